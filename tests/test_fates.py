@@ -1,3 +1,5 @@
+from copy import copy
+
 import numpy as np
 import pytest
 from support import soup_for
@@ -40,3 +42,20 @@ def test_counts_and_fates_agree_with_the_step(rule):
     after = lg.evolve(before, 1, rule)
     assert np.array_equal(fates == Fate.BORN, ~alive(before) & alive(after))
     assert np.array_equal(np.isin(fates, [Fate.SURVIVES, Fate.STAYS_DEAD]), before == after)
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        *("torus:12x10", "torus:12+3x10", "box:12x10", "fixed:12x10", "klein:12x10"),
+        *("cross:12x10", "sphere:12", "tube:0x10", "channel:12x0"),
+    ],
+)
+@pytest.mark.parametrize("rule", ["Life", "R2,C0,M1,S6..11,B7..9,NM"])
+def test_any_part_of_any_board_is_explained_as_the_step_goes(rule, board):
+    world = lg.World(soup_for(rule, 12, 10, seed=2), rule, board)
+    after = copy(world).advance()
+    for area in [(0, 0, 12, 10), (0, 0, 1, 1), (11, 9, 1, 1), (3, 8, 9, 2), (4, 4, 2, 2)]:
+        fates, _, covered = world.explain(area)
+        assert covered == area
+        assert np.array_equal(np.isin(fates, [Fate.BORN, Fate.SURVIVES]), after.to_numpy(area))

@@ -116,3 +116,27 @@ def test_a_finite_board_that_repeats_jumps_to_the_end():
     assert world.snapshot() == GLIDER.shift(1, 1)
     world.set(6, 6)
     assert world.advance(32 * 10**15).snapshot() == GLIDER.shift(1, 1)
+
+
+@pytest.mark.parametrize("engine", ["auto", "reference", "dense", "tiled", "hashlife"])
+def test_a_copy_goes_its_own_way(engine):
+    start = lg.Pattern.random(40, 40, seed=3)
+    world = lg.World(start, engine=engine).advance(7)
+    twin = copy.copy(world)
+    world.advance(20).set(-50, -50)
+    assert twin.snapshot() == lg.World(start).advance(7).snapshot()
+    assert twin.advance(30).snapshot() == lg.World(start).advance(37).snapshot()
+
+
+@pytest.mark.parametrize("engine", ["auto", "hashlife"])
+def test_a_world_becomes_another_and_tells_its_watchers(engine):
+    world, told = lg.World([[1, 1, 1]], engine=engine).advance(3), []
+    world.watchers = (lambda: told.append(world.generation),)
+    for other in (
+        lg.World(lg.pattern("glider"), engine=engine).advance(8),
+        lg.World([[1, 1]], "Seeds", "torus:9x9").advance(2),
+    ):
+        world.become(other)
+        assert (world.rule, world.board) == (other.rule, other.board)
+        assert world.advance(1).snapshot() == other.advance(1).snapshot()
+    assert told == [8, 9, 2, 3]

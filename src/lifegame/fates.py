@@ -1,6 +1,8 @@
 """For teaching: why each cell changes in the next step."""
 
+from collections.abc import Callable
 from enum import IntEnum
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -73,13 +75,40 @@ def neighbour_counts(rule: Transition, rimmed: States) -> NDArray[np.int64]:
     return counts
 
 
-def with_rim(board: Board, states: States, reach: int) -> States:
-    """An array that spans the board, with what lies past its edges round it."""
-    height, width = states.shape
-    x, y = board.fold(
-        *np.meshgrid(np.arange(-reach, width + reach), np.arange(-reach, height + reach))
-    )
-    is_cell = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-    rimmed = np.zeros(is_cell.shape, np.uint8)
-    rimmed[is_cell] = states[y[is_cell], x[is_cell]]
+def with_rim(board: Board, read: Callable[[Rect], States], area: Rect, reach: int) -> States:
+    """The states in an area of the board, and round it those that its cells take for neighbours."""
+    outer = area.grown(reach)
+    rimmed = read(outer).copy()
+    if board.covers(outer):
+        return rimmed
+    # An endless side is counted from the area's corner, which may be past NumPy's integers.
+    left, top = 0 if board.width else outer.x, 0 if board.height else outer.y
+    inside = board.span(outer).shift(-left, -top)
+    columns = np.arange(outer.x - left, outer.right - left)
+    rows = np.arange(outer.y - top, outer.bottom - top)
+    down, across = _thirds(rows, inside.y, inside.bottom), _thirds(columns, inside.x, inside.right)
+    for ys, xs in product(down, across):
+        x, y = board.fold(*np.meshgrid(columns[xs], rows[ys]))
+        is_cell = (x >= inside.x) & (x < inside.right) & (y >= inside.y) & (y < inside.bottom)
+        part = np.zeros(is_cell.shape, np.uint8)
+        if len(x := x[is_cell]):
+            y = y[is_cell]
+            near = Rect.between(int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1)
+            part[is_cell] = read(near.shift(left, top))[y - near.y, x - near.x]
+        rimmed[ys, xs] = part
     return rimmed
+
+
+def is_within(inner: Rect, area: Rect) -> NDArray[np.bool_]:
+    """For each cell [y, x] of the area, whether the other rectangle holds it."""
+    shared = inner.intersection(area)
+    x, y, width, height = shared.shift(-area.x, -area.y) if shared.area else shared
+    mask = np.zeros(area.size[::-1], np.bool_)
+    mask[y : y + height, x : x + width] = True
+    return mask
+
+
+def _thirds(places: NDArray[np.int64], start: int, stop: int) -> list[slice]:
+    """The places before the board, on it and after it: each part leads to one compact area."""
+    first, second = np.searchsorted(places, [start, stop]).tolist()
+    return [slice(first), slice(first, second), slice(second, None)]

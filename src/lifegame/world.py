@@ -1,13 +1,15 @@
 """World: the one mutable thing."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import partial, wraps
 from itertools import count
-from typing import Any
+from threading import RLock
+from typing import Any, TypeVar, cast
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from lifegame.boards import Board, Plane
+from lifegame.boards import Board, Box, Fixed, Plane
 from lifegame.cells import algebra
 from lifegame.cells.bits import States
 from lifegame.cells.quadtree import Cells
@@ -18,7 +20,7 @@ from lifegame.engines.order import as_order
 from lifegame.engines.registry import engine_class, new_engine
 from lifegame.engines.threads import thread_count
 from lifegame.errors import BoardError, LifeError
-from lifegame.fates import Explanation, explain, neighbour_counts, with_rim
+from lifegame.fates import Explanation, explain, is_within, neighbour_counts, with_rim
 from lifegame.geometry import Point, Rect
 from lifegame.integers import counted, whole
 from lifegame.memory import parse_size, require
@@ -26,7 +28,30 @@ from lifegame.patterns import Area, Pattern, against, as_area
 from lifegame.rules import LIFE, Rule, RuleLike, Transition
 
 _NEAR = 1024
-_MAX_ZOOM = 4000
+MAX_ZOOM = 4000
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+
+
+def _reading(method: _Method) -> _Method:
+    @wraps(method)
+    def locked(self: "World", *arguments: Any, **options: Any) -> Any:
+        with self.lock:
+            return method(self, *arguments, **options)
+
+    return cast(_Method, locked)
+
+
+def _changing(method: _Method) -> _Method:
+    @wraps(method)
+    def watched(self: "World", *arguments: Any, **options: Any) -> Any:
+        with self.lock:
+            try:
+                return method(self, *arguments, **options)
+            finally:
+                for watcher in self.watchers:
+                    watcher()
+
+    return cast(_Method, watched)
 
 
 class World:
@@ -55,6 +80,10 @@ class World:
         memory: int | str | None = None,
     ) -> None:
         pattern = _as_pattern(start).replace(rule=rule, board=board).placed()
+        self.lock = RLock()
+        """Held during each call, since a window or a widget reads the world from its own thread."""
+        self.watchers: tuple[Callable[[], None], ...] = ()
+        """Each is called after a change."""
         self._rule, self._board = pattern.rule or LIFE, pattern.board or Plane()
         self._about = Pattern(
             rule=self._rule,
@@ -75,7 +104,7 @@ class World:
             budget,
             as_order(order, seed, self._board),
         )
-        self._engine = _engine_for(engine, setup, pattern.cells)
+        self._engine, self._wanted_engine = _engine_for(engine, setup, pattern.cells), engine
         self._engine.load(pattern.cells, pattern.generation)
         # Single cells are set here first, and reach the engine together when it is next needed.
         self._edits: dict[Point, int] = {}
@@ -101,11 +130,12 @@ class World:
         return self._engine.name
 
     @engine.setter
+    @_changing
     def engine(self, name: str) -> None:
         cells = self._edited().snapshot()
         engine = _engine_for(name, self._engine.setup, cells)
         engine.load(cells, self.generation)
-        self._engine, self._safe = engine, Rect()
+        self._engine, self._wanted_engine, self._safe = engine, name, Rect()
 
     @property
     def generation(self) -> int:
@@ -119,14 +149,23 @@ class World:
         return 0 if self._board.area else self._rule.transition.background(self.generation)
 
     @property
+    def is_line(self) -> bool:
+        """Whether it is one row under a rule on a line, which is best seen as a diagram."""
+        is_one_dimensional = self._rule.transition.is_one_dimensional
+        return is_one_dimensional and self._board.span(self.bounds).height <= 1
+
+    @property
+    @_reading
     def population(self) -> int:
         return self._edited().population()
 
     @property
+    @_reading
     def bounds(self) -> Rect:
         """The smallest rectangle around the cells; zero-sized when there are none."""
         return self._edited().bounds()
 
+    @_changing
     def advance(
         self, generations: int = 1, *, progress: Callable[[int], None] | None = None
     ) -> "World":
@@ -151,6 +190,7 @@ class World:
         turns = count() if number is None else range(whole(number, "the number of generations", 0))
         return (self.advance(step).snapshot() for _ in turns)
 
+    @_reading
     def get(self, x: int, y: int) -> int:
         """The state of one cell."""
         cell = self._on_board(x, y)
@@ -158,6 +198,7 @@ class World:
             return self._edits[cell] ^ self.background
         return self._engine.state_at(*cell) ^ self.background
 
+    @_changing
     def set(self, x: int, y: int, state: int = 1) -> None:
         """Give one cell a state."""
         state = whole(state, "a state")
@@ -168,6 +209,7 @@ class World:
             self._safe = Rect(cell[0] - _NEAR, cell[1] - _NEAR, 2 * _NEAR, 2 * _NEAR)
         self._edits[cell] = state
 
+    @_changing
     def paste(self, pattern: Pattern | ArrayLike, x: int = 0, y: int = 0) -> None:
         """Add the cells of a pattern or an array, moved by (x, y)."""
         cells = _as_pattern(pattern).shift(x, y).cells
@@ -176,63 +218,82 @@ class World:
             raise BoardError(f"the pattern would lie partly outside the board {self._board}")
         self._engine.replace(algebra.union(self._edited().snapshot(), cells))
 
+    @_changing
+    def become(self, other: "World") -> None:
+        """Take another world's cells, generation, rule and board in place of this one's."""
+        twin = other.__copy__()
+        if self._engine.name == "hashlife" and self._engine.setup == twin._engine.setup:
+            self._engine.load(twin._engine.snapshot(), twin.generation)  # It keeps what it learnt.
+            twin._engine = self._engine
+        vars(self).update(vars(twin), lock=self.lock, watchers=self.watchers)
+
+    @_reading
     def to_numpy(self, area: Area | None = None) -> States:
         """The states [y, x] in `area`; by default all of a finite board, or else `bounds`."""
         shown = (self._board.area or self.bounds) if area is None else as_area(area)
         return against(self.background, self._edited().raster(shown, 0).pixels)
 
+    @_reading
     def explain(self, area: Area | None = None) -> Explanation:
         """Why each cell changes in the next step, and its neighbour count, without taking it.
 
-        The arrays cover a finite board, or else `bounds` and the cells round it that may be born.
-        On the plane, `area` picks other cells.
+        The arrays cover `area`; by default a finite board, or else `bounds` and the cells round it
+        that may be born.
         """
-        setup, reach, background = self._engine.setup, self._rule.transition.reach, self.background
+        setup, reach, board = self._engine.setup, self._rule.transition.reach, self._board
         if not setup.order.is_synchronous:
             raise LifeError("only the synchronous order has one count for each cell")
         if setup.phases != (setup.transition,) and not setup.transition.is_one_dimensional:
             raise LifeError(
                 f"{self._rule} fills empty space, so only a finite board can be explained"
             )
-        area = self._board.span(self.bounds.grown(reach) if area is None else as_area(area))
+        area = board.span(self.bounds.grown(reach)) if area is None else as_area(area)
+        area = area.intersection(board.span(area))
         require(60 * area.grown(reach).area, "explaining every cell")
-        near = self._board.span(area.grown(reach))
-        if not self._board.suffix and near.area < self.bounds.area:
-            return World(self.snapshot().crop(*near), threads=setup.threads).explain(area)
-        rimmed = with_rim(self._board, self._edited().raster(near, 0).pixels, reach)
-        rimmed = against(background, rimmed[area.y - near.y :, area.x - near.x :])
-        rimmed = rimmed[: area.height + 2 * reach, : area.width + 2 * reach]
+        rimmed = with_rim(board, self.to_numpy, area, reach)
+        before = rimmed[reach:-reach, reach:-reach]
+        stepped = World(rimmed, self._rule, Box(*area.grown(reach).size), threads=setup.threads)
+        after = stepped.advance().to_numpy((reach, reach, *area.size))
+        if isinstance(board, Fixed):
+            after = np.where(is_within(board.interior, area), after, before)
         counts = neighbour_counts(setup.transition, rimmed)
-        after = World(self.snapshot(), threads=setup.threads).advance().to_numpy(area)
-        return Explanation(
-            explain(setup.transition, counts, self.to_numpy(area), after), counts, area
-        )
+        return Explanation(explain(setup.transition, counts, before, after), counts, area)
 
+    @_reading
     def raster(self, area: Area, zoom: int = 0) -> Raster:
         """Pixels of 2^zoom by 2^zoom cells that cover the area, however many cells that is."""
         zoom = whole(zoom, "the zoom", 0)
-        if zoom > _MAX_ZOOM:
+        if zoom > MAX_ZOOM:
             raise LifeError(
-                f"the zoom is a power of two's exponent, at most {_MAX_ZOOM}: not {zoom}"
+                f"the zoom is a power of two's exponent, at most {MAX_ZOOM}: not {zoom}"
             )
         return self._edited().raster(as_area(area), zoom)
 
+    @_reading
     def snapshot(self) -> Pattern:
         """The world as it is now, as a value."""
         return self._about.replace(cells=self._edited().snapshot(), generation=self.generation)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A copy or a pickle is a new world with the same cells and settings."""
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The keywords with which `World` makes another that runs as this one does."""
         setup = self._engine.setup
-        seed = setup.order.seed if setup.order.name == "random" else None
-        engine = "auto" if isinstance(self._engine, AutoEngine) else self.engine
-        settings = {
+        return {
             "order": setup.order.name,
-            "seed": seed,
-            "engine": engine,
+            "seed": setup.order.seed if setup.order.name == "random" else None,
+            "engine": self._wanted_engine,
+            "threads": setup.threads,
             "memory": setup.memory,
         }
-        return partial(World, threads=setup.threads, **settings), (self.snapshot(),)  # type: ignore[arg-type]
+
+    @_reading
+    def __copy__(self) -> "World":
+        twin, engine = object.__new__(World), self._edited().fork()
+        vars(twin).update(vars(self), _engine=engine, _edits={}, lock=RLock(), watchers=())
+        return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(World, **self.settings), (self.snapshot(),)
 
     def _repr_png_(self) -> bytes | None:
         from lifegame.export.recording import notebook_picture

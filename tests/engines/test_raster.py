@@ -47,3 +47,12 @@ def test_too_many_pixels_are_refused():
 def test_an_empty_world_is_blank(engine, zoom):
     for world in (lg.World(engine=engine), lg.World([[1]], engine=engine).advance(5)):
         assert not world.raster((0, 0, 512, 512), zoom).pixels.any()
+
+
+@pytest.mark.parametrize("engine", ENGINE_NAMES)
+@given(patterns(states=5, offsets=near), st.integers(0, 9))
+def test_every_reading_of_many_states_agrees_with_the_snapshot(engine, pattern, generations):
+    world = lg.World(pattern, "345/2/5", engine=engine).advance(generations)
+    read = world.population, world.bounds, world.to_numpy().tolist()
+    kept = world.snapshot()
+    assert read == (kept.population, kept.bounds, kept.to_numpy().tolist())

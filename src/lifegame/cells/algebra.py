@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lifegame.cells.bits import Indices, live_bits
+from lifegame.cells.bits import Indices, States, live_bits, pack, planes_for, unpack
 from lifegame.cells.quadtree import (
     EMPTY,
     LEAF,
@@ -61,6 +61,13 @@ def crop(cells: Cells, area: Rect) -> Cells:
     side = solid.square.width
     inside = intersection(cells, solid.shift(area.x, area.y))
     return intersection(inside, solid.shift(area.right - side, area.bottom - side))
+
+
+def restated(cells: Cells, states: States) -> Cells:
+    """Each cell's state s becomes states[s]. The dead stay dead."""
+    new = states[unpack(cells.leaves, LEAF * LEAF)]
+    words = pack(new, planes_for(int(new.max()) + 1))
+    return pruned(words.view(np.uint32), cells.levels, cells.x, cells.y)
 
 
 def mirror_y(cells: Cells) -> Cells:

@@ -62,6 +62,10 @@ class Cells:
         """What the root covers."""
         return Rect(self.x, self.y, LEAF << self.depth, LEAF << self.depth)
 
+    @cached_property
+    def nbytes(self) -> int:
+        return sum(table.nbytes for table in (self.leaves, *self.levels))
+
     def __bool__(self) -> bool:
         return self.root != 0
 

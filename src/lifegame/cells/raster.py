@@ -30,7 +30,7 @@ class Raster(NamedTuple):
 
 def raster_of(cells: Cells, area: Rect, zoom: int) -> Raster:
     """The pixels that cover the area."""
-    view = _view(area, zoom)
+    view = pixel_grid(area, zoom)
     if zoom == 0:
         return Raster(convert.to_states(cells, area), area.x, area.y, 0)
     cells = _on_grid(cells, zoom)
@@ -52,7 +52,7 @@ def bitmap_raster(
 
     From `WORD_ZOOM` on they are drawn from its `word_counts`, which the caller can keep.
     """
-    view = _view(area, zoom)
+    view = pixel_grid(area, zoom)
     pixels = np.zeros((view.height, view.width), np.uint8)
     if (shown := view.intersection(window.in_units(1 << zoom))).area:
         left, top, width, height = shown.shift(-view.x, -view.y)
@@ -99,7 +99,8 @@ def count_shades(counts: NDArray[Any], zoom: int) -> States:
     return shades(np.arange(4**zoom + 1) / 4**zoom).take(counts)
 
 
-def _view(area: Rect, zoom: int) -> Rect:
+def pixel_grid(area: Rect, zoom: int) -> Rect:
+    """The pixels that cover the area, if memory can hold them."""
     view = area.in_units(1 << zoom) if zoom else area
     convert.check_array_size(view)
     return view

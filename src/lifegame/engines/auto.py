@@ -1,6 +1,7 @@
 """The engine that picks engines: it measures the one in use, and moves the world when that pays."""
 
 from collections.abc import Mapping
+from copy import copy
 
 from lifegame.cells import bits
 from lifegame.cells.quadtree import Cells
@@ -77,6 +78,17 @@ class AutoEngine(Engine):
         engine.load(cells, generation)
         self._planned_for = 0
         self._engine = engine
+
+    def fork(self) -> "AutoEngine":
+        twin = copy(self)
+        twin._readiness, twin._costs = dict(self._readiness), dict(self._costs)
+        twin._too_large = set(self._too_large)
+        if self._current in ("dense", "tiled"):
+            twin._engine = self._engine.fork()
+        else:
+            twin._engine = _Parked(self.setup)
+            twin.load(self.snapshot(), self.generation)
+        return twin
 
     def advance(self, limit: int) -> None:
         if self.generation + limit != self._goal:

@@ -109,6 +109,12 @@ class Engine(ABC):
         self.check(self.setup, cells)
         self.load(cells, self.generation)
 
+    def fork(self) -> "Engine":
+        """Another engine with the same cells, which shares nothing that either will change."""
+        twin = type(self)(self.setup)
+        twin.load(self.snapshot(), self.generation)
+        return twin
+
     def raster(self, area: Rect, zoom: int) -> Raster:
         """Pixels of 2^zoom cells a side that cover the area; at zoom 0, its states."""
         return raster_of(self.snapshot(), area, zoom)

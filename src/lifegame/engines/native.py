@@ -119,6 +119,14 @@ def _lowest_bit(_: Any, word: Any) -> Any:
     return types.int64(types.int64), emit
 
 
+def _bit_count(_: Any, word: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), emit
+
+
+bit_count = cast(Callable[[int], int], intrinsic(_bit_count))
 prefetch = cast(Callable[[int], None], intrinsic(_prefetch))
 call = cast(Callable[[int, tuple[int, ...]], int], intrinsic(_call))
 lowest_bit = cast(Callable[[int], int], intrinsic(_lowest_bit))

@@ -54,7 +54,7 @@ class Clip:
         key = key_for(given) if options.mode == "fate" else ()
         longest = options.size if isinstance(options.size, int) else max(options.size or (0,))
         self._plan = Plan(panels, options.caption, key, max(1, longest // _PIXELS_PER_TEXT_SCALE))
-        self.is_diagram = all(map(_is_line, given))
+        self.is_diagram = all(world.is_line for world in given)
 
         # Ages and trails need the frames before the first: those of `start`, or a turn of the loop.
         self._lead_in = min(2 * AGES, options.start // (options.step or 1)) * (
@@ -227,16 +227,16 @@ class Clip:
         return deque(self._scenes(), maxlen=1)[0]
 
     def _scenes(self) -> Iterator[Scene]:
-        painters: list[Painter] = []
+        painters = [Painter(self._mode) for _ in self._worlds]
         zoom, hidden = self._camera.zoom, self._lead_in + self._turns_before
         blanks = [len(panel.scheme.by_code(self._mode)) for panel in self._plan.panels]
         rows = self.length + 1 if self.is_diagram else 0
         diagrams = np.zeros((len(self._worlds), rows, self._camera.lattice.columns + 1), np.uint8)
         for frame, worlds in enumerate(self._run(self._earlier, hidden + self.length), -hidden):
-            painters = painters or [Painter(world, self._mode, zoom) for world in worlds]
             area, scroll = self._camera.at(frame + self._turns_before)
             codes = [
-                painter.codes(area._replace(height=1) if rows else area) for painter in painters
+                painter.codes(world, area._replace(height=1) if rows else area, zoom)
+                for painter, world in zip(painters, worlds, strict=True)
             ]
             if frame < 0:
                 continue
@@ -250,10 +250,6 @@ class Clip:
                 ]
             self._progress(0.2 + 0.8 * frame / self.length)
             yield shown, _caption(self._worlds[0].generation + frame * self.step), scroll
-
-
-def _is_line(world: World) -> bool:
-    return world.rule.transition.is_one_dimensional and world.board.span(world.bounds).height <= 1
 
 
 def _caption(generation: int) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegame.fates import is_within
 from lifegame.geometry import Rect
 from lifegame.render.colours import AGES
 from lifegame.world import World
@@ -13,33 +14,37 @@ Codes = NDArray[Any]
 
 
 class Painter:
-    def __init__(self, world: World, mode: str, zoom: int) -> None:
-        self._world, self._mode, self._zoom = world, mode, zoom
-        rule = world.rule.transition
-        self._is_alive = np.array([rule.is_alive(state) for state in range(rule.states)])
+    """It remembers the last frame, from which the next one's ages follow."""
+
+    def __init__(self, mode: str) -> None:
+        self._mode = mode
         self._ages: tuple[Codes, Rect] = np.zeros((0, 0), np.uint8), Rect()
+        self._earlier, self._generation = self._ages, -1
 
-    def codes(self, area: Rect) -> Codes:
-        """For the next frame. The area is in squares of 2^zoom cells."""
-        if self._zoom:
-            return self._world.raster(
-                Rect(*(side << self._zoom for side in area)), self._zoom
-            ).pixels
+    def codes(self, world: World, area: Rect, zoom: int = 0) -> Codes:
+        """The area is in squares of 2^zoom cells."""
+        if zoom:
+            return world.raster(Rect(*(side << zoom for side in area)), zoom).pixels
         if self._mode == "fate":
-            fates, _, covered = self._world.explain(area)
+            fates, _, covered = world.explain(area)
             return _moved(fates, covered, area)
-        states = self._world.to_numpy(area)
-        return self._aged(states, area) if self._mode == "age" else states
-
-    def _aged(self, states: Codes, area: Rect) -> Codes:
-        before = _moved(*self._ages, area)
-        was_alive = (before > 0) & (before <= AGES)
-        living = np.where(was_alive, np.minimum(before + 1, AGES), 1)
-        fading = np.where(
-            was_alive, AGES + 1, np.where(before > 0, (before + 1) % (2 * AGES + 1), 0)
-        )
-        self._ages = np.where(self._is_alive[states], living, fading).astype(np.uint8), area
+        states = world.to_numpy(area)
+        if self._mode != "age":
+            return states
+        if world.generation != self._generation:  # A second look at one generation ages nothing.
+            self._earlier, self._generation = self._ages, world.generation
+        rule = world.rule.transition
+        is_alive = np.array([rule.is_alive(state) for state in range(rule.states)])
+        self._ages = _aged(is_alive[states], _moved(*self._earlier, area)), area
         return self._ages[0]
+
+
+def _aged(is_alive: Codes, before: Codes) -> Codes:
+    codes = np.arange(2 * AGES + 1)
+    was_alive = (codes > 0) & (codes <= AGES)
+    living = np.where(was_alive, np.minimum(codes + 1, AGES), 1)
+    fading = np.where(was_alive, AGES + 1, (codes + 1) % len(codes) * (codes > 0))
+    return np.where(is_alive, living.astype(np.uint8)[before], fading.astype(np.uint8)[before])
 
 
 def _moved(codes: Codes, old: Rect, new: Rect) -> Codes:
@@ -54,8 +59,4 @@ def _moved(codes: Codes, old: Rect, new: Rect) -> Codes:
 
 def off_board_as(code: int, codes: Codes, area: Rect, world: World) -> Codes:
     """The codes, with this one wherever the area lies past the board's edges."""
-    inside = world.board.span(area).intersection(area).shift(-area.x, -area.y)
-    marked = np.full(codes.shape, code, np.int16)
-    part = slice(inside.y, inside.bottom), slice(inside.x, inside.right)
-    marked[part] = codes[part]
-    return marked
+    return np.where(is_within(world.board.span(area), area), codes, np.int16(code))

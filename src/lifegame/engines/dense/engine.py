@@ -2,6 +2,8 @@
 
 import weakref
 from collections.abc import Mapping
+from copy import copy
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from lifegame.cells.bits import Words
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import WORD_ZOOM, Raster, bitmap_raster, word_counts
 from lifegame.engines.base import Engine, Setup, Workload
-from lifegame.engines.dense.steppers import stepper_for, working_bytes
+from lifegame.engines.dense.steppers import Stepper, stepper_for, working_bytes
 from lifegame.geometry import Point, Rect
 from lifegame.integers import readable
 
@@ -42,6 +44,15 @@ class DenseEngine(Engine):
         is_small = setup.board.area and setup.board.area.area <= _MAX_REPEAT_CELLS
         self._may_repeat = is_small and setup.order.name != "random"
         self._landmark: tuple[_Window, int] | None = None
+
+    @cached_property
+    def _stepper(self) -> Stepper:
+        return stepper_for(self.setup)
+
+    def fork(self) -> "DenseEngine":
+        twin = copy(self)
+        vars(twin).pop("_stepper", None)  # It has working memory, and few forks are ever stepped.
+        return twin
 
     @classmethod
     def check(cls, setup: Setup, cells: Cells) -> None:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from lifegame.engines.native import (
     Pointer,
+    bit_count,
     call,
     entry_point,
     helper,
@@ -167,4 +168,62 @@ def index_tiles(registers: int) -> int:
     grid = _open(registers)
     for tile in range(1, grid.registers[TILES]):
         grid.slots[_slot_of(grid, grid.places[2 * tile], grid.places[2 * tile + 1])] = tile
+    return 0
+
+
+@helper
+def _line(block: Pointer, row_places: int, row: int, first: int, last: int) -> int:
+    """The cells of a tile's row that have a bit in one of these planes."""
+    cells = 0
+    for plane in range(first, last):
+        cells |= block[32 * plane + int64s(row_places)[row + RIM]]
+    return cells >> RIM & (1 << TILE) - 1
+
+
+@entry_point
+def measure(registers: int, blocks: int, row_places: int, edges: int) -> int:
+    """The population. The first and last column and row that hold a cell go to `edges`."""
+    grid, population, found = _open(registers), 0, int64s(edges)
+    size = grid.registers[BLOCK_BYTES]
+    for tile in range(1, grid.registers[TILES]):
+        rows = columns = 0
+        for row in range(TILE):
+            cells = _line(int32s(blocks + tile * size), row_places, row, 0, size // 128)
+            population += bit_count(cells)
+            rows |= int(cells != 0) << row
+            columns |= cells
+        for axis in range(2 if rows else 0):
+            filled, start = rows if axis else columns, grid.places[2 * tile + axis] * TILE
+            found[axis] = min(found[axis], start + lowest_bit(filled))
+            if start + TILE > found[2 + axis]:
+                while filled & filled - 1:
+                    filled &= filled - 1
+                found[2 + axis] = max(found[2 + axis], start + lowest_bit(filled))
+    return population
+
+
+@entry_point
+def draw(registers: int, blocks: int, row_places: int, view: int, zoom: int, pixels: int) -> int:
+    """Add each cell to its pixel: its state at zoom 0, and 1 further out.
+
+    `view` holds the first cell's x and y, and the pixels across and down.
+    """
+    grid, sums = _open(registers), int64s(pixels)
+    left, top, width, height = int64s(view)[0], int64s(view)[1], int64s(view)[2], int64s(view)[3]
+    size = grid.registers[BLOCK_BYTES]
+    planes = size // 128
+    for tile in range(1, grid.registers[TILES]):
+        x, y = grid.places[2 * tile] * TILE - left, grid.places[2 * tile + 1] * TILE - top
+        if x <= -TILE or y <= -TILE or x >> zoom >= width or y >> zoom >= height:
+            continue
+        block = int32s(blocks + tile * size)
+        for plane in range(1 if zoom else planes):
+            for row in range(max(0, -y), min(TILE, (height << zoom) - y)):
+                cells = _line(block, row_places, row, plane, planes if zoom else plane + 1)
+                while cells:
+                    column = x + lowest_bit(cells) >> zoom
+                    within = cells & (1 << min((column + 1 << zoom) - x, TILE)) - 1
+                    cells ^= within
+                    if 0 <= column < width:
+                        sums[(y + row >> zoom) * width + column] += bit_count(within) << plane
     return 0

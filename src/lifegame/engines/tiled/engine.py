@@ -1,5 +1,6 @@
 """The tiled engine's memory, and its cells to and from trees."""
 
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from lifegame import memory
 from lifegame.cells import bits, convert
 from lifegame.cells.algebra import with_planes
 from lifegame.cells.quadtree import EMPTY, LEAF, Cells
-from lifegame.cells.raster import Raster, raster_of
+from lifegame.cells.raster import Raster, count_shades, pixel_grid
 from lifegame.compiler.llvm.blocks import PLANE_BYTES, RIM, TILE, tile_kernel
 from lifegame.engines.base import Setup, SparseEngine, Workload
 from lifegame.engines.tiled import driver
@@ -21,6 +22,8 @@ _LONGEST_CALL = 1 << 40
 _MIN_CAPACITY = 512
 _PAINT_BATCH = 1 << 16
 _BETWEEN = 2
+_NATIVE_REACH = 1 << 61
+_BAND_PIXELS = 1 << 22
 
 
 class _Tiles:
@@ -55,6 +58,14 @@ class _Tiles:
         """The blocks at the world's generation."""
         buffer = _BETWEEN if self.registers[driver.AHEAD] else self.registers[driver.CURRENT]
         return self.blocks[buffer, : self.count]
+
+    def copy(self) -> "_Tiles":
+        twin, count = _Tiles(len(self.flags), self.blocks.shape[2], self.kernel), self.count
+        twin.blocks[:, :count] = self.blocks[:, :count]
+        for name in ("links", "places", "flags", "queues", "_slots"):
+            np.copyto(getattr(twin, name), getattr(self, name))
+        twin.registers[: driver.CAPACITY] = self.registers[: driver.CAPACITY]
+        return twin
 
     def renewed(self) -> "_Tiles":
         """A roomier copy, without the blank and sleeping tiles that gliders leave behind."""
@@ -127,19 +138,29 @@ class TiledEngine(SparseEngine):
         else:
             driver.run(state.tiles.address, min(limit, _LONGEST_CALL), _EFFORT)
 
+    def fork(self) -> "TiledEngine":
+        twin = copy(self)
+        twin._state = self._state._replace(tiles=self._state.tiles.copy())
+        return twin
+
     def population(self) -> int:
-        return int(np.bitwise_count(bits.live_bits(self._lines(self._state.tiles.shown))).sum())
+        return self._measured()[0]
+
+    def bounds(self) -> Rect:
+        return self._measured()[1]
 
     def raster(self, area: Rect, zoom: int) -> Raster:
-        tiles, x, y, _ = self._state
-        # Whole pixels are drawn, and they reach past the area.
-        left, top, width, height = area.shift(-x, -y)
-        reach, (columns, rows) = (1 << zoom) + TILE, tiles.places[: tiles.count].T
-        is_near = (columns >= (left - reach) // TILE) & (columns <= (left + width + reach) // TILE)
-        is_near &= (rows >= (top - reach) // TILE) & (rows <= (top + height + reach) // TILE)
-        near = np.flatnonzero(is_near)
-        is_most = 2 * len(near) > tiles.count  # Then the snapshot will do, and is kept.
-        return raster_of(self.snapshot() if is_most else self._cells_of(near), area, zoom)
+        grid = pixel_grid(area, zoom)
+        covered = Rect(*(side << zoom for side in grid)).shift(-self._state.x, -self._state.y)
+        if max(map(abs, covered)) >= _NATIVE_REACH or not grid.area:
+            return super().raster(area, zoom)
+        pixels = np.empty(grid.size[::-1], np.uint8)
+        for band in Rect(0, 0, *grid.size).bands(_BAND_PIXELS // grid.width + 1):
+            view = np.array([covered.x, covered.y + (band.y << zoom), *band.size], np.int64)
+            sums = np.zeros(band.size[::-1], np.int64)
+            driver.draw(*self._to_read(), view.ctypes.data, zoom, sums.ctypes.data)
+            pixels[band.y : band.bottom] = count_shades(sums, zoom) if zoom else sums
+        return Raster(pixels, grid.x << zoom, grid.y << zoom, zoom)
 
     def workload(self) -> Workload:
         tiles = self._state.tiles
@@ -161,16 +182,25 @@ class TiledEngine(SparseEngine):
         x, y = cells.x + grid.x * LEAF, cells.y + grid.y * LEAF
         self._state = _State(tiles, x, y, generation)
 
-    def _export(self) -> Cells:
-        return self._cells_of(np.arange(self._state.tiles.count))
+    def _to_read(self) -> tuple[int, int, int]:
+        tiles = self._state.tiles
+        return tiles.address, tiles.shown.ctypes.data, self._row_places.ctypes.data
 
-    def _cells_of(self, chosen: bits.Indices) -> Cells:
+    def _measured(self) -> tuple[int, Rect]:
+        edges = np.array([1, 1, -1, -1], np.int64) * (2 * _NATIVE_REACH)
+        population = driver.measure(*self._to_read(), edges.ctypes.data)
+        left, top, right, bottom = edges.tolist()
+        bounds = Rect.between(left, top, right + 1, bottom + 1)
+        return population, bounds.shift(self._state.x, self._state.y) if population else bounds
+
+    def _export(self) -> Cells:
         tiles, x, y, _ = self._state
-        lines = self._lines(tiles.shown[chosen])
+        inside = tiles.shown[..., self._row_places[RIM:-RIM]]
+        lines = inside >> np.uint32(RIM) & np.uint32((1 << TILE) - 1)
         is_filled = lines.any(axis=(1, 2))
         if not is_filled.any():
             return EMPTY
-        lines, (xs, ys) = lines[is_filled], (tiles.places[chosen[is_filled]] * TILE).T
+        lines, (xs, ys) = lines[is_filled], (tiles.places[: tiles.count][is_filled] * TILE).T
         # A tile lies across up to four leaves.
         pieces = np.zeros((len(lines), self._planes, 2 * LEAF), np.uint64)
         for dy in range(0, LEAF, 4):
@@ -182,11 +212,6 @@ class TiledEngine(SparseEngine):
         return convert.from_pieces(
             leaves, xs[tile] // LEAF + across, ys[tile] // LEAF + down
         ).shift(x, y)
-
-    def _lines(self, blocks: NDArray[np.uint32]) -> NDArray[np.uint32]:
-        """The blocks without their rims, and with their rows in order."""
-        inside = blocks[..., self._row_places[RIM:-RIM]]
-        return inside >> np.uint32(RIM) & np.uint32((1 << TILE) - 1)
 
 
 def _tile_bytes(planes: int) -> int:
