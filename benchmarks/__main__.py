@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import dense, families, pictures, plane
+from benchmarks import app, dense, families, pictures, plane
 from benchmarks.harness import MissingPeerError
 from lifegame.compiler.llvm.jit import host
 from lifegame.engines.threads import thread_count
 
-WORKLOADS = [*dense.WORKLOADS, *plane.WORKLOADS, *families.WORKLOADS, *pictures.WORKLOADS]
+WORKLOADS = [each for part in (dense, plane, families, pictures, app) for each in part.WORKLOADS]
 
 
 def main(words):

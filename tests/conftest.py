@@ -1,5 +1,6 @@
 import os
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,9 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--require-all", action="store_true", help="fail without Golly or the corpus")
+    parser.addoption(
+        "--require-all", action="store_true", help="fail, not skip, where a tool lacks"
+    )
 
 
 def _needs(request, found, why):
@@ -39,6 +42,20 @@ def golly(request):
     folder = Path(os.environ.get("GOLLY_SHARE", "/usr/share/golly"))
     _needs(request, shutil.which("bgolly") and folder.exists(), "Golly is not installed")
     return folder
+
+
+@pytest.fixture(scope="session")
+def needs(request):
+    """needs(found, why) skips a test that lacks a program, or with --require-all fails it."""
+    return partial(_needs, request)
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """No test sees the user's own autosaves, or adds to them."""
+    folder = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("LIFEGAME_DATA_DIR", str(folder))
+    return folder / "autosave"
 
 
 @pytest.fixture

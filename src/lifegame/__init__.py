@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lifegame.analysis.populations import populations as populations
+    from lifegame.app.beginner import GUILifeGame as GUILifeGame
+    from lifegame.app.launch import show as show
     from lifegame.arrays import evolve as evolve
     from lifegame.boards import Board as Board
     from lifegame.boards import Box as Box
@@ -48,6 +50,8 @@ if TYPE_CHECKING:
 # Each name is imported on first use, so that a command pays only for what it needs.
 _EXPORTS = {
     "analysis.populations": ["populations"],
+    "app.beginner": ["GUILifeGame"],
+    "app.launch": ["show"],
     "arrays": ["evolve"],
     "export.plots": ["animate", "plot", "save_populations"],
     "export.recording": ["record"],

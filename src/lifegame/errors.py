@@ -42,6 +42,11 @@ class LifeWarning(UserWarning):
     """The job was done, but something was left behind, such as a rule that a format drops."""
 
 
+def printable(text: str) -> str:
+    """The text as one line that cannot steer a terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
 def quoted(text: object, limit: int = 60) -> str:
     """A user's input, made short and harmless enough to stand in a message."""
     shown = repr(text)

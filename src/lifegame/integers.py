@@ -51,6 +51,14 @@ def readable(number: int) -> str:
     return f"{number:,}" if len(digits) <= 24 else f"about 10^{len(digits) - 1}"
 
 
+def short(number: int) -> str:
+    """The number in the room that a counter has."""
+    digits, sign = str(abs(number)), "-" * (number < 0)
+    if len(digits) <= 15:
+        return f"{number:,}"
+    return f"{sign}{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
+
+
 def counted(number: int, noun: str) -> str:
     """'1 cell' or '1,200 cells'."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")

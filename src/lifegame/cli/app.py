@@ -8,6 +8,7 @@ import typer
 
 import lifegame
 from lifegame.cli.convert import convert
+from lifegame.cli.open import open_app
 from lifegame.cli.output import tell
 from lifegame.cli.patterns import patterns
 from lifegame.cli.play import play
@@ -21,6 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command("open")(open_app)
 for command in (run, play, render, convert, patterns, rules):
     app.command()(command)
 
@@ -30,12 +32,12 @@ def overview(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """Conway's Game of Life and other cellular automata."""
+    """Conway's Game of Life and other cellular automata. With no command, it opens the app."""
     if version:
         print(f"lifegame {lifegame.__version__}")  # type: ignore[attr-defined]
         raise typer.Exit
     if context.invoked_subcommand is None:
-        print(context.get_help())
+        open_app()
 
 
 def run_command(arguments: list[str]) -> int:

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,6 +14,7 @@ from lifegame.engines.registry import ENGINE_NAMES
 from lifegame.errors import BoardError, FileError, LifeError, quoted
 from lifegame.patterns import Pattern
 from lifegame.rules import RuleFinder, as_folders
+from lifegame.world import World
 
 _SOUP_SIDE = 256
 # A pattern's own text has several lines, RLE's punctuation, or nothing but a picture's marks.
@@ -94,6 +95,31 @@ def starting_pattern(
     if (suffix_board := split_board(rule or "")[1]) not in (None, placed.board):
         raise BoardError(f"the rule names the board {suffix_board}, but {board} is given")
     return placed
+
+
+def starting_world(
+    pattern: Pattern, density: float | None, seed: int | None, order: str, **settings: Any
+) -> World:
+    return World(pattern, order=order, seed=order_seed(order, density, seed), **settings)
+
+
+def app_world(
+    source: str | None,
+    rule: str | None,
+    rules_dir: list[str] | None,
+    board: str | None,
+    density: float | None,
+    seed: int | None,
+    **settings: Any,
+) -> World | None:
+    """With no pattern it is empty; and with no other option either, the app chooses."""
+    if source is not None or density is not None:
+        pattern = starting_pattern(source, rule, rules_dir, board, density, seed)
+    elif rule or board or set(settings.values()) - {None, "auto", "synchronous"}:
+        pattern = formats.choose_rule(rule, RuleFinder(as_folders(rules_dir))).replace(board=board)
+    else:
+        return None
+    return starting_world(pattern, density, seed, **settings)
 
 
 def order_seed(order: str, density: float | None, seed: int | None) -> int | None:

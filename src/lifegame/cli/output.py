@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TextIO
 
 from lifegame import formats
+from lifegame.errors import printable
 from lifegame.patterns import Pattern
 
 _PROGRESS_DELAY = 0.5
@@ -14,9 +15,8 @@ _PROGRESS_DELAY = 0.5
 
 def plain(text: str, stream: TextIO) -> str:
     """The text as one line that the stream can encode, and that cannot steer a terminal."""
-    shown = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
     encoding = stream.encoding or "utf-8"
-    return shown.encode(encoding, "backslashreplace").decode(encoding)
+    return printable(text).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def tell(message: str) -> None:

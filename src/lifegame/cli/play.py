@@ -3,11 +3,10 @@
 import os
 import shutil
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -22,18 +21,19 @@ from lifegame.cli.options import (
     RulesDirOption,
     SeedOption,
     ThreadsOption,
-    order_seed,
+    app_world,
     starting_pattern,
+    starting_world,
 )
 from lifegame.cli.output import tell
 from lifegame.errors import TooLargeError
 from lifegame.geometry import Rect
 from lifegame.integers import counted, parse_count, readable
 from lifegame.patterns import draw
+from lifegame.rules import RuleFinder, as_folders
 from lifegame.world import World
 
 _MAX_SIDE = 2000
-_SECONDS_PER_FIELD = 0.1
 
 
 def play(
@@ -52,31 +52,43 @@ def play(
     density: RandomOption = None,
     seed: SeedOption = None,
 ) -> None:
-    """Watch a pattern in the terminal.
+    """Play in the terminal: full screen, or with --step or -g as plain text.
 
-    Example: lifegame play '_____ / __*__ / __*__ / __*__ / _____' --board torus --step
+    Example: lifegame play acorn
     """
-    pattern = starting_pattern(source, rule, rules_dir, board, density, seed)
-    world = World(
-        pattern,
-        order=order,
-        seed=order_seed(order, density, seed),
-        engine=engine,
-        threads=threads,
-        memory=memory,
-    )
+    settings: dict[str, Any] = {
+        "order": order,
+        "engine": engine,
+        "threads": threads,
+        "memory": memory,
+    }
     last = None if generations is None else parse_count(generations, "the number of generations")
-    is_line = world.rule.transition.is_one_dimensional and pattern.frame.height <= 1
+    has_keyboard = sys.stdin.isatty() or (source == "-" and os.name != "nt")
+    if sys.stdout.isatty() and has_keyboard and not step and last is None:
+        world = app_world(source, rule, rules_dir, board, density, seed, **settings)
+        _full_screen(world, RuleFinder(as_folders(rules_dir)), stdin_is_spent=source == "-")
+        return
+    pattern = starting_pattern(source, rule, rules_dir, board, density, seed)
+    world = starting_world(pattern, density, seed, **settings)
+    is_line = world.is_line and pattern.frame.height <= 1
     fields = _rows(world, pattern.frame, last) if is_line else _fields(world, pattern.frame)
     fields = islice(fields, None if last is None else min(last + 1, sys.maxsize))
-    if step or not (sys.stdout.isatty() or generations):
+    if step or last is None:
         _on_each_enter(fields, is_line, stdin_is_spent=source == "-")
-    elif sys.stdout.isatty() and not is_line:
-        _animate(fields)
     else:
         for number, field in enumerate(fields):
             print(field if is_line or not number else f"\n{field}", flush=True)
-            time.sleep(_SECONDS_PER_FIELD * (last is None))
+
+
+def _full_screen(world: World | None, finder: RuleFinder, stdin_is_spent: bool) -> None:
+    from lifegame.hosting.host import Host
+    from lifegame.terminal.player import Player
+
+    if stdin_is_spent:
+        with open("/dev/tty", "rb") as keys:  # noqa: PTH123
+            os.dup2(keys.fileno(), sys.stdin.fileno())
+    with Host(world, is_running=bool(world and world.population), finder=finder) as host:
+        Player(host).run()
 
 
 def _on_each_enter(fields: Iterator[str], is_line: bool, stdin_is_spent: bool) -> None:
@@ -126,15 +138,3 @@ def _typed_lines(stdin_is_spent: bool) -> Iterator[bytes]:
             yield from keys
     else:
         yield from sys.stdin.buffer
-
-
-def _animate(fields: Iterator[str]) -> None:
-    """Redraw until Ctrl-C."""
-    from rich.live import Live
-    from rich.text import Text
-
-    with Live(auto_refresh=False, screen=True) as live:
-        for field in fields:
-            live.update(Text(f"Ctrl-C ends. {field}", no_wrap=True, overflow="crop"), refresh=True)
-            time.sleep(_SECONDS_PER_FIELD)
-    print(field)

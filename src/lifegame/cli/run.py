@@ -20,8 +20,8 @@ from lifegame.cli.options import (
     RulesDirOption,
     SeedOption,
     ThreadsOption,
-    order_seed,
     starting_pattern,
+    starting_world,
 )
 from lifegame.cli.output import plain, print_pattern, progress_bar, tell
 from lifegame.cli.saving import name_beside, save_beside, save_result
@@ -83,17 +83,8 @@ def run(
     elif step is not None:
         raise LifeError("--step goes with --population")
     pattern = starting_pattern(source, rule, rules_dir, board, density, seed)
-    world, name = (
-        World(
-            pattern,
-            order=order,
-            seed=order_seed(order, density, seed),
-            engine=engine,
-            threads=threads,
-            memory=memory,
-        ),
-        pattern.name,
-    )
+    settings = {"engine": engine, "threads": threads, "memory": memory}
+    world, name = starting_world(pattern, density, seed, order, **settings), pattern.name
     del pattern  # It can be as large as the world is.
 
     start, began = world.generation, work_time()

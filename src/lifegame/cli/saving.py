@@ -8,10 +8,9 @@ from lifegame.cells.convert import MAX_LISTED_LEAVES
 from lifegame.cli.output import tell
 from lifegame.errors import FormatError, LifeError, TooLargeError
 from lifegame.formats.base import as_path
+from lifegame.formats.writing import SLOW_LEAVES, roomy_format
 from lifegame.integers import counted
 from lifegame.patterns import Pattern
-
-_SLOW_LEAVES = 100_000
 
 
 def save_result(pattern: Pattern, output: str) -> None:
@@ -27,9 +26,7 @@ def save_beside(pattern: Pattern, output: str) -> Path:
     path = as_path(output)
     zipped = ".gz" * (path.suffix.lower() == ".gz")
     path = path.with_suffix("") if zipped else path
-    cells = pattern.cells
-    is_tree = cells.leaf_count > max(_SLOW_LEAVES, 2 * len(cells.leaves)) or cells.depth > 50
-    ending = ".mc" if is_tree or path.suffix.lower() == ".mc" else ".rle"
+    ending = ".mc" if path.suffix.lower() == ".mc" else f".{roomy_format(pattern)}"
     path = name_beside(path.with_suffix(ending), pattern.generation, zipped)
     _save(pattern, path)
     return path
@@ -44,6 +41,6 @@ def name_beside(path: Path, generation: int, zipped: str = "") -> Path:
 
 def _save(pattern: Pattern, path: Path) -> None:
     stored = len(pattern.cells.leaves) if ".mc" in path.suffixes else pattern.cells.leaf_count
-    if _SLOW_LEAVES < stored <= MAX_LISTED_LEAVES:
+    if SLOW_LEAVES < stored <= MAX_LISTED_LEAVES:
         tell(f"saving {counted(pattern.population, 'cell')} as {path}")
     formats.save(pattern, path)

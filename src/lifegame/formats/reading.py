@@ -57,6 +57,11 @@ def parse(text: str | bytes, rule: RuleLike | None = None, *, rules_dir: Folders
     return _parse(text, choose_rule(rule, finder), finder)
 
 
+def parse_with(content: str | bytes, finder: RuleFinder) -> Pattern:
+    """The pattern in a text or a file's bytes, whose rule is whatever the finder knows."""
+    return _parse(content, Pattern(), finder)
+
+
 def load(path: FilePath, rule: RuleLike | None = None, *, rules_dir: Folders = None) -> Pattern:
     """The pattern in a file of any format. `rule` replaces the file's own, known or not.
 

@@ -13,6 +13,7 @@ from lifegame.memory import describe
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE
 
+SLOW_LEAVES = 100_000
 _WRITERS = {
     "rle": rle.WRITER,
     "mc": macrocell.WRITER,
@@ -67,12 +68,29 @@ def _written(pattern: Pattern, writer: Writer) -> Iterator[bytes]:
         yield data
 
 
-def _mention_losses(pattern: Pattern, writer: Writer, prefix: str) -> None:
+def what_is_lost(pattern: Pattern, format: str) -> str:
+    """A sentence on what the format has no place for, if anything."""
+    return _losses(pattern, _writer_for(format, format))
+
+
+def roomy_format(pattern: Pattern) -> str:
+    """RLE, unless the pattern is small only as a tree. Either holds all that is needed to go on."""
+    cells = pattern.cells
+    is_tree = cells.leaf_count > max(SLOW_LEAVES, 2 * len(cells.leaves)) or cells.depth > 50
+    return "mc" if is_tree else "rle"
+
+
+def _losses(pattern: Pattern, writer: Writer) -> str:
     dropped = [f"the rule {pattern.rule}"] if pattern.rule not in (None, LIFE) else []
     dropped += [f"the board {pattern.board}"] if pattern.board and pattern.board.suffix else []
-    if dropped and not writer.keeps_rule:
-        message = f"{prefix}{writer.name} does not keep {' or '.join(dropped)}; .rle does"
-        warnings.warn(message, LifeWarning, stacklevel=3)
+    if writer.keeps_rule or not dropped:
+        return ""
+    return f"{writer.name} does not keep {' or '.join(dropped)}; .rle does"
+
+
+def _mention_losses(pattern: Pattern, writer: Writer, prefix: str) -> None:
+    if losses := _losses(pattern, writer):
+        warnings.warn(prefix + losses, LifeWarning, stacklevel=3)
 
 
 def _zipping(file: BinaryIO, path: Path) -> AbstractContextManager[Any]:

@@ -77,6 +77,11 @@ def spelling_of(name: str) -> str | None:
     return _SPELLINGS.get(key_of(name))
 
 
+def name_of(spelling: str) -> str | None:
+    """The name of the rule with this canonical spelling, if it has one."""
+    return next((rule.name for rule in NAMED_RULES if rule.spelling == spelling), None)
+
+
 def key_of(name: str) -> str:
     return "".join(c for c in name.lower().replace("&", "and") if c not in " \t-_'\u2019")
 

@@ -83,6 +83,8 @@ class RuleFinder(NamedTuple):
 
     folders: tuple[Path, ...] = ()
     embedded: str = ""
+    loaded: tuple[Rule, ...] = ()
+    """Rules whose files have been read already."""
 
     def chosen(self, rule: RuleLike) -> Rule:
         """The rule that a user gives, who may also name any file."""
@@ -109,6 +111,8 @@ class RuleFinder(NamedTuple):
                 return Rule(spelt)
         except RuleError as error:  # It may yet be a name that only looks like a spelling.
             fault = RuleError(f"rule {quoted(text)}: {error}")
+        if loaded := [rule for rule in self.loaded if str(rule).lower() == text.lower()]:
+            return loaded[-1]
         files = rulefile.files_in(self.folders)
         if matches := [name for name in files if name.lower() == text.lower()]:
             return Rule(rulefile.load(files[text if text in files else matches[0]]))

@@ -1,0 +1,102 @@
+"""Opening the app wherever the user is: in a notebook, a window or a browser tab."""
+
+import os
+import sys
+import threading
+import webbrowser
+from contextlib import ExitStack, suppress
+from importlib.util import find_spec
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from lifegame.app.server import Server
+from lifegame.app.window import Window
+from lifegame.errors import LifeError, quoted
+from lifegame.extras import import_extra
+from lifegame.hosting.host import Host
+from lifegame.patterns import Pattern
+from lifegame.session.downloads import Download
+from lifegame.world import World
+
+Place = Literal["auto", "notebook", "window", "browser", "address"]
+_PLACES = ("auto", "notebook", "window", "browser", "address")
+
+
+def show(subject: World | Pattern | ArrayLike | None = None, *, where: Place = "auto") -> None:
+    """Open the app. A World is shared with it: each sees what the other does.
+
+    In a notebook it is a widget. Elsewhere it is a window, with the `window` extra, or else a
+    browser tab, and the call returns when the app ends. With `where="address"` nothing is opened,
+    and the address is only printed.
+    """
+    place = chosen_place(where)
+    world = subject if isinstance(subject, World) or subject is None else World(subject)
+    launch(Host(world, is_shared=world is subject), place)
+
+
+def chosen_place(where: Place) -> Place:
+    """It raises now if the place needs an extra that is not installed."""
+    if where not in _PLACES:
+        raise LifeError(f"unknown place {quoted(where)}: use one of {', '.join(_PLACES)}")
+    if where == "notebook" or (where == "auto" and _is_in_notebook()):
+        import_extra("anywidget", "notebook", "the app in a notebook")
+        return "notebook"
+    if where == "window" and not find_spec("webview"):
+        import_extra("webview", "window", "a window")
+    return where
+
+
+def launch(host: Host, place: Place, port: int = 0) -> None:
+    """The host is closed when the app ends."""
+    if place == "notebook":
+        from IPython.display import display
+
+        from lifegame.app.widget import Widget
+
+        display(Widget(host))  # type: ignore[no-untyped-call]
+        return
+    with suppress(KeyboardInterrupt), host, Server(host, port) as server, ExitStack() as stack:
+        print(f"lifegame is at {server.address} (Ctrl-C ends it)", flush=True)
+        window = _window(server, host, place)
+        if window:
+            stack.callback(window.close)
+        elif place != "address" and (_has_screen() or "BROWSER" in os.environ):
+            # A browser that was not yet running may not return until it is closed.
+            threading.Thread(target=webbrowser.open, args=(server.ticket(),), daemon=True).start()
+        # On Windows, Ctrl-C cannot interrupt an endless wait.
+        while not host.ended.wait(0.5 if os.name == "nt" else None):
+            pass
+
+
+def _window(server: Server, host: Host, place: Place) -> Window | None:
+    if not (place == "window" or (place == "auto" and find_spec("webview") and _has_screen())):
+        return None
+
+    def deliver(download: Download) -> None:
+        if path := window.save(download.name, download.data):
+            with host.session() as session:
+                session.say(f"Saved {path}. {download.note}".strip())
+
+    server.deliver = deliver
+    try:
+        window = Window(server.address, host.ended.set)
+    except LifeError as error:
+        server.deliver = None
+        if place == "window":
+            raise
+        print(f"lifegame: {error}, so it opens in a browser", file=sys.stderr)
+        return None
+    return window
+
+
+def _has_screen() -> bool:
+    """Without one, Python would start a text browser in the terminal."""
+    has_display = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+    return has_display or sys.platform in ("win32", "darwin")
+
+
+def _is_in_notebook() -> bool:
+    """Spyder's console has a kernel too, but cannot show a widget."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return hasattr(shell, "kernel") and "spyder" not in type(shell).__module__

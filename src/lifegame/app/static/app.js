@@ -1,0 +1,135 @@
+// Puts the page together. It holds no cells and knows no rule: it sends commands and draws scenes.
+
+import { bind } from "./bindings.js";
+import { make, sentence, showText } from "./dom.js";
+import { download, offerEarlierWork, wireFiles } from "./files.js";
+import { addIcons } from "./icons.js";
+import { wireKeys } from "./keys.js";
+import { wireLibrary } from "./library.js";
+import { Link } from "./link.js";
+import { wireOverlays } from "./overlays.js";
+import { offerChoices, wirePanels } from "./panels.js";
+import { Picture } from "./picture.js";
+import { followPointer } from "./pointer.js";
+import { wireTransportBar } from "./transport-bar.js";
+
+/** @import { App, Reply, Status, Transport } from "./types.js" */
+
+const LARGEST_SIDE = 16_384;
+const TOOLS_GAP = 20;
+
+/** @param {ParentNode} parent @param {string} html @param {Transport} transport */
+export function mount(parent, html, transport) {
+  const root = make("div", { className: "app", innerHTML: html, tabIndex: -1 });
+  root.classList.toggle("dark", transport.prefersDark());
+  parent.append(root);
+  addIcons(root);
+
+  /** @type {((status: Status, reply: Reply) => void)[]} */
+  const listeners = [];
+  /** @type {Reply | null} */
+  let latest = null;
+  let toastTimer = 0;
+  let offlineText = "lifegame is not answering. Trying again…";
+
+  /** @type {App} */
+  const app = {
+    root,
+    isEmbedded: transport.isEmbedded,
+    status: null,
+    square: 1,
+    find: (selector) => /** @type {any} */ (root.querySelector(selector)),
+    ask: (command, data) => link.ask(command, data),
+    send: (command, data) => link.ask(command, data).catch((error) => app.say(error.message, true)),
+    onStatus: (listener) => listeners.push(listener),
+    say(text, isError = false) {
+      if (!text) return;
+      const toast = app.find("#toast");
+      // A file's name may come first, and must keep its case.
+      showText(toast, /^\S*[.:]/.test(text) ? text : sentence(text));
+      toast.classList.toggle("error", isError);
+      clearTimeout(toastTimer);
+      toastTimer = setTimeout(
+        () => (toast.hidden = true),
+        (isError ? 5000 : 1500) + 60 * text.length,
+      );
+    },
+  };
+
+  const picture = new Picture(app.find("#canvas"));
+  const stage = { width: 0, height: 0, margins: [1, 1] };
+  const link = new Link(transport, {
+    screen() {
+      const pixels = (/** @type {number} */ side) =>
+        Math.min(Math.ceil(side * devicePixelRatio), LARGEST_SIDE);
+      const [width, height] = [pixels(stage.width), pixels(stage.height)];
+      /** @type {[number, number]} */
+      const margins = [pixels(stage.margins[0]), pixels(stage.margins[1])];
+      const is_dark = transport.prefersDark();
+      return width && height
+        ? { width, height, margins, density: devicePixelRatio, is_dark }
+        : null;
+    },
+    take(reply, blocks) {
+      [latest, app.status, app.square] = [reply, reply.status, reply.lattice.square];
+      picture.take(reply, blocks);
+      if (reply.download) {
+        download(reply.download.name, blocks[reply.download.block]);
+        app.say(reply.download.note);
+      }
+    },
+    draw() {
+      if (!latest) return;
+      const { theme } = latest.status;
+      root.classList.toggle("dark", theme === "auto" ? transport.prefersDark() : theme !== "light");
+      picture.draw();
+      for (const listener of listeners) listener(latest.status, latest);
+    },
+    setOnline(isOnline) {
+      showText(app.find("#offline"), isOnline ? "" : offlineText);
+      if (isOnline)
+        app.ask({ do: "choices" }).then(
+          (choices) => offerChoices(app, choices),
+          () => {},
+        );
+    },
+  });
+
+  const parts = [
+    bind,
+    followPointer,
+    wireTransportBar,
+    wireOverlays,
+    wirePanels,
+    wireLibrary,
+    wireFiles,
+    wireKeys,
+  ];
+  for (const wire of parts) wire(app);
+  app.find("#quit").hidden = app.isEmbedded;
+  app.find("#quit").onclick = () => {
+    offlineText = "lifegame has ended. You can close this page.";
+    /** @type {HTMLDialogElement} */ (app.find("#help")).close();
+    app.send({ do: "quit" });
+  };
+
+  new ResizeObserver(([{ contentRect }]) => {
+    const { offsetWidth, offsetHeight } = app.find(".tools");
+    const margins =
+      offsetWidth < offsetHeight ? [offsetWidth + TOOLS_GAP, 1] : [1, offsetHeight + TOOLS_GAP];
+    Object.assign(stage, { width: contentRect.width, height: contentRect.height, margins });
+    link.onNudge();
+  }).observe(app.find("#stage"));
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => link.onNudge());
+  (function watchDensity() {
+    const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    query.addEventListener("change", () => (link.onNudge(), watchDensity()), { once: true });
+  })();
+
+  transport.connect(link);
+  if (!app.isEmbedded) {
+    offerEarlierWork(app);
+    app.find("#canvas").focus();
+  }
+  return app;
+}

@@ -1,0 +1,48 @@
+// What the data- attributes of app.html mean.
+
+import { setAttribute, setText } from "./dom.js";
+
+/** @import { App, Status } from "./types.js" */
+
+/** @type {Record<string, (element: HTMLElement, status: Status, source: string) => void>} */
+const BINDINGS = {
+  text: (element, status, name) => setText(element, String(status[name] ?? "")),
+  shown: (element, status, test) => element.toggleAttribute("hidden", !holds(status, test)),
+  enabled: (element, status, test) => element.toggleAttribute("disabled", !holds(status, test)),
+  pressed: (element, status, test) =>
+    setAttribute(element, "aria-pressed", `${holds(status, test)}`),
+  value(element, status, name) {
+    // What the user is typing is replaced only when the value itself changes.
+    const input = /** @type {HTMLInputElement} */ (element);
+    if (input.defaultValue !== status[name])
+      input.value = input.defaultValue = String(status[name]);
+  },
+};
+
+/** Such as "can_undo", "!selection" or "tool=draw". @param {Status} status @param {string} test @returns {boolean} */
+function holds(status, test) {
+  if (test.startsWith("!")) return !holds(status, test.slice(1));
+  const [name, value] = test.split("=");
+  return value === undefined ? Boolean(status[name]) : status[name] === value;
+}
+
+/** @param {App} app */
+export function bind(app) {
+  app.root.addEventListener("click", (event) => {
+    const button = /** @type {Element} */ (event.target).closest("button");
+    const { do: name, with: given } = button?.dataset ?? {};
+    if (name) app.send({ do: name, ...JSON.parse(given ?? "{}") });
+    // After a click with the mouse, Space should run the world, and not press the button again.
+    const leadsOn = button?.closest("form, dialog, [data-panel], #show-help");
+    if (button && event.detail && !leadsOn) app.find("#canvas").focus({ preventScroll: true });
+  });
+  app.onStatus((status) => {
+    for (const [kind, apply] of Object.entries(BINDINGS)) {
+      for (const element of /** @type {NodeListOf<HTMLElement>} */ (
+        app.root.querySelectorAll(`[data-${kind}]`)
+      )) {
+        apply(element, status, element.dataset[kind] ?? "");
+      }
+    }
+  });
+}

@@ -1,0 +1,54 @@
+// Building elements. Text is only ever set as text, since a pattern's name can hold anything.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** A button with a title and a line under it. @param {Node | string} title @param {string} line @param {() => void} onclick */
+export function listed(title, line, onclick) {
+  return make("button", { type: "button", onclick }, make("b", {}, title), make("small", {}, line));
+}
+
+/** @param {string} colour */
+export function dab(colour) {
+  const element = make("i", { className: "dab" });
+  element.style.background = colour;
+  return element;
+}
+
+/** Setting the same text again would still have the page laid out again. @param {Element} element @param {string} text */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @param {Element} element @param {string} name @param {string} value */
+export function setAttribute(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+}
+
+/** Show an element with this text, or hide it if there is none. @param {Element} element @param {string} text */
+export function showText(element, text) {
+  setText(element, text);
+  element.toggleAttribute("hidden", !text);
+}
+
+/** @param {string} text */
+export function sentence(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A listener that is called only when its value is a new one. @template T @param {(value: T) => void} listener */
+export function onChange(listener) {
+  let last = "";
+  return (/** @type {T} */ value) => {
+    if (last !== (last = JSON.stringify(value))) listener(value);
+  };
+}

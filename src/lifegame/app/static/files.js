@@ -1,0 +1,174 @@
+// Patterns in and out: files, drops, the clipboard, downloads and earlier work.
+
+import { listed, make } from "./dom.js";
+import { revealWorld, showPanel } from "./panels.js";
+
+/** @import { App } from "./types.js" */
+/** @typedef {{key: string, title: string, age: number}} Saved */
+
+/** @param {App} app */
+export function wireFiles(app) {
+  const chooser = /** @type {HTMLInputElement} */ (app.find("#file"));
+  app.find("#choose-file").onclick = () => chooser.click();
+  chooser.onchange = async () => {
+    showPanel(app, null);
+    await openFiles(app, [...(chooser.files ?? [])]);
+    chooser.value = "";
+  };
+
+  const form = /** @type {HTMLFormElement} */ (app.find("#save-form"));
+  form.onkeydown = (event) => event.key !== "Enter" || event.target instanceof HTMLButtonElement;
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const fields = new FormData(form);
+    const ending = event.submitter?.getAttribute("value");
+    app.send({
+      do: "save",
+      ending,
+      frames: Number(fields.get("frames")) || null,
+      view: fields.has("view"),
+    });
+    revealWorld(app);
+  };
+
+  app.find("aside#open").addEventListener("open", async () => {
+    /** @type {Saved[]} */
+    const saves = (await app.send({ do: "earlier_work" })) ?? [];
+    const buttons = saves.map((saved) =>
+      listed(saved.title || "Untitled", ago(saved.age), () => restore(app, saved)),
+    );
+    const none = make(
+      "p",
+      { className: "quiet" },
+      "What you make is kept as you go, and will be listed here.",
+    );
+    app.find("#earlier").replaceChildren(...(buttons.length ? buttons : [none]));
+  });
+  wireDrop(app);
+  wireClipboard(app);
+}
+
+/** At the start, the latest work is offered until the user does something else. @param {App} app */
+export async function offerEarlierWork(app) {
+  /** @type {Saved | undefined} */
+  const saved = (await app.send({ do: "earlier_work" }))?.[0];
+  if (!saved) return;
+  const offer = app.find("#offer");
+  let isWanted = true;
+  const dismiss = () => ([offer.hidden, isWanted] = [true, false]);
+  app.find("#offer-text").textContent =
+    `Continue with ${saved.title ? `“${saved.title}”` : "your work"} from ${ago(saved.age)}?`;
+  app.find("#offer-close").onclick = dismiss;
+  app.find("#offer-restore").onclick = () => {
+    dismiss();
+    restore(app, saved);
+  };
+  app.onStatus((status) => offer.toggleAttribute("hidden", !isWanted || Boolean(status.has_work)));
+}
+
+/** @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */
+export function download(name, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {App} app @param {"copy" | "cut"} how */
+export async function toClipboard(app, how) {
+  const text = await app.send({ do: how });
+  if (!text) return;
+  // The old way still works where a window or a notebook's frame forbids the new one.
+  const isCopied = await (navigator.clipboard?.writeText(text) ?? Promise.reject()).then(
+    () => true,
+    () => copiedByEvent(text),
+  );
+  app.say(isCopied ? "Copied." : "Copied within lifegame only: the browser refused the clipboard.");
+}
+
+/** @param {string} text */
+function copiedByEvent(text) {
+  const fill = (/** @type {ClipboardEvent} */ event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  document.addEventListener("copy", fill, true);
+  const isCopied = document.execCommand("copy");
+  document.removeEventListener("copy", fill, true);
+  return isCopied;
+}
+
+/** @param {App} app @param {Saved} saved */
+function restore(app, { key }) {
+  showPanel(app, null);
+  app.send({ do: "restore", key });
+}
+
+/** Rule files go first, so that a pattern that comes with one can name it. @param {App} app @param {File[]} files */
+async function openFiles(app, files) {
+  const rules = files.filter((file) => /\.rule$/i.test(file.name));
+  const patterns = files.filter((file) => !rules.includes(file));
+  if (patterns.length > 1) return app.say("open one pattern at a time", true);
+  for (const file of [...rules, ...patterns])
+    await app.send({ do: "open_file", name: file.name }, file);
+}
+
+/** @param {App} app */
+function wireDrop(app) {
+  const sign = app.find("#drop");
+  app.root.ondragover = (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    sign.hidden = false;
+  };
+  app.root.ondragleave = () => (sign.hidden = true);
+  app.root.ondrop = (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    sign.hidden = true;
+    takeIn(app, event.dataTransfer);
+  };
+}
+
+/** @param {App} app */
+function wireClipboard(app) {
+  app.find("#copy").onclick = () => toClipboard(app, "copy");
+  app.find("#cut").onclick = () => toClipboard(app, "cut");
+  app.find("#paste").onclick = async () => {
+    const text = app.status?.has_clipboard
+      ? ""
+      : await navigator.clipboard?.readText().catch(() => "");
+    app.send({ do: "paste" }, text ? new Blob([text]) : undefined);
+  };
+  // With no text selected, some browsers send the event to the body and not to what has the focus.
+  document.addEventListener(
+    "paste",
+    (event) => {
+      const isOurs = app.isEmbedded ? app.root.matches(":focus-within") : true;
+      if (!isOurs || app.root.querySelector("input:not([type=range], [type=checkbox]):focus"))
+        return;
+      event.preventDefault();
+      event.stopPropagation();
+      takeIn(app, event.clipboardData);
+    },
+    true,
+  );
+}
+
+/** @param {App} app @param {DataTransfer | null} transfer */
+function takeIn(app, transfer) {
+  const text = transfer?.getData("text/plain");
+  // A spreadsheet's cells come as text and as a picture of them, and a file as itself and its name.
+  const isTable = text?.includes("\t");
+  if (transfer?.files.length && !isTable) openFiles(app, [...transfer.files]);
+  else app.send({ do: "paste" }, text ? new Blob([text]) : undefined);
+}
+
+/** @param {number} seconds */
+function ago(seconds) {
+  if (seconds < 60) return "a moment ago";
+  /** @type {[Intl.RelativeTimeFormatUnit, number]} */
+  const [unit, length] =
+    seconds < 3600 ? ["minute", 60] : seconds < 86400 ? ["hour", 3600] : ["day", 86400];
+  return new Intl.RelativeTimeFormat("en").format(-Math.floor(seconds / length), unit);
+}

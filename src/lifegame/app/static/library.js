@@ -1,0 +1,67 @@
+// The panel of built-in patterns.
+
+import { make, sentence } from "./dom.js";
+import { revealWorld } from "./panels.js";
+
+/** @import { App } from "./types.js" */
+/** @typedef {Record<"name" | "kind" | "facts" | "description" | "aliases" | "thumbnail", string>} Entry */
+
+/** @param {App} app */
+export function wireLibrary(app) {
+  const search = /** @type {HTMLInputElement} */ (app.find("#pattern-search"));
+  const list = app.find("#pattern-list");
+  /** @type {{entry: Entry, card: HTMLElement}[]} */
+  let shelf = [];
+
+  function showMatches() {
+    const wanted = plain(search.value);
+    const matches = shelf.filter(({ entry: { name, aliases, facts, description } }) =>
+      [name, aliases, facts, description].some((text) => plain(text).includes(wanted)),
+    );
+    // Someone who types a name wants that pattern first, and not all that mention it.
+    const headingOf = (/** @type {Entry} */ { name, aliases, kind }) =>
+      !wanted ? kind : plain(`${name}|${aliases}`).includes(wanted) ? "by name" : "by description";
+    const rank = (/** @type {Entry} */ entry) =>
+      plain(entry.name) === wanted ? 0 : headingOf(entry) === "by description" ? 2 : 1;
+    matches.sort((a, b) => rank(a.entry) - rank(b.entry));
+    const headings = new Set(matches.map(({ entry }) => headingOf(entry)));
+    const sections = [...headings].flatMap((heading) => [
+      make("h3", {}, heading),
+      ...matches.filter(({ entry }) => headingOf(entry) === heading).map(({ card }) => card),
+    ]);
+    list.replaceChildren(
+      ...(sections.length ? sections : [make("p", { className: "quiet" }, "No pattern matches.")]),
+    );
+  }
+
+  search.oninput = showMatches;
+  search.onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    list.querySelector("button")?.click();
+    app.find("#canvas").focus({ preventScroll: true });
+  };
+  app.find("aside#patterns").addEventListener("open", async () => {
+    if (shelf.length) return search.select();
+    list.replaceChildren(make("p", { className: "quiet" }, "Loading…"));
+    /** @type {Entry[]} */
+    const entries = (await app.send({ do: "patterns" })) ?? [];
+    shelf = entries.map((entry) => ({ entry, card: cardFor(app, entry) }));
+    showMatches();
+  });
+}
+
+/** A click makes it the stamp, and a double click opens it alone. @param {App} app @param {Entry} entry */
+function cardFor(app, { name, facts, description, thumbnail }) {
+  const picture = make("i", { className: "thumbnail" });
+  picture.style.setProperty("--picture", `url(${thumbnail})`);
+  const onclick = async (/** @type {MouseEvent} */ event) => {
+    revealWorld(app);
+    await app.send({ do: "choose", name, alone: event.detail > 1 });
+  };
+  return make("button", { title: `${sentence(description)} (${facts})`, onclick }, picture, name);
+}
+
+/** @param {string} text */
+function plain(text) {
+  return text.toLowerCase().replace(/[\s'’_-]/g, "");
+}

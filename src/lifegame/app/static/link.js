@@ -1,0 +1,135 @@
+// Requests to the host, one at a time. Commands that come up meanwhile wait, and go together.
+
+/** @import { Command, Listener, Reply, Screen, Transport } from "./types.js" */
+/** @typedef {{command: Command, data?: Blob, settlers: {resolve: Function, reject: Function}[]}} Waiting */
+
+const POLL_MS = 250;
+const HIDDEN_MS = 1000;
+const MAX_BATCH = 64;
+const MAX_PATH = 256;
+
+/** @implements {Listener} */
+export class Link {
+  /** @type {Waiting[]} */ #waiting = [];
+  /** @type {Waiting[] | null} */ #underWay = null;
+  #isOpen = false;
+  #isStale = true;
+  #isDrawn = true;
+  #timer = 0;
+  #transport;
+  #page;
+
+  /**
+   * @param {Transport} transport
+   * @param {{screen(): Screen | null, take(reply: Reply, blocks: Uint8Array<ArrayBuffer>[]): void,
+   *   draw(): void, setOnline(isOnline: boolean): void}} page
+   */
+  constructor(transport, page) {
+    this.#transport = transport;
+    this.#page = page;
+  }
+
+  /** @param {Command} command @param {Blob} [data] */
+  ask(command, data) {
+    return new Promise((resolve, reject) => {
+      const limit = this.#transport.maxBytes;
+      if (data && data.size > limit) {
+        const how = this.#transport.isEmbedded ? "lg.load" : "lifegame open FILE";
+        return reject(new Error(`that is past the page's limit of ${limit >> 20} MiB: use ${how}`));
+      }
+      const last = this.#waiting.at(-1);
+      if (last && merged(last.command, command)) last.settlers.push({ resolve, reject });
+      else this.#waiting.push({ command, data, settlers: [{ resolve, reject }] });
+      queueMicrotask(() => this.#pump());
+    });
+  }
+
+  onOpen() {
+    this.#isOpen = this.#isStale = true;
+    this.#page.setOnline(true);
+    this.#pump();
+  }
+
+  onClose() {
+    const lost = [...(this.#underWay ?? []), ...this.#waiting.splice(0)];
+    for (const { reject } of lost.flatMap((each) => each.settlers)) reject(new Error(""));
+    this.#isOpen = false;
+    this.#underWay = null;
+    this.#page.setOnline(false);
+  }
+
+  onNudge() {
+    this.#isStale = true;
+    this.#pump();
+  }
+
+  /** @param {Reply} reply @param {Uint8Array<ArrayBuffer>[]} blocks */
+  onReply(reply, blocks) {
+    this.#underWay?.forEach(({ settlers }, index) => {
+      const { value, error } = reply.refused
+        ? { error: reply.refused }
+        : (reply.results[index] ?? {});
+      for (const { resolve, reject } of settlers) error ? reject(new Error(error)) : resolve(value);
+    });
+    this.#underWay = null;
+    if (!reply.refused) {
+      this.#page.take(reply, blocks);
+      this.#drawSoon();
+      if (reply.next_in !== null) {
+        const wait = this.#transport.isEmbedded ? 1000 * reply.next_in : POLL_MS;
+        this.#timer = setTimeout(() => this.onNudge(), wait);
+      }
+    }
+    this.#pump();
+  }
+
+  /** A hidden page is given no animation frames, and its world should still go on. */
+  #drawSoon() {
+    if (!this.#isDrawn) return;
+    this.#isDrawn = false;
+    const draw = () => {
+      cancelAnimationFrame(frame);
+      clearTimeout(timer);
+      this.#isDrawn = true;
+      this.#pump();
+      this.#page.draw();
+    };
+    const frame = requestAnimationFrame(draw);
+    const timer = setTimeout(draw, HIDDEN_MS);
+  }
+
+  async #pump() {
+    const isWanted = this.#waiting.length || (this.#isStale && this.#isDrawn);
+    const screen = isWanted && this.#isOpen && !this.#underWay && this.#page.screen();
+    if (!screen) return;
+    // A request has room for one command's bytes.
+    const withData = this.#waiting.findIndex((each) => each.data) + 1;
+    const batch = this.#waiting.splice(0, Math.min(withData || MAX_BATCH, MAX_BATCH));
+    this.#underWay = batch;
+    this.#isStale = false;
+    clearTimeout(this.#timer);
+    const blob = batch.at(-1)?.data;
+    let data = null;
+    try {
+      data = blob ? new Uint8Array(await blob.arrayBuffer()) : null;
+    } catch {
+      for (const { reject } of batch.pop()?.settlers ?? [])
+        reject(new Error("that file cannot be read"));
+    }
+    const commands = batch.map((each) => ({ ...each.command, has_data: Boolean(each.data) }));
+    this.#transport.send({ ...screen, commands }, data);
+  }
+}
+
+/**
+ * Fold a command into the one before it, if that does the same as both.
+ * @param {any} first @param {any} second
+ */
+function merged(first, second) {
+  if (first.do !== second.do) return false;
+  if (first.do === "drag" && first.path.length + second.path.length <= MAX_PATH) {
+    first.path.push(...second.path);
+    return true;
+  }
+  return first.do === "scrub" && Boolean(Object.assign(first, second));
+}

@@ -1,0 +1,99 @@
+// What floats over the world: states to draw, the key to the colours, hints, progress and "Why?".
+
+import { dab, make, onChange, sentence, setText, showText } from "./dom.js";
+import { colourOf } from "./picture.js";
+
+/** @import { App, Reply, Status } from "./types.js" */
+
+const WHY_GAP = 14;
+
+/** @param {App} app */
+export function wireOverlays(app) {
+  const showStates = onChange(
+    (/** @type {[string, number, boolean]} */ [palette, chosen, isDrawing]) => {
+      const states = Array.from({ length: palette.length / 6 - 1 }, (_, index) => index + 1);
+      const buttons = states.map((state) => {
+        const onclick = () => app.send({ do: "tool", name: "draw", state });
+        const properties = {
+          title: `Draw state ${state}`,
+          ariaPressed: `${state === chosen}`,
+          onclick,
+        };
+        return make("button", properties, dab(colourOf(palette, state)), `${state}`);
+      });
+      const strip = app.find("#states");
+      const hadFocus = strip.matches(":focus-within");
+      strip.replaceChildren(...buttons);
+      strip.hidden = states.length < 2 || !isDrawing;
+      if (hadFocus) buttons[chosen - 1].focus();
+    },
+  );
+  const showKey = onChange((/** @type {[string, string][]} */ key) => {
+    app
+      .find("#key")
+      .replaceChildren(...key.map(([colour, name]) => make("span", {}, dab(`#${colour}`), name)));
+    app.find("#key").hidden = !key.length;
+  });
+  let lastNotice = -1;
+
+  app.onStatus((status, reply) => {
+    showStates([status.states, status.state, status.tool === "draw" && !status.has_stamp]);
+    showKey(status.key);
+    showText(app.find("#hint"), hintFor(status));
+    showWhy(app, reply);
+    app.find("#task").toggleAttribute("hidden", status.task === null);
+    if (status.task !== null)
+      /** @type {HTMLProgressElement} */ (app.find("#task progress")).value = status.task;
+    app.find("#canvas").className = status.has_stamp
+      ? "stamp"
+      : isPanning(status)
+        ? "pan"
+        : status.tool;
+    // A notice from before this page was opened is old news.
+    const { number = 0, text = "", is_error = false } = status.notice ?? {};
+    if (lastNotice >= 0 && number !== lastNotice) app.say(text, is_error);
+    lastNotice = number;
+  });
+}
+
+/** @param {Status} status */
+function isPanning({ tool, is_far }) {
+  return tool === "pan" || (is_far && (tool === "draw" || tool === "erase"));
+}
+
+/** @param {Status} status */
+function hintFor(status) {
+  if (status.is_slow)
+    return status.target ? `On the way to generation ${status.target}…` : "Working…";
+  if (status.has_stamp) return "";
+  if (status.tool === "why")
+    return status.why ? "" : "Point at a cell to see what happens to it next, and why.";
+  if (status.tool !== "draw") return "";
+  if (status.is_welcome) return "Click or drag to draw. Clear gives you an empty world.";
+  if (!status.is_empty) return "";
+  if (status.generation !== "0") return "Nothing is alive. Reset goes back to the start.";
+  return status.is_far
+    ? "Zoom in to draw."
+    : "Draw some cells, or pick from Patterns. Then press Run.";
+}
+
+/** Beside the neighbours, on whichever side has room. @param {App} app @param {Reply} reply */
+function showWhy(app, { status: { why }, marks, size }) {
+  const card = app.find("#why");
+  card.toggleAttribute("hidden", !why);
+  if (!why) return;
+  [why.verdict, why.count, sentence(why.clause)].forEach((text, at) =>
+    setText(card.children[at], text),
+  );
+  const subject = marks.find((mark) => mark.kind === "subject" || mark.kind === "pointer");
+  const [x, y] = (subject?.corners[0] ?? [0, 0]).map((each) => each / devicePixelRatio);
+  const [width, height] = size.map((each) => each / devicePixelRatio);
+  const near = marks.filter((mark) => mark.kind === "neighbour" || mark.kind === "counted");
+  const rows = near.flatMap((mark) => mark.corners.map((corner) => corner[1] / devicePixelRatio));
+  const [top, bottom] = [Math.min(y, ...rows), Math.max(y, ...rows)];
+  const above = top - WHY_GAP - card.offsetHeight;
+  const within = (/** @type {number} */ at, /** @type {number} */ room) =>
+    `${Math.max(4, Math.min(at, room - 4))}px`;
+  card.style.left = within(x - card.offsetWidth / 2, width - card.offsetWidth);
+  card.style.top = within(above > 0 ? above : bottom + WHY_GAP, height - card.offsetHeight);
+}

@@ -1,0 +1,84 @@
+"""Host: a session with all that keeps it going. Each front end talks to one."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, Self
+
+from lifegame.errors import LifeError
+from lifegame.hosting.autosave import Autosave
+from lifegame.hosting.runner import Runner
+from lifegame.hosting.sharing import Sharing
+from lifegame.rules import RuleFinder
+from lifegame.session.session import Session, Task
+from lifegame.session.speeds import Speed
+from lifegame.session.welcome import welcome
+from lifegame.world import World
+
+
+class Host:
+    """With no world, it opens on the welcome scene. A world that `is_shared` follows the screen."""
+
+    def __init__(
+        self,
+        world: World | None = None,
+        *,
+        is_shared: bool = False,
+        is_running: bool = False,
+        speed: Speed | None = None,
+        finder: RuleFinder | None = None,
+    ) -> None:
+        session = Session(world or World(welcome()), time.monotonic, finder)
+        session.is_welcome = self.is_welcome = world is None
+        session.player.speed = speed or session.player.speed
+        if is_running or world is None:
+            session.player.run()
+            session.player.history.past.clear()
+        self.runner = Runner(session)
+        self.session, self.autosave = self.runner.session, Autosave(self.runner)
+        self.ended = threading.Event()
+        """Whoever wants the app to end sets it."""
+        self.program_listeners: list[Callable[[], None]] = []
+        """Each is called when the program has changed its shared world."""
+        self._sharing = Sharing(world, session, self._tell) if world and is_shared else None
+
+    def share(self, session: Session) -> bool:
+        """Whether the program's world is now the one that shows."""
+        return not self._sharing or self._sharing.exchange(session)
+
+    def start(self, task: Task, on_result: Callable[[Any], None]) -> None:
+        """Do the task in a thread. If it fails, the session says why."""
+
+        def work() -> None:
+            problem = ""
+            try:
+                on_result(task.run())
+            except LifeError as error:
+                problem = "" if task.is_cancelled else str(error)
+            except MemoryError:
+                problem = "there is not enough memory"
+            finally:
+                with self.session() as session:
+                    session.end_task(task, problem)
+
+        threading.Thread(target=work, name="lifegame-task", daemon=True).start()
+
+    def close(self) -> None:
+        self.runner.close()
+        with self.session() as session:
+            if session.task:
+                session.task.is_cancelled = True
+            self.share(session)
+        if self._sharing:
+            self._sharing.close()
+        self.autosave.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _tell(self) -> None:
+        for listener in list(self.program_listeners):
+            listener()

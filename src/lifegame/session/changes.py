@@ -1,0 +1,63 @@
+"""What becomes of the cells when their rule or board changes. Each change says what it cost."""
+
+import numpy as np
+
+from lifegame.boards import Board, Plane, Torus
+from lifegame.cells import algebra
+from lifegame.geometry import Point, Rect
+from lifegame.integers import counted
+from lifegame.patterns import Pattern
+from lifegame.rules import LIFE, Rule
+
+_UNDO = "Undo brings them back."
+
+
+def with_rule(pattern: Pattern, rule: Rule) -> tuple[Pattern, str]:
+    old, new, board = (pattern.rule or LIFE).transition, rule.transition, pattern.board or Plane()
+    note = ""
+    if new.is_one_dimensional and board.span(pattern.bounds).height > 1:
+        board = Torus(board.width, 1) if board.width else Plane()
+        note = "A rule on a line starts from one cell. Undo brings yours back." if pattern else ""
+        pattern = Pattern.from_cells([(board.width // 2, 0)])
+    elif old.is_one_dimensional and not new.is_one_dimensional and board.height == 1:
+        board = Plane()
+    if pattern.cells.top_state >= rule.states:
+        states = [s if s < rule.states else old.is_alive(s) for s in range(old.states)]
+        pattern = pattern.replace(cells=algebra.restated(pattern.cells, np.array(states, np.uint8)))
+        note = f"The states that this rule lacks became live or dead. {_UNDO}"
+    # Where space flashes, the generation's parity says how the cells are to be read.
+    is_timeless = not (old.in_uniform_space(0) or new.in_uniform_space(0))
+    generation = pattern.generation * (is_timeless and not new.is_one_dimensional)
+    return pattern.replace(rule=rule, board=board, generation=generation), note
+
+
+def with_board(pattern: Pattern, board: Board, middle: Point) -> tuple[Pattern, str]:
+    """Cells that are too spread out for the board are cut down to those round `middle`."""
+    old, (x, y, width, height) = pattern.board or Plane(), pattern.bounds
+    if (board.width, board.height) != (old.width, old.height):
+        left, top = (
+            _start(x, width, board.width, middle[0]),
+            _start(y, height, board.height, middle[1]),
+        )
+        pattern = pattern.shift(-left, -top)
+    kept = pattern.crop(*board.span(pattern.bounds))
+    lost = pattern.population - kept.population
+    note = f"{counted(lost, 'cell')} did not fit the board. {_UNDO}" if lost else ""
+    generation = pattern.generation * (not (pattern.rule or LIFE).transition.in_uniform_space(0))
+    return kept.replace(board=board, generation=generation), note
+
+
+def nudged_onto(board: Board, area: Rect) -> Rect:
+    """The area, moved as little as puts it on the board, if it is small enough."""
+    x = max(min(area.x, board.width - area.width), 0) if board.width else area.x
+    y = max(min(area.y, board.height - area.height), 0) if board.height else area.y
+    return area._replace(x=x, y=y)
+
+
+def _start(first: int, length: int, room: int, middle: int) -> int:
+    """Along one axis, the cell that goes to the board's edge."""
+    if not room:
+        return 0
+    if length <= room:
+        return first - (room - length) // 2
+    return min(max(middle - room // 2, first), first + length - room)

@@ -1,0 +1,103 @@
+"""The selection, the clipboard, Clear and Random."""
+
+from lifegame.errors import LifeError
+from lifegame.formats import dumps
+from lifegame.formats.reading import parse_with
+from lifegame.formats.writing import roomy_format
+from lifegame.geometry import Rect
+from lifegame.patterns import Pattern
+from lifegame.session.commands.registry import Share, command
+from lifegame.session.commands.worlds import open_pattern, take_up
+from lifegame.session.editor import Turn
+from lifegame.session.session import Session
+
+_LARGEST_SOUP, _USUAL_SOUP = 2048, 256
+
+
+@command
+def select_all(session: Session) -> None:
+    session.editor.select_all()
+
+
+@command
+def copy(session: Session) -> str:
+    """The selection, or everything, as text for the clipboard."""
+    part = session.editor.selected()
+    if session.editor.selection:
+        part = Pattern(part.cells, rule=part.rule)
+    if not part:
+        raise LifeError("there are no cells to copy")
+    text = dumps(part, roomy_format(part))
+    session.editor.clipboard = part
+    return text
+
+
+@command
+def cut(session: Session) -> str:
+    text = copy(session)
+    session.editor.delete()
+    return text
+
+
+@command
+def delete(session: Session) -> None:
+    if session.editor.selection:
+        session.editor.delete()
+
+
+@command
+def paste(session: Session, data: bytes | None = None) -> None:
+    """A pattern's text becomes the stamp; in an empty world or under another rule, it is opened."""
+    pattern = session.editor.clipboard if data is None else parse_with(data, session.finder)
+    if pattern is None:
+        raise LifeError("nothing has been copied here: press Ctrl+V to paste from another program")
+    is_own = _same_shape(pattern, session.editor.clipboard)
+    if not is_own and not session.player.moment.population and not session.world.board.suffix:
+        open_pattern(session, pattern)
+    else:
+        take_up(session, pattern)
+
+
+def _same_shape(pattern: Pattern, other: Pattern | None) -> bool:
+    if other is None:
+        return False
+    return (
+        pattern.shift(other.bounds.x - pattern.bounds.x, other.bounds.y - pattern.bounds.y) == other
+    )
+
+
+@command
+def turn(session: Session, way: Turn) -> None:
+    session.editor.turn(way)
+
+
+@command
+def clear(session: Session) -> None:
+    _replace_cells(session, Pattern())
+    session.player.stop()
+    session.editor.tool = "draw"
+    if session.viewport.square < 4 * session.viewport.dot and not session.world.board.area:
+        session.fit()
+
+
+@command
+def random(session: Session, density: Share = 0.2, seed: int | None = None) -> None:
+    """Fill the selection, or else a finite board, or else what is in view."""
+    if area := session.editor.selection:
+        session.editor.fill(Pattern.random(*area.size, density, seed))
+        return
+    seen, (x, y) = session.viewport.area, session.viewport.middle
+    is_vast = max(seen.size) > _LARGEST_SOUP
+    if is_vast:
+        seen = Rect(x, y).grown(_USUAL_SOUP // 2)
+    if session.player.moment.is_line:
+        seen = seen._replace(y=0, height=1)
+    area = session.world.board.span(seen)
+    _replace_cells(session, Pattern.random(*area.size, density, seed).shift(area.x, area.y))
+    if is_vast and not session.world.board.area:
+        session.fit()
+
+
+def _replace_cells(session: Session, cells: Pattern) -> None:
+    pattern = Pattern(cells.cells, rule=session.world.rule, board=session.world.board)
+    session.begin(session.player.world_of(pattern), keeps_view=True)

@@ -1,0 +1,47 @@
+"""Where the screen looks, and in which colours."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from lifegame.errors import LifeError, quoted
+from lifegame.session.commands.registry import Coordinate, Pixel, Text, command
+from lifegame.session.look import THEME_NAMES, Mode
+from lifegame.session.session import Session
+
+
+@command
+def pan(session: Session, dx: Coordinate, dy: Coordinate) -> None:
+    session.viewport, session.is_following = session.viewport.panned(dx, dy), False
+
+
+@command
+def zoom(
+    session: Session, levels: Annotated[float, Field(ge=-64, le=64)], at: Pixel | None = None
+) -> None:
+    session.viewport = session.viewport.zoomed(levels, at)
+    session.is_following &= session.player.moment.is_line or levels < 0 or at is None
+
+
+@command
+def fit(session: Session) -> None:
+    session.fit(session.editor.selection)
+
+
+@command
+def follow(session: Session) -> None:
+    session.is_following = not session.is_following
+    if session.is_following:
+        session.fit(session.player.moment.bounds if session.player.moment.population else None)
+
+
+@command
+def look(
+    session: Session, theme: Text | None = None, mode: Mode | None = None, grid: bool | None = None
+) -> None:
+    if theme not in (None, *THEME_NAMES):
+        raise LifeError(f"unknown theme {quoted(theme)}: use one of {', '.join(THEME_NAMES)}")
+    old = session.look
+    has_grid = old.has_grid if grid is None else grid
+    session.look = replace(old, theme=theme or old.theme, mode=mode or old.mode, has_grid=has_grid)

@@ -1,0 +1,103 @@
+"""Other patterns, rules and boards, and saving."""
+
+import webencodings
+
+from lifegame import library
+from lifegame.boards import Board, as_board, split_board
+from lifegame.errors import LifeError
+from lifegame.formats.reading import parse_with
+from lifegame.patterns import Pattern
+from lifegame.rules import Rule, rulefile
+from lifegame.session import changes, downloads
+from lifegame.session.commands.registry import Text, command
+from lifegame.session.session import Session, Task
+from lifegame.world import World
+
+
+@command
+def choose(session: Session, name: Text, alone: bool = False) -> None:
+    """A built-in pattern, as the stamp or `alone`."""
+    (open_pattern if alone else take_up)(session, library.pattern(name))
+
+
+@command
+def open_stamp(session: Session) -> None:
+    if (stamp := session.editor.stamp) is not None:
+        open_pattern(session, stamp)
+
+
+@command
+def open_file(session: Session, name: Text, data: bytes) -> None:
+    """The name is only for showing. A rule file's rule is kept, for patterns that name it."""
+    try:
+        if name.lower().endswith(".rule"):
+            found = Rule(rulefile.parse(webencodings.decode(data, "utf-8")[0]))
+            session.finder = session.finder._replace(loaded=(*session.finder.loaded[-31:], found))
+            _change_rule(session, found)
+        else:
+            pattern = parse_with(data, session.finder)
+            open_pattern(
+                session, pattern.replace(name=pattern.name or name.rpartition(".")[0] or name)
+            )
+    except LifeError as error:
+        raise error.within(name) from None
+
+
+def open_pattern(session: Session, pattern: Pattern) -> None:
+    """A pattern that names no rule takes the one in use, as a drawing would."""
+    is_drawing = not pattern.rule and pattern.cells.top_state < session.world.rule.states
+    pattern = pattern.replace(rule=session.world.rule) if is_drawing else pattern
+    session.begin(_world_for(session, pattern))
+
+
+def take_up(session: Session, pattern: Pattern) -> None:
+    if pattern.rule in (None, session.world.rule):
+        session.editor.hold(pattern)
+        session.editor.pointer = session.viewport.middle
+    else:
+        open_pattern(session, pattern)
+        session.say(f"That pattern needs the rule {pattern.rule}, so it opened alone.")
+
+
+@command
+def rule(session: Session, text: Text) -> None:
+    spelling, suffix = split_board(text)
+    _change_rule(session, session.finder.named(spelling), suffix)
+
+
+def _change_rule(session: Session, new: Rule, suffix: Board | None = None) -> None:
+    old = session.world
+    pattern, note = changes.with_rule(session.player.moment.pattern, new)
+    if suffix:
+        pattern, lost = changes.with_board(pattern, suffix, session.viewport.middle)
+        note = lost or note
+    if (pattern.rule, pattern.board) != (old.rule, old.board) or new.colours != old.rule.colours:
+        session.begin(_world_for(session, pattern), keeps_view=pattern.board == old.board)
+        session.say(note)
+
+
+@command
+def board(session: Session, text: Text, order: Text = "synchronous") -> None:
+    old, new = session.world, as_board(text)
+    if (new, order) != (old.board, old.order):
+        pattern, note = changes.with_board(
+            session.player.moment.pattern, new, session.viewport.middle
+        )
+        session.begin(
+            session.player.world_of(pattern, order=order, seed=None), keeps_view=new == old.board
+        )
+        session.say(note)
+
+
+def _world_for(session: Session, pattern: Pattern) -> World:
+    """The order of updates belongs to the board, and goes when that does."""
+    if pattern.board == session.world.board:
+        return session.player.world_of(pattern)
+    return session.player.world_of(pattern, order="synchronous", seed=None)
+
+
+@command
+def save(
+    session: Session, ending: downloads.Ending, frames: int | None = None, view: bool = False
+) -> Task:
+    return session.start_task(downloads.saving(session, ending, frames, view))

@@ -1,0 +1,35 @@
+"""Look: the colours that a screen shows, and the code of each cell in view."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from lifegame.render.colours import THEMES, Scheme, scheme_for
+from lifegame.rules import Transition
+
+COLORMAPS = ("inferno", "viridis", "cividis", "gnuplot")
+THEME_NAMES = ("auto", *THEMES, *COLORMAPS)
+Mode = Literal["state", "age", "fate"]
+
+
+@dataclass(frozen=True)
+class Look:
+    theme: str = "auto"
+    mode: Mode = "state"
+    has_grid: bool = True
+    is_screen_dark: bool = True
+
+    def colours_for(self, rule: Transition) -> dict[str, str | None]:
+        """As `record` takes them. With "auto", a rule that has its own colours keeps them."""
+        if self.theme in COLORMAPS:
+            return {"colormap": self.theme}
+        automatic = None if rule.colours else "dark" if self.is_screen_dark else "light"
+        return {"theme": automatic if self.theme == "auto" else self.theme}
+
+    def scheme(self, rule: Transition) -> Scheme:
+        return _scheme(rule, tuple(rule.colours.items()), **self.colours_for(rule))
+
+
+@lru_cache(maxsize=8)
+def _scheme(rule: Transition, _own_colours: object, **choice: str | None) -> Scheme:
+    return scheme_for(rule, **choice)

@@ -1,0 +1,88 @@
+"""Moment: a world at one generation, which stays as it is while another runs ahead."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from lifegame.cells.bits import States
+from lifegame.cells.raster import Raster
+from lifegame.geometry import Rect
+from lifegame.patterns import Pattern
+from lifegame.world import World
+
+DIAGRAM_ROWS = 1024
+_DIAGRAM_REACH = 4096
+
+
+class Row(NamedTuple):
+    """One generation of a line."""
+
+    generation: int
+    x: int
+    states: States
+    background: int
+
+
+Rows = tuple[Row, ...]
+
+
+class Moment:
+    """Nobody changes its world. For a line, `earlier` holds the generations that led to it."""
+
+    def __init__(self, world: World, earlier: Rows = ()) -> None:
+        self.world, self.generation = world, world.generation
+        self.population, self.bounds = world.population, world.bounds
+        self.is_line = world.is_line
+        kept = (row for row in earlier if 0 < self.generation - row.generation < DIAGRAM_ROWS)
+        self.rows = (*kept, row_of(world)) if self.is_line else ()
+        self._raster: tuple[tuple[Rect, int], Raster] | None = None
+
+    @cached_property
+    def pattern(self) -> Pattern:
+        return self.world.snapshot()
+
+    @cached_property
+    def picture(self) -> World:
+        """What is drawn: the world, or a line's diagram, in which y is the generation."""
+        if not self.is_line:
+            return self.world
+        area = self.extent
+        states = np.zeros(area.size[::-1], np.uint8)
+        for generation, x, row, background in self.rows:
+            line = states[generation - area.y]
+            line[:] = background
+            if abs(x - area.x) < area.width + len(row):
+                skipped = max(area.x - x, 0)
+                part = line[x + skipped - area.x :][: max(len(row) - skipped, 0)]
+                part[:] = row[skipped:][: len(part)]
+        diagram = Pattern.from_numpy(states, area.x, area.y)
+        return World(diagram, f"//{max(self.world.rule.states, 2)}")
+
+    @cached_property
+    def extent(self) -> Rect:
+        """The area in which the picture has anything."""
+        if not self.is_line:
+            return self.bounds
+        first, last = self.rows[0], self.rows[-1]
+        filled = [row for row in self.rows if len(row.states)] or [last]
+        margin = DIAGRAM_ROWS * any(row.background for row in self.rows)
+        left = max(min(row.x for row in filled), filled[-1].x - _DIAGRAM_REACH)
+        right = min(max(row.x + len(row.states) for row in filled), left + 3 * _DIAGRAM_REACH)
+        right = max(right, left + 1)
+        return Rect.between(left - margin, first.generation, right + margin, last.generation + 1)
+
+    def raster(self, area: Rect, zoom: int) -> Raster:
+        """What shows of the picture. The last one is kept, so it can be made ahead of time."""
+        wanted = area.intersection(self.extent), zoom
+        kept = self._raster
+        if not (kept and kept[0] == wanted):
+            self._raster = kept = wanted, self.picture.raster(*wanted)
+        return kept[1]
+
+
+def row_of(world: World) -> Row:
+    """A line's cells; of a very long one, those in the middle."""
+    x, y, width, _ = world.board.span(world.bounds)
+    x, width = x + max(width // 2 - _DIAGRAM_REACH, 0), min(width, 2 * _DIAGRAM_REACH)
+    return Row(world.generation, x, world.to_numpy((x, y, width, 1))[0], world.background)

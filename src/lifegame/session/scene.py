@@ -1,0 +1,222 @@
+"""Scene: all that a screen must draw, in its own pixels. A front end knows nothing of cells."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lifegame.cells.bits import States
+from lifegame.cells.raster import raster_of
+from lifegame.errors import LifeError
+from lifegame.export.cast import key_for
+from lifegame.export.painters import Painter
+from lifegame.geometry import Rect
+from lifegame.integers import readable, short
+from lifegame.render.colours import Colours, Scheme
+from lifegame.rules.names import name_of
+from lifegame.session.session import Session
+from lifegame.session.timeline import Timeline
+from lifegame.session.viewport import Pixel, Viewport
+from lifegame.session.why import why
+from lifegame.world import World
+
+_MAX_FATE_CELLS = 1 << 19
+_MAX_ABOUT = 4000
+_SLOW_JOB_SECONDS = 0.4
+
+
+class Layer(NamedTuple):
+    """Squares [row, column], as indices into the palette. 0 is see-through."""
+
+    codes: States
+    corner: Pixel
+    palette: Colours
+
+
+class Mark(NamedTuple):
+    kind: str
+    corners: list[Pixel]
+
+
+class Scene(NamedTuple):
+    viewport: Viewport
+    scheme: Scheme
+    board: list[Pixel]
+    """The corners of what shows of the board."""
+    cells: Layer
+    stamp: Layer | None
+    marks: list[Mark]
+    status: dict[str, Any]
+
+
+class Stage:
+    """Makes one screen's scenes. While the cells and the view stay, `cells` is the same object."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._kept: tuple[object, Layer] | None = None
+        self._painter: tuple[object, Painter] = None, Painter("state")
+
+    def scene(self) -> Scene:
+        session = self._session
+        viewport, scheme = session.viewport, session.look.scheme(session.world.rule.transition)
+        area = viewport.area.grown(4 << viewport.zoom)
+        board = session.world.board.span(area)
+        if session.player.moment.is_line:
+            board = board._replace(y=area.y, height=area.height)
+        marks, explained = self._marks()
+        status = _status(session, self._mode(), scheme) | {"why": explained}
+        cells, stamp = self._cells(scheme), self._stamp(scheme)
+        return Scene(viewport, scheme, viewport.outline(board), cells, stamp, marks, status)
+
+    def _mode(self) -> str:
+        """The chosen mode, where it can be shown."""
+        session = self._session
+        world, mode = session.world, session.look.mode
+        if session.viewport.zoom:
+            return "density"
+        if session.player.moment.is_line:
+            return "state"
+        fills_space = world.rule.transition.in_uniform_space(0) and not world.board.area
+        is_beyond = (
+            fills_space or world.order != "synchronous" or self._near().area > _MAX_FATE_CELLS
+        )
+        return "state" if mode == "fate" and is_beyond else mode
+
+    def _near(self) -> Rect:
+        """What is in view of the cells, and of those that they may bring to life."""
+        world, area = self._session.world, self._session.viewport.area
+        near = self._session.player.moment.bounds.grown(world.rule.transition.reach)
+        return area.intersection(world.board.span(near))
+
+    def _cells(self, scheme: Scheme) -> Layer:
+        session, mode = self._session, self._mode()
+        moment, viewport = session.player.moment, session.viewport
+        key = moment, viewport, session.look
+        if self._kept and self._kept[0] == key:
+            return self._kept[1]
+        if mode in ("state", "density"):
+            codes, x, y, _ = moment.raster(viewport.area, viewport.zoom)
+        else:
+            if self._painter[0] != (owner := (mode, id(session.player.timeline.start))):
+                self._painter = owner, Painter(mode)
+            x, y, *_ = area = self._near() if mode == "fate" else viewport.area
+            codes = self._painter[1].codes(moment.world, area)
+        layer = Layer(
+            codes, viewport.pixel_of(x, y) if codes.size else (0, 0), scheme.by_code(mode)
+        )
+        self._kept = key, layer
+        return layer
+
+    def _stamp(self, scheme: Scheme) -> Layer | None:
+        editor, viewport = self._session.editor, self._session.viewport
+        if editor.stamp is None:
+            return None
+        area, bounds = self._drawn(editor.stamp_area), editor.stamp.bounds
+        if not (seen := area.intersection(viewport.area)).area:
+            return None
+        cells = editor.stamp.cells.shift(area.x - bounds.x, area.y - bounds.y)
+        codes, x, y, zoom = raster_of(cells, seen, viewport.zoom)
+        return Layer(codes, viewport.pixel_of(x, y), scheme.densities if zoom else scheme.states)
+
+    def _drawn(self, area: Rect) -> Rect:
+        """Where cells of the world are in the picture."""
+        moment = self._session.player.moment
+        return area.shift(0, moment.generation - moment.bounds.y) if moment.is_line else area
+
+    def _marks(self) -> tuple[list[Mark], dict[str, str] | None]:
+        session, explained = self._session, None
+        editor, moment, areas = session.editor, session.player.moment, []
+        if moment.is_line:
+            across = session.viewport.area
+            areas.append(("row", Rect(across.x, moment.bounds.y, across.width, 1)))
+        if editor.selection:
+            areas.append(("selection", editor.selection))
+        if editor.stamp is not None:
+            areas.append(("stamp", editor.stamp_area))
+        elif (cell := editor.pointed_cell) and not session.viewport.zoom:
+            if editor.tool == "why":
+                explained, around = self._why(cell)
+                areas += around
+            if editor.tool in ("draw", "erase", "why"):
+                areas.append(("subject" if explained else "pointer", Rect(*cell, 1, 1)))
+        marks = [Mark(kind, session.viewport.outline(self._drawn(area))) for kind, area in areas]
+        return [mark for mark in marks if mark.corners], explained
+
+    def _why(self, cell: tuple[int, int]) -> tuple[dict[str, str], list[tuple[str, Rect]]]:
+        try:
+            verdict, count, clause, neighbours, reach = why(self._session.world, cell)
+        except LifeError as error:
+            return {"verdict": "No single reason", "count": "", "clause": str(error)}, []
+        around = [
+            ("counted" if is_alive else "neighbour", Rect(*place, 1, 1))
+            for place, is_alive in sorted(neighbours.items(), key=lambda each: each[1])
+        ]
+        words = {"verdict": verdict, "count": count, "clause": clause}
+        return words, around or [("neighbour", reach)]
+
+
+def _status(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
+    player, editor, world, task = session.player, session.editor, session.world, session.task
+    moment, about, job = player.moment, player.timeline.start, player.job
+    is_slow = job and player.is_busy and session.clock() - job.began > _SLOW_JOB_SECONDS
+    cell, viewport = editor.pointed_cell, session.viewport
+    return {
+        "generation": short(moment.generation),
+        "population": short(moment.population),
+        "exact": f"Generation {readable(moment.generation)}; {readable(moment.population)} cells",
+        "rule": str(world.rule),
+        "rule_name": name_of(str(world.rule)) or str(world.rule),
+        "board": str(world.board),
+        "order": world.order,
+        "name": about.name[:200],
+        "about": "\n".join(filter(None, [about.author, *about.comments]))[:_MAX_ABOUT],
+        "is_running": player.is_busy,
+        "is_slow": bool(is_slow),
+        "target": None if player.target is None else short(player.target),
+        "speed": player.speed.notch,
+        "speed_label": player.speed.label,
+        "can_back": moment.generation > player.timeline.first,
+        "can_reset": moment.generation != about.generation,
+        "can_undo": bool(player.history.past),
+        "can_redo": bool(player.history.future),
+        "tool": editor.tool,
+        "state": editor.state,
+        "states": scheme.states.tobytes().hex(),
+        "selection": editor.selection and " x ".join(map(short, editor.selection.size)),
+        "has_stamp": editor.stamp is not None,
+        "pointer": cell and ", ".join(short(each).replace(",", "") for each in cell),
+        "scale": f"1:2^{viewport.zoom}" if viewport.zoom > 10 else f"1:{1 << viewport.zoom}",
+        "is_far": bool(viewport.zoom),
+        "is_following": session.is_following,
+        "is_welcome": session.is_welcome,
+        "has_work": session.has_work,
+        "has_clipboard": editor.clipboard is not None,
+        "is_empty": not moment.population,
+        "theme": session.look.theme,
+        "mode": session.look.mode,
+        "has_grid": session.look.has_grid,
+        "key": _fate_key(world, scheme) if mode == "fate" else [],
+        "timeline": _chart(player.timeline, moment.generation),
+        "notice": session.notice and session.notice._asdict(),
+        "task": task and task.share,
+    }
+
+
+def _fate_key(world: World, scheme: Scheme) -> list[tuple[str, str]]:
+    colours = scheme.by_code("fate")
+    return [(colours[fate].tobytes().hex(), name) for fate, name in key_for([world])]
+
+
+def _chart(timeline: Timeline, now: int) -> dict[str, Any]:
+    """Generations and populations as shares of their ranges."""
+    first, span = timeline.first, max(timeline.last - timeline.first, 1)
+    samples = [each for each in timeline.samples if each[0] >= first]
+    peak = max(population for _, population in samples)
+    points = [((at - first) / span, population / max(peak, 1)) for at, population in samples]
+    return {
+        "points": np.round(points, 3).ravel().tolist(),
+        "now": (now - first) / span,
+        "first": short(first),
+        "last": short(timeline.last),
+        "peak": short(peak),
+    }

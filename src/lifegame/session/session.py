@@ -1,0 +1,179 @@
+"""Session: one world on a screen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from lifegame.errors import LifeError
+from lifegame.geometry import Point, Rect
+from lifegame.patterns import Pattern
+from lifegame.rules import RuleFinder
+from lifegame.rules.transition import HEXAGONAL
+from lifegame.session.editor import Editor
+from lifegame.session.jobs import Clock, Job
+from lifegame.session.look import Look
+from lifegame.session.player import Player
+from lifegame.session.viewport import Pixel, Viewport
+from lifegame.world import World
+
+_UNWATCHED_SECONDS = 150
+_LINE_CELLS, _LINE_CELL_DOTS = 120, 8
+
+
+class Notice(NamedTuple):
+    number: int
+    text: str
+    is_error: bool
+
+
+@dataclass
+class Task:
+    """Long work, such as making a video, that a host does aside while the session goes on."""
+
+    work: Callable[[Callable[[float], None]], Any]
+    share: float = 0
+    is_cancelled: bool = False
+
+    def run(self) -> Any:
+        return self.work(self._report)
+
+    def _report(self, share: float) -> None:
+        if self.is_cancelled:
+            raise LifeError("cancelled")
+        self.share = share
+
+
+class Session:
+    """A host calls `commands.do`, runs each `next_job`, and redraws when `version` changes."""
+
+    def __init__(self, world: World, clock: Clock, finder: RuleFinder | None = None) -> None:
+        self.clock, self.finder = clock, finder or RuleFinder()
+        self.version = 0
+        self.viewport, self.look, self.is_following = Viewport(), Look(), False
+        self.notice: Notice | None = None
+        self.task: Task | None = None
+        self.is_welcome = False
+        """The world is the one that the app opens on."""
+        self.has_work = False
+        """The user has done something that is worth keeping."""
+        self.sheet = 0
+        """It goes up when a world that was drawn on is replaced, so that both can be kept."""
+        self.grip: Pixel | None = None
+        """Where the pointer holds the view that it is dragging."""
+        self.player = Player(world, clock, self._on_show)
+        self.editor = Editor(self.player)
+        self._has_screen, self._seen_at = False, clock()
+        self._frame_new_world()
+
+    @property
+    def world(self) -> World:
+        """As it shows. Copy it before you change it."""
+        return self.player.moment.world
+
+    def say(self, text: str, is_error: bool = False) -> None:
+        if text:
+            self.version += 1
+            self.notice = Notice(self.version, text, is_error)
+
+    def start_task(self, task: Task) -> Task:
+        """There is one at a time."""
+        if self.task:
+            self.task.is_cancelled = True
+        self.task = task
+        return task
+
+    def end_task(self, task: Task, problem: str = "") -> None:
+        self.task = None if self.task is task else self.task
+        self.version += 1
+        self.say(problem, is_error=True)
+
+    def meet_screen(
+        self, width: int, height: int, density: float, is_dark: bool, margins: Point = (0, 0)
+    ) -> None:
+        """Pixels are this screen's from now on. Several can take turns, and share one middle."""
+        self.viewport = self.viewport.resized(width, height, density, margins)
+        self.look, self._seen_at = replace(self.look, is_screen_dark=is_dark), self.clock()
+        if not self._has_screen:
+            self._has_screen = True
+            self.fit()
+
+    def begin(self, world: World, start: Pattern | None = None, keeps_view: bool = False) -> None:
+        """Put another world in place of this one."""
+        was_line, was_drawn_on = self.player.moment.is_line, self.player.is_drawn_on
+        self.player.begin(world, start)
+        self.sheet += was_drawn_on
+        self.editor.release()
+        self.editor.selection = self.editor.stamp = None
+        self.is_welcome = False
+        if not keeps_view or was_line != self.player.moment.is_line:
+            self._frame_new_world()
+
+    def adopt(self, world: World) -> None:
+        """Take in what a program has done to the world."""
+        player, old = self.player, self.world
+        is_same_game = (world.rule, world.board, world.settings) == (
+            old.rule,
+            old.board,
+            old.settings,
+        )
+        if is_same_game and world.generation >= player.timeline.first:
+            player.edit(world, "program")
+            self.find_cells()
+        else:
+            self.begin(world)
+
+    def find_cells(self) -> None:
+        """Fit the view to the cells, if there are some and none is in it."""
+        moment = self.player.moment
+        if moment.population and not self.viewport.area.intersection(moment.extent).area:
+            self.fit()
+
+    def fit(self, area: Rect | None = None) -> None:
+        moment, board = self.player.moment, self.world.board
+        if moment.is_line:
+            x, _, width, _ = moment.extent if not board.width else board.span(moment.extent)
+            dots = self.viewport.width // self.viewport.dot
+            margin = (
+                0 if board.width else max(min(_LINE_CELLS, dots // _LINE_CELL_DOTS), width // 8)
+            )
+            self.viewport = self.viewport.fitted(Rect(x - margin, 0, width + 2 * margin, 1), 0.96)
+            self.is_following = True
+            self._on_show()
+        elif area or not board.area:
+            self.viewport = self.viewport.fitted(area or board.span(moment.bounds))
+        else:
+            self.viewport = self.viewport.fitted(board.area, 0.96)
+
+    def next_job(self) -> Job | None:
+        """A world that nobody is looking at rests, unless it is on its way somewhere."""
+        self.player.tick()
+        if self.player.target is None and self.clock() - self._seen_at > _UNWATCHED_SECONDS:
+            return None
+        return self.player.next_job(self.viewport)
+
+    def finish(self, job: Job) -> None:
+        try:
+            self.player.finish(job)
+        except LifeError as error:
+            self.say(str(error), is_error=True)
+
+    def catch_up(self) -> None:
+        """Do the jobs that are due, here and now."""
+        while job := self.next_job():
+            job.run()
+            self.finish(job)
+
+    def _frame_new_world(self) -> None:
+        self.is_following = False
+        self._on_show()
+        self.fit()
+
+    def _on_show(self) -> None:
+        moment, rule = self.player.moment, self.world.rule
+        self.version += 1
+        self.editor.state = min(self.editor.state, rule.states - 1)
+        self.viewport = self.viewport.on_lattice(rule.transition.neighbourhood == HEXAGONAL)
+        if self.is_following and moment.is_line:
+            self.viewport = self.viewport.showing_row(moment.generation, moment.extent.y)
+        elif self.is_following and not self.player.is_held:
+            self.viewport = self.viewport.following(moment.bounds)

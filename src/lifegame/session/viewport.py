@@ -1,0 +1,198 @@
+"""Which cells a screen shows, and where.
+
+Positions are exact, since a pattern can be far larger than a float can count. They are measured in
+the *drawn* plane, where the rows of a hexagonal world lean to the left and lie closer together.
+"""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from math import ceil, floor, log2
+
+from lifegame.geometry import Point, Rect
+from lifegame.world import MAX_ZOOM
+
+Pixel = tuple[float, float]
+Place = tuple[Fraction, Fraction]
+
+MAX_RASTER_SIDE = 4096
+_CLOSEST, _CLOSEST_FIT, _CLOSEST_COARSE_FIT = 7, log2(24), 2
+_HALF = Fraction(1, 2)
+_HEXAGON_ROW = Fraction(13, 15)
+_FOLLOW_SLACK = 3
+_CHARACTER_HEIGHT = 4
+
+
+@dataclass(frozen=True)
+class Viewport:
+    width: int = 800
+    height: int = 600
+    dot: int = 1
+    """The screen's pixels across the smallest thing worth drawing."""
+    margins: Point = (0, 0)
+    """The pixels at each side, and at the top and bottom, that controls may cover."""
+    x: Fraction = Fraction(0)
+    y: Fraction = Fraction(0)
+    """The middle of the screen."""
+    level: float = 4
+    """A cell is about 2^level dots wide."""
+    is_hexagonal: bool = False
+    is_coarse: bool = False
+    """The screen is made of characters, so squares are powers of two, in line with them."""
+
+    @cached_property
+    def zoom(self) -> int:
+        """A square on the screen stands for 2^zoom cells a side."""
+        return max(0, round(-self.level))
+
+    @cached_property
+    def square(self) -> int:
+        """Its width in pixels. That is whole, so that edges are sharp."""
+        level = max(floor(self.level) if self.is_coarse else self.level, 0)
+        return round(self.dot * 2.0**level)
+
+    @cached_property
+    def scale(self) -> Fraction:
+        """Pixels for each cell."""
+        return Fraction(self.square, 1 << self.zoom)
+
+    @property
+    def lean(self) -> Fraction:
+        return _HALF * self.is_hexagonal
+
+    @property
+    def row_height(self) -> Fraction:
+        return _HEXAGON_ROW if self.is_hexagonal else Fraction(1)
+
+    @cached_property
+    def area(self) -> Rect:
+        """Every cell that may show."""
+        corners = [self._cells_at((x, y)) for x in (0, self.width) for y in (0, self.height)]
+        xs, ys = zip(*corners, strict=True)
+        seen = Rect.between(floor(min(xs)), floor(min(ys)), ceil(max(xs)), ceil(max(ys)))
+        return seen.grown(self.is_hexagonal)
+
+    @property
+    def middle(self) -> Point:
+        return self.cell_at((self.width / 2, self.height / 2))
+
+    def pixel_of(self, x: int | Fraction, y: int | Fraction) -> Pixel:
+        """Where the corner of a cell that is in view lies."""
+        across, down = self._drawn(x, y)
+        left, top = self._corner
+        return float(across * self.scale - left), float(down * self.scale - top)
+
+    def cell_at(self, pixel: Pixel) -> Point:
+        x, y = map(floor, self._cells_at(pixel))
+        if self.zoom or not self.is_hexagonal:
+            return x, y
+
+        def distance(cell: Point) -> float:
+            across, down = self.pixel_of(cell[0] + _HALF, cell[1] + _HALF)
+            return (across - pixel[0]) ** 2 + (down - pixel[1]) ** 2
+
+        return min(((x + dx, y + dy) for dx in (0, -1, 1) for dy in (0, -1, 1)), key=distance)
+
+    def outline(self, area: Rect) -> list[Pixel]:
+        """The corners of what shows of an area, or none."""
+        if not (part := area.intersection(self.area.grown(4 << self.zoom))).area:
+            return []
+        left, top, right, bottom = part.x, part.y, part.right, part.bottom
+        if not (self.is_hexagonal and part.area == 1):
+            corners = (left, top), (right, top), (right, bottom), (left, bottom)
+            return [self.pixel_of(*corner) for corner in corners]
+        x, y = self.pixel_of(left + _HALF, top + _HALF)
+        half, third = self.square / 2, float(self.square * self.row_height / 3)
+        corners_round = (0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1)
+        return [(x + dx * half, y + dy * third) for dx, dy in corners_round]
+
+    def resized(
+        self, width: int, height: int, density: float, margins: Point = (0, 0)
+    ) -> "Viewport":
+        dot = max(1, round(density), ceil(max(width, height) / MAX_RASTER_SIDE))
+        return replace(self, width=width, height=height, dot=dot, margins=margins)
+
+    def on_lattice(self, is_hexagonal: bool) -> "Viewport":
+        """With the same cell in the middle."""
+        if is_hexagonal == self.is_hexagonal:
+            return self
+        other = replace(self, is_hexagonal=is_hexagonal)
+        return other._centred(other._drawn(*self.middle))
+
+    def panned(self, dx: float, dy: float) -> "Viewport":
+        """With the cells moved by so many pixels."""
+        return self._centred((self.x - _exact(dx) / self.scale, self.y - _exact(dy) / self.scale))
+
+    def zoomed(self, levels: float, pixel: Pixel | None = None) -> "Viewport":
+        """With what lies under the pixel, or the middle, left where it is."""
+        other = replace(self, level=min(max(self.level + levels, -MAX_ZOOM), _CLOSEST))
+        if pixel is None:
+            return other
+        dx, dy = _exact(pixel[0]) - self.width // 2, _exact(pixel[1]) - self.height // 2
+        change = 1 / self.scale - 1 / other.scale
+        return other._centred((self.x + dx * change, self.y + dy * change))
+
+    def fitted(self, area: Rect, share: float = 0.86) -> "Viewport":
+        """With the area in the middle, across at most this share of the screen."""
+        closest = _CLOSEST_COARSE_FIT if self.is_coarse else _CLOSEST_FIT
+        if not area.area:
+            return replace(self, level=closest)
+        level = min(self._level_for(area, 1 if self.is_coarse else share), closest)
+        return replace(self, level=level)._centred(self._middle_of(area))
+
+    def following(self, area: Rect) -> "Viewport":
+        """Moved no more than it must be to keep up with the area, so an oscillator stands still."""
+        if not area.area:
+            return self
+        if self.scale > replace(self, level=min(self._level_for(area, 1), _CLOSEST)).scale:
+            return self.fitted(area)
+        slack = _FOLLOW_SLACK << self.zoom
+        x, y = (
+            min(max(now, wanted - slack), wanted + slack)
+            for now, wanted in zip((self.x, self.y), self._middle_of(area), strict=True)
+        )
+        return self._centred((x, y))
+
+    def showing_row(self, row: int, first_row: int) -> "Viewport":
+        """Scrolled so that a diagram starts near the top, until its last row nears the bottom."""
+        reach = Fraction(self.height * 4, 10) / self.scale
+        return self._centred((self.x, max(first_row + reach, row - reach)))
+
+    @cached_property
+    def _corner(self) -> Point:
+        """The screen's first pixel, counted from the cell (0, 0)."""
+        left, top = floor(self.x * self.scale), floor(self.y * self.scale)
+        left, top = left - self.width // 2, top - self.height // 2
+        grain = min(self.square, _CHARACTER_HEIGHT) if self.is_coarse else 1
+        return left - left % grain, top - top % grain
+
+    def _drawn(self, x: int | Fraction, y: int | Fraction) -> Place:
+        return x - y * self.lean, y * self.row_height
+
+    def _cells_at(self, pixel: Pixel) -> Place:
+        left, top = self._corner
+        y = (top + Fraction(pixel[1])) / self.scale / self.row_height
+        return (left + Fraction(pixel[0])) / self.scale + y * self.lean, y
+
+    def _middle_of(self, area: Rect) -> Place:
+        return self._drawn(area.x + area.width * _HALF, area.y + area.height * _HALF)
+
+    def _level_for(self, area: Rect, share: float) -> float:
+        across, down = area.width + area.height * self.lean, area.height * self.row_height
+        width, height = (
+            max(min(floor(side * share), side - 2 * margin), side // 2, 1)
+            for side, margin in zip((self.width, self.height), self.margins, strict=True)
+        )
+        scale = min(width / across, height / down)
+        if scale >= self.dot:
+            return log2(floor(scale) / self.dot)
+        return -min((ceil(self.dot / scale) - 1).bit_length(), MAX_ZOOM)
+
+    def _centred(self, place: Place) -> "Viewport":
+        # Without a limit, the denominators would grow with every turn of the wheel.
+        x, y = (each.limit_denominator(1 << 20) for each in place)
+        return replace(self, x=x, y=y)
+
+
+def _exact(pixels: float) -> Fraction:
+    return Fraction(round(pixels * 16), 16)

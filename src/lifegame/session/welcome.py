@@ -1,0 +1,22 @@
+"""What the app opens on: a scene that keeps moving for ever, and never outgrows the screen."""
+
+from functools import reduce
+from operator import or_
+
+from lifegame import library
+from lifegame.patterns import Pattern
+
+_CAST = {
+    "Gosper glider gun": (0, 0),
+    "eater": (43, 29),
+    "pulsar": (2, 18),
+    "Kok's galaxy": (48, 3),
+    "pentadecathlon": (22, 28),
+    "beacon": (54, 21),
+}
+
+
+def welcome() -> Pattern:
+    scene = reduce(or_, (library.pattern(name).shift(*place) for name, place in _CAST.items()))
+    about = "A glider gun fires at an eater, among four oscillators."
+    return scene.replace(name="Welcome", comments=about)

@@ -1,0 +1,42 @@
+"""A question in one line, over the world."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Input, Label
+
+from lifegame.errors import LifeError, printable
+
+
+class Prompt(ModalScreen[None]):
+    """It stays, and says why, for as long as `act` raises a LifeError for the answer."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss", "Cancel")]
+    DEFAULT_CSS = """
+    Prompt { align: center middle; }
+    Prompt Vertical { width: 64; max-width: 100%; height: auto; padding: 1 2; background: $panel; }
+    Prompt Label { width: 100%; padding: 0 1; }
+    Prompt #problem { color: $text-error; }
+    """
+
+    def __init__(self, question: str, suggestion: str, act: Callable[[str], object]) -> None:
+        super().__init__()
+        self._question, self._suggestion, self._act = question, suggestion, act
+
+    def compose(self) -> ComposeResult:
+        with Vertical():
+            yield Label(self._question, markup=False)
+            yield Input(self._suggestion)
+            yield Label(id="problem", markup=False)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        try:
+            self._act(event.value)
+        except LifeError as error:
+            self.query_one("#problem", Label).update(printable(str(error)))
+        else:
+            self.dismiss()

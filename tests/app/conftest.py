@@ -1,0 +1,91 @@
+import os
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from desk import pixel_of, until
+from playwright.sync_api import expect, sync_playwright
+
+from lifegame.app.server import Server
+from lifegame.hosting.host import Host
+
+QUIET = "--disable-gpu --disable-background-networking --disable-component-update --disable-sync"
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def browser(needs):
+    """For one module only, since Playwright's event loop would get in the way of other tests."""
+    chromium = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+    needs(chromium, "Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield (launched := playwright.chromium.launch(executable_path=chromium, args=QUIET.split()))
+        launched.close()
+
+
+class Tab:
+    """A page of the app, and a look behind it at the session."""
+
+    def __init__(self, page, host):
+        self.page, self.host = page, host
+
+    @property
+    def world(self):
+        with self.host.session() as session:
+            return session.world
+
+    @property
+    def viewport(self):
+        with self.host.session() as session:
+            return session.viewport
+
+    def until(self, condition):
+        return until(condition, pause=lambda seconds: self.page.wait_for_timeout(1000 * seconds))
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).filter(visible=True).first.click()
+
+    def shows(self, **texts):
+        for name, text in texts.items():
+            expect(self.page.locator(f"#{name}")).to_have_text(text)
+
+    def point(self, cell):
+        """Where on the page the middle of a cell is."""
+        box, density = self.page.locator("#canvas").bounding_box(), self.viewport.dot
+        x, y = pixel_of(self.viewport, cell)
+        return box["x"] + x / density, box["y"] + y / density
+
+    def drag(self, first, *others):
+        self.page.mouse.move(*self.point(first))
+        self.page.mouse.down()
+        for cell in others:
+            self.page.mouse.move(*self.point(cell))
+        self.page.mouse.up()
+
+    def colour_at(self, pixel):
+        script = "([x, y]) => [...canvas.getContext('2d').getImageData(x, y, 1, 1).data]"
+        return self.page.evaluate(script, list(map(int, pixel)))[:3]
+
+
+@pytest.fixture
+def open_app(browser):
+    """A test fails if its page throws, or asks anyone but the app for anything."""
+    faults = []
+
+    def opened(world=None, **settings):
+        host = stack.enter_context(Host(world))
+        server = stack.enter_context(Server(host))
+        settings = {"viewport": {"width": 1200, "height": 800}} | settings
+        context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **settings)
+        stack.callback(context.close)
+        own = server.address, "data:", "blob:"
+        context.on("request", lambda each: each.url.startswith(own) or faults.append(each.url))
+        tab = Tab(context.new_page(), host)
+        tab.page.on("pageerror", faults.append)
+        tab.page.goto(server.address)
+        expect(tab.page.locator("#population")).not_to_be_empty()
+        return tab
+
+    with ExitStack() as stack:
+        yield opened
+    assert faults == []

@@ -1,0 +1,284 @@
+import re
+from dataclasses import replace
+from fractions import Fraction
+from math import log2
+
+import av
+import pytest
+from desk import pixel_of
+from PIL import Image
+from playwright.sync_api import expect
+from support import GLIDER, GUN, at_origin, reference
+
+import lifegame as lg
+
+LIVE, DEAD = [0x14, 0x30, 0x4F], [255, 255, 255]
+
+
+def test_a_beginner_clears_draws_a_glider_and_runs_it(open_app):
+    tab = open_app()
+    tab.until(lambda: tab.world.generation > 3)
+    tab.press("Clear")
+    tab.shows(run="Run", population="0", generation="0")
+    glider = GLIDER.shift(20, 10)
+    for cell in glider:
+        tab.page.mouse.click(*tab.point(cell))
+    tab.shows(population="5")
+    tab.press("Run")
+    tab.until(lambda: tab.world.generation > 8)
+    tab.press("Stop")
+    tab.shows(run="Run")
+    stopped = tab.world.generation
+    assert tab.world.snapshot() == reference(glider, stopped)
+    for button, generation in [("Step", stopped + 1), ("Step back", stopped), ("Reset", 0)]:
+        tab.press(button)
+        tab.shows(generation=str(generation))
+    assert tab.world.snapshot() == glider
+    tab.press("Random")
+    tab.until(lambda: tab.world.population > 100)
+    tab.press("Undo")
+    tab.shows(population="5")
+
+
+def test_after_zooming_a_click_flips_the_cell_under_it(open_app):
+    tab = open_app(lg.World())
+    with tab.host.session() as session:
+        view = session.viewport
+        x, y = (Fraction(side // 2, 12) - 4 for side in (view.width, view.height))
+        session.viewport = replace(view, x=x, y=y, level=log2(24)).zoomed(-1)
+    tab.page.evaluate("document.querySelector('.tools').hidden = true")
+    tab.page.locator("#canvas").click(position={"x": 47, "y": 49})
+    tab.shows(population="1")
+    assert list(tab.world.snapshot()) == [(-1, 0)]
+    assert [tab.colour_at(pixel) for pixel in [(41, 53), (53, 53), (41, 41)]] == [LIVE, DEAD, DEAD]
+
+
+@pytest.mark.parametrize("rule", ["Life", "Hex Life"])
+def test_a_fast_drag_draws_every_cell_where_the_pointer_went(open_app, rule):
+    tab = open_app(lg.World(rule=rule), device_scale_factor=2)
+    tab.drag((-9, 2), (9, 2), (-3, 2))
+    tab.shows(population="19")
+    assert set(tab.world.snapshot()) == {(x, 2) for x in range(-9, 10)}
+    colours = [tab.colour_at(pixel_of(tab.viewport, (9, y))) for y in (1, 2, 3)]
+    assert colours == [DEAD, LIVE, DEAD]
+    assert tab.page.evaluate("canvas.width / canvas.clientWidth") == 2
+
+
+def test_wheel_trackpad_drag_and_keys_move_the_view(open_app):
+    tab = open_app(lg.World(GUN))
+    mouse, start, pixel = tab.page.mouse, tab.viewport, pixel_of(tab.viewport, (30, 4))
+    mouse.move(*tab.point((30, 4)))
+    mouse.wheel(0, -100)
+    tab.until(lambda: tab.viewport.square > start.square)
+    assert tab.viewport.cell_at(pixel) == (30, 4)
+
+    def moved_by(move):
+        x, y = tab.viewport.pixel_of(30, 4)
+        move()
+        tab.until(lambda: tab.viewport.pixel_of(30, 4) != (x, y))
+        return tab.viewport.pixel_of(30, 4)[0] - x, tab.viewport.pixel_of(30, 4)[1] - y
+
+    scroll = "canvas.dispatchEvent(new WheelEvent('wheel', {deltaX: 7, deltaY: 11}))"
+    tab.page.wait_for_timeout(400)
+    assert moved_by(lambda: tab.page.evaluate(scroll)) == (-7, -11)
+    mouse.move(500, 300)
+    mouse.down(button="right")
+    assert moved_by(lambda: mouse.move(530, 280)) == (30, -20)
+    mouse.up(button="right")
+    assert moved_by(lambda: tab.page.keyboard.press("Shift+ArrowLeft")) == (tab.viewport.square, 0)
+    tab.page.keyboard.press("f")
+    tab.until(lambda: tab.viewport.area == start.area)
+    assert tab.world.snapshot() == GUN
+
+
+def test_on_a_phone_all_controls_show_and_two_fingers_pinch(open_app):
+    phone = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+    tab = open_app(lg.World(GLIDER), **phone)
+    for control in tab.page.locator("button, input").filter(visible=True).all():
+        expect(control).to_be_in_viewport(ratio=0.99)
+    touch, square = tab.page.context.new_cdp_session(tab.page), tab.viewport.square
+    for kind, reach in [("Start", 30), ("Move", 45), ("Move", 60), ("End", None)]:
+        points = [{"x": 180 + side * reach, "y": 250, "id": side + 1} for side in (-1, 1) if reach]
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    tab.until(lambda: tab.viewport.square == 2 * square)
+    tab.page.touchscreen.tap(*tab.point((0, 0)))
+    tab.shows(population="6")
+
+
+def test_selecting_and_the_system_clipboard(open_app):
+    tab = open_app(lg.World(GLIDER))
+    keys = tab.page.keyboard
+    tab.press("Select")
+    tab.drag((0, 0), (2, 2))
+    tab.drag((1, 1), (-6, 1))
+    tab.press("Rotate")
+    tab.until(lambda: tab.world.snapshot() == GLIDER.rotate(90).shift(-7, 0))
+    keys.press("Control+x")
+    tab.shows(population="0", toast="Copied.")
+    copied = tab.page.evaluate("navigator.clipboard.readText()")
+    assert at_origin(lg.parse(copied)) == GLIDER.rotate(90)
+    keys.press("Control+v")
+    expect(tab.page.get_by_text("Click to place")).to_be_visible()
+    tab.page.mouse.click(*tab.point((5, 5)))
+    tab.until(lambda: tab.world.snapshot() == GLIDER.rotate(90).shift(4, 4))
+    tab.page.evaluate("navigator.clipboard.writeText('x = 2, y = 1, rule = B2/S\\n2o!')")
+    keys.press("Control+v")
+    tab.until(lambda: str(tab.world.rule) == "B2/S")
+    keys.press("Control+z")
+    tab.shows(population="5")
+
+
+def test_the_library_stamps_with_a_preview(open_app):
+    tab = open_app(lg.World())
+    tab.press("Patterns")
+    tab.page.get_by_label("Search the patterns").fill("R pento")
+    tab.press("R-pentomino")
+    expect(tab.page.get_by_text("Click to place")).to_be_visible()
+    tab.page.mouse.move(*tab.point((4, 4)))
+    tab.until(lambda: tab.colour_at(pixel_of(tab.viewport, (4, 4))) not in (LIVE, DEAD))
+    tab.page.mouse.click(*tab.point((4, 4)))
+    tab.until(lambda: tab.world.snapshot() == lg.pattern("R-pentomino").shift(3, 3))
+
+
+def test_jumping_far_and_scrubbing_back(open_app):
+    tab = open_app(lg.World(GUN))
+    tab.page.keyboard.press("g")
+    tab.page.keyboard.type("1e12\n")
+    tab.shows(generation="1,000,000,000,000", population="166,666,666,713")
+    tab.press("Fit")
+    tab.until(lambda: tab.viewport.zoom > 25)
+    tab.page.get_by_label("Timeline").click()
+    tab.until(lambda: 4 * 10**11 < tab.world.generation < 6 * 10**11)
+    assert tab.page.locator("#chart-line").get_attribute("d").count("L") >= 1
+
+
+def test_rule_board_order_state_and_colours(open_app):
+    tab = open_app(lg.World(GLIDER))
+    page = tab.page
+    page.get_by_role("button", name="Rule Life").click()
+    page.get_by_label("Any rule").fill("B3/S2x")
+    tab.press("Apply")
+    expect(page.get_by_role("alert").filter(visible=True)).to_contain_text("B3/S2x")
+    page.get_by_role("button", name="WireWorld").click()
+    page.get_by_title("Draw state 3").click()
+    page.mouse.click(*tab.point((5, 5)))
+    tab.until(lambda: tab.world.get(5, 5) == 3)
+    page.get_by_role("button", name="Board plane").click()
+    page.get_by_label("Shape").select_option("torus")
+    page.get_by_label("Width").fill("30")
+    page.get_by_label("Update order").select_option("in-place")
+    tab.press("Apply")
+    tab.until(lambda: (tab.world.board, tab.world.order) == (lg.Torus(30, 48), "in-place"))
+    tab.press("Colours")
+    tab.press("green")
+    tab.until(lambda: tab.colour_at(pixel_of(tab.viewport, (1, 1))) == [0x06, 0x23, 0x0F])
+    expect(page.locator(".app")).to_have_class(re.compile("dark"))
+
+
+def test_why(open_app):
+    tab = open_app(lg.World(GLIDER))
+    tab.press("Why?")
+    tab.page.mouse.move(*tab.point((0, 1)))
+    tab.shows(why=re.compile("Will be born.*3 live neighbours.*B3"))
+
+
+def test_opening_by_dialog_and_drop_and_names_stay_text(open_app, tmp_path):
+    tab = open_app()
+    name = "<img src=x onerror='throw 1'>"
+    (tmp_path / "odd.rle").write_text(f"#N {name}\n#C <b>bold</b>\nx = 2, y = 2\n2o$2o!")
+    tab.press("Open")
+    with tab.page.expect_file_chooser() as chooser:
+        tab.press("Choose a file")
+    chooser.value.set_files(tmp_path / "odd.rle")
+    tab.shows(population="4", run="Stop")
+    tab.press("Open")
+    expect(tab.page.get_by_role("heading", name=name)).to_be_visible()
+    expect(tab.page.locator(".about")).to_have_text("<b>bold</b>")
+
+    def drop(file, text):
+        script = """([name, text]) => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File([text], name));
+            return transfer;
+        }"""
+        transfer = tab.page.evaluate_handle(script, [file, text])
+        tab.page.dispatch_event("#canvas", "drop", {"dataTransfer": transfer})
+
+    drop("<i>.rle", "x = 3, y = 1\n3?!")
+    tab.shows(toast=re.compile("^<i>.rle, line 2"), population="4")
+    drop("blinker.cells", "OOO")
+    tab.shows(population="3")
+
+
+def test_saving_a_pattern_a_picture_a_gif_and_a_video(open_app):
+    tab = open_app(lg.World(GUN))
+    tab.press("Save")
+    tab.page.get_by_label("Frames").fill("12")
+
+    def saved(kind):
+        with tab.page.expect_download() as download:
+            tab.page.get_by_role("button", name=re.compile(f"^{kind}")).click()
+        assert download.value.suggested_filename.startswith("Gosper-glider-gun.")
+        return download.value.path()
+
+    assert lg.load(saved("RLE")) == GUN
+    for kind, frames in [("PNG", 1), ("GIF", 12)]:
+        with Image.open(saved(kind)) as image:
+            assert (image.format, image.n_frames) == (kind, frames)
+    with av.open(saved("Video")) as video:
+        assert video.streams.video[0].frames == 12
+
+
+def test_a_reload_or_a_dropped_connection_returns_to_the_same_world(open_app):
+    tab = open_app(lg.World())
+    tab.page.add_init_script(
+        "WebSocket = class extends WebSocket { constructor(to) { window.last = super(to); } }"
+    )
+    tab.drag((0, 0), (2, 0))
+    tab.shows(population="3")
+    tab.page.reload()
+    tab.shows(population="3")
+    tab.press("Run")
+    tab.page.mouse.move(*tab.point((8, 8)))
+    tab.page.mouse.down()
+    tab.shows(population="4")
+    tab.page.evaluate("last.close()")
+    tab.shows(population="3", offline="")
+
+
+def test_earlier_work_is_offered(open_app):
+    first = open_app(lg.World())
+    first.drag((0, 0), (6, 0))
+    first.shows(population="7")
+    first.host.autosave.close()
+    second = open_app()
+    second.press("Restore")
+    second.shows(population="7", run="Run")
+
+
+def test_a_paused_page_asks_for_nothing(open_app):
+    tab, sent = open_app(lg.World(GLIDER)), []
+    tab.page.on("websocket", lambda socket: socket.on("framesent", sent.append))
+    tab.page.reload()
+    tab.shows(generation="0")
+    tab.page.keyboard.press("n")
+    tab.shows(generation="1")
+    tab.page.wait_for_timeout(600)
+    count = len(sent)
+    tab.page.wait_for_timeout(1000)
+    assert len(sent) == count > 0
+
+
+def test_every_control_has_a_name_and_the_help_lists_the_keys(open_app):
+    tab = open_app()
+    for panel in ("Patterns", "Open", "Save", "Rule Life", "Board plane", "Colours"):
+        tab.press(panel)
+        roles = r"^\s*- (button|slider|textbox|searchbox|spinbutton|combobox|checkbox)(?! \")"
+        assert not re.findall(roles, tab.page.locator("body").aria_snapshot(), re.MULTILINE)
+    tab.page.keyboard.press("Escape")
+    tab.page.keyboard.press("Tab")
+    assert tab.page.evaluate("getComputedStyle(document.activeElement).outlineStyle") == "solid"
+    tab.page.keyboard.press("?")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("Run or stop")
+    tab.press("Quit lifegame")
+    tab.until(tab.host.ended.is_set)

@@ -1,0 +1,132 @@
+import asyncio
+from pathlib import Path
+
+import pytest
+from support import GLIDER, reference
+
+import lifegame as lg
+from lifegame.hosting.host import Host
+from lifegame.terminal.player import Board, Player
+
+
+class Console:
+    def __init__(self, pilot, host):
+        self.pilot, self.host = pilot, host
+
+    @property
+    def world(self):
+        with self.host.session() as session:
+            return session.world
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.pilot.app.query_one(Board).strips]
+
+    @property
+    def picture(self):
+        """The rows that show anything, without the margin."""
+        rows = [line.rstrip() for line in self.lines if line.strip()]
+        margin = min((len(row) - len(row.lstrip()) for row in rows), default=0)
+        return [row[margin:] for row in rows]
+
+    async def until(self, condition):
+        async with asyncio.timeout(60):
+            while not condition():
+                await self.pilot.pause(0.02)
+
+    async def answer(self, key, text):
+        await self.pilot.press(key)
+        self.pilot.app.screen.query_one("Input").value = text
+        await self.pilot.press("enter")
+
+
+def play(world, script):
+    async def main():
+        with Host(world) as host:
+            async with Player(host).run_test(size=(80, 24)) as pilot:
+                await script(Console(pilot, host), pilot)
+
+    asyncio.run(main())
+
+
+def test_running_stepping_and_going_back():
+    async def script(console, pilot):
+        await pilot.press("n", "n", "n", "b")
+        await console.until(lambda: console.world.generation == 2)
+        await pilot.press("right_square_bracket", "space")
+        await console.until(lambda: console.world.generation > 9)
+        await pilot.press("space")
+        stopped = console.world.generation
+        status = pilot.app.query_one("#status")
+        await console.until(
+            lambda: f"stopped  gen {stopped}  cells 5  30 gen/s" in str(status.content)
+        )
+        assert console.world.snapshot() == reference(GLIDER, stopped)
+        await console.answer("g", "1e12")
+        await console.until(lambda: console.world.generation == 10**12)
+
+    play(lg.World(GLIDER), script)
+
+
+def test_zooming_goes_from_blocks_through_half_blocks_to_braille():
+    async def script(console, pilot):
+        await console.until(lambda: console.picture == ["████  ████"])
+        await pilot.press("minus")
+        await console.until(lambda: console.picture in (["▀▀ ▀▀"], ["▄▄ ▄▄"]))
+        await pilot.press("minus")
+        await console.until(lambda: min("".join(console.picture)) >= "\u2801")
+        assert sum((ord(c) - 0x2800).bit_count() for c in "".join(console.picture)) == 4
+        before = console.lines
+        await pilot.press("left")
+        await console.until(lambda: console.lines == [" " * 8 + line[:-8] for line in before])
+
+    play(lg.World([[1, 1, 0, 1, 1]]), script)
+
+
+def test_the_mouse_draws_where_it_points():
+    async def script(console, pilot):
+        await console.until(lambda: console.lines)
+        await pilot.mouse_down(Board, (10, 5))
+        await pilot.hover(Board, (21, 5))
+        await pilot.mouse_up(Board, (21, 5))
+        await console.until(lambda: console.picture == ["█" * 12])
+        assert console.lines[5].index("█") == 10
+        await pilot.click(Board, (10, 5))
+        await console.until(lambda: console.world.population == 5)
+        await pilot.press("m")
+        await console.until(lambda: console.world.population > 100)
+
+    play(lg.World(), script)
+
+
+def test_saving_asks_before_it_replaces_and_errors_stay_text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("old.rle").write_text("precious")
+
+    async def script(console, pilot):
+        for name, problem in [
+            ("[b]/x.rle", "no folder [b]"),
+            ("a.doc", "'rle'"),
+            ("old.rle", "exists"),
+        ]:
+            await console.answer("s", name)
+            assert problem in str(pilot.app.screen.query_one("#problem").content)
+            assert Path("old.rle").read_text() == "precious"
+            await pilot.press("enter" if name == "old.rle" else "escape")
+        await console.until(lambda: Path("old.rle").read_text() != "precious")
+        assert lg.load("old.rle") == GLIDER
+        assert "\x1b" not in str(pilot.app.query_one("#status").content)
+
+    play(lg.World(GLIDER.replace(name="\x1b[2J[red]x")), script)
+
+
+@pytest.mark.parametrize(
+    "name", ["hexagonal spinner", "rule 30 cone", "WireWorld clock", "breeder 1"]
+)
+def test_other_lattices_and_sizes_show(name):
+    async def script(console, pilot):
+        await pilot.press("n", "question_mark")
+        await console.until(lambda: console.world.generation == 1 and console.picture)
+        assert len(console.lines) == 22
+
+    play(lg.World(lg.pattern(name)), script)

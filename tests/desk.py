@@ -1,0 +1,67 @@
+"""A session with a clock that the test turns, and waiting for what real threads do."""
+
+import time
+
+import lifegame as lg
+from lifegame.session.commands import do
+from lifegame.session.scene import Stage
+from lifegame.session.session import Session
+
+
+class Desk:
+    """desk.step(), desk.rule(text="Seeds") and so on are commands, done to their end."""
+
+    def __init__(self, start=None, **settings):
+        self.now = 0.0
+        self.session = Session(lg.World(start, **settings), lambda: self.now)
+        self.session.meet_screen(800, 600, 1, is_dark=True)
+        self.stage = Stage(self.session)
+
+    def __getattr__(self, name):
+        def command(**arguments):
+            result = do(self.session, name, **arguments)
+            self.session.catch_up()
+            return result
+
+        return command
+
+    @property
+    def world(self):
+        return self.session.world
+
+    @property
+    def cells(self):
+        return self.world.snapshot()
+
+    @property
+    def status(self):
+        return self.stage.scene().status
+
+    def wait(self, seconds):
+        for _ in range(round(seconds * 240)):
+            self.now += 1 / 240
+            self.session.catch_up()
+
+    def pixel(self, cell):
+        return pixel_of(self.session.viewport, cell)
+
+    def stroke(self, first, *others):
+        self.press(at=self.pixel(first))
+        for cell in others:
+            self.drag(path=[self.pixel(cell)])
+        self.release()
+
+
+def pixel_of(viewport, cell):
+    """The middle of a cell."""
+    corners = viewport.outline(lg.Rect(*cell, 1, 1))
+    return tuple(sum(axis) / len(corners) for axis in zip(*corners, strict=True))
+
+
+def until(condition, seconds=60, pause=time.sleep):
+    """The condition's first true result."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        pause(0.02)
+    return result
