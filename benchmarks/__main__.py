@@ -7,12 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import app, dense, families, pictures, plane
+from benchmarks import app, census, dense, families, pictures, plane
 from benchmarks.harness import MissingPeerError
 from lifegame.compiler.llvm.jit import host
 from lifegame.engines.threads import thread_count
 
-WORKLOADS = [each for part in (dense, plane, families, pictures, app) for each in part.WORKLOADS]
+WORKLOADS = [
+    each for part in (dense, plane, families, pictures, app, census) for each in part.WORKLOADS
+]
 
 
 def main(words):

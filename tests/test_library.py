@@ -121,3 +121,16 @@ def test_speeds_are_written_as_players_write_them():
         "c orthogonal",
         "(2,1)c/6",
     ]
+
+
+@of_kind("still life", "oscillator", "spaceship")
+def test_an_object_is_known_by_its_name_in_any_phase(entry):
+    found = lg.identify(after(entry.pattern(), 2).shift(-40, 7))
+    assert (found.kind, found.period) == (entry.kind, entry.period or 1)
+    assert library.common_names(str(found.rule))[found.apgcode or min(found.objects)] == entry.name
+
+
+def test_every_named_code_is_canonical():
+    for code, name in library.common_names("B3/S23").items():
+        found = lg.identify(lg.parse(code))
+        assert (found.apgcode, found.name) == (code, name)

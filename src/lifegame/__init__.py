@@ -9,6 +9,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lifegame.analysis.identifying import identify as identify
+    from lifegame.analysis.identity import Identity as Identity
     from lifegame.analysis.populations import populations as populations
     from lifegame.app.beginner import GUILifeGame as GUILifeGame
     from lifegame.app.launch import show as show
@@ -45,10 +47,14 @@ if TYPE_CHECKING:
     from lifegame.library import pattern as pattern
     from lifegame.patterns import Pattern as Pattern
     from lifegame.rules import Rule as Rule
+    from lifegame.search.result import Census as Census
+    from lifegame.search.running import census as census
     from lifegame.world import World as World
 
 # Each name is imported on first use, so that a command pays only for what it needs.
 _EXPORTS = {
+    "analysis.identifying": ["identify"],
+    "analysis.identity": ["Identity"],
     "analysis.populations": ["populations"],
     "app.beginner": ["GUILifeGame"],
     "app.launch": ["show"],
@@ -84,6 +90,8 @@ _EXPORTS = {
     "library": ["pattern"],
     "patterns": ["Pattern"],
     "rules": ["Rule"],
+    "search.result": ["Census"],
+    "search.running": ["census"],
     "world": ["World"],
 }
 _HOME_OF = {name: module for module, names in _EXPORTS.items() for name in names}

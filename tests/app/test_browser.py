@@ -282,3 +282,14 @@ def test_every_control_has_a_name_and_the_help_lists_the_keys(open_app):
     expect(tab.page.get_by_role("dialog")).to_contain_text("Run or stop")
     tab.press("Quit lifegame")
     tab.until(tab.host.ended.is_set)
+
+
+def test_identify(open_app):
+    tab = open_app(lg.World(lg.pattern("B-heptomino")))
+    tab.press("Identify")
+    tab.shows(**{"identify-headline": "Settles at generation 148 with 28 cells."})
+    expect(tab.page.locator("#identify-objects tr").first).to_have_text("3block")
+    tab.press("Go there")
+    tab.shows(generation="148")
+    tab.press("Run")
+    tab.shows(hint=re.compile("It has settled"))

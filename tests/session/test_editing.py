@@ -253,3 +253,36 @@ def test_saving():
     desk.cancel()
     with pytest.raises(lg.LifeError, match="cancelled"):
         task.run()
+
+
+def test_zooming_far_out_ends_a_stroke_and_random_has_a_limit():
+    desk = Desk()
+    desk.press(at=(400, 300))
+    desk.zoom(levels=-30)
+    desk.drag(path=[(700, 300)])
+    assert desk.world.population == 1
+    desk.tool(name="select")
+    desk.press(at=(10, 10))
+    desk.drag(path=[(700, 500)])
+    with pytest.raises(lg.TooLargeError, match="8192"):
+        desk.random()
+
+
+def test_lifes_patterns_can_be_stamped_in_other_rules_and_a_line_starts_with_a_cell():
+    desk = Desk(rule="LifeHistory")
+    desk.choose(name="glider")
+    desk.stroke((1, 1))
+    assert (desk.cells, str(desk.world.rule)) == (GLIDER, "LifeHistory")
+    desk.clear()
+    desk.rule(text="rule 30")
+    assert desk.world.population == 1
+
+
+def test_a_copy_keeps_the_phase_of_a_flashing_rule():
+    desk = Desk(GLIDER, rule="B03/S23")
+    desk.step()
+    desk.select_all()
+    assert (
+        lg.World(lg.parse(desk.copy())).advance().population
+        == reference(GLIDER, 2, rule="B03/S23").population
+    )

@@ -1,5 +1,6 @@
 import threading
 
+import pytest
 from desk import until
 from support import GLIDER, R_PENTOMINO, reference
 
@@ -98,3 +99,28 @@ def test_an_autosave_that_fails_says_so(data_folder):
         go_to(host, 1)
     with host.session() as session:
         assert "cannot be autosaved" in session.notice.text
+
+
+def draw(host, first, last):
+    ask(host, "press", at=first)
+    ask(host, "drag", path=[last])
+    return ask(host, "release").snapshot()
+
+
+@pytest.mark.parametrize("way_out", ["clear", "reset", "random"])
+def test_a_drawing_made_during_a_run_is_kept_however_soon_it_is_left(way_out):
+    with Host(lg.World(lg.pattern("block"))) as host:
+        go_to(host, 3)
+        drawing = draw(host, (5, 5), (700, 5))
+        ask(host, "run")
+        ask(host, way_out)
+    assert drawing in [lg.load(each.path) for each in autosave.all_saved()]
+
+
+def test_a_start_is_never_another_patterns(data_folder):
+    with Host(lg.World(lg.pattern("acorn"))) as host:
+        go_to(host, 10)
+        until(lambda: list(data_folder.glob("*.start.*")))
+        ask(host, "open_file", name="a.rle", data=lg.dumps(GLIDER.replace(generation=30)).encode())
+    assert not list(data_folder.glob("*.start.*"))
+    assert autosave.all_saved()[0].details == "3 x 3, B3/S23"

@@ -56,6 +56,7 @@ class Conversation:
         self._sent: Layer | None = None
         with host.session() as session:
             self._stage = Stage(session)
+            session.finder = session.finder._replace(hint="open its .rule file, first or with it")
         host.program_listeners.append(self.nudge)
 
     def nudge(self) -> None:
@@ -119,7 +120,8 @@ class Conversation:
                 return catalog.patterns()
             case "earlier_work":
                 return [
-                    {"key": each.path.name, "title": each.title, "age": time.time() - each.time}
+                    {"key": each.path.name, "age": time.time() - each.time}
+                    | {"title": each.title, "details": each.details}
                     for each in self._host.autosave.earlier_work()[:_LISTED_SAVES]
                 ]
             case "restore":
@@ -159,6 +161,7 @@ class Conversation:
             "cells": layer(scene.cells) if is_new else None,
             "stamp": scene.stamp and layer(scene.stamp),
             "marks": [mark._asdict() for mark in scene.marks],
+            "labels": scene.labels,
             "status": scene.status,
         }
 

@@ -7,7 +7,9 @@ from typing import Annotated
 import typer
 
 import lifegame
+from lifegame.cli.census import census
 from lifegame.cli.convert import convert
+from lifegame.cli.identify import identify
 from lifegame.cli.open import open_app
 from lifegame.cli.output import tell
 from lifegame.cli.patterns import patterns
@@ -23,7 +25,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("open")(open_app)
-for command in (run, play, render, convert, patterns, rules):
+for command in (play, run, identify, census, render, convert, patterns, rules):
     app.command()(command)
 
 

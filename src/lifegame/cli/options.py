@@ -66,6 +66,7 @@ RandomOption = Annotated[
     float | None,
     typer.Option("--random", metavar="DENSITY", help="Start from a soup instead of a PATTERN."),
 ]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 SeedOption = Annotated[
     int | None,
     typer.Option("--seed", metavar="N", help="Makes --random and --order random repeatable."),

@@ -64,7 +64,8 @@ def play(
     }
     last = None if generations is None else parse_count(generations, "the number of generations")
     has_keyboard = sys.stdin.isatty() or (source == "-" and os.name != "nt")
-    if sys.stdout.isatty() and has_keyboard and not step and last is None:
+    # Textual draws on standard error.
+    if sys.stdout.isatty() and sys.stderr.isatty() and has_keyboard and not step and last is None:
         world = app_world(source, rule, rules_dir, board, density, seed, **settings)
         _full_screen(world, RuleFinder(as_folders(rules_dir)), stdin_is_spent=source == "-")
         return

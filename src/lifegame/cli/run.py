@@ -2,16 +2,18 @@
 
 import json
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lifegame import formats
 from lifegame.analysis.populations import Populations
 from lifegame.cli import INTERRUPTED
+from lifegame.cli.identify import identified, print_identity
 from lifegame.cli.options import (
     BoardOption,
     EngineOption,
+    JsonOption,
     MemoryOption,
     OrderOption,
     PatternArgument,
@@ -32,6 +34,10 @@ from lifegame.integers import counted, parse_count
 from lifegame.patterns import draw
 from lifegame.world import World
 
+if TYPE_CHECKING:
+    from lifegame.analysis.identity import Identity
+
+_NOT_STABLE = 3
 _PICTURE_WIDTH, _PICTURE_HEIGHT = 80, 50
 
 
@@ -39,13 +45,17 @@ def run(
     source: PatternArgument = None,
     *,
     generations: Annotated[
-        str, typer.Option("--generations", "-g", metavar="N", help="How far: 1000, 1e6 or 2^20.")
-    ],
+        str | None,
+        typer.Option("--generations", "-g", metavar="N", help="How far: 1000, 1e6 or 2^20."),
+    ] = None,
+    until_stable: Annotated[
+        bool, typer.Option("--until-stable", help="Stop where it has settled; -g is then a limit.")
+    ] = False,
     output: Annotated[
         str | None,
         typer.Option("--output", "-o", metavar="FILE", help="Save the result; - prints it as RLE."),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
+    as_json: JsonOption = False,
     population: Annotated[
         list[str] | None,
         typer.Option(
@@ -69,7 +79,9 @@ def run(
 
     Example: lifegame run 'b2o$2o$bo!' -g 1103 -o ash.rle
     """
-    steps = parse_count(generations, "the number of generations")
+    if generations is None and not until_stable:
+        raise typer.BadParameter("say how far to go, with --generations N or --until-stable")
+    limit = None if generations is None else parse_count(generations, "the number of generations")
     if output == "-" and as_json:
         raise LifeError("standard output can take -o - or --json, not both")
     if output not in (None, "-"):
@@ -87,6 +99,8 @@ def run(
     world, name = starting_world(pattern, density, seed, order, **settings), pattern.name
     del pattern  # It can be as large as the world is.
 
+    found = identified(world, limit) if until_stable else None
+    steps = _steps_until_stable(found, limit) if found else limit or 0
     start, began = world.generation, work_time()
     history = Populations(world.rule.states)
     try:
@@ -116,9 +130,23 @@ def run(
             tell(f"saved the populations as {beside}")
         raise typer.Exit(INTERRUPTED) from None
     if as_json:
-        print(json.dumps(_facts(world, seconds)))
+        print(json.dumps(_facts(world, seconds) | ({"identity": found.to_dict()} if found else {})))
     elif output is None:
         _print_summary(world, name, seconds)
+        if found:
+            print()
+            print_identity(found)
+    if found and found.lifespan is None:
+        tell(f"it did not become stable, and was stopped at generation {world.generation:,}")
+        raise typer.Exit(_NOT_STABLE)
+
+
+def _steps_until_stable(found: "Identity", limit: int | None) -> int:
+    if found.kind == "grows" and limit is None:
+        raise LifeError(f"it never becomes stable, as it {found.headline}; -g N runs it so far")
+    if found.lifespan is not None:
+        return found.lifespan
+    return found.generations if limit is None else limit
 
 
 def _facts(world: World, seconds: float) -> dict[str, object]:

@@ -90,6 +90,7 @@ def _pointer_to(element: Any) -> Callable[[int], Pointer]:
 
 # Signed, because Numba makes a float of a value that may be signed or unsigned.
 uint16s, int32s, int64s = map(_pointer_to, (types.uint16, types.int32, types.int64))
+float64s = _pointer_to(types.float64)
 
 
 def _prefetch(_: Any, address: Any) -> Any:

@@ -5,18 +5,23 @@ as the lowest bit; `w` is two blank columns, `x` three, and `y0` to `yz` are 4 t
 """
 
 import re
+from collections import defaultdict
+from collections.abc import Collection
+from string import ascii_lowercase, digits
 
 import numpy as np
 
 from lifegame.cells import convert
 from lifegame.errors import FormatError, quoted
 from lifegame.formats.base import Header, Reader
+from lifegame.geometry import Point
 from lifegame.patterns import Pattern
 
 _CODE = re.compile(
     r"\s*+((x[spq]|yl|ov_[spq]|zz)([0-9]*+)_(\w*+))(?:/(\S++))?\s*+", re.IGNORECASE | re.ASCII
 )
-_STRIP_ROWS = 5
+_STRIP_ROWS, _LONGEST_BLANK = 5, 39
+_DIGITS, _SHORT_BLANKS = digits + ascii_lowercase, ("", "0", "w", "x")
 
 
 def recognises(text: str) -> bool:
@@ -56,6 +61,25 @@ def read(text: str, header: Header) -> Pattern:
         header.read_rule(parts[5], line=1)
     header.name = code
     return header.pattern(convert.from_coordinates(xs[column], ys[column] + row))
+
+
+def strips_of(cells: Collection[Point]) -> str:
+    """What follows the `_`, for these cells as they lie."""
+    left, top = min(x for x, _ in cells), min(y for _, y in cells)
+    strips: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
+    for x, y in cells:
+        strip, row = divmod(y - top, _STRIP_ROWS)
+        strips[strip][x - left] |= 1 << row
+    return "z".join(_strip(strips[number]) for number in range(max(strips) + 1))
+
+
+def _strip(columns: dict[int, int]) -> str:
+    text, last = "", -1
+    for x in sorted(columns):
+        runs, blanks = divmod(x - last - 1, _LONGEST_BLANK)
+        text += "yz" * runs + (_SHORT_BLANKS[blanks] if blanks < 4 else f"y{_DIGITS[blanks - 4]}")
+        text, last = text + _DIGITS[columns[x]], x
+    return text
 
 
 READER = Reader(recognises, read)

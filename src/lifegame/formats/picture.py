@@ -146,8 +146,8 @@ def _read_note(note: str, line: int, header: Header) -> None:
 
 def _drawn(pattern: Pattern, symbols: str) -> Iterator[str]:
     pattern = pattern.placed()
-    check_two_states(pattern, "a picture")
-    frame = written_frame(pattern, "a picture")
+    check_two_states(pattern, "plain text")
+    frame = written_frame(pattern, "plain text")
     for band in frame.bands(max(1, (1 << 22) // frame.width)):
         yield draw(pattern.to_numpy(band), symbols) + "\n"
 

@@ -185,5 +185,11 @@ def _corner(header: Header, size: Size | None, position: Point | None) -> Point:
     return (position[0] - x, position[1] - y) if position else (0, 0)
 
 
+def body_of(pattern: Pattern) -> str:
+    """The runs alone, on one line."""
+    lines = "".join(p if isinstance(p, str) else p.decode() for p in write(Pattern(pattern.cells)))
+    return "".join(line for line in lines.splitlines() if not line.startswith(("#", "x")))
+
+
 READER = Reader(recognises, read, memory_per_byte=4)
 WRITER = Writer("RLE", write)

@@ -13,25 +13,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
-from platformdirs import user_data_path
 
 from lifegame import formats
-from lifegame.errors import FileError, LifeError
+from lifegame.errors import LifeError
+from lifegame.folders import data_folder
 from lifegame.formats.writing import roomy_format
 from lifegame.hosting.runner import Runner
 from lifegame.patterns import Pattern
 from lifegame.session.moment import Moment
-from lifegame.session.session import Session
+from lifegame.session.session import Session, Work
 
 MAX_KEPT, MAX_KEPT_BYTES = 200, 2 * 10**9
+_FOLDER = "autosave"
 _SETTLING_SECONDS, _RUNNING_SECONDS, _REST_PER_SAVE = 0.3, 3, 30
 _NAME = re.compile(r"[0-9-]+_[0-9-]+_([0-9]+)-[0-9a-f]+\.(?:rle|mc)")
 _ORDER = re.compile(r"Update order: ([a-z-]+)(?:, seed ([0-9]+))?")
-
-
-def folder() -> Path:
-    chosen = os.environ.get("LIFEGAME_DATA_DIR")
-    return (Path(chosen) if chosen else user_data_path("lifegame", appauthor=False)) / "autosave"
 
 
 class Saved(NamedTuple):
@@ -43,9 +39,18 @@ class Saved(NamedTuple):
     @property
     def title(self) -> str:
         """The pattern's name, if it has one."""
+        return self._found(r"^#N (.+)")
+
+    @property
+    def details(self) -> str:
+        """Such as '36 x 9, B3/S23'."""
+        size = " x ".join(filter(None, map(self._found, [r"^x = (\d+)", r"^x = \d+, y = (\d+)"])))
+        return ", ".join(filter(None, [size, self._found(r"(?:^#R|, rule =) (.+)")]))
+
+    def _found(self, expression: str) -> str:
         with suppress(OSError), self.path.open(encoding="utf-8", errors="replace") as file:
-            if named := re.search(r"^#N (.+)", file.read(4096), re.MULTILINE):
-                return named[1][:80]
+            if found := re.search(expression, file.read(1 << 16), re.MULTILINE):
+                return found[1][:80]
         return ""
 
     @property
@@ -65,18 +70,14 @@ class Saved(NamedTuple):
         pattern = pattern.replace(comments=pattern.comments[:-1]) if order else pattern
         world = session.player.world_of(pattern, order=name, seed=seed and int(seed))
         start = formats.load(starts[0]) if starts else None
-        is_its_own = start is not None and (start.rule, start.board) == (
-            pattern.rule,
-            pattern.board,
-        )
-        session.begin(world, start if is_its_own else None)
+        session.begin(world, start)
         session.player.stop()
 
 
 def all_saved() -> list[Saved]:
     """The newest first."""
     found = []
-    for path in folder().glob("*"):
+    for path in data_folder(_FOLDER).glob("*"):
         with suppress(OSError):  # Another app may be tidying up.
             if name := _NAME.fullmatch(path.name):
                 facts = path.stat()
@@ -92,7 +93,8 @@ class Autosave:
         self._changed, self._closing = threading.Event(), threading.Event()
         self._stems: dict[int, str] = {}
         self._moment: Moment | None = None
-        self._start: Pattern | None = None
+        self._course: Pattern | None = None
+        self._start: tuple[int, Pattern | None] = -1, None
         self._rest_until, self._has_failed = 0.0, False
         runner.listen(self._changed.set)
         self._thread = threading.Thread(target=self._work, name="lifegame-autosave", daemon=True)
@@ -119,49 +121,54 @@ class Autosave:
 
     def _save(self) -> None:
         with self._runner.session() as session:
-            player, sheet = session.player, session.sheet
-            moment, start = player.moment, player.timeline.start
-            is_resting = player.is_busy and time.monotonic() < self._rest_until
-            if not session.has_work or moment is self._moment or not (moment.population or start):
-                return
-        if is_resting and not self._closing.is_set():
+            player, sheet, has_work = session.player, session.sheet, session.has_work
+            moment, start, course = player.moment, player.timeline.start, player.course
+            left_behind = [session.left_behind.popleft() for _ in list(session.left_behind)]
+            is_only_running = player.is_busy and course is self._course and not left_behind
+        if not has_work or (moment is self._moment and not left_behind):
+            return
+        if is_only_running and time.monotonic() < self._rest_until and not self._closing.is_set():
             self._changed.set()
             return
         began = time.monotonic()
         try:
-            self._write(sheet, moment, start)
+            for work in [*left_behind, Work(sheet, moment.pattern, start, moment.world.settings)]:
+                if work.pattern or work.start:
+                    self._write(work)
         except (LifeError, OSError) as error:
             if not self._has_failed:
                 with self._runner.session() as session:
                     session.say(f"Your work cannot be autosaved: {error}", is_error=True)
             self._has_failed = True
-        self._moment, ended = moment, time.monotonic()
+        self._moment, self._course, ended = moment, course, time.monotonic()
         self._rest_until = ended + max(_RUNNING_SECONDS, _REST_PER_SAVE * (ended - began))
 
-    def _write(self, sheet: int, moment: Moment, start: Pattern) -> None:
-        try:
-            folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise FileError(f"cannot make the folder {folder()}: {error.strerror}") from None
+    def _write(self, work: Work) -> None:
+        sheet, pattern, start, settings = work
         if sheet not in self._stems:
             now = time.strftime("%Y-%m-%d_%H-%M-%S")
-            self._stems[sheet], self._start = f"{now}_{os.getpid()}-{os.urandom(3).hex()}", None
+            self._stems[sheet] = f"{now}_{os.getpid()}-{os.urandom(3).hex()}"
             _tidy()
-        stem, pattern, settings = self._stems[sheet], moment.pattern, moment.world.settings
         if settings["order"] != "synchronous":
             seed = "" if settings["seed"] is None else f", seed {settings['seed']}"
             note = f"Update order: {settings['order']}{seed}"
             pattern = pattern.replace(comments=(*pattern.comments, note))
+        stem, has_start = self._stems[sheet], start.generation < pattern.generation
+        is_start_kept = has_start and self._start[0] == sheet and self._start[1] is start
+        if not is_start_kept:  # First, so that a kill never leaves another pattern's start.
+            self._start = -1, None
+            for path in _starts_of(data_folder(_FOLDER) / f"{stem}.rle"):
+                path.unlink()
         _replace(stem, pattern)
-        if start.generation < moment.generation and start is not self._start:
+        if has_start and not is_start_kept:
             _replace(f"{stem}.start", start)
-            self._start = start
+            self._start = sheet, start
 
 
 def _replace(stem: str, pattern: Pattern) -> None:
-    ending = roomy_format(pattern)
-    formats.save(pattern, folder() / f"{stem}.{ending}")
-    (folder() / f"{stem}.{'rle' if ending == 'mc' else 'mc'}").unlink(missing_ok=True)
+    folder, ending = data_folder(_FOLDER, make=True), roomy_format(pattern)
+    formats.save(pattern, folder / f"{stem}.{ending}")
+    (folder / f"{stem}.{'rle' if ending == 'mc' else 'mc'}").unlink(missing_ok=True)
 
 
 def _starts_of(path: Path) -> list[Path]:

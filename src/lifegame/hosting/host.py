@@ -52,7 +52,11 @@ class Host:
         def work() -> None:
             problem = ""
             try:
-                on_result(task.run())
+                result = task.run()
+                if task.then:
+                    with self.session():
+                        task.then(result)
+                on_result(result)
             except LifeError as error:
                 problem = "" if task.is_cancelled else str(error)
             except MemoryError:

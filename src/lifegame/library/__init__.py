@@ -1,5 +1,6 @@
 """The built-in patterns. `patterns.toml` holds them, and the tests prove each figure in it."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,7 +11,7 @@ from typing import Any
 from lifegame.errors import LifeError, quoted
 from lifegame.formats import parse
 from lifegame.patterns import Pattern
-from lifegame.rules.names import key_of
+from lifegame.rules.names import key_of, rule_name
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,11 @@ def speed(moves: tuple[int, int], period: int) -> str:
 
 @cache
 def entries() -> tuple[Entry, ...]:
-    tables = tomllib.loads(files(__name__).joinpath("patterns.toml").read_text("utf-8"))
-    return tuple(Entry(name, **_frozen(table)) for name, table in tables.items())
+    return tuple(Entry(name, **_frozen(table)) for name, table in _table("patterns.toml").items())
+
+
+def _table(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__name__).joinpath(name).read_text("utf-8"))
 
 
 def _frozen(table: dict[str, Any]) -> dict[str, Any]:
@@ -72,6 +76,30 @@ def pattern(name: str) -> Pattern:
     if entry := find(str(name)):
         return entry.pattern()
     raise LifeError(f"no built-in pattern is called {quoted(name)}: {advice(str(name))}")
+
+
+@cache
+def common_names(rule: str) -> dict[str, str]:
+    """The names of a rule's still lifes, oscillators and spaceships, by their codes."""
+    names: dict[str, dict[str, str]] = _table("names.toml")
+    return names.get(rule, {})
+
+
+def name_of(pattern: Pattern) -> str | None:
+    """The name of the built-in pattern that this is, in any position and orientation."""
+    size, rule = sorted(pattern.bounds.size), rule_name(str(pattern.rule))
+    for entry in entries():
+        # The runs of live cells are counted before anything is parsed.
+        runs = re.findall(r"([0-9]*)[oA-X]", entry.cells)
+        if entry.rule == rule and sum(int(run or 1) for run in runs) == pattern.population:
+            known = entry.pattern()
+            turns = (each.rotate(90 * n) for each in (known, known.flip()) for n in range(4))
+            moved = pattern.shift(
+                known.bounds.x - pattern.bounds.x, known.bounds.y - pattern.bounds.y
+            )
+            if size == sorted(known.bounds.size) and moved in turns:
+                return entry.name
+    return None
 
 
 def search(word: str = "") -> list[Entry]:

@@ -77,7 +77,7 @@ def spelling_of(name: str) -> str | None:
     return _SPELLINGS.get(key_of(name))
 
 
-def name_of(spelling: str) -> str | None:
+def rule_name(spelling: str) -> str | None:
     """The name of the rule with this canonical spelling, if it has one."""
     return next((rule.name for rule in NAMED_RULES if rule.spelling == spelling), None)
 

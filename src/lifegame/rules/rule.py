@@ -85,6 +85,9 @@ class RuleFinder(NamedTuple):
     embedded: str = ""
     loaded: tuple[Rule, ...] = ()
     """Rules whose files have been read already."""
+    hint: str = (
+        "`lifegame rules` lists the names; put a .rule file beside the pattern, or give --rules-dir"
+    )
 
     def chosen(self, rule: RuleLike) -> Rule:
         """The rule that a user gives, who may also name any file."""
@@ -120,7 +123,7 @@ class RuleFinder(NamedTuple):
             known := classics.parse(spelling) or _spelt(spelling)
         ):
             return Rule(known)
-        raise fault or _unknown(text, list(files))
+        raise fault or _unknown(text, list(files), self.hint)
 
 
 def as_rule(rule: RuleLike) -> Rule:
@@ -139,11 +142,8 @@ def _spelt(text: str) -> Transition | None:
     return next(filter(None, (parse(text) for parse in _FAMILIES)), None)
 
 
-def _unknown(text: str, files: list[str]) -> RuleError:
+def _unknown(text: str, files: list[str], hint: str) -> RuleError:
     near = nearest_name(text, files)
-    hint = (
-        "`lifegame rules` lists the names; put a .rule file beside the pattern, or give --rules-dir"
-    )
     return RuleError(f"unknown rule {quoted(text)}: {f'did you mean {near}?' if near else hint}")
 
 

@@ -15,7 +15,7 @@ _UNDO = "Undo brings them back."
 def with_rule(pattern: Pattern, rule: Rule) -> tuple[Pattern, str]:
     old, new, board = (pattern.rule or LIFE).transition, rule.transition, pattern.board or Plane()
     note = ""
-    if new.is_one_dimensional and board.span(pattern.bounds).height > 1:
+    if new.is_one_dimensional and (board.span(pattern.bounds).height > 1 or not pattern):
         board = Torus(board.width, 1) if board.width else Plane()
         note = "A rule on a line starts from one cell. Undo brings yours back." if pattern else ""
         pattern = Pattern.from_cells([(board.width // 2, 0)])
@@ -43,7 +43,11 @@ def with_board(pattern: Pattern, board: Board, middle: Point) -> tuple[Pattern, 
     kept = pattern.crop(*board.span(pattern.bounds))
     lost = pattern.population - kept.population
     note = f"{counted(lost, 'cell')} did not fit the board. {_UNDO}" if lost else ""
-    generation = pattern.generation * (not (pattern.rule or LIFE).transition.in_uniform_space(0))
+    fills_space = (pattern.rule or LIFE).transition.in_uniform_space(0)
+    is_reread = fills_space and bool(board.area) != bool(old.area)
+    if is_reread:
+        note = "This rule fills empty space, which shows only on a finite board: it starts afresh."
+    generation = 0 if is_reread else pattern.generation
     return kept.replace(board=board, generation=generation), note
 
 

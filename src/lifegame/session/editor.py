@@ -11,6 +11,7 @@ from lifegame.patterns import Pattern
 from lifegame.session.changes import nudged_onto
 from lifegame.session.moment import Moment
 from lifegame.session.player import Player
+from lifegame.session.viewport import MAX_RASTER_SIDE
 
 Tool = Literal["draw", "erase", "pan", "select", "why"]
 Turn = Literal["right", "left", "horizontal", "vertical"]
@@ -129,7 +130,9 @@ class Editor:
             nonlocal last
             world, crossed = copy(self._now.world), dict[Point, None]()
             for cell in cells:
-                crossed |= dict.fromkeys(line_between(last, cell))
+                # The view can jump under a stroke, and the cells between were never on the screen.
+                is_near = max(abs(cell[0] - last[0]), abs(cell[1] - last[1])) <= MAX_RASTER_SIDE
+                crossed |= dict.fromkeys(line_between(last if is_near else cell, cell))
                 last = cell
             on_board = [cell for cell in crossed if board.covers(Rect(*cell, 1, 1))]
             if changed := [cell for cell in on_board if world.get(*cell) != state]:

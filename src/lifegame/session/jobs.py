@@ -7,6 +7,7 @@ from typing import Any
 
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.patterns import Pattern
+from lifegame.session.lookout import Lookout, Remark
 from lifegame.session.moment import DIAGRAM_ROWS, Moment, Rows, row_of
 from lifegame.session.viewport import Viewport
 from lifegame.world import World
@@ -24,6 +25,7 @@ class Scout:
     def __init__(self) -> None:
         self.world = World()
         self.rows: Rows = ()
+        self.lookout = Lookout()
         self.show_seconds = 0.0
         """What it took to make the last moment."""
         self.work_until_key = _KEY_SECONDS
@@ -52,6 +54,7 @@ class Job:
         self.is_cancelled = False
         self.result: Moment | LifeError | None = None
         self.key: Pattern | None = None
+        self.remark: Remark | None = None
 
     def run(self) -> None:
         try:
@@ -69,6 +72,7 @@ class Job:
     def _restart(self, source: Moment | Pattern) -> None:
         world = source.world if isinstance(source, Moment) else World(source, **self._settings)
         self._scout.world.become(world)
+        self._scout.lookout = Lookout()
         self._scout.rows = Moment(world, self._rows).rows if world.is_line else ()
 
     def _advance(self) -> None:
@@ -91,10 +95,10 @@ class Job:
         scout, stepped = self._scout, self._clock()
         moment = Moment(copy(scout.world), scout.rows)
         moment.raster(self._viewport.area, self._viewport.zoom)
-        shown = self._clock()
-        scout.show_seconds = shown - stepped
+        scout.show_seconds = self._clock() - stepped
+        self.remark = scout.lookout.look(moment)
         scout.work_until_key -= stepped - self.began
         if scout.work_until_key < 0 and not moment.is_line:  # A diagram needs every row.
-            self.key = moment.pattern
-            scout.work_until_key = max(_KEY_SECONDS, _WORK_PER_KEY * (self._clock() - shown))
+            began, self.key = self._clock(), moment.pattern
+            scout.work_until_key = max(_KEY_SECONDS, _WORK_PER_KEY * (self._clock() - began))
         return moment

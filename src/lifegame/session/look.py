@@ -17,6 +17,7 @@ class Look:
     theme: str = "auto"
     mode: Mode = "state"
     has_grid: bool = True
+    has_names: bool = True
     is_screen_dark: bool = True
 
     def colours_for(self, rule: Transition) -> dict[str, str | None]:

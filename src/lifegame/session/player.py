@@ -8,6 +8,7 @@ from lifegame.errors import LifeError
 from lifegame.integers import readable
 from lifegame.patterns import Pattern
 from lifegame.session.jobs import Clock, Job, Scout
+from lifegame.session.lookout import Remark
 from lifegame.session.moment import Moment
 from lifegame.session.speeds import USUAL_SPEED, Speed
 from lifegame.session.timeline import Timeline
@@ -24,7 +25,9 @@ class Player:
         self.moment = Moment(copy(world))
         self.timeline, self.history = Timeline.of(self.moment.pattern), History()
         self.speed, self.is_running = USUAL_SPEED, False
-        self.is_drawn_on = False
+        self.drawing: Pattern | None = None
+        """The last edit, if it is the user's own."""
+        self._remark: tuple[Pattern, Remark] | None = None
         self.is_held = False
         """Time stands still under a pen, so that what is drawn comes alive all at once."""
         self.target: int | None = None
@@ -39,6 +42,25 @@ class Player:
     @property
     def is_busy(self) -> bool:
         return self.is_running or self.target is not None
+
+    @property
+    def course(self) -> Pattern:
+        """The edit, or the start, that what shows descends from."""
+        return self.timeline.edit_for(self.moment.generation)
+
+    @property
+    def remark(self) -> Remark | None:
+        course, remark = self._remark or (None, None)
+        holds = remark and course is self.course and remark.generation <= self.moment.generation
+        return remark if holds else None
+
+    def remark_on(self, course: Pattern, remark: Remark) -> None:
+        """Two remarks on one course are both true, and the earlier covers more."""
+        if self._remark and self._remark[0] is course:
+            old = self._remark[1]
+            since = min(old.generation, remark.generation)
+            remark = Remark(since, remark.text or old.text, remark.ash or old.ash)
+        self._remark = course, remark
 
     def run(self) -> None:
         if not self.is_running:
@@ -86,7 +108,7 @@ class Player:
         moment = Moment(world, self.moment.rows)
         timeline = self.timeline.edited(moment.pattern)
         self._remember(group)
-        self.is_drawn_on = True
+        self.drawing = moment.pattern
         if self.target is not None and self.target <= moment.generation:
             self.target = None
         self._jump(moment, timeline)
@@ -98,7 +120,7 @@ class Player:
         if start is not None and start.generation < moment.generation:
             timeline = Timeline(start, timeline.keys, timeline.last, timeline.samples)
         self._remember()
-        self.target, self.is_drawn_on = None, False
+        self.target = None
         self._jump(moment, timeline)
 
     def undo(self) -> None:
@@ -143,6 +165,8 @@ class Player:
     def finish(self, job: Job) -> None:
         """Take the result of the job, which has run. What went wrong in it is raised."""
         self.job = None
+        if job.remark and self._course is not None:
+            self.remark_on(self._course, job.remark)
         if isinstance(job.result, LifeError):
             self._course = None
             if not job.is_cancelled:
@@ -192,5 +216,7 @@ class Player:
     def _exchange(self, state: State) -> State:
         now, moment = self._state(), Moment(World(state.pattern, **state.settings), state.rows)
         self.stop()
+        if self.drawing is not None:  # What is undone is given up, and what is left is still work.
+            self.drawing = state.timeline.edit_for(moment.generation)
         self._jump(moment, state.timeline)
         return now

@@ -1,27 +1,22 @@
 """Scene: all that a screen must draw, in its own pixels. A front end knows nothing of cells."""
 
+from fractions import Fraction
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from lifegame.analysis.objects import name_of
 from lifegame.cells.bits import States
 from lifegame.cells.raster import raster_of
 from lifegame.errors import LifeError
-from lifegame.export.cast import key_for
 from lifegame.export.painters import Painter
 from lifegame.geometry import Rect
-from lifegame.integers import readable, short
 from lifegame.render.colours import Colours, Scheme
-from lifegame.rules.names import name_of
 from lifegame.session.session import Session
-from lifegame.session.timeline import Timeline
+from lifegame.session.status import status_of
 from lifegame.session.viewport import Pixel, Viewport
 from lifegame.session.why import why
-from lifegame.world import World
 
 _MAX_FATE_CELLS = 1 << 19
-_MAX_ABOUT = 4000
-_SLOW_JOB_SECONDS = 0.4
+_MAX_LABELS, _MAX_LABELLED_CLUSTERS, _SMALLEST_LABELLED_SQUARE, _LONGEST_LABEL = 150, 5000, 5, 24
 
 
 class Layer(NamedTuple):
@@ -45,6 +40,8 @@ class Scene(NamedTuple):
     cells: Layer
     stamp: Layer | None
     marks: list[Mark]
+    labels: list[tuple[str, Pixel]]
+    """Objects' names, each with the place that it stands over."""
     status: dict[str, Any]
 
 
@@ -64,9 +61,11 @@ class Stage:
         if session.player.moment.is_line:
             board = board._replace(y=area.y, height=area.height)
         marks, explained = self._marks()
-        status = _status(session, self._mode(), scheme) | {"why": explained}
+        status = status_of(session, self._mode(), scheme) | {"why": explained}
         cells, stamp = self._cells(scheme), self._stamp(scheme)
-        return Scene(viewport, scheme, viewport.outline(board), cells, stamp, marks, status)
+        return Scene(
+            viewport, scheme, viewport.outline(board), cells, stamp, marks, self._labels(), status
+        )
 
     def _mode(self) -> str:
         """The chosen mode, where it can be shown."""
@@ -118,6 +117,24 @@ class Stage:
         codes, x, y, zoom = raster_of(cells, seen, viewport.zoom)
         return Layer(codes, viewport.pixel_of(x, y), scheme.densities if zoom else scheme.states)
 
+    def _labels(self) -> list[tuple[str, Pixel]]:
+        session, view = self._session, self._session.viewport
+        moment, ash = session.player.moment, session.player.remark and session.player.remark.ash
+        is_legible = not view.zoom and view.square >= _SMALLEST_LABELLED_SQUARE * view.dot
+        if not (ash and session.look.has_names and is_legible) or moment.is_line:
+            return []
+        if len(ash.clusters) > _MAX_LABELLED_CLUSTERS:
+            return []
+        objects = list(ash.objects_in(view.area, moment.generation))
+        named = [(name_of(code, moment.world.rule) or code, room) for code, room in objects]
+        return [
+            (
+                name if len(name) <= _LONGEST_LABEL else name.partition("_")[0][:_LONGEST_LABEL],
+                view.pixel_of(room.x + Fraction(room.width, 2), room.y),
+            )
+            for name, room in (named if len(named) <= _MAX_LABELS else [])
+        ]
+
     def _drawn(self, area: Rect) -> Rect:
         """Where cells of the world are in the picture."""
         moment = self._session.player.moment
@@ -153,70 +170,3 @@ class Stage:
         ]
         words = {"verdict": verdict, "count": count, "clause": clause}
         return words, around or [("neighbour", reach)]
-
-
-def _status(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
-    player, editor, world, task = session.player, session.editor, session.world, session.task
-    moment, about, job = player.moment, player.timeline.start, player.job
-    is_slow = job and player.is_busy and session.clock() - job.began > _SLOW_JOB_SECONDS
-    cell, viewport = editor.pointed_cell, session.viewport
-    return {
-        "generation": short(moment.generation),
-        "population": short(moment.population),
-        "exact": f"Generation {readable(moment.generation)}; {readable(moment.population)} cells",
-        "rule": str(world.rule),
-        "rule_name": name_of(str(world.rule)) or str(world.rule),
-        "board": str(world.board),
-        "order": world.order,
-        "name": about.name[:200],
-        "about": "\n".join(filter(None, [about.author, *about.comments]))[:_MAX_ABOUT],
-        "is_running": player.is_busy,
-        "is_slow": bool(is_slow),
-        "target": None if player.target is None else short(player.target),
-        "speed": player.speed.notch,
-        "speed_label": player.speed.label,
-        "can_back": moment.generation > player.timeline.first,
-        "can_reset": moment.generation != about.generation,
-        "can_undo": bool(player.history.past),
-        "can_redo": bool(player.history.future),
-        "tool": editor.tool,
-        "state": editor.state,
-        "states": scheme.states.tobytes().hex(),
-        "selection": editor.selection and " x ".join(map(short, editor.selection.size)),
-        "has_stamp": editor.stamp is not None,
-        "pointer": cell and ", ".join(short(each).replace(",", "") for each in cell),
-        "scale": f"1:2^{viewport.zoom}" if viewport.zoom > 10 else f"1:{1 << viewport.zoom}",
-        "is_far": bool(viewport.zoom),
-        "is_following": session.is_following,
-        "is_welcome": session.is_welcome,
-        "has_work": session.has_work,
-        "has_clipboard": editor.clipboard is not None,
-        "is_empty": not moment.population,
-        "theme": session.look.theme,
-        "mode": session.look.mode,
-        "has_grid": session.look.has_grid,
-        "key": _fate_key(world, scheme) if mode == "fate" else [],
-        "timeline": _chart(player.timeline, moment.generation),
-        "notice": session.notice and session.notice._asdict(),
-        "task": task and task.share,
-    }
-
-
-def _fate_key(world: World, scheme: Scheme) -> list[tuple[str, str]]:
-    colours = scheme.by_code("fate")
-    return [(colours[fate].tobytes().hex(), name) for fate, name in key_for([world])]
-
-
-def _chart(timeline: Timeline, now: int) -> dict[str, Any]:
-    """Generations and populations as shares of their ranges."""
-    first, span = timeline.first, max(timeline.last - timeline.first, 1)
-    samples = [each for each in timeline.samples if each[0] >= first]
-    peak = max(population for _, population in samples)
-    points = [((at - first) / span, population / max(peak, 1)) for at, population in samples]
-    return {
-        "points": np.round(points, 3).ravel().tolist(),
-        "now": (now - first) / span,
-        "first": short(first),
-        "last": short(timeline.last),
-        "peak": short(peak),
-    }

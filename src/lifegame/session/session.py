@@ -1,9 +1,11 @@
 """Session: one world on a screen."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from lifegame.analysis.identity import Identity
 from lifegame.errors import LifeError
 from lifegame.geometry import Point, Rect
 from lifegame.patterns import Pattern
@@ -17,6 +19,7 @@ from lifegame.session.viewport import Pixel, Viewport
 from lifegame.world import World
 
 _UNWATCHED_SECONDS = 150
+_MAX_LEFT_BEHIND = 16
 _LINE_CELLS, _LINE_CELL_DOTS = 120, 8
 
 
@@ -26,11 +29,22 @@ class Notice(NamedTuple):
     is_error: bool
 
 
+class Work(NamedTuple):
+    """What is kept of one sheet."""
+
+    sheet: int
+    pattern: Pattern
+    start: Pattern
+    settings: dict[str, Any]
+
+
 @dataclass
 class Task:
     """Long work, such as making a video, that a host does aside while the session goes on."""
 
     work: Callable[[Callable[[float], None]], Any]
+    then: Callable[[Any], None] | None = None
+    """It takes the result, with the session held."""
     share: float = 0
     is_cancelled: bool = False
 
@@ -57,7 +71,11 @@ class Session:
         self.has_work = False
         """The user has done something that is worth keeping."""
         self.sheet = 0
-        """It goes up when a world that was drawn on is replaced, so that both can be kept."""
+        """It goes up when the world moves away from a drawing, so that both can be kept."""
+        self.left_behind = deque[Work](maxlen=_MAX_LEFT_BEHIND)
+        self._drawing: Work | None = None
+        self.identity: tuple[Pattern, bool, Identity] | None = None
+        """The course that was asked about, whether only a part of it was, and the answer."""
         self.grip: Pixel | None = None
         """Where the pointer holds the view that it is dragging."""
         self.player = Player(world, clock, self._on_show)
@@ -99,9 +117,8 @@ class Session:
 
     def begin(self, world: World, start: Pattern | None = None, keeps_view: bool = False) -> None:
         """Put another world in place of this one."""
-        was_line, was_drawn_on = self.player.moment.is_line, self.player.is_drawn_on
+        was_line = self.player.moment.is_line
         self.player.begin(world, start)
-        self.sheet += was_drawn_on
         self.editor.release()
         self.editor.selection = self.editor.stamp = None
         self.is_welcome = False
@@ -168,9 +185,20 @@ class Session:
         self._on_show()
         self.fit()
 
+    def _keep_drawing(self) -> None:
+        player = self.player
+        if player.drawing is player.course:
+            self._drawing = Work(
+                self.sheet, player.course, player.timeline.start, self.world.settings
+            )
+        elif self._drawing:
+            self.left_behind.append(self._drawing)
+            self.sheet, self._drawing, player.drawing = self.sheet + 1, None, None
+
     def _on_show(self) -> None:
         moment, rule = self.player.moment, self.world.rule
         self.version += 1
+        self._keep_drawing()
         self.editor.state = min(self.editor.state, rule.states - 1)
         self.viewport = self.viewport.on_lattice(rule.transition.neighbourhood == HEXAGONAL)
         if self.is_following and moment.is_line:

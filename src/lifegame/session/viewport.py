@@ -155,7 +155,7 @@ class Viewport:
 
     def showing_row(self, row: int, first_row: int) -> "Viewport":
         """Scrolled so that a diagram starts near the top, until its last row nears the bottom."""
-        reach = Fraction(self.height * 4, 10) / self.scale
+        reach = max(min(self.height * 4 // 10, self.height // 2 - self.margins[1]), 1) / self.scale
         return self._centred((self.x, max(first_row + reach, row - reach)))
 
     @cached_property

@@ -1,5 +1,7 @@
 """The full-screen player."""
 
+import math
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -22,8 +24,8 @@ from lifegame.session import commands
 from lifegame.session.downloads import Download, file_stem
 from lifegame.session.scene import Scene, Stage
 from lifegame.session.viewport import Pixel
+from lifegame.terminal.dialogs import Keys, Prompt
 from lifegame.terminal.glyphs import DOTS_ACROSS, DOTS_DOWN, lines_of
-from lifegame.terminal.prompt import Prompt
 
 _FRAME_SECONDS = 1 / 30
 _PAN_DOTS = 16
@@ -91,9 +93,9 @@ class Player(App[None]):
         _key("n,full_stop,enter", "Step", "step", "n"),
         _key("b,comma", "Back", "back", "b"),
         _key("home,0", "Reset", "reset"),
-        _key("right_square_bracket", "Speed", "speed", "[ ]", by=1),
+        _key("right_square_bracket", "Faster", "speed", "]", by=1),
         _key("left_square_bracket", "Slower", "speed", by=-1),
-        _key("plus,equals_sign", "Zoom", "zoom", "+ -", levels=1),
+        _key("plus,equals_sign", "Zoom in", "zoom", "+", levels=1),
         _key("minus", "Zoom out", "zoom", levels=-1),
         _key("left", "Pan left", "pan", dx=_PAN_DOTS, dy=0),
         _key("right", "Pan right", "pan", dx=-_PAN_DOTS, dy=0),
@@ -105,20 +107,23 @@ class Player(App[None]):
         _key("c", "Clear", "clear"),
         _key("z,ctrl+z", "Undo", "undo"),
         _key("Z,ctrl+y", "Redo", "redo"),
-        _key("escape", "Cancel saving", "cancel"),
+        _key("escape", "Cancel a long job", "cancel"),
+        Binding("i", "identify", "Identify", show=False),
         Binding("g", "go_to", "Go to a generation", show=False),
         Binding("u", "rule", "Rule", show=False),
         Binding("p", "pattern", "Built-in pattern", show=False),
         Binding("o", "restore", "Earlier work", show=False),
         Binding("s,ctrl+s", "save", "Save"),
         Binding("question_mark", "keys", "Keys"),
-        Binding("q,ctrl+c", "quit", "Quit"),
+        Binding("q", "quit", "Quit"),
+        Binding("ctrl+c", "quit", show=False, priority=True, system=True),
     ]
 
     def __init__(self, host: Host) -> None:
         super().__init__()
         self._host, self._board, self._status = host, Board(), Static(id="status", markup=False)
         self._is_stale, self._last_notice, self._to_replace = False, 0, Path()
+        self._restored_time = math.inf
         with host.session() as session:
             session.viewport = replace(session.viewport, is_coarse=True)
             self._stage = Stage(session)
@@ -159,10 +164,18 @@ class Player(App[None]):
             self._say(str(error), is_error=True)
 
     def action_keys(self) -> None:
-        if self.screen.query("HelpPanel"):
-            self.action_hide_help_panel()
-        else:
-            self.action_show_help_panel()
+        bindings = [
+            each for each in self.BINDINGS if isinstance(each, Binding) and each.description
+        ]
+        keys = [(each.key.split(",")[0], each.description) for each in bindings]
+        self.push_screen(Keys([(self.get_key_display(Binding(k, "")), what) for k, what in keys]))
+
+    def action_identify(self) -> None:
+        def tell(found: object) -> None:
+            with self._host.session() as session:
+                session.say(str(found))
+
+        self._host.start(self._do("identify"), tell)
 
     def action_go_to(self) -> None:
         question = "Go to which generation? Such as 1000, 1e12 or +100."
@@ -177,10 +190,16 @@ class Player(App[None]):
         self._ask(question, "", lambda text: self._do("choose", name=text, alone=True))
 
     def action_restore(self) -> None:
+        """Each press goes further back."""
         earlier = self._host.autosave.earlier_work()
+        saved = next((each for each in earlier if each.time < self._restored_time), None)
+        self._restored_time = saved.time if saved else math.inf
         with self._host.session() as session:
             try:
-                earlier[0].restore(session) if earlier else session.say("There is no earlier work.")
+                if saved:
+                    saved.restore(session)
+                when = saved and f"Your work of {time.ctime(saved.time)}. Press o for earlier work."
+                session.say(when or "There is no earlier work.")
             except LifeError as error:
                 session.say(str(error), is_error=True)
 
@@ -226,7 +245,8 @@ def _status_line(scene: Scene) -> Text:
     state = ("running", "bold green") if status["is_running"] else ("stopped", "bold yellow")
     facts = [status["speed_label"], status["rule_name"], status["board"]]
     facts += [status["scale"]] * status["is_far"] + [status["name"]] * bool(status["name"])
-    facts = ["saving"] * (status["task"] is not None) + facts
+    facts = ["working"] * (status["task"] is not None) + facts
+    facts += [status["remark"]] * bool(status["remark"])
     counts = ("  gen ", "dim"), (status["generation"], "bold"), ("  cells ", "dim")
     rest = printable("  " + " \N{MIDDLE DOT} ".join(facts))
     return Text.assemble(state, *counts, (status["population"], "bold"), rest)

@@ -4,6 +4,7 @@ import { bind } from "./bindings.js";
 import { make, sentence, showText } from "./dom.js";
 import { download, offerEarlierWork, wireFiles } from "./files.js";
 import { addIcons } from "./icons.js";
+import { wireIdentify } from "./identify.js";
 import { wireKeys } from "./keys.js";
 import { wireLibrary } from "./library.js";
 import { Link } from "./link.js";
@@ -102,6 +103,7 @@ export function mount(parent, html, transport) {
     wireOverlays,
     wirePanels,
     wireLibrary,
+    wireIdentify,
     wireFiles,
     wireKeys,
   ];

@@ -4,7 +4,7 @@ import { listed, make } from "./dom.js";
 import { revealWorld, showPanel } from "./panels.js";
 
 /** @import { App } from "./types.js" */
-/** @typedef {{key: string, title: string, age: number}} Saved */
+/** @typedef {{key: string, title: string, details: string, age: number}} Saved */
 
 /** @param {App} app */
 export function wireFiles(app) {
@@ -35,7 +35,9 @@ export function wireFiles(app) {
     /** @type {Saved[]} */
     const saves = (await app.send({ do: "earlier_work" })) ?? [];
     const buttons = saves.map((saved) =>
-      listed(saved.title || "Untitled", ago(saved.age), () => restore(app, saved)),
+      listed(saved.title || "Untitled", `${saved.details}; ${ago(saved.age)}`, () =>
+        restore(app, saved),
+      ),
     );
     const none = make(
       "p",
@@ -109,8 +111,9 @@ async function openFiles(app, files) {
   const rules = files.filter((file) => /\.rule$/i.test(file.name));
   const patterns = files.filter((file) => !rules.includes(file));
   if (patterns.length > 1) return app.say("open one pattern at a time", true);
-  for (const file of [...rules, ...patterns])
-    await app.send({ do: "open_file", name: file.name }, file);
+  for (const file of [...rules, ...patterns]) {
+    await app.send({ do: "open_file", name: file.name, is_alone: files.length === 1 }, file);
+  }
 }
 
 /** @param {App} app */

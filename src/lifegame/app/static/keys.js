@@ -67,6 +67,7 @@ const SHORTCUTS = {
     [["C"], "Clear", { do: "clear" }],
     [["M"], "Random", (app) => app.find("#random").click()],
     [["P"], "Patterns", panel("patterns")],
+    [["I"], "Identify", panel("identify")],
     [["U"], "Rule", panel("rule")],
     [["Ctrl+O"], "Open", (app) => app.find("#file").click()],
     [["Ctrl+S"], "Save", panel("save")],

@@ -6,6 +6,7 @@ import { colourOf } from "./picture.js";
 /** @import { App, Reply, Status } from "./types.js" */
 
 const WHY_GAP = 14;
+const CLICK = matchMedia("(hover: hover)").matches ? "Click" : "Tap";
 
 /** @param {App} app */
 export function wireOverlays(app) {
@@ -68,10 +69,10 @@ function hintFor(status) {
   if (status.has_stamp) return "";
   if (status.tool === "why")
     return status.why ? "" : "Point at a cell to see what happens to it next, and why.";
+  if (status.remark && !status.is_welcome) return status.remark;
   if (status.tool !== "draw") return "";
-  if (status.is_welcome) return "Click or drag to draw. Clear gives you an empty world.";
+  if (status.is_welcome) return `${CLICK} or drag to draw. Clear gives you an empty world.`;
   if (!status.is_empty) return "";
-  if (status.generation !== "0") return "Nothing is alive. Reset goes back to the start.";
   return status.is_far
     ? "Zoom in to draw."
     : "Draw some cells, or pick from Patterns. Then press Run.";

@@ -67,10 +67,11 @@ export function wirePanels(app) {
     () => showPanel(app, null),
   );
   wireBoard(app);
-  const grid = /** @type {HTMLInputElement} */ (app.find("#grid"));
-  grid.onchange = () => app.send({ do: "look", grid: grid.checked });
-  const showGrid = onChange((/** @type {boolean} */ hasGrid) => (grid.checked = hasGrid));
-  app.onStatus((status) => showGrid(status.has_grid));
+  for (const box of app.find("aside#look").querySelectorAll("input")) {
+    box.onchange = () => app.send({ do: "look", [box.name]: box.checked });
+    const show = onChange((isOn) => (box.checked = Boolean(isOn)));
+    app.onStatus((status) => show(status[box.name]));
+  }
 }
 
 /**

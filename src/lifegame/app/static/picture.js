@@ -5,6 +5,7 @@
 const SMALLEST_HEXAGON = 7;
 const SMALLEST_LINED_SQUARE = 6;
 const ACCENT = "#3d9bff";
+const [LABEL_ON_LIGHT, LABEL_ON_DARK] = ["#1769d2", "#7dbdff"];
 const COUNTED = "#f0a020";
 /** @type {Record<string, {fill?: string, stroke?: string, width?: number, dash?: number}>} */
 const MARKS = {
@@ -84,7 +85,7 @@ export class Picture {
 
   draw() {
     if (!this.#scene) return;
-    const { size, lattice, colours, board, marks, status } = this.#scene;
+    const { size, lattice, colours, board, marks, labels, status } = this.#scene;
     const [width, height] = size;
     const pen = this.#pen;
     const { canvas } = pen;
@@ -113,12 +114,36 @@ export class Picture {
     pen.globalAlpha = 1;
     for (const { kind, corners } of marks)
       drawMark(pen, polygon(corners), MARKS[kind], lattice.dot);
+    drawLabels(pen, labels, `#${colours.ground}`);
   }
 }
 
 /** @param {string} palette Six hexadecimal digits for each code. @param {number} code */
 export function colourOf(palette, code) {
   return `#${palette.slice(6 * code, 6 * code + 6)}`;
+}
+
+/** One that would cover another is left out. @param {CanvasRenderingContext2D} pen @param {Reply["labels"]} labels @param {string} ground */
+function drawLabels(pen, labels, ground) {
+  const height = 13 * devicePixelRatio;
+  /** @type {[number, number, number][]} */
+  const taken = [];
+  if (labels.length) pen.font = `500 ${11 * devicePixelRatio}px Inter, system-ui, sans-serif`;
+  for (const [text, [middle, bottom]] of labels) {
+    const width = pen.measureText(text).width + height / 2;
+    const [x, y] = [middle - width / 2, bottom - height - devicePixelRatio];
+    if (
+      taken.some(
+        ([left, top, right]) => x < right && x + width > left && Math.abs(y - top) < height,
+      )
+    )
+      continue;
+    taken.push([x, y, x + width]);
+    pen.fillStyle = `${ground}d0`;
+    pen.fillRect(x, y, width, height);
+    pen.fillStyle = parseInt(ground.slice(3, 5), 16) > 128 ? LABEL_ON_LIGHT : LABEL_ON_DARK;
+    pen.fillText(text, x + height / 4, y + 0.78 * height);
+  }
 }
 
 /** @param {Lattice} lattice */

@@ -52,7 +52,7 @@ export function wireTransportBar(app) {
     chartedAt = performance.now();
     setAttribute(scrub, "aria-valuetext", `generation ${status.generation}`);
     setAttribute(app.find(".counters"), "title", status.exact);
-    const span = `Generations ${first} to ${last}, with up to ${peak} cells`;
+    const span = `Generations ${first} to ${last}; most cells seen: ${peak}`;
     setText(app.find("#chart-peak"), first === last ? "The population is charted here" : span);
     drawChart(points);
   });

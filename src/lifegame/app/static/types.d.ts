@@ -54,6 +54,14 @@ export interface Status {
   is_empty: boolean;
   theme: string;
   has_grid: boolean;
+  remark: string;
+  identity: {
+    title: string;
+    headline: string;
+    apgcode: string | null;
+    settles_at: string | null;
+    objects: [string, string][];
+  } | null;
   key: [string, string][];
   timeline: { points: number[]; now: number; first: string; last: string; peak: string };
   notice: { number: number; text: string; is_error: boolean } | null;
@@ -74,6 +82,7 @@ export interface Reply {
   cells: Layer | null;
   stamp: Layer | null;
   marks: { kind: string; corners: Pixel[] }[];
+  labels: [string, Pixel][];
   status: Status;
   download?: { name: string; note: string; block: number };
 }

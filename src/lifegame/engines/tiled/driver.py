@@ -46,14 +46,14 @@ class Grid(NamedTuple):
 
 
 @helper
-def _open(address: int) -> Grid:
+def open_grid(address: int) -> Grid:
     r = int64s(address)
     tables = int32s(r[LINK_TABLE]), int64s(r[PLACES]), int32s(r[FLAGS]), int32s(r[QUEUES])
     return Grid(r, r[CAPACITY], *tables, int32s(r[SLOTS]))
 
 
 @helper
-def _slot_of(grid: Grid, column: int, row: int) -> int:
+def slot_of(grid: Grid, column: int, row: int) -> int:
     """The slot that holds the tile at this place, or the free one that would."""
     code = (column * 0x2545F4914F6CDD1D ^ row) * 0x5851F42D4C957F2D
     slot: int = (code >> 32 & 0xFFFFFFFF) * grid.capacity >> 31
@@ -68,13 +68,13 @@ def _slot_of(grid: Grid, column: int, row: int) -> int:
 @helper
 def _tile_at(grid: Grid, column: int, row: int) -> int:
     """The tile at this place, which is made and linked to its neighbours if it is new."""
-    slot = _slot_of(grid, column, row)
+    slot = slot_of(grid, column, row)
     if not grid.slots[slot]:
         tile = grid.registers[TILES]
         grid.registers[TILES] += 1
         grid.slots[slot], grid.places[2 * tile], grid.places[2 * tile + 1] = tile, column, row
         for link in range(LINKS):
-            other = grid.slots[_slot_of(grid, column + link % 3 - 1, row + link // 3 - 1)]
+            other = grid.slots[slot_of(grid, column + link % 3 - 1, row + link // 3 - 1)]
             grid.links[LINKS * tile + link] = other
             if other:
                 grid.links[LINKS * other + LINKS - 1 - link] = tile
@@ -93,7 +93,7 @@ def _wake(grid: Grid, tile: int, queue: int, length: int) -> int:
 @entry_point
 def run(registers: int, generations: int, effort: int) -> int:
     """Go on by so many generations, or stop sooner: after `effort` visits, or for want of room."""
-    grid = _open(registers)
+    grid = open_grid(registers)
     r, size, kernel = grid.registers, grid.registers[BLOCK_BYTES], grid.registers[KERNEL]
     goal = r[ELAPSED] - r[AHEAD] + generations
     r[AHEAD] = 0
@@ -137,7 +137,7 @@ def paint(registers: int, row_places: int, leaves: int, placed: int, count: int)
     Each of `placed` is a leaf's index and its corner's x and y. `row_places` tells where in a
     stored plane each row is.
     """
-    grid = _open(registers)
+    grid = open_grid(registers)
     r, size = grid.registers, grid.registers[BLOCK_BYTES]
     for index in range(count):
         if r[TILES] + ROOM >= grid.capacity:
@@ -165,9 +165,9 @@ def paint(registers: int, row_places: int, leaves: int, placed: int, count: int)
 @entry_point
 def index_tiles(registers: int) -> int:
     """Enter every tile in an empty hash table."""
-    grid = _open(registers)
+    grid = open_grid(registers)
     for tile in range(1, grid.registers[TILES]):
-        grid.slots[_slot_of(grid, grid.places[2 * tile], grid.places[2 * tile + 1])] = tile
+        grid.slots[slot_of(grid, grid.places[2 * tile], grid.places[2 * tile + 1])] = tile
     return 0
 
 
@@ -183,7 +183,7 @@ def _line(block: Pointer, row_places: int, row: int, first: int, last: int) -> i
 @entry_point
 def measure(registers: int, blocks: int, row_places: int, edges: int) -> int:
     """The population. The first and last column and row that hold a cell go to `edges`."""
-    grid, population, found = _open(registers), 0, int64s(edges)
+    grid, population, found = open_grid(registers), 0, int64s(edges)
     size = grid.registers[BLOCK_BYTES]
     for tile in range(1, grid.registers[TILES]):
         rows = columns = 0
@@ -208,7 +208,7 @@ def draw(registers: int, blocks: int, row_places: int, view: int, zoom: int, pix
 
     `view` holds the first cell's x and y, and the pixels across and down.
     """
-    grid, sums = _open(registers), int64s(pixels)
+    grid, sums = open_grid(registers), int64s(pixels)
     left, top, width, height = int64s(view)[0], int64s(view)[1], int64s(view)[2], int64s(view)[3]
     size = grid.registers[BLOCK_BYTES]
     planes = size // 128

@@ -1,101 +1,31 @@
-"""The tiled engine's memory, and its cells to and from trees."""
+"""The tiled engine, and its cells to and from trees."""
 
 from copy import copy
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lifegame import memory
 from lifegame.cells import bits, convert
 from lifegame.cells.algebra import with_planes
 from lifegame.cells.quadtree import EMPTY, LEAF, Cells
 from lifegame.cells.raster import Raster, count_shades, pixel_grid
-from lifegame.compiler.llvm.blocks import PLANE_BYTES, RIM, TILE, tile_kernel
+from lifegame.compiler.llvm.blocks import RIM, TILE, tile_kernel
 from lifegame.engines.base import Setup, SparseEngine, Workload
 from lifegame.engines.tiled import driver
+from lifegame.engines.tiled.store import MIN_CAPACITY, Tiles, tile_bytes
 from lifegame.errors import TooLargeError
 from lifegame.geometry import Rect
 
 _EFFORT = 50_000
 _LONGEST_CALL = 1 << 40
-_MIN_CAPACITY = 512
 _PAINT_BATCH = 1 << 16
-_BETWEEN = 2
 _NATIVE_REACH = 1 << 61
 _BAND_PIXELS = 1 << 22
 
 
-class _Tiles:
-    """The arrays that the driver works in."""
-
-    def __init__(self, capacity: int, planes: int, kernel: int) -> None:
-        memory.require(capacity * _tile_bytes(planes), "the tiled engine", "use the engine 'auto'")
-        self.kernel = kernel
-        self.blocks = np.zeros((3, capacity, planes, 32), np.uint32)
-        self.links = np.zeros((capacity, driver.LINKS), np.uint32)
-        self.places = np.zeros((capacity, 2), np.int64)
-        self.flags = np.zeros(capacity, np.uint32)
-        self.queues = np.zeros((2, capacity), np.uint32)
-        self._slots = np.zeros(2 * capacity, np.uint32)
-        arrays = self.blocks, self.links, self.places, self.flags, self.queues, self._slots
-        self.registers = np.zeros(driver.REGISTERS, np.int64)
-        self.registers[driver.TILES] = 1
-        addresses = [array.ctypes.data for array in arrays]
-        self.registers[driver.CAPACITY :] = capacity, planes * PLANE_BYTES, kernel, *addresses
-        self.address: int = self.registers.ctypes.data
-
-    @property
-    def count(self) -> int:
-        return int(self.registers[driver.TILES])
-
-    @property
-    def is_full(self) -> bool:
-        return self.count + driver.ROOM >= len(self.flags)
-
-    @property
-    def shown(self) -> NDArray[np.uint32]:
-        """The blocks at the world's generation."""
-        buffer = _BETWEEN if self.registers[driver.AHEAD] else self.registers[driver.CURRENT]
-        return self.blocks[buffer, : self.count]
-
-    def copy(self) -> "_Tiles":
-        twin, count = _Tiles(len(self.flags), self.blocks.shape[2], self.kernel), self.count
-        twin.blocks[:, :count] = self.blocks[:, :count]
-        for name in ("links", "places", "flags", "queues", "_slots"):
-            np.copyto(getattr(twin, name), getattr(self, name))
-        twin.registers[: driver.CAPACITY] = self.registers[: driver.CAPACITY]
-        return twin
-
-    def renewed(self) -> "_Tiles":
-        """A roomier copy, without the blank and sleeping tiles that gliders leave behind."""
-        count, planes = self.count, self.blocks.shape[2]
-        is_needed = self.flags[:count] != 0
-        for buffer in self.blocks:
-            is_needed |= buffer[:count].any(axis=(1, 2))
-        kept = np.flatnonzero(is_needed)
-        kept = np.concatenate([[0], kept[np.lexsort(self.places[kept].T)]])  # Neighbours lie near.
-        size = len(kept)
-        number = np.zeros(len(self.flags), np.uint32)
-        number[kept] = np.arange(size)
-        new = _Tiles(2 * size + _MIN_CAPACITY, planes, self.kernel)
-        for source, target in zip(self.blocks, new.blocks, strict=True):
-            np.take(source, kept, axis=0, out=target[:size], mode="clip")
-        new.links[:size] = number[self.links[kept]]
-        new.places[:size], new.flags[:size] = self.places[kept], self.flags[kept]
-        new.registers[: driver.CAPACITY] = self.registers[: driver.CAPACITY]
-        current, cursor = self.registers[[driver.CURRENT, driver.CURSOR]]
-        waiting = self.queues[current, cursor : self.registers[driver.WAITING]]
-        woken = self.queues[1 - current, : self.registers[driver.WAITING_NEXT]]
-        new.queues[current, : len(waiting)] = number[waiting]
-        new.queues[1 - current, : len(woken)] = number[woken]
-        new.registers[[driver.TILES, driver.CURSOR, driver.WAITING]] = size, 0, len(waiting)
-        driver.index_tiles(new.address)
-        return new
-
-
 class _State(NamedTuple):
-    tiles: _Tiles
+    tiles: Tiles
     x: int
     y: int
     """The corner of the tile (0, 0)."""
@@ -117,7 +47,7 @@ class TiledEngine(SparseEngine):
     @classmethod
     def check(cls, setup: Setup, cells: Cells) -> None:
         super().check(setup, cells)
-        needed = 2 * cells.leaf_count * _tile_bytes(bits.planes_for(setup.transition.states))
+        needed = 2 * cells.leaf_count * tile_bytes(bits.planes_for(setup.transition.states))
         memory.require(needed, "the tiled engine", "use the engine 'auto'")
         if max(cells.bounds.size) > convert.MAX_SPAN:
             raise TooLargeError(
@@ -174,7 +104,7 @@ class TiledEngine(SparseEngine):
         placed = np.stack([nodes, columns * LEAF, rows * LEAF], axis=1).astype(np.int64)
         leaves = np.ascontiguousarray(with_planes(cells.leaves, self._planes))
         kernel = self._kernels[generation % 2].run.address
-        tiles = _Tiles(3 * len(nodes) // 2 + _MIN_CAPACITY, self._planes, kernel)
+        tiles = Tiles(3 * len(nodes) // 2 + MIN_CAPACITY, self._planes, kernel)
         while len(placed):
             tiles = tiles.renewed() if tiles.is_full else tiles
             arrays = self._row_places.ctypes.data, leaves.ctypes.data, placed.ctypes.data
@@ -212,7 +142,3 @@ class TiledEngine(SparseEngine):
         return convert.from_pieces(
             leaves, xs[tile] // LEAF + across, ys[tile] // LEAF + down
         ).shift(x, y)
-
-
-def _tile_bytes(planes: int) -> int:
-    return 3 * planes * PLANE_BYTES + 80

@@ -1,6 +1,6 @@
 """The selection, the clipboard, Clear and Random."""
 
-from lifegame.errors import LifeError
+from lifegame.errors import LifeError, TooLargeError
 from lifegame.formats import dumps
 from lifegame.formats.reading import parse_with
 from lifegame.formats.writing import roomy_format
@@ -11,7 +11,7 @@ from lifegame.session.commands.worlds import open_pattern, take_up
 from lifegame.session.editor import Turn
 from lifegame.session.session import Session
 
-_LARGEST_SOUP, _USUAL_SOUP = 2048, 256
+_LARGEST_SOUP, _USUAL_SOUP, _LARGEST_FILL = 2048, 256, 8192
 
 
 @command
@@ -24,7 +24,9 @@ def copy(session: Session) -> str:
     """The selection, or everything, as text for the clipboard."""
     part = session.editor.selected()
     if session.editor.selection:
-        part = Pattern(part.cells, rule=part.rule)
+        # Where space flashes, the generation's parity says how the cells are to be read.
+        flashes = session.world.rule.transition.in_uniform_space(0) and not session.world.board.area
+        part = Pattern(part.cells, rule=part.rule, generation=part.generation * flashes)
     if not part:
         raise LifeError("there are no cells to copy")
     text = dumps(part, roomy_format(part))
@@ -55,7 +57,7 @@ def paste(session: Session, data: bytes | None = None) -> None:
     if not is_own and not session.player.moment.population and not session.world.board.suffix:
         open_pattern(session, pattern)
     else:
-        take_up(session, pattern)
+        take_up(session, pattern, is_own)
 
 
 def _same_shape(pattern: Pattern, other: Pattern | None) -> bool:
@@ -84,6 +86,10 @@ def clear(session: Session) -> None:
 def random(session: Session, density: Share = 0.2, seed: int | None = None) -> None:
     """Fill the selection, or else a finite board, or else what is in view."""
     if area := session.editor.selection:
+        if area.area > _LARGEST_FILL**2:
+            raise TooLargeError(
+                f"Random fills a selection of up to {_LARGEST_FILL} by {_LARGEST_FILL}"
+            )
         session.editor.fill(Pattern.random(*area.size, density, seed))
         return
     seen, (x, y) = session.viewport.area, session.viewport.middle

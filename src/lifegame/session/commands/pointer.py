@@ -38,6 +38,8 @@ def drag(
         pan(session, path[-1][0] - session.grip[0], path[-1][1] - session.grip[1])
         session.grip = path[-1]
     else:
+        if session.viewport.zoom and session.editor.tool in ("draw", "erase"):
+            session.editor.release()  # The view was zoomed out in the middle of a stroke.
         session.editor.drag(list(map(session.viewport.cell_at, path)))
 
 

@@ -28,7 +28,7 @@ def do(session: Session, name: str, /, **arguments: Any) -> Any:
         result = _checked(name)(session, **arguments)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise LifeError(f"{name}: {quoted(fault['loc'][0])}: {fault['msg'].lower()}") from None
+        raise LifeError(f"{fault['loc'][0]}: {fault['msg'].replace('Input', 'it')}") from None
     finally:
         session.version += 1
     is_edited = last_edit is not player.timeline.edit_for(player.timeline.last)

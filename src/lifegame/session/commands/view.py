@@ -1,7 +1,7 @@
 """Where the screen looks, and in which colours."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -38,10 +38,18 @@ def follow(session: Session) -> None:
 
 @command
 def look(
-    session: Session, theme: Text | None = None, mode: Mode | None = None, grid: bool | None = None
+    session: Session,
+    theme: Text | None = None,
+    mode: Mode | None = None,
+    has_grid: bool | None = None,
+    has_names: bool | None = None,
 ) -> None:
     if theme not in (None, *THEME_NAMES):
         raise LifeError(f"unknown theme {quoted(theme)}: use one of {', '.join(THEME_NAMES)}")
-    old = session.look
-    has_grid = old.has_grid if grid is None else grid
-    session.look = replace(old, theme=theme or old.theme, mode=mode or old.mode, has_grid=has_grid)
+    given: dict[str, Any] = {
+        "theme": theme,
+        "mode": mode,
+        "has_grid": has_grid,
+        "has_names": has_names,
+    }
+    session.look = replace(session.look, **{k: v for k, v in given.items() if v is not None})

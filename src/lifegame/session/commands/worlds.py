@@ -7,7 +7,7 @@ from lifegame.boards import Board, as_board, split_board
 from lifegame.errors import LifeError
 from lifegame.formats.reading import parse_with
 from lifegame.patterns import Pattern
-from lifegame.rules import Rule, rulefile
+from lifegame.rules import LIFE, Rule, rulefile
 from lifegame.session import changes, downloads
 from lifegame.session.commands.registry import Text, command
 from lifegame.session.session import Session, Task
@@ -27,18 +27,18 @@ def open_stamp(session: Session) -> None:
 
 
 @command
-def open_file(session: Session, name: Text, data: bytes) -> None:
+def open_file(session: Session, name: Text, data: bytes, is_alone: bool = True) -> None:
     """The name is only for showing. A rule file's rule is kept, for patterns that name it."""
     try:
         if name.lower().endswith(".rule"):
             found = Rule(rulefile.parse(webencodings.decode(data, "utf-8")[0]))
             session.finder = session.finder._replace(loaded=(*session.finder.loaded[-31:], found))
-            _change_rule(session, found)
+            if is_alone:
+                _change_rule(session, found)
         else:
-            pattern = parse_with(data, session.finder)
-            open_pattern(
-                session, pattern.replace(name=pattern.name or name.rpartition(".")[0] or name)
-            )
+            pattern, stem = parse_with(data, session.finder), name.removesuffix(".gz")
+            title = pattern.name or stem.rpartition(".")[0] or stem
+            open_pattern(session, pattern.replace(name=title))
     except LifeError as error:
         raise error.within(name) from None
 
@@ -50,13 +50,17 @@ def open_pattern(session: Session, pattern: Pattern) -> None:
     session.begin(_world_for(session, pattern))
 
 
-def take_up(session: Session, pattern: Pattern) -> None:
-    if pattern.rule in (None, session.world.rule):
+def take_up(session: Session, pattern: Pattern, is_own: bool = False) -> None:
+    """Life's patterns are building parts in many rules. Another rule's would make no sense here."""
+    rule = session.world.rule
+    if (is_own or pattern.rule in (None, LIFE, rule)) and pattern.cells.top_state < rule.states:
         session.editor.hold(pattern)
         session.editor.pointer = session.viewport.middle
+        if pattern.rule not in (None, rule):
+            session.say(f"This pattern is for {pattern.rule}. Open alone switches to that rule.")
     else:
         open_pattern(session, pattern)
-        session.say(f"That pattern needs the rule {pattern.rule}, so it opened alone.")
+        session.say(f"That pattern needs the rule {session.world.rule}, so it opened alone.")
 
 
 @command

@@ -1,11 +1,13 @@
-"""A question in one line, over the world."""
+"""What shows over the world: a question in one line, and the list of keys."""
 
 from collections.abc import Callable
 from typing import ClassVar
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
+from textual.events import Key
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label
 
@@ -40,3 +42,25 @@ class Prompt(ModalScreen[None]):
             self.query_one("#problem", Label).update(printable(str(error)))
         else:
             self.dismiss()
+
+
+class Keys(ModalScreen[None]):
+    DEFAULT_CSS = """
+    Keys { align: center middle; }
+    Keys Label { padding: 1 2; background: $panel; }
+    """
+
+    def __init__(self, keys: list[tuple[str, str]]) -> None:
+        super().__init__()
+        self._keys = keys
+
+    def compose(self) -> ComposeResult:
+        entries = [Text.assemble((f"{key:>6} ", "bold"), f"{what:20}") for key, what in self._keys]
+        half = -(-len(entries) // 2)
+        rows = [Text().join(entries[row::half]) for row in range(half)]
+        mouse = Text("\nThe left button draws, the right one pans, the wheel zooms.", "dim")
+        yield Label(Text("\n").join([*rows, mouse]))
+
+    def on_key(self, event: Key) -> None:
+        event.stop()
+        self.dismiss()

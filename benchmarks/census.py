@@ -1,0 +1,54 @@
+"""The census: beside Golly merely running the same soups, on two workers, and as it grows."""
+
+import json
+import os
+
+import numpy as np
+
+import lifegame as lg
+from benchmarks.harness import LIFEGAME, Row, bgolly, check_equal, peak_memory, timed
+from lifegame.search.running import recipe_of
+
+SOUPS, FIELD_SIDE, SPACING, GENERATIONS = 40_000, 50, 1100, 2000
+
+
+def run(soups, workers, folder):
+    """The whole command's time, its result, and the memory of its largest process."""
+    os.environ["LIFEGAME_DATA_DIR"] = str(folder)
+    command = [*LIFEGAME, "census", "--soups", soups, "--seed", 1, "--workers", workers, "--json"]
+    seconds, (peak, output) = timed(lambda: peak_memory(command))
+    return seconds, json.loads(output), peak
+
+
+def field(first):
+    """So many soups on a grid, too far apart to meet."""
+    soups = recipe_of(None, 1, 16, "C1", 1).arrays(range(first, first + FIELD_SIDE**2))
+    number, ys, xs = np.nonzero(soups)
+    rows, columns = np.divmod(number, FIELD_SIDE)
+    cells = zip((xs + SPACING * columns).tolist(), (ys + SPACING * rows).tolist(), strict=True)
+    return lg.Pattern.from_cells(cells)
+
+
+def census_against_golly(folder):
+    theirs = 0
+    for first in range(0, SOUPS, FIELD_SIDE**2):
+        lg.save(start := field(first), folder / "field.rle")
+        seconds, end = bgolly(folder / "field.rle", GENERATIONS, "QuickLife", folder)()
+        check_equal(lg.World(start, engine="tiled").advance(GENERATIONS).snapshot(), end)
+        theirs += seconds
+    run(1, 1, folder)  # So that Numba's cache is warm.
+    ours = run(SOUPS, 1, folder)[0]
+    name = f"Census of {SOUPS:,} soups, one core, {SOUPS / ours:,.0f} a second"
+    yield Row(name, f"QuickLife to {GENERATIONS:,}", ours, theirs, at_least=1)
+
+
+def census_scaling(folder):
+    small, one, two = (run(n, w, folder) for n, w in [(SOUPS, 1), (10 * SOUPS, 1), (10 * SOUPS, 2)])
+    check_equal(one[1], two[1])
+    name = f"Census of {10 * SOUPS:,} soups"
+    rate = f"{10 * SOUPS / two[0]:,.0f} a second"
+    yield Row(f"{name}, two workers, {rate}", "one worker", two[0], one[0], at_least=1.8)
+    yield Row(f"{name}: memory", f"{SOUPS:,}", one[2] / 1e6, small[2] / 1e6, at_most=1.2, unit="MB")
+
+
+WORKLOADS = [census_against_golly, census_scaling]

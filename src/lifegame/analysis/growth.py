@@ -1,0 +1,180 @@
+"""Showing that a pattern grows for ever, and finding the gun or puffer that makes it.
+
+Three things must hold. The population follows a polynomial law from one period to the next. Every
+cell, with all that is round it, was there a period earlier, moved by one of a few displacements: so
+the world is made of parts that repeat as they move evenly. And the law still holds, and the source
+is still there, long after any two such parts could have met; HashLife makes that a short way.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from copy import copy
+from fractions import Fraction
+from itertools import compress, product
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifegame.analysis.points import Index, Numbers, is_listable, points_of
+from lifegame.geometry import Point, Rect
+from lifegame.world import World
+
+Mask = NDArray[np.bool_]
+
+_PATCH_REACH = 3
+_MOST = 0.8
+_MAX_CELLS = 100_000
+_MAX_DISPLACEMENTS = 40
+_MULTIPLES = (1, 2, 3, 4, 6, 8, 12, 60)
+_LEAST_HORIZON, _STRIDE = 10**12, 4
+
+
+class Growth(NamedTuple):
+    period: int
+    displacement: Point
+    """The source's, in one period."""
+    rate: Fraction | None
+    """Cells a generation; None if the growth is quadratic."""
+    checked_to: int
+
+
+class _Patches:
+    """Each cell of a generation, with the cells round it as a row of bytes."""
+
+    def __init__(self, world: World, origin: Point) -> None:
+        self.xs, self.ys, states = points_of(world.snapshot().cells, origin)
+        self.index, states = Index(self.xs, self.ys), np.append(states, 0).astype(np.uint8)
+        around = product(range(-_PATCH_REACH, _PATCH_REACH + 1), repeat=2)
+        seen = [states[self.index.find(self.xs + dx, self.ys + dy)] for dx, dy in around]
+        self.looks = np.stack(seen, axis=1).view(f"S{len(seen)}")[:, 0]
+
+    def found_in(self, other: "_Patches", dx: int, dy: int) -> Mask:
+        """Which of these the other generation has too, moved so far."""
+        places = other.index.find(self.xs + dx, self.ys + dy)
+        return (places >= 0) & (other.looks[places] == self.looks)  # type: ignore[no-any-return]
+
+
+class _Parts:
+    """A generation as parts that each repeat after a cycle, moved in their own way."""
+
+    def __init__(self, before: World, cycle: int, check: Callable[[], None]) -> None:
+        self.cycle, self._check, self._origin = cycle, check, before.bounds[:2]
+        self.world = copy(before).advance(cycle, progress=lambda _: check())
+        self._later: dict[int, _Patches] = {}
+        self.fits: dict[Point, Mask] = {}
+        """For each displacement, the patches that it accounts for. Empty if some are left over."""
+        if 0 < self.world.population <= 4 * _MAX_CELLS:
+            self._now = self._patches(0)
+            self.fits = _fits(
+                _Patches(before, self._origin), self._now, self._patches(cycle), cycle
+            )
+
+    def source(self) -> tuple[Point, Point, int] | None:
+        """A cell of the gun or puffer, its displacement in a cycle, and its own period.
+
+        What it puts out repeats in step with it, and also at a quicker pace of its own.
+        """
+        is_fit = np.stack(list(self.fits.values()), axis=1)
+        fit_counts = is_fit.sum(axis=1)
+        if not (kinds := Counter(map(bytes, is_fit[fit_counts > 1]))):
+            return None
+        kind = np.frombuffer(kinds.most_common(1)[0][0], np.bool_)
+        output, moves = (is_fit == kind).all(axis=1), compress(self.fits, kind)
+        move = max(moves, key=lambda move: (self._period(output, move, _MOST), any(move)))
+        if not len(cells := np.flatnonzero(source := self.fits[move] & (fit_counts == 1))):
+            return None
+        x, y = int(self._now.xs[cells[0]]), int(self._now.ys[cells[0]])
+        return (self._origin[0] + x, self._origin[1] + y), move, self._period(source, move, 1)
+
+    def _period(self, part: Mask, move: Point, share: float) -> int:
+        """The least after which this share of some patches is back."""
+        grain, (dx, dy) = len(self.world.rule.transition.unbounded_phases()), move
+        for turns in range(self.cycle // grain, 1, -1):
+            if not (self.cycle % (turns * grain) or dx % turns or dy % turns):
+                sooner = self._patches(self.cycle // turns)
+                if self._now.found_in(sooner, dx // turns, dy // turns)[part].mean() >= share:
+                    return self.cycle // turns
+        return self.cycle
+
+    def _patches(self, later: int) -> _Patches:
+        if later not in self._later:
+            world = copy(self.world).advance(later, progress=lambda _: self._check())
+            self._later[later] = _Patches(world, self._origin)
+        return self._later[later]
+
+
+def growth_of(
+    world: World, populations: Numbers, lag: int, degree: int, check: Callable[[], None]
+) -> Growth | None:
+    """For a world whose populations, up to now, follow a law of this degree from lag to lag."""
+    rule, is_small = world.rule.transition, world.population <= _MAX_CELLS
+    if (
+        world.board.suffix
+        or rule.reach > 1
+        or not (is_small and is_listable(world.snapshot().cells))
+    ):
+        return None
+    cycles = (lag * each for each in _MULTIPLES if lag * each % len(rule.unbounded_phases()) == 0)
+    tries = (_Parts(world, cycle, check) for cycle in cycles if cycle <= 4 * len(populations))
+    parts = next((each for each in tries if each.fits), None)
+    if not (parts and (source := parts.source())):
+        return None
+    cycle, (cell, (dx, dy), period) = parts.cycle, source
+    if not (horizon := _horizon(parts.world, cycle, degree, cell, (dx, dy), check)):
+        return None
+    gain = int((populations[-lag:] - populations[-2 * lag : -lag]).sum())
+    rate = Fraction(gain, lag * lag) if degree == 1 else None
+    return Growth(period, (dx * period // cycle, dy * period // cycle), rate, horizon)
+
+
+def _fits(before: _Patches, now: _Patches, after: _Patches, cycle: int) -> dict[Point, Mask]:
+    """The fewest displacements by which each patch came, and goes on, and each next one comes.
+
+    A patch's first and last occurrences are at the ends of a trail, which move as its parts do.
+    """
+    votes = Counter[Point]()
+    for order in (slice(None), slice(None, None, -1)):
+        _, old, new = np.intersect1d(now.looks[order], after.looks[order], return_indices=True)
+        dxs, dys = (
+            after.xs[order][new] - now.xs[order][old],
+            after.ys[order][new] - now.ys[order][old],
+        )
+        votes.update(zip(dxs.tolist(), dys.tolist(), strict=True))
+    fits = {}
+    for dx, dy in [(0, 0), *(move for move, _ in votes.most_common(_MAX_DISPLACEMENTS))]:
+        if max(abs(dx), abs(dy)) <= cycle:
+            is_steady = now.found_in(before, -dx, -dy) & now.found_in(after, dx, dy)
+            fits[dx, dy] = np.concatenate([is_steady, after.found_in(now, -dx, -dy)])
+    if not np.any(list(fits.values()), axis=0).all():
+        return {}
+    for move in sorted(fits, key=lambda move: votes[move]):
+        if np.any([fit for other, fit in fits.items() if other != move], axis=0).all():
+            del fits[move]
+    return {move: fit[: len(now.xs)] for move, fit in fits.items()}
+
+
+def _horizon(
+    world: World, cycle: int, degree: int, source: Point, move: Point, check: Callable[[], None]
+) -> int | None:
+    """The far generation to which the law and the source last. It goes there by stages, so as to
+    give up soon if they do not.
+    """
+    probe, counts = copy(world), [world.population]
+    counts += [probe.advance(cycle).population for _ in range(degree)]
+    differences = [int(np.diff(counts, order)[0]) for order in range(degree + 1)]
+    if differences[-1] <= 0:
+        return None
+    patch = Rect(*source, 1, 1).grown(_PATCH_REACH)
+    probe.engine, look, turns = "hashlife", world.to_numpy(patch), degree
+    while turns * cycle < max(_LEAST_HORIZON, 1000 * max(world.bounds.size) * cycle**2):
+        turns *= _STRIDE
+        probe.advance(
+            world.generation + turns * cycle - probe.generation, progress=lambda _: check()
+        )
+        expected = sum(each * comb(turns, order) for order, each in enumerate(differences))
+        moved_patch = patch.shift(turns * move[0], turns * move[1])
+        if probe.population != expected or not np.array_equal(probe.to_numpy(moved_patch), look):
+            return None
+    return probe.generation

@@ -1,0 +1,30 @@
+// The panel that says what the pattern becomes.
+
+import { make, onChange, sentence, showText } from "./dom.js";
+import { revealWorld } from "./panels.js";
+
+/** @import { App, Status } from "./types.js" */
+
+/** @param {App} app */
+export function wireIdentify(app) {
+  const ask = () => app.send({ do: "identify" });
+  app.find("aside#identify").addEventListener("open", ask);
+  app.find("#identify-again").onclick = ask;
+  app.find("#identify-go").onclick = () => {
+    app.send({ do: "go_to", generation: app.status?.identity?.settles_at });
+    revealWorld(app);
+  };
+
+  const show = onChange((/** @type {[Status["identity"], boolean]} */ [found, isWorking]) => {
+    const waiting = isWorking ? "Running it to find out…" : "It has changed since.";
+    showText(app.find("#identify-name"), found?.title ?? "");
+    showText(app.find("#identify-headline"), found ? `${sentence(found.headline)}.` : waiting);
+    showText(app.find("#identify-code"), found?.apgcode ?? "");
+    app.find("#identify-go").hidden = !found?.settles_at;
+    const rows = (found?.objects ?? []).map(([count, name]) =>
+      make("tr", {}, make("td", {}, count), make("td", {}, name)),
+    );
+    app.find("#identify-objects").replaceChildren(...rows);
+  });
+  app.onStatus((status) => show([status.identity, status.task !== null]));
+}

@@ -1,0 +1,173 @@
+"""`lifegame census`"""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lifegame.cli import INTERRUPTED
+from lifegame.cli.options import JsonOption, RuleOption, RulesDirOption
+from lifegame.cli.output import plain, print_pattern, progress_bar, tell
+from lifegame.errors import LifeError
+from lifegame.formats.base import as_path
+from lifegame.integers import counted, parse_count
+from lifegame.rules import RuleFinder, as_folders
+
+if TYPE_CHECKING:
+    from lifegame.search.result import Census
+    from lifegame.search.soups import Recipe
+
+_COMMONEST, _RAREST, _LISTED_SOUPS = 20, 15, 10
+_LOG_SECONDS = 10
+
+
+def census(
+    soups: Annotated[
+        str, typer.Option("--soups", metavar="N", help="How many: 1000, 1e6 or 2^20.")
+    ] = "10000",
+    seed: Annotated[
+        int | None,
+        typer.Option("--seed", metavar="S", help="By default a new one, which is printed."),
+    ] = None,
+    as_json: JsonOption = False,
+    outputs: Annotated[
+        list[str] | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Also save it: .json, .csv or .png."),
+    ] = None,
+    rule: RuleOption = None,
+    rules_dir: RulesDirOption = None,
+    size: Annotated[int, typer.Option("--size", metavar="N", help="The side of a soup.")] = 16,
+    symmetry: Annotated[
+        str, typer.Option("--symmetry", metavar="NAME", help="Such as C2_4, D2_+1 or D8_1.")
+    ] = "C1",
+    generations: Annotated[
+        str, typer.Option("--generations", "-g", metavar="N", help="The most for one soup.")
+    ] = "30000",
+    workers: Annotated[
+        int | None, typer.Option("--workers", metavar="N", help="By default, one for each core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster.")
+    ] = None,
+    checkpoint: Annotated[
+        str | None,
+        typer.Option(
+            "--checkpoint", metavar="FILE", help="Keep the count here, and go on from it."
+        ),
+    ] = None,
+    soup: Annotated[
+        int | None, typer.Option("--soup", metavar="K", help="Only print this soup, as RLE.")
+    ] = None,
+) -> None:
+    """Run random soups until they settle, and count the objects that they leave.
+
+    Example: lifegame census --soups 100000 --seed 1 -o objects.png
+    """
+    from lifegame.search import checkpoint as checkpoints
+    from lifegame.search.result import check_destination
+    from lifegame.search.running import new_seed, recipe_of, run_census
+
+    total = parse_count(soups, "the number of soups")
+    path = None if checkpoint is None else as_path(checkpoint)
+    if seed is None and path and (earlier := checkpoints.read(path)):
+        seed = earlier.seed
+    if seed is None and soup is not None:
+        raise LifeError("--soup goes with the census's --seed")
+    chosen = None if rule is None else RuleFinder(as_folders(rules_dir)).chosen(rule)
+    limit = parse_count(generations, "the number of generations")
+    recipe = recipe_of(chosen, new_seed() if seed is None else seed, size, symmetry, limit)
+    if soup is not None:
+        print_pattern(recipe.soup(soup))
+        return
+    for output in outputs or []:
+        check_destination(output)
+        if path and as_path(output).resolve() == path.resolve():
+            raise LifeError(f"{output} cannot be both the checkpoint and an output")
+
+    kept_in = path or _own_checkpoint(recipe, total)
+    again = "run the same command" + f" with --seed {recipe.seed}" * (seed is None and not path)
+    with progress_bar() as show:
+        meter = _Meter(total, recipe.seed, show)
+        try:
+            result = run_census(recipe, total, workers, scheduler, kept_in, meter.update)
+        except KeyboardInterrupt:
+            tell(f"interrupted after {meter.done:,} soups" + f"; {again} to go on" * bool(kept_in))
+            raise typer.Exit(INTERRUPTED) from None
+    for output in outputs or []:
+        result.save(output)
+    if as_json:
+        print(json.dumps(result.to_dict()))
+    else:
+        _print_table(result, meter.rate)
+    if kept_in and not path:
+        kept_in.unlink(missing_ok=True)
+
+
+def _own_checkpoint(recipe: "Recipe", soups: int) -> Path | None:
+    """So that no search is lost to Ctrl-C or a kill, even if nobody thought to ask."""
+    from lifegame.folders import data_folder
+    from lifegame.formats import atomic
+    from lifegame.search.checkpoint import fingerprint
+
+    try:
+        path = (
+            data_folder("census", make=True)
+            / f"seed-{recipe.seed}-{soups}-{fingerprint(recipe)}.json"
+        )
+        atomic.check_writable(path)
+    except LifeError as error:
+        tell(f"note: no checkpoint is kept ({error}); --checkpoint names a file for one")
+        return None
+    return path
+
+
+class _Meter:
+    """A bar in a terminal, and otherwise a line now and then."""
+
+    def __init__(self, total: int, seed: int, show: Callable[[float, str], None] | None) -> None:
+        self._total, self._seed, self._show = total, seed, show
+        self._start: tuple[int, float] | None = None
+        self._next_line = time.monotonic() + _LOG_SECONDS
+        self.done, self.rate = -1, 0.0
+
+    def update(self, done: int) -> None:
+        now, is_first, self.done = time.monotonic(), self.done < 0, done
+        if is_first:
+            if done:
+                tell(f"going on from {counted(done, 'soup')}")
+            return
+        self._start = self._start or (done, now)  # From the first soups on, without the compile.
+        self.rate = (done - self._start[0]) / max(now - self._start[1], 1e-9)
+        words = f"seed {self._seed}: {done:,} of {self._total:,} soups, {self.rate:,.0f} soups/s"
+        if self._show:
+            self._show(done / self._total, words)
+        elif now > self._next_line:
+            self._next_line = now + _LOG_SECONDS
+            tell(words)
+
+
+def _print_table(result: "Census", rate: float) -> None:
+    recipe, finds, total = result.recipe, result.finds, sum(result.objects.values())
+    soups = f"{counted(result.soups, 'soup')} of size {recipe.size}, {recipe.symmetry}"
+    print(plain(f"{soups}, in {recipe.rule}, seed {recipe.seed}", sys.stdout), end="")
+    print(f", at {rate:,.0f} soups/s" if rate else "")
+    print(f"{counted(total, 'object')} of {counted(len(finds), 'kind')}\n")
+    shown = finds[:_COMMONEST] + finds[_COMMONEST:][-_RAREST:]
+    width = max([4, *(len(find.name) for find in shown)])
+    print(f"{'count':>13}  {'share':>8}  {'soup':>9}  {'name':{width}}  apgcode")
+    for number, (code, name, count, soup) in enumerate(shown):
+        if number == _COMMONEST and len(shown) < len(finds):
+            print(f"{'...':>13}  {len(finds) - len(shown):,} more, which -o and --json list")
+        print(f"{count:13,}  {count / total:8.3%}  {soup:9}  {name:{width}}  {code}")
+    lives = [f"soup {soup} ({lifespan:,})" for soup, lifespan in result.longest.items()]
+    print(f"\nLongest lived: {', '.join(lives[:5]) or 'none'}")
+    print(f"Did not settle: {counted(len(result.unsettled), 'soup')}")
+    for soup, fate in list(result.unsettled.items())[:_LISTED_SOUPS]:
+        print(f"  soup {soup}: {fate}")
+    if len(result.unsettled) > _LISTED_SOUPS:
+        print("  ... -o FILE.json and --json list them all")
+    print(f"Add --seed {recipe.seed} --soup K to print a soup.")

@@ -1,0 +1,86 @@
+"""`lifegame identify`"""
+
+import json
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lifegame.cli.options import (
+    BoardOption,
+    JsonOption,
+    OrderOption,
+    PatternArgument,
+    RandomOption,
+    RuleOption,
+    RulesDirOption,
+    SeedOption,
+    starting_pattern,
+    starting_world,
+)
+from lifegame.cli.output import plain, progress_bar
+from lifegame.integers import parse_count
+from lifegame.world import World
+
+if TYPE_CHECKING:
+    from lifegame.analysis.identity import Identity
+
+_LONGEST_CODE = 200
+
+
+def identify(
+    source: PatternArgument = None,
+    as_json: JsonOption = False,
+    generations: Annotated[
+        str | None,
+        typer.Option("--generations", "-g", metavar="N", help="Give up after so many (200,000)."),
+    ] = None,
+    seconds: Annotated[
+        float | None, typer.Option("--seconds", metavar="N", help="Give up after so long (30).")
+    ] = None,
+    rule: RuleOption = None,
+    rules_dir: RulesDirOption = None,
+    board: BoardOption = None,
+    order: OrderOption = "synchronous",
+    density: RandomOption = None,
+    seed: SeedOption = None,
+) -> None:
+    """Say what a pattern becomes: it dies, repeats, flies, settles or grows.
+
+    Example: lifegame identify acorn
+    """
+    pattern = starting_pattern(source, rule, rules_dir, board, density, seed)
+    limit = None if generations is None else parse_count(generations, "the number of generations")
+    found = identified(starting_world(pattern, density, seed, order), limit, seconds)
+    if as_json:
+        print(json.dumps(found.to_dict()))
+    else:
+        print_identity(found)
+
+
+def identified(world: World, generations: int | None, seconds: float | None = None) -> "Identity":
+    """Someone who gives one limit does not want the other's default to end the search first."""
+    from lifegame.analysis import identifying
+
+    if generations is None and seconds is None:
+        generations, seconds = identifying.USUAL_GENERATIONS, identifying.USUAL_SECONDS
+    with progress_bar() as show:
+        return identifying.identify(
+            world,
+            generations=10**12 if generations is None else generations,
+            seconds=seconds,
+            progress=show and (lambda share: show(share, "identifying")),
+        )
+
+
+def print_identity(found: "Identity") -> None:
+    print(plain(f"{found.name}: " * bool(found.name) + found.headline, sys.stdout))
+    if found.apgcode and len(found.apgcode) <= _LONGEST_CODE:
+        print(f"apgcode {found.apgcode}")
+    if found.kind == "undecided":
+        print("lifegame identify looks further with --generations or --seconds")
+    if found.has_parts:
+        listed = found.listed_objects()
+        counts, names = len(f"{listed[0][0]:,}"), max(len(name) for _, _, name in listed)
+        for count, code, name in listed:
+            print(f"  {count:>{counts},}  {name:{names}}  {code}")

@@ -1,0 +1,94 @@
+"""A census so far, as a file: the tally of soups 0 to n - 1, which is replaced whole each time."""
+
+import json
+from collections import Counter
+from hashlib import sha256
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from lifegame.errors import FileError, FormatError, LifeError
+from lifegame.formats import atomic
+from lifegame.search.soups import Recipe
+from lifegame.search.tally import Tally
+
+FORMAT, VERSION = "lifegame census", 1
+_MAX_BYTES = 10**9
+_Count = Annotated[int, Field(ge=0, strict=True)]
+
+
+class Checkpoint(BaseModel):
+    format: str = FORMAT
+    version: int = VERSION
+    rule: str
+    rule_file: str
+    """A fingerprint, since two rule files can have one name."""
+    seed: _Count
+    size: _Count
+    symmetry: str
+    generations: _Count
+    soups: _Count
+    objects: dict[str, tuple[_Count, _Count]]
+    """Each one's count, and the first soup that made it."""
+    longest: list[tuple[_Count, _Count]]
+    unsettled: dict[int, str]
+
+    def tally_for(self, recipe: Recipe, path: Path) -> Tally:
+        for name, value in _settings(recipe).items():
+            if (own := getattr(self, name)) != value:
+                what = "rule file" if name == "rule_file" else f"{name} {own}, not {value}"
+                raise LifeError(f"{path} is from a census with another {what}: use another file")
+        counts = Counter({code: count for code, (count, _) in self.objects.items()})
+        first_soups = {code: soup for code, (_, soup) in self.objects.items()}
+        return Tally(self.soups, counts, first_soups, self.longest, self.unsettled)
+
+
+def read(path: Path) -> Checkpoint | None:
+    """None if there is no such file yet."""
+    try:
+        content = json.loads(path.read_bytes()) if path.stat().st_size < _MAX_BYTES else None
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise FileError(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, RecursionError):
+        content = None
+    if not (isinstance(content, dict) and content.get("format") == FORMAT):
+        raise FormatError(
+            f"{path} is not a census's checkpoint, or it is damaged: use another file"
+        )
+    if content.get("version") != VERSION:
+        raise FormatError(f"{path} is a checkpoint of a later version of lifegame")
+    try:
+        return Checkpoint.model_validate(content)
+    except ValidationError as error:
+        raise FormatError(f"{path} is damaged, at {error.errors()[0]['loc'][0]!r}") from None
+
+
+def write(path: Path, recipe: Recipe, tally: Tally) -> None:
+    checkpoint = Checkpoint(
+        **_settings(recipe),
+        soups=tally.soups,
+        objects={code: (n, tally.first_soups[code]) for code, n in sorted(tally.counts.items())},
+        longest=tally.longest,
+        unsettled=tally.unsettled,
+    )
+    with atomic.replacing(path) as file:
+        file.write(checkpoint.model_dump_json().encode())
+
+
+def fingerprint(recipe: Recipe) -> str:
+    return sha256(json.dumps(_settings(recipe)).encode()).hexdigest()[:16]
+
+
+def _settings(recipe: Recipe) -> dict[str, Any]:
+    source = recipe.rule.transition.source
+    return {
+        "rule": str(recipe.rule),
+        "rule_file": source and sha256(source.encode()).hexdigest(),
+        "seed": recipe.seed,
+        "size": recipe.size,
+        "symmetry": recipe.symmetry,
+        "generations": recipe.generations,
+    }

@@ -1,0 +1,142 @@
+"""Who does a census's work: this process, a pool of processes, or a Dask cluster."""
+
+import signal
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Future
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeVar
+
+from lifegame.errors import LifeError, quoted
+from lifegame.extras import import_extra
+
+T = TypeVar("T")
+
+_CONNECT_SECONDS = 5
+_IDLE_SECONDS = 10  # Then a worker ends, so that none outlives a census that was killed.
+_MAX_LOSSES = 5
+
+
+class Crew(ABC):
+    @property
+    @abstractmethod
+    def size(self) -> int: ...
+
+    @abstractmethod
+    def submit(self, work: Callable[..., T], *arguments: Any) -> Future[T]: ...
+
+    def result(self, future: Future[T]) -> T | None:
+        """None if the work was lost, and must be submitted again."""
+        return future.result()
+
+
+class Alone(Crew):
+    size = 0
+
+    def submit(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
+        future = Future[T]()
+        future.set_result(work(*arguments))
+        return future
+
+
+class Pool(Crew):
+    """loky's processes need no `if __name__ == "__main__"` in the user's script."""
+
+    def __init__(self, workers: int) -> None:
+        self._workers, self._losses = workers, 0
+        self._executor: Any = None
+
+    @property
+    def size(self) -> int:
+        return self._workers
+
+    def submit(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
+        from loky import ProcessPoolExecutor
+
+        while True:
+            self._executor = self._executor or ProcessPoolExecutor(
+                self._workers,
+                timeout=_IDLE_SECONDS,
+                initializer=signal.signal,
+                initargs=(signal.SIGINT, signal.SIG_IGN),
+                env={"OPENBLAS_NUM_THREADS": "1"},
+            )
+            try:
+                return self._executor.submit(work, *arguments)  # type: ignore[no-any-return]
+            except BrokenExecutor:
+                self.close()
+                if (losses := self._losses + 1) > _MAX_LOSSES:
+                    raise LifeError("the workers keep dying; is there too little memory?") from None
+                self._losses = losses
+
+    def result(self, future: Future[T]) -> T | None:
+        try:
+            result = future.result()
+        except BrokenExecutor:
+            return None
+        self._losses = 0
+        return result
+
+    def close(self) -> None:
+        executor, self._executor = self._executor, None
+        if executor:
+            executor.shutdown(kill_workers=True)
+
+
+class Cluster(Crew):
+    """Dask itself gives a dead worker's tasks to another."""
+
+    def __init__(self, client: Any) -> None:
+        self._client, self._executor = client, client.get_executor(pure=False)
+
+    @property
+    def size(self) -> int:
+        self._check()
+        return max(1, sum(self._client.nthreads().values()))
+
+    def submit(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
+        self._check()
+        return self._executor.submit(work, *arguments)  # type: ignore[no-any-return]
+
+    def result(self, future: Future[T]) -> T | None:
+        try:
+            return future.result()
+        except CancelledError:
+            return None
+        except (LifeError, MemoryError):
+            raise
+        except Exception as error:
+            problem = f"{type(error).__name__}: {str(error)[:200]}"
+            raise LifeError(f"a worker failed ({problem}); has each one this lifegame?") from error
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=False)
+
+    def _check(self) -> None:
+        if self._client.status != "running":
+            raise LifeError("the connection to the Dask scheduler was lost")
+
+
+@contextmanager
+def crew_for(workers: int, scheduler: Any) -> Iterator[Crew]:
+    """`scheduler` is an address or a Dask client, which is then left open."""
+    with ExitStack() as stack:
+        if isinstance(scheduler, str):
+            scheduler = stack.enter_context(_connected(scheduler))
+        if scheduler is None and workers == 1:
+            yield Alone()
+        elif scheduler is None or hasattr(scheduler, "get_executor"):
+            crew = Pool(workers) if scheduler is None else Cluster(scheduler)
+            stack.callback(crew.close)
+            yield crew
+        else:
+            raise LifeError(f"a scheduler is an address or a Dask client, not {quoted(scheduler)}")
+
+
+def _connected(address: str) -> Any:
+    distributed = import_extra("distributed", "dask", "a scheduler")
+    try:
+        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError, TypeError) as error:
+        reason = "nothing answers there" if isinstance(error, OSError) else str(error)[:200]
+        raise LifeError(f"cannot reach the scheduler {quoted(address)}: {reason}") from None

@@ -1,0 +1,185 @@
+"""`census`: sharing the soups out in batches, and adding their tallies up in order."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from pathlib import Path
+from typing import Any
+
+from lifegame.engines.threads import thread_count
+from lifegame.errors import LifeError, RuleError
+from lifegame.formats import atomic
+from lifegame.formats.base import FilePath, as_path
+from lifegame.integers import whole
+from lifegame.rules import LIFE, RuleLike, as_rule
+from lifegame.search import checkpoint as checkpoints
+from lifegame.search.crews import Alone, Crew, crew_for
+from lifegame.search.result import Census, finds_of
+from lifegame.search.soups import Recipe
+from lifegame.search.tally import EXPLODES, Tally
+
+USUAL_GENERATIONS = 30_000
+MAX_SOUPS = 10**15
+_TRIAL_SOUPS, _TRIAL_EXPLOSIONS = 16, 8
+_BATCH_SECONDS, _LARGEST_BATCH_CELLS = 0.25, 1 << 21
+_WORTH_A_POOL_SECONDS = 1.5
+_CHECKPOINT_SECONDS = 3
+_LONGEST = 10
+
+Progress = Callable[[int], None]
+
+
+def census(
+    soups: int,
+    seed: int | None = None,
+    rule: RuleLike | None = None,
+    *,
+    size: int = 16,
+    symmetry: str = "C1",
+    generations: int = USUAL_GENERATIONS,
+    workers: int | None = None,
+    scheduler: Any = None,
+    checkpoint: FilePath | None = None,
+    progress: Progress | None = None,
+) -> Census:
+    """Run so many random soups until they settle, and count the objects that they leave.
+
+    It uses every core, or so many `workers`, or a Dask `scheduler`: an address or a client. The
+    result is the same for each. A `checkpoint` file is kept up to date, and a census goes on from
+    it. `progress` is told how many soups are done.
+    """
+    path = None if checkpoint is None else as_path(checkpoint)
+    if seed is None:
+        earlier = path and checkpoints.read(path)
+        seed = earlier.seed if earlier else new_seed()
+    recipe = recipe_of(rule, seed, size, symmetry, generations)
+    return run_census(recipe, soups, workers, scheduler, path, progress or (lambda _: None))
+
+
+def new_seed() -> int:
+    return int.from_bytes(os.urandom(4))
+
+
+def recipe_of(
+    rule: RuleLike | None, seed: int, size: int, symmetry: str, generations: int
+) -> Recipe:
+    return Recipe(
+        LIFE if rule is None else as_rule(rule),
+        whole(seed, "the seed", 0),
+        whole(size, "the soups' size", 1),
+        str(symmetry).capitalize(),
+        whole(generations, "the number of generations", 1),
+    )
+
+
+def run_census(
+    recipe: Recipe,
+    soups: int,
+    workers: int | None,
+    scheduler: Any,
+    path: Path | None,
+    progress: Progress,
+) -> Census:
+    if (soups := whole(soups, "the number of soups", 1)) > MAX_SOUPS:
+        raise LifeError("the number of soups is past the limit of 10^15")
+    workers = thread_count(None) if workers is None else whole(workers, "the number of workers", 1)
+    if workers > 4 * thread_count(None) + 4:
+        raise LifeError(f"{workers:,} workers are too many for {thread_count(None)} cores")
+    tally = _resumed(recipe, soups, path) if path else Tally()
+    progress(tally.soups)
+    saved_at = time.monotonic()
+    with crew_for(workers, scheduler) as crew:
+        try:
+            for batch in _batches(recipe, range(tally.soups, soups), crew, scheduler is None):
+                tally += batch
+                progress(tally.soups)
+                if path and time.monotonic() > saved_at + _CHECKPOINT_SECONDS:
+                    checkpoints.write(path, recipe, tally)
+                    saved_at = time.monotonic()
+        finally:
+            if path and tally.soups:
+                checkpoints.write(path, recipe, tally)
+    finds = finds_of(recipe, tally.counts, tally.first_soups)
+    return Census(
+        recipe, soups, finds, _longest(recipe, tally), dict(sorted(tally.unsettled.items()))
+    )
+
+
+def _resumed(recipe: Recipe, soups: int, path: Path) -> Tally:
+    earlier = checkpoints.read(path)
+    atomic.check_writable(path)
+    tally = earlier.tally_for(recipe, path) if earlier else Tally()
+    if tally.soups > soups:
+        raise LifeError(f"{path} has counted {tally.soups:,} soups already: ask for at least that")
+    return tally
+
+
+def _batches(recipe: Recipe, numbers: range, crew: Crew, may_stay: bool) -> Iterator[Tally]:
+    """The tallies of the soups in order, in batches that each take a moment."""
+    if not numbers:
+        return
+    trial, seconds = _trial(recipe)
+    if not numbers.start and len(numbers) >= trial.soups:
+        yield trial
+        numbers = numbers[trial.soups :]
+    pace, size = seconds / trial.soups, trial.soups
+    if may_stay and pace * len(numbers) < _WORTH_A_POOL_SECONDS:
+        crew = Alone()
+    under_way, largest = deque[tuple[range, Future[tuple[Tally, float]]]](), _largest_batch(recipe)
+    while numbers or under_way:
+        # Plenty wait their turn, so that one slow batch leaves nobody idle.
+        hands = crew.size
+        while numbers and len(under_way) <= 6 * hands:
+            share = len(numbers) // (2 * hands) + 1 if hands else size
+            batch, numbers = numbers[: min(size, share)], numbers[min(size, share) :]
+            under_way.append((batch, crew.submit(_timed_sift, recipe, batch)))
+        batch, future = under_way[0]
+        if not wait([future], timeout=1).done:
+            continue
+        if not (result := crew.result(future)):
+            under_way[0] = batch, crew.submit(_timed_sift, recipe, batch)
+            continue
+        under_way.popleft()
+        pace = 0.7 * pace + 0.3 * result[1] / len(batch)
+        size = max(1, min(int(_BATCH_SECONDS / pace), 4 * size, largest))
+        yield result[0]
+
+
+def _largest_batch(recipe: Recipe) -> int:
+    return max(1, _LARGEST_BATCH_CELLS // max(recipe.size, 16) ** 2)
+
+
+def _trial(recipe: Recipe) -> tuple[Tally, float]:
+    """The first soups, one by one. That also compiles the engine once for all the workers."""
+    tally, laps = Tally(), list[float]()
+    for number in range(_TRIAL_SOUPS):
+        one, seconds = _timed_sift(recipe, range(number, number + 1))
+        tally, laps = tally + one, [*laps, seconds]
+        if (exploded := list(tally.unsettled.values()).count(EXPLODES)) >= _TRIAL_EXPLOSIONS:
+            raise RuleError(
+                f"{recipe.rule} is explosive: {exploded} of the first {tally.soups} soups grew "
+                "to fill the space, so there is no ash to count"
+            )
+    return tally, sorted(laps)[len(laps) // 4] * len(laps)
+
+
+def _timed_sift(recipe: Recipe, numbers: range) -> tuple[Tally, float]:
+    from lifegame.search.sieve import sift
+
+    began = time.perf_counter()
+    return sift(recipe, numbers), time.perf_counter() - began
+
+
+def _longest(recipe: Recipe, tally: Tally) -> dict[int, int]:
+    """The workers know a lifespan to a dozen generations; the longest are now found exactly."""
+    from lifegame.search.sieve import exact_lifespan
+
+    least = tally.longest[:_LONGEST][-1][1] - 24 if tally.longest else 0
+    lives = [
+        (soup, exact_lifespan(recipe, soup, about))
+        for soup, about in tally.longest
+        if about >= least
+    ]
+    return dict(sorted(lives, key=lambda life: (-life[1], life[0]))[:_LONGEST])

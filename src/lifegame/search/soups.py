@@ -1,0 +1,98 @@
+"""Soups that a seed and a number bring back, on any machine and in any version."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import shake_128
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifegame.cells.bits import States
+from lifegame.errors import LifeError, RuleError, quoted
+from lifegame.integers import whole
+from lifegame.patterns import Pattern
+from lifegame.rules import Rule
+
+MAX_SIZE = 256
+
+
+class Symmetry(NamedTuple):
+    maps: str
+    """x and y mirror those axes, d the diagonal; h is a half turn and q a quarter."""
+    across: int | None = None
+    down: int | None = None
+    """Where the soup is twice as long: 1 if its halves share a line of cells, and 0 if not."""
+
+
+SYMMETRIES = {
+    "C1": Symmetry(""),
+    "C2_1": Symmetry("h", 1, 1),
+    "C2_2": Symmetry("h", 1, 0),
+    "C2_4": Symmetry("h", 0, 0),
+    "C4_1": Symmetry("qh", 1, 1),
+    "C4_4": Symmetry("qh", 0, 0),
+    "D2_+1": Symmetry("y", None, 1),
+    "D2_+2": Symmetry("y", None, 0),
+    "D2_x": Symmetry("d"),
+    "D4_+1": Symmetry("xy", 1, 1),
+    "D4_+2": Symmetry("xy", 1, 0),
+    "D4_+4": Symmetry("xy", 0, 0),
+    "D4_x1": Symmetry("dh", 1, 1),
+    "D4_x4": Symmetry("dh", 0, 0),
+    "D8_1": Symmetry("xyd", 1, 1),
+    "D8_4": Symmetry("xyd", 0, 0),
+}
+_MAPS = {
+    "x": np.fliplr,
+    "y": np.flipud,
+    "d": np.transpose,
+    "h": np.flip,
+    "q": np.rot90,
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that decides a census's result, but for the number of soups."""
+
+    rule: Rule
+    seed: int
+    size: int
+    symmetry: str
+    generations: int
+    """A soup that has not settled by then is listed as unsettled."""
+
+    def __post_init__(self) -> None:
+        if self.rule.states > 2 or self.rule.transition.reach > 1:
+            raise RuleError(f"a census needs a rule of two states and range 1, unlike {self.rule}")
+        if self.size > MAX_SIZE:
+            raise LifeError(f"the soups' size is past the limit of {MAX_SIZE}")
+        if self.generations > 10**7:
+            raise LifeError("the generations for each soup are past the limit of 10,000,000")
+        if self.symmetry not in SYMMETRIES:
+            names = ", ".join(SYMMETRIES)
+            raise LifeError(f"unknown symmetry {quoted(self.symmetry)}: use one of {names}")
+
+    def soup(self, number: int) -> Pattern:
+        (cells,) = self.arrays(range(whole(number, "a soup's number", 0), number + 1))
+        about = f"size {self.size}, symmetry {self.symmetry}"
+        name = f"soup {number} of seed {self.seed}"
+        return Pattern.from_numpy(cells).replace(rule=self.rule, name=name, comments=about)
+
+    def arrays(self, numbers: range) -> States:
+        """The cells [soup, y, x] are the bits of SHAKE128("seed:number"), lowest first."""
+        length = -(-self._sources.size // 8)
+        noise = b"".join(shake_128(f"{self.seed}:{n}".encode()).digest(length) for n in numbers)
+        bits = np.unpackbits(np.frombuffer(noise, np.uint8), bitorder="little")
+        return bits.reshape(len(numbers), -1)[:, self._sources]
+
+    @cached_property
+    def _sources(self) -> NDArray[np.int64]:
+        """Each cell takes the bit of the first cell that the symmetry makes it equal to."""
+        maps, *shared = SYMMETRIES[self.symmetry]
+        width, height = (self.size if each is None else 2 * self.size - each for each in shared)
+        sources = np.arange(width * height).reshape(height, width)
+        for letter in maps:
+            sources = np.minimum(sources, _MAPS[letter](sources))  # type: ignore[operator]
+        return sources

@@ -1,0 +1,100 @@
+"""What a screen says about a session, as plain values and text that is ready to show."""
+
+from typing import Any
+
+import numpy as np
+
+from lifegame.export.cast import key_for
+from lifegame.integers import readable, short
+from lifegame.render.colours import Scheme
+from lifegame.rules.names import rule_name
+from lifegame.session.session import Session
+from lifegame.session.timeline import Timeline
+from lifegame.world import World
+
+_MAX_ABOUT, _MAX_CODE, _MAX_OBJECTS = 4000, 300, 100
+_SLOW_JOB_SECONDS = 0.4
+
+
+def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
+    player, editor, world, task = session.player, session.editor, session.world, session.task
+    moment, about, job = player.moment, player.timeline.start, player.job
+    is_slow = job and player.is_busy and session.clock() - job.began > _SLOW_JOB_SECONDS
+    cell, viewport = editor.pointed_cell, session.viewport
+    return {
+        "generation": short(moment.generation),
+        "population": short(moment.population),
+        "exact": f"Generation {readable(moment.generation)}; {readable(moment.population)} cells",
+        "rule": str(world.rule),
+        "rule_name": rule_name(str(world.rule)) or str(world.rule),
+        "board": str(world.board),
+        "order": world.order,
+        "name": about.name[:200],
+        "about": "\n".join(filter(None, [about.author, *about.comments]))[:_MAX_ABOUT],
+        "is_running": player.is_busy,
+        "is_slow": bool(is_slow),
+        "target": None if player.target is None else short(player.target),
+        "speed": player.speed.notch,
+        "speed_label": player.speed.label,
+        "can_back": moment.generation > player.timeline.first,
+        "can_reset": moment.generation != about.generation,
+        "can_undo": bool(player.history.past),
+        "can_redo": bool(player.history.future),
+        "tool": editor.tool,
+        "state": editor.state,
+        "states": scheme.states.tobytes().hex(),
+        "selection": editor.selection and " x ".join(map(short, editor.selection.size)),
+        "has_stamp": editor.stamp is not None,
+        "pointer": cell and ", ".join(short(each).replace(",", "") for each in cell),
+        "scale": f"1:2^{viewport.zoom}" if viewport.zoom > 10 else f"1:{1 << viewport.zoom}",
+        "is_far": bool(viewport.zoom),
+        "is_following": session.is_following,
+        "is_welcome": session.is_welcome,
+        "has_work": session.has_work,
+        "has_clipboard": editor.clipboard is not None,
+        "is_empty": not moment.population,
+        "theme": session.look.theme,
+        "mode": session.look.mode,
+        "has_grid": session.look.has_grid,
+        "has_names": session.look.has_names,
+        "remark": player.remark.text if player.remark else "",
+        "identity": _identity(session),
+        "key": _fate_key(world, scheme) if mode == "fate" else [],
+        "timeline": _chart(player.timeline, moment.generation),
+        "notice": session.notice and session.notice._asdict(),
+        "task": task and task.share,
+    }
+
+
+def _fate_key(world: World, scheme: Scheme) -> list[tuple[str, str]]:
+    colours = scheme.by_code("fate")
+    return [(colours[fate].tobytes().hex(), name) for fate, name in key_for([world])]
+
+
+def _chart(timeline: Timeline, now: int) -> dict[str, Any]:
+    """Generations and populations as shares of their ranges."""
+    first, span = timeline.first, max(timeline.last - timeline.first, 1)
+    samples = [each for each in timeline.samples if each[0] >= first]
+    peak = max(population for _, population in samples)
+    points = [((at - first) / span, population / max(peak, 1)) for at, population in samples]
+    return {
+        "points": np.round(points, 3).ravel().tolist(),
+        "now": (now - first) / span,
+        "first": short(first),
+        "last": short(timeline.last),
+        "peak": short(peak),
+    }
+
+
+def _identity(session: Session) -> dict[str, Any] | None:
+    if not (session.identity and session.identity[0] is session.player.course):
+        return None
+    _, is_part, found = session.identity
+    objects = found.listed_objects()[:_MAX_OBJECTS] if found.has_parts else []
+    return {
+        "title": found.name or ("The selection" if is_part else ""),
+        "headline": found.headline,
+        "apgcode": found.apgcode if len(found.apgcode or "") <= _MAX_CODE else None,
+        "settles_at": str(found.lifespan) if found.lifespan and not is_part else None,
+        "objects": [(short(count), name or code[:_MAX_CODE]) for count, code, name in objects],
+    }
