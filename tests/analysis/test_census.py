@@ -61,6 +61,7 @@ def test_the_shares_are_catagolues():
         {"rule": "Life", "symmetry": "D8_1", "size": 8},
         {"rule": "Life", "size": 40, "symmetry": "C1"},
         {"rule": "Morley"},
+        {"rule": "tlife"},
         {"rule": "Day & Night"},
         {"rule": "B2/S34H"},
         {"rule": "B2-a/S12", "size": 9},
@@ -107,9 +108,10 @@ def test_soups_that_do_not_settle_are_listed():
     assert (hasty.soups, hasty.unsettled.keys()) == (30, late)
 
 
-def test_an_explosive_rule_is_reported():
-    with pytest.raises(lg.RuleError, match="B2/S is explosive"):
-        lg.census(10**9, rule="Seeds")
+@pytest.mark.parametrize("rule", ["Seeds", "Maze", "Replicator", "DryLife"])
+def test_an_explosive_rule_is_reported(rule):
+    with pytest.raises(lg.RuleError, match="is explosive"):
+        lg.census(10**9, 1, rule)
 
 
 def test_forgetting_the_shapes_changes_nothing(alone, monkeypatch):

@@ -80,7 +80,7 @@ class Search:
     ) -> None:
         self._start, self._world = start, copy(start).advance(skip)
         self._budget, self._seconds, self._progress = budget, seconds, progress
-        self._began = time.monotonic()
+        self._began, self._tries = time.monotonic(), 0
         self._found: Identity | None = None
         """What is proved so far, to which details are being added."""
 
@@ -115,7 +115,9 @@ class Search:
             return False
         lag, degree = law
         if degree == 0:
-            window = min(max(2 * lag, _LEAST_WINDOW, len(series) // 64), _LONGEST_WINDOW)
+            # An object's period can be many times that of its population.
+            self._tries += 1
+            window = min(max(2 * lag, _LEAST_WINDOW) * self._tries, _LONGEST_WINDOW)
             if ash := ash_of(self._world, window, self._check):
                 self._describe_ash(ash)
         elif growth := growth_of(self._world, series, lag, degree, self._check):

@@ -11,8 +11,8 @@ from lifegame.analysis.separation import separated
 from lifegame.formats import apgcode, rle
 from lifegame.geometry import Point
 from lifegame.patterns import Pattern
-from lifegame.rules import Rule, Transition
-from lifegame.rules.transition import HEXAGONAL
+from lifegame.rules import LIFE, Rule, Transition
+from lifegame.rules.transition import HEXAGONAL, MOORE
 
 Matrix = tuple[int, int, int, int]
 
@@ -64,7 +64,10 @@ def code_of(orbit: Orbit, rule: Transition) -> str:
 
 
 def name_of(code: str, rule: Rule) -> str | None:
-    return library.common_names(str(rule)).get(code)
+    """An object that Life has too keeps its name in other rules of eight neighbours."""
+    is_like_life = rule.transition.neighbourhood == MOORE
+    in_life = library.common_names(str(LIFE)).get(code) if is_like_life else None
+    return library.common_names(str(rule)).get(code, in_life)
 
 
 @lru_cache(maxsize=1 << 12)

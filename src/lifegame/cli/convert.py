@@ -23,7 +23,7 @@ def convert(
 ) -> None:
     """Save a pattern in another format.
 
-    Example: lifegame convert glider.cells glider.rle
+    Example: lifegame convert "gosper glider gun" gun.cells
     """
     pattern = starting_pattern(source, rule, rules_dir, board)
     if target == "-":

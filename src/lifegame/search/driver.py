@@ -27,13 +27,13 @@ from lifegame.engines.tiled import driver as tiled
 from lifegame.engines.tiled.driver import LINKS, RIM, TILE, Grid
 
 # The registers: the state of the work, then its limits, then the addresses of the arrays.
-SOUP, IS_PAINTED, NOTES, FOUND, LIFESPAN, SLOT = range(6)
-SOUPS, LEAVES_PER_SOUP, MAX_GENERATIONS, MAX_BUSY = range(6, 10)
-GRID, ROW_PLACES, LEAVES, PLACED, HISTORY, UNSEEN, CELLS, CLUSTERS = range(10, 18)
-PATHS, KEY, TABLE, POOL, RESULTS, LIFESPANS = range(18, 24)
-REGISTERS = 24
+SOUP, IS_PAINTED, NOTES, FAILURES, FOUND, LIFESPAN, SLOT = range(7)
+SOUPS, LEAVES_PER_SOUP, MAX_GENERATIONS, MAX_POPULATION = range(7, 11)
+GRID, ROW_PLACES, LEAVES, PLACED, HISTORY, UNSEEN, CELLS, CLUSTERS = range(11, 19)
+PATHS, KEY, TABLE, POOL, RESULTS, LIFESPANS = range(19, 25)
+REGISTERS = 25
 # Why it returns.
-DONE, PAUSED, NEW_SHAPE, UNDECIDED, EXPLODED, NOT_YET = range(6)
+DONE, PAUSED, NEW_SHAPE, UNDECIDED, GIVEN_UP, EXPLODED, NOT_YET = range(7)
 # A shape in the pool: its path as six floats, its kind, its number, then its key.
 KIND, NUMBER, SHAPE_KEY = range(6, 9)
 RESTLESS, CALM, ROAMING = range(3)
@@ -41,7 +41,7 @@ RESTLESS, CALM, ROAMING = range(3)
 MAX_CELLS, MAX_CLUSTERS, MAX_SIDE, SLOTS = 1 << 18, 1 << 14, 62, 1 << 17
 STRIDE = 12
 _FIRST, _STOP, _GROUP, _SHAPE, _CLUSTER_WORDS = range(5)
-_MAX_LAG, _RETRY, _PATIENCE, _EFFORT = 40, 4, 24, 1 << 20
+_MAX_LAG, _RETRY, _PATIENCE, _WEIGHING, _EFFORT = 80, 4, 8, 32, 1 << 20
 _FAR = 1 << 60
 _may_meet = helper(may_meet)
 
@@ -84,6 +84,14 @@ def _note(grid: Grid) -> int:
             came += bit_count(new[word] & ~old[word])
             gone += bit_count(old[word] & ~new[word])
     return came << 32 | gone
+
+
+@helper
+def _population(grid: Grid) -> int:
+    words, total = _block(grid, grid.registers[tiled.CURRENT], 0), 0
+    for index in range(16 * grid.registers[tiled.TILES]):
+        total += bit_count(words[index])
+    return total
 
 
 @helper
@@ -277,18 +285,17 @@ def _settle(r: Pointer, grid: Grid) -> int:
         r[LIFESPAN] = STRIDE * (r[NOTES] - repeating)
         if is_still or (repeating and repeating % _RETRY == 0):
             outcome = _prove(r, grid)
-            is_stuck = outcome == UNDECIDED and (is_still or repeating >= _PATIENCE)
-            if is_stuck or outcome in (DONE, NEW_SHAPE):
+            r[FAILURES] += outcome == UNDECIDED
+            if outcome in (DONE, NEW_SHAPE) or r[FAILURES] >= _PATIENCE:
                 return outcome
-        if STRIDE * r[NOTES] >= r[MAX_GENERATIONS]:
-            return UNDECIDED
+        if is_still or STRIDE * r[NOTES] >= r[MAX_GENERATIONS]:
+            return GIVEN_UP
         tiled.run(r[GRID], STRIDE, 1 << 60)
         r[NOTES] += 1
-        if (
-            registers[tiled.WAITING] > r[MAX_BUSY]
-            or registers[tiled.TILES] + tiled.ROOM >= grid.capacity
-        ):
+        if r[NOTES] % _WEIGHING == 0 and _population(grid) > r[MAX_POPULATION]:
             return EXPLODED
+        if registers[tiled.TILES] + tiled.ROOM >= grid.capacity:
+            return GIVEN_UP
         history[r[NOTES] - 1] = _note(grid)
     return PAUSED
 
@@ -305,7 +312,7 @@ def sift(registers: int, room: int) -> int:
             _clear(grid)
             leaves = r[LEAVES] + 128 * r[LEAVES_PER_SOUP] * r[SOUP]
             tiled.paint(r[GRID], r[ROW_PLACES], leaves, r[PLACED], r[LEAVES_PER_SOUP])
-            r[IS_PAINTED], r[NOTES] = 1, 0
+            r[IS_PAINTED], r[NOTES], r[FAILURES] = 1, 0, 0
         outcome = _settle(r, grid)
         if outcome != DONE:
             return outcome

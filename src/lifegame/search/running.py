@@ -22,7 +22,7 @@ from lifegame.search.tally import EXPLODES, Tally
 
 USUAL_GENERATIONS = 30_000
 MAX_SOUPS = 10**15
-_TRIAL_SOUPS, _TRIAL_EXPLOSIONS = 16, 8
+_TRIAL_SOUPS, _TRIAL_EXPLOSIONS = 16, 5
 _BATCH_SECONDS, _LARGEST_BATCH_CELLS = 0.25, 1 << 21
 _WORTH_A_POOL_SECONDS = 1.5
 _CHECKPOINT_SECONDS = 3
@@ -159,8 +159,8 @@ def _trial(recipe: Recipe) -> tuple[Tally, float]:
         tally, laps = tally + one, [*laps, seconds]
         if (exploded := list(tally.unsettled.values()).count(EXPLODES)) >= _TRIAL_EXPLOSIONS:
             raise RuleError(
-                f"{recipe.rule} is explosive: {exploded} of the first {tally.soups} soups grew "
-                "to fill the space, so there is no ash to count"
+                f"{recipe.rule} is explosive: {exploded} of the first {tally.soups} soups kept "
+                "growing past 30,000 cells, so there is little ash to count"
             )
     return tally, sorted(laps)[len(laps) // 4] * len(laps)
 

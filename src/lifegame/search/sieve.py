@@ -10,7 +10,6 @@ from lifegame.analysis.objects import cluster_of
 from lifegame.analysis.orbits import bounds_of, moved
 from lifegame.cells.quadtree import LEAF
 from lifegame.compiler.llvm.blocks import TILE, tile_kernel
-from lifegame.engines.tiled import driver as tiled
 from lifegame.engines.tiled.store import Tiles
 from lifegame.geometry import Point
 from lifegame.search import driver
@@ -18,9 +17,9 @@ from lifegame.search.soups import Recipe
 from lifegame.search.tally import EXPLODES, KEPT_LONGEST, Tally
 from lifegame.world import World
 
-_TILES, _BUSY_TILES = 1 << 16, 2000
+_TILES, _EXPLODED_CELLS = 1 << 16, 30_000
 _MAX_SHAPES, _POOL_WORDS, _RESULT_WORDS = driver.SLOTS // 2, 1 << 21, 1 << 17
-_MAX_PERIOD = 64
+_MAX_PERIOD = 400
 _LAST_LOOK = 3000
 """The generations that `identify` is given for a soup that the loop has left undecided."""
 
@@ -75,7 +74,7 @@ class Sieve:
             ),
         }
         self._registers = np.zeros(driver.REGISTERS, np.int64)
-        limits = rows * columns, recipe.generations, _BUSY_TILES + 8 * rows * columns
+        limits = rows * columns, recipe.generations, _EXPLODED_CELLS + width * height
         self._registers[driver.LEAVES_PER_SOUP : driver.GRID] = limits
         self._codes: list[tuple[str, ...]] = []
         """The objects of each shape in the pool."""
@@ -84,7 +83,7 @@ class Sieve:
     def sift(self, numbers: range) -> Tally:
         tally, registers = Tally(len(numbers)), self._registers
         if self.recipe.rule.transition.opening_phase():  # Its first step is not the kernel's.
-            lifespans = [self._identify(number, 0, tally) for number in numbers]
+            lifespans = [self._count(n, _followed(self.recipe, n, 0), tally) for n in numbers]
         else:
             self._load(numbers)
             while outcome := driver.sift(registers.ctypes.data, _RESULT_WORDS):
@@ -116,15 +115,21 @@ class Sieve:
         elif outcome == driver.NEW_SHAPE:
             self._collect(numbers, tally)
             self._arrays[driver.TABLE][:], self._codes, self._pool_end = 0, [], 1
+        elif outcome == driver.EXPLODED:
+            tally.unsettled[numbers[soup]] = EXPLODES
+            self._end_soup(-1)
         else:
-            if outcome == driver.EXPLODED:
-                is_busy = self._tiles.registers[tiled.WAITING] > registers[driver.MAX_BUSY]
-                tally.unsettled[numbers[soup]], lifespan = EXPLODES if is_busy else "spreads", -1
+            notes = int(registers[driver.NOTES])
+            found = _followed(self.recipe, numbers[soup], driver.STRIDE * notes)
+            if outcome == driver.UNDECIDED and found.kind == "undecided":
+                registers[driver.FAILURES] = -notes  # It only looked settled, and goes on.
             else:
-                reached = driver.STRIDE * int(registers[driver.NOTES])
-                lifespan = self._identify(numbers[soup], reached, tally)
-            self._arrays[driver.LIFESPANS][soup] = lifespan
-            registers[[driver.SOUP, driver.IS_PAINTED]] = soup + 1, 0
+                self._end_soup(self._count(numbers[soup], found, tally))
+
+    def _end_soup(self, lifespan: int) -> None:
+        soup = self._registers[driver.SOUP]
+        self._arrays[driver.LIFESPANS][soup] = lifespan
+        self._registers[[driver.SOUP, driver.IS_PAINTED]] = soup + 1, 0
 
     def _has_room(self) -> bool:
         words = driver.SHAPE_KEY + len(self._arrays[driver.KEY])
@@ -163,9 +168,8 @@ class Sieve:
                 tally.count(code, count, numbers[soup])
         self._registers[driver.FOUND] = 0
 
-    def _identify(self, number: int, reached: int, tally: Tally) -> int:
-        """Count a soup the slow way. The result is its lifespan, or -1 if it does not settle."""
-        found = _followed(self.recipe, number, reached)
+    def _count(self, number: int, found: Identity, tally: Tally) -> int:
+        """Count a soup that was identified. It gives the lifespan, or -1 if there is none."""
         is_late = found.lifespan is None or found.lifespan > self.recipe.generations
         if found.objects is None or found.lifespan is None or is_late:
             tally.unsettled[number] = found.headline

@@ -1,5 +1,6 @@
 """Scene: all that a screen must draw, in its own pixels. A front end knows nothing of cells."""
 
+import re
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from lifegame.errors import LifeError
 from lifegame.export.painters import Painter
 from lifegame.geometry import Rect
 from lifegame.render.colours import Colours, Scheme
+from lifegame.rules import Rule
 from lifegame.session.session import Session
 from lifegame.session.status import status_of
 from lifegame.session.viewport import Pixel, Viewport
@@ -126,13 +128,9 @@ class Stage:
         if len(ash.clusters) > _MAX_LABELLED_CLUSTERS:
             return []
         objects = list(ash.objects_in(view.area, moment.generation))
-        named = [(name_of(code, moment.world.rule) or code, room) for code, room in objects]
         return [
-            (
-                name if len(name) <= _LONGEST_LABEL else name.partition("_")[0][:_LONGEST_LABEL],
-                view.pixel_of(room.x + Fraction(room.width, 2), room.y),
-            )
-            for name, room in (named if len(named) <= _MAX_LABELS else [])
+            (_label(code, moment.world.rule), view.pixel_of(x + Fraction(width, 2), y))
+            for code, (x, y, width, _) in (objects if len(objects) <= _MAX_LABELS else [])
         ]
 
     def _drawn(self, area: Rect) -> Rect:
@@ -170,3 +168,11 @@ class Stage:
         ]
         words = {"verdict": verdict, "count": count, "clause": clause}
         return words, around or [("neighbour", reach)]
+
+
+def _label(code: str, rule: Rule) -> str:
+    """The name, or a short code, or what a long one begins by saying."""
+    if (label := name_of(code, rule) or code) != code or len(code) <= _LONGEST_LABEL:
+        return label
+    period = re.match(r"(?:x|ov_)[pq]([0-9]+)", code)
+    return f"period {period[1]}" if period else "unnamed"
