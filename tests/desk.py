@@ -20,7 +20,7 @@ class Desk:
     def __getattr__(self, name):
         def command(**arguments):
             result = do(self.session, name, **arguments)
-            self.session.catch_up()
+            self.catch_up()
             return result
 
         return command
@@ -37,10 +37,15 @@ class Desk:
     def status(self):
         return self.stage.scene().status
 
+    def catch_up(self):
+        while job := self.session.next_job():
+            job.run()
+            self.session.finish(job)
+
     def wait(self, seconds):
         for _ in range(round(seconds * 240)):
             self.now += 1 / 240
-            self.session.catch_up()
+            self.catch_up()
 
     def pixel(self, cell):
         return pixel_of(self.session.viewport, cell)

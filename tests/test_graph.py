@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -69,3 +72,14 @@ def test_a_large_graph_with_threads_and_lone_nodes():
 def test_mistakes_are_explained(arguments, message):
     with pytest.raises(lg.LifeError, match=message):
         lg.GraphWorld(*arguments)
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
+def test_a_copy_goes_its_own_way(duplicate):
+    world = lg.GraphWorld([(0, 1), (1, 2)], {0}, "B1/S")
+    twin = duplicate(world)
+    twin.set(2)
+    assert world.advance().to_numpy().tolist() == [0, 1, 0]
+    assert twin.advance().to_numpy().tolist() == [0, 0, 0]

@@ -336,3 +336,13 @@ def test_populations_in_an_unknown_users_home_are_refused_clearly(command):
     status, _, errors = command("run", "glider", "-g", 4, "--population", "~no-such-user/p.csv")
     assert status == 1
     assert "there is no folder ~no-such-user" in errors
+
+
+def test_panels_keep_the_worlds_seed_and_find_rules_beside_the_pattern(command):
+    world = lg.World(lg.Pattern.random(20, 20, seed=1), board="torus", order="random", seed=5)
+    assert lg.record(world, frames=4, rule="Life").data == lg.record(world, frames=4).data
+    lg.save(world.snapshot(), "soup.rle")
+    with open("Side.rule", "w") as file:  # noqa: PTH123
+        file.write("@RULE Side\n@TABLE\nn_states:2\nneighborhood:vonNeumann\n010001\n")
+    rules = ["--rule", "Life:T20,20", "--rule", "Side:T20,20"]
+    assert command("render", "soup.rle", *rules, "--frames", 2, "-o", "a.gif")[0] == 0

@@ -140,3 +140,11 @@ def test_a_world_becomes_another_and_tells_its_watchers(engine):
         assert (world.rule, world.board) == (other.rule, other.board)
         assert world.advance(1).snapshot() == other.advance(1).snapshot()
     assert told == [8, 9, 2, 3]
+
+
+def test_paste_agrees_with_set_against_a_live_background():
+    pasted, by_hand = (lg.World([[1]], "rule 73").advance(1) for _ in range(2))
+    for x in (0, 50):
+        pasted.paste([[1]], x, 0)
+        by_hand.set(x, 0, 1)
+    assert pasted.snapshot() == by_hand.snapshot()

@@ -52,8 +52,8 @@ class GraphWorld:
         self._starts, self._neighbours = _adjacency(edges, len(self._nodes), is_directed)
         degree = int(np.diff(self._starts).max(initial=0))
         self._rule = _for_degree(rule, states, degree)
-        table = _table(self._rule, degree)
-        self._kernel, self._values = graph_kernel(table), table.values
+        self._table = _table(self._rule, degree)
+        self._kernel = graph_kernel(self._table)
         self._threads = thread_count(threads)
         if given is not None and len(given) != len(self._nodes):
             raise LifeError(
@@ -104,12 +104,19 @@ class GraphWorld:
         """The state of each of `nodes`."""
         return self._state[0].copy()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle has cells of its own, and compiles its kernel again."""
+        return vars(self) | {"_kernel": None, "_state": (self.to_numpy(), self.generation)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _kernel=graph_kernel(state["_table"]))
+
     def __repr__(self) -> str:
         size = f"{self.population:,} of {counted(len(self._nodes), 'node')} alive"
-        return f"<GraphWorld: generation {self.generation:,}, {size}, {self._rule}>"
+        return f"<GraphWorld: generation {self.generation:,}, {size}, {self._rule.label}>"
 
     def _stepped(self, source: States) -> States:
-        target, by_state = np.empty_like(source), self._values
+        target, by_state = np.empty_like(source), self._table.values
         values = (
             source
             if by_state == tuple(range(len(by_state)))

@@ -1,6 +1,7 @@
 """Whole numbers as people pass, type and read them."""
 
 import operator
+import os
 import re
 from typing import Any
 
@@ -43,6 +44,10 @@ def parse_count(text: str, what: str) -> int:
         if exponent >= 0:  # Not "1.000", which is one to some people and a thousand to others.
             return whole(int(decimal[1] + fraction) * _power(10, exponent, what), what)
     raise LifeError(f"{what} must be a whole number such as 1000, 1e6 or 2^20, not {quoted(text)}")
+
+
+def new_seed() -> int:
+    return int.from_bytes(os.urandom(4))
 
 
 def readable(number: int) -> str:

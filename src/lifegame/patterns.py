@@ -214,7 +214,7 @@ class Pattern:
     def __repr__(self) -> str:
         x, y, width, height = self.bounds
         facts = [counted(self.population, "cell"), f"{width}x{height} at ({x}, {y})"]
-        facts += [str(fact) for fact in (self.rule, self.board) if fact]
+        facts += [str(fact) for fact in (self.rule and self.rule.label, self.board) if fact]
         facts += [f"generation {self.generation:,}"] if self.generation else []
         title = f"<Pattern{f' {self.name!r}' if self.name else ''}: {', '.join(facts)}>"
         if not self or width > _REPR_WIDTH or height > _REPR_HEIGHT:

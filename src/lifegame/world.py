@@ -212,11 +212,14 @@ class World:
     @_changing
     def paste(self, pattern: Pattern | ArrayLike, x: int = 0, y: int = 0) -> None:
         """Add the cells of a pattern or an array, moved by (x, y)."""
-        cells = _as_pattern(pattern).shift(x, y).cells
+        added = _as_pattern(pattern).shift(x, y)
+        cells, is_alike = added.cells, added.background == self.background
         self._rule.check_state(cells.top_state)
         if not self._board.covers(cells.bounds):
             raise BoardError(f"the pattern would lie partly outside the board {self._board}")
-        self._engine.replace(algebra.union(self._edited().snapshot(), cells))
+        # Against a live background, a live cell is one that does not differ.
+        merge = algebra.union if is_alike or not self.background else algebra.difference
+        self._engine.replace(merge(self._edited().snapshot(), cells))
 
     @_changing
     def become(self, other: "World") -> None:
@@ -233,6 +236,16 @@ class World:
         shown = (self._board.area or self.bounds) if area is None else as_area(area)
         return against(self.background, self._edited().raster(shown, 0).pixels)
 
+    @property
+    def why_unexplained(self) -> str | None:
+        """Why `explain` cannot be used on this world, if it cannot."""
+        setup = self._engine.setup
+        if not setup.order.is_synchronous:
+            return "only the synchronous order has one count for each cell"
+        if setup.phases != (setup.transition,) and not setup.transition.is_one_dimensional:
+            return f"{self._rule.label} fills empty space, so only a finite board can be explained"
+        return None
+
     @_reading
     def explain(self, area: Area | None = None) -> Explanation:
         """Why each cell changes in the next step, and its neighbour count, without taking it.
@@ -241,12 +254,8 @@ class World:
         that may be born.
         """
         setup, reach, board = self._engine.setup, self._rule.transition.reach, self._board
-        if not setup.order.is_synchronous:
-            raise LifeError("only the synchronous order has one count for each cell")
-        if setup.phases != (setup.transition,) and not setup.transition.is_one_dimensional:
-            raise LifeError(
-                f"{self._rule} fills empty space, so only a finite board can be explained"
-            )
+        if reason := self.why_unexplained:
+            raise LifeError(reason)
         area = board.span(self.bounds.grown(reach)) if area is None else as_area(area)
         area = area.intersection(board.span(area))
         require(60 * area.grown(reach).area, "explaining every cell")
@@ -302,7 +311,7 @@ class World:
 
     def __repr__(self) -> str:
         facts = f"generation {self.generation:,}, {counted(self.population, 'cell')}"
-        return f"<World: {facts}, {self._rule}, {self._board}, {self.engine} engine>"
+        return f"<World: {facts}, {self._rule.label}, {self._board}, {self.engine} engine>"
 
     def _on_board(self, x: int, y: int) -> Point:
         cell = whole(x, "x"), whole(y, "y")

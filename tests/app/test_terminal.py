@@ -6,7 +6,7 @@ from support import GLIDER, reference
 
 import lifegame as lg
 from lifegame.hosting.host import Host
-from lifegame.terminal.player import Board, Player
+from lifegame.terminal.screen import Canvas, TerminalApp
 
 
 class Console:
@@ -20,7 +20,7 @@ class Console:
 
     @property
     def lines(self):
-        return [strip.text for strip in self.pilot.app.query_one(Board).strips]
+        return [strip.text for strip in self.pilot.app.query_one(Canvas).strips]
 
     @property
     def picture(self):
@@ -43,7 +43,7 @@ class Console:
 def play(world, script):
     async def main():
         with Host(world) as host:
-            async with Player(host).run_test(size=(80, 24)) as pilot:
+            async with TerminalApp(host).run_test(size=(80, 24)) as pilot:
                 await script(Console(pilot, host), pilot)
 
     asyncio.run(main())
@@ -86,12 +86,12 @@ def test_zooming_goes_from_blocks_through_half_blocks_to_braille():
 def test_the_mouse_draws_where_it_points():
     async def script(console, pilot):
         await console.until(lambda: console.lines)
-        await pilot.mouse_down(Board, (10, 5))
-        await pilot.hover(Board, (21, 5))
-        await pilot.mouse_up(Board, (21, 5))
+        await pilot.mouse_down(Canvas, (10, 5))
+        await pilot.hover(Canvas, (21, 5))
+        await pilot.mouse_up(Canvas, (21, 5))
         await console.until(lambda: console.picture == ["█" * 12])
         assert console.lines[5].index("█") == 10
-        await pilot.click(Board, (10, 5))
+        await pilot.click(Canvas, (10, 5))
         await console.until(lambda: console.world.population == 5)
         await pilot.press("m")
         await console.until(lambda: console.world.population > 100)
@@ -106,7 +106,7 @@ def test_saving_asks_before_it_replaces_and_errors_stay_text(tmp_path, monkeypat
     async def script(console, pilot):
         for name, problem in [
             ("[b]/x.rle", "no folder [b]"),
-            ("a.doc", "'rle'"),
+            ("a.doc", "rle, mc"),
             ("old.rle", "exists"),
         ]:
             await console.answer("s", name)

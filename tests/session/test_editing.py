@@ -9,7 +9,9 @@ from PIL import Image
 from support import FAMILIES, GLIDER, GUN, at_origin, random_rule, reference, seeds, soup_for
 
 import lifegame as lg
+from lifegame.formats.writing import WRITERS
 from lifegame.rules.names import NAMED_RULES
+from lifegame.session import downloads
 from lifegame.session.why import why
 
 cells = st.tuples(st.integers(-12, 12), st.integers(-12, 12))
@@ -286,3 +288,20 @@ def test_a_copy_keeps_the_phase_of_a_flashing_rule():
         lg.World(lg.parse(desk.copy())).advance().population
         == reference(GLIDER, 2, rule="B03/S23").population
     )
+
+
+def test_a_rule_that_came_inside_a_pattern_can_be_named_again():
+    desk = Desk()
+    desk.open_file(name="dot.rle", data=b"x = 1, y = 1, rule = Fill\no!\n" + FILL)
+    desk.rule(text="Life")
+    desk.rule(text="Fill:T30,30")
+    assert (str(desk.world.rule), desk.world.board) == ("Fill", lg.Torus(30, 30))
+
+
+@pytest.mark.parametrize("ending", downloads.ENDINGS)
+def test_whatever_shows_can_be_saved_in_every_format(ending):
+    desk = Desk(GLIDER.replace(author="Guy"), rule="B03/S23")
+    desk.look(mode="fate")
+    name, data, _ = desk.save(ending=ending, frames=3).run()
+    assert name == f"pattern.{ending}"
+    assert at_origin(lg.parse(data)) == GLIDER if ending in WRITERS else len(data) > 100

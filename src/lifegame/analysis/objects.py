@@ -12,7 +12,7 @@ from lifegame.formats import apgcode, rle
 from lifegame.geometry import Point
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule, Transition
-from lifegame.rules.transition import HEXAGONAL, MOORE
+from lifegame.rules.transition import MOORE
 
 Matrix = tuple[int, int, int, int]
 
@@ -97,7 +97,7 @@ def _side_of(shape: Shape) -> int:
 
 
 def _orientations(rule: Transition) -> Iterator[Matrix]:
-    for a, b, c, d in _SIXTHS if rule.neighbourhood == HEXAGONAL else _SQUARE_TURNS:
+    for a, b, c, d in _SIXTHS if rule.is_hexagonal else _SQUARE_TURNS:
         yield from [(a, b, c, d), (c, d, a, b)]
 
 

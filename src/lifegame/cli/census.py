@@ -13,8 +13,8 @@ from lifegame.cli import INTERRUPTED
 from lifegame.cli.options import JsonOption, RuleOption, RulesDirOption
 from lifegame.cli.output import plain, print_pattern, progress_bar, tell
 from lifegame.errors import LifeError
-from lifegame.formats.base import as_path
-from lifegame.integers import counted, parse_count
+from lifegame.integers import counted, new_seed, parse_count
+from lifegame.paths import as_path
 from lifegame.rules import RuleFinder, as_folders
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def census(
     """
     from lifegame.search import checkpoint as checkpoints
     from lifegame.search.result import check_destination
-    from lifegame.search.running import new_seed, recipe_of, run_census
+    from lifegame.search.running import recipe_of, run_census
 
     total = parse_count(soups, "the number of soups")
     path = None if checkpoint is None else as_path(checkpoint)
@@ -109,8 +109,8 @@ def census(
 
 def _own_checkpoint(recipe: "Recipe", soups: int) -> Path | None:
     """So that no search is lost to Ctrl-C or a kill, even if nobody thought to ask."""
-    from lifegame.folders import data_folder
     from lifegame.formats import atomic
+    from lifegame.paths import data_folder
     from lifegame.search.checkpoint import fingerprint
 
     try:

@@ -12,8 +12,9 @@ from lifegame.boards import split_board
 from lifegame.engines.order import ORDER_NAMES, plain_order_name
 from lifegame.engines.registry import ENGINE_NAMES
 from lifegame.errors import BoardError, FileError, LifeError, quoted
+from lifegame.integers import new_seed
 from lifegame.patterns import Pattern
-from lifegame.rules import RuleFinder, as_folders
+from lifegame.rules import Folders, RuleFinder, as_folders
 from lifegame.world import World
 
 _SOUP_SIDE = 256
@@ -85,9 +86,7 @@ def starting_pattern(
     if source is not None and density is not None:
         raise LifeError("give a PATTERN or --random, not both")
     if density is not None:
-        pattern = _soup(
-            formats.choose_rule(rule, RuleFinder(as_folders(rules_dir))), board, density, seed
-        )
+        pattern = _soup(chosen_rule(rule, rules_dir), board, density, seed)
     elif source is None:
         raise LifeError("give a PATTERN (such as a file, or the name 'glider') or --random DENSITY")
     else:
@@ -96,6 +95,11 @@ def starting_pattern(
     if (suffix_board := split_board(rule or "")[1]) not in (None, placed.board):
         raise BoardError(f"the rule names the board {suffix_board}, but {board} is given")
     return placed
+
+
+def chosen_rule(rule: str | None, rules_dir: Folders) -> Pattern:
+    """An empty pattern with the rule, and with the board of its suffix."""
+    return formats.choose_rule(rule, RuleFinder(as_folders(rules_dir)))
 
 
 def starting_world(
@@ -117,7 +121,7 @@ def app_world(
     if source is not None or density is not None:
         pattern = starting_pattern(source, rule, rules_dir, board, density, seed)
     elif rule or board or set(settings.values()) - {None, "auto", "synchronous"}:
-        pattern = formats.choose_rule(rule, RuleFinder(as_folders(rules_dir))).replace(board=board)
+        pattern = chosen_rule(rule, rules_dir).replace(board=board)
     else:
         return None
     return starting_world(pattern, density, seed, **settings)
@@ -143,7 +147,7 @@ def _read(source: str, rule: str | None, rules_dir: list[str] | None) -> Pattern
     from lifegame import library
 
     if entry := library.find(source):
-        chosen = formats.choose_rule(rule, RuleFinder(as_folders(rules_dir)))
+        chosen = chosen_rule(rule, rules_dir)
         return entry.pattern().replace(rule=chosen.rule, board=chosen.board)
     if is_path or os.path.lexists(source) or re.search(r"[/\\]", source):
         return formats.load(source, rule, rules_dir=rules_dir)
@@ -156,7 +160,7 @@ def _soup(settings: Pattern, board: str | None, density: float, seed: int | None
     is_line = settings.rule and settings.rule.transition.is_one_dimensional
     size = _SOUP_SIDE, 1 if is_line else _SOUP_SIDE
     settings = settings.replace(size=size).replace(board=board)
-    seed = int.from_bytes(os.urandom(4)) if seed is None else seed
+    seed = new_seed() if seed is None else seed
     soup = Pattern.random(*settings.frame.size, density, seed)
     name = f"soup of density {density:g}, seed {seed}"
     return soup.replace(rule=settings.rule, board=settings.board, name=name)

@@ -83,13 +83,13 @@ def play(
 
 def _full_screen(world: World | None, finder: RuleFinder, stdin_is_spent: bool) -> None:
     from lifegame.hosting.host import Host
-    from lifegame.terminal.player import Player
+    from lifegame.terminal.screen import TerminalApp
 
     if stdin_is_spent:
         with open("/dev/tty", "rb") as keys:  # noqa: PTH123
             os.dup2(keys.fileno(), sys.stdin.fileno())
     with Host(world, is_running=bool(world and world.population), finder=finder) as host:
-        Player(host).run()
+        TerminalApp(host).run()
 
 
 def _on_each_enter(fields: Iterator[str], is_line: bool, stdin_is_spent: bool) -> None:

@@ -1,10 +1,13 @@
 """`lifegame render`"""
 
+import os
 import re
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from lifegame.boards import Board
 from lifegame.cli.options import (
     BoardOption,
     EngineOption,
@@ -14,13 +17,14 @@ from lifegame.cli.options import (
     RulesDirOption,
     SeedOption,
     ThreadsOption,
+    chosen_rule,
     order_seed,
     starting_pattern,
 )
 from lifegame.cli.output import progress_bar, tell
-from lifegame.errors import LifeError, quoted
+from lifegame.errors import BoardError, LifeError, quoted
 from lifegame.integers import parse_count
-from lifegame.rules import RuleFinder, as_folders
+from lifegame.rules import Rule
 
 
 def _option(*names: str, metavar: str | None = None, help: str, panel: str) -> Any:
@@ -119,7 +123,6 @@ def render(
         threads=threads,
         memory=memory,
     )
-    finder = RuleFinder(as_folders(rules_dir))
     with progress_bar() as show:
         made = record(
             world,
@@ -139,15 +142,25 @@ def render(
             mode=mode,
             theme=_split(theme),
             colormap=_split(colormap),
-            rule=[finder.chosen(each) if rules_dir else each for each in rules]
-            if len(rules) > 1
-            else None,
+            rule=_panel_rules(rules, source, rules_dir, world.board) if len(rules) > 1 else None,
             order=orders if len(orders) > 1 else None,
             seed=turns_seed,
             progress=show and (lambda share: show(share, "rendering")),
         )
     if show:
         tell(f"wrote {output}: {made.summary}")
+
+
+def _panel_rules(
+    names: list[str], source: str | None, rules_dir: list[str] | None, board: Board
+) -> list[Rule | str]:
+    beside = [Path(source).parent] if source and os.path.isfile(source) else []  # noqa: PTH113
+    chosen = [chosen_rule(name, [*beside, *(rules_dir or [])]) for name in names]
+    if any(each.board not in (None, board) for each in chosen):
+        raise BoardError("the panels' rules name different boards")
+    # A panel is labelled as its rule was typed, and only a rule file needs finding for that.
+    pairs = zip(names, (each.rule for each in chosen), strict=True)
+    return [rule if rule and rule.transition.source else name for name, rule in pairs]
 
 
 def _split(values: list[str] | None) -> list[str]:

@@ -2,7 +2,9 @@
 
 import json
 import sys
-from typing import TYPE_CHECKING, Annotated
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -29,8 +31,8 @@ from lifegame.cli.output import plain, print_pattern, progress_bar, tell
 from lifegame.cli.saving import name_beside, save_beside, save_result
 from lifegame.compiler.clock import work_time
 from lifegame.errors import LifeError
-from lifegame.formats.base import as_path
 from lifegame.integers import counted, parse_count
+from lifegame.paths import as_path
 from lifegame.patterns import draw
 from lifegame.world import World
 
@@ -82,18 +84,9 @@ def run(
     if generations is None and not until_stable:
         raise typer.BadParameter("say how far to go, with --generations N or --until-stable")
     limit = None if generations is None else parse_count(generations, "the number of generations")
-    if output == "-" and as_json:
-        raise LifeError("standard output can take -o - or --json, not both")
-    if output not in (None, "-"):
-        formats.check_destination(output)
     interval = None if step is None else parse_count(step, "the step")
-    if population:
-        from lifegame.export.plots import check_populations_destination, save_populations
-
-        for path in population:
-            check_populations_destination(as_path(path))
-    elif step is not None:
-        raise LifeError("--step goes with --population")
+    outputs = _Outputs(output, population or [])
+    outputs.check(as_json, has_step=step is not None)
     pattern = starting_pattern(source, rule, rules_dir, board, density, seed)
     settings = {"engine": engine, "threads": threads, "memory": memory}
     world, name = starting_world(pattern, density, seed, order, **settings), pattern.name
@@ -101,33 +94,13 @@ def run(
 
     found = identified(world, limit) if until_stable else None
     steps = _steps_until_stable(found, limit) if found else limit or 0
-    start, began = world.generation, work_time()
     history = Populations(world.rule.states)
     try:
-        with progress_bar() as show:
-
-            def progress(now: int) -> None:
-                if show:
-                    show((now - start) / steps, f"generation {now:,}")
-
-            if population:
-                history.follow(world, steps, interval, progress)
-            else:
-                world.advance(steps, progress=progress)
-        seconds = work_time() - began
-        for path in population or []:
-            save_populations(history, path)
-        if output == "-":
-            print_pattern(world.snapshot())
-        elif output is not None:
-            save_result(world.snapshot(), output)
+        seconds = _advance(world, steps, history if population else None, interval)
+        outputs.save(world, history)
     except KeyboardInterrupt:
         tell(f"interrupted at generation {world.generation}")
-        if output not in (None, "-"):
-            tell(f"saved it as {save_beside(world.snapshot(), output)}")
-        for path in population or [] if history.generations else []:
-            save_populations(history, beside := name_beside(as_path(path), world.generation))
-            tell(f"saved the populations as {beside}")
+        outputs.save_unfinished(world, history)
         raise typer.Exit(INTERRUPTED) from None
     if as_json:
         print(json.dumps(_facts(world, seconds) | ({"identity": found.to_dict()} if found else {})))
@@ -139,6 +112,63 @@ def run(
     if found and found.lifespan is None:
         tell(f"it did not become stable, and was stopped at generation {world.generation:,}")
         raise typer.Exit(_NOT_STABLE)
+
+
+class _Outputs(NamedTuple):
+    """Where the cells and the populations go."""
+
+    cells: str | None
+    populations: list[str]
+
+    def check(self, as_json: bool, has_step: bool) -> None:
+        if self.cells == "-" and as_json:
+            raise LifeError("standard output can take -o - or --json, not both")
+        if has_step and not self.populations:
+            raise LifeError("--step goes with --population")
+        if self.cells not in (None, "-"):
+            formats.check_destination(self.cells)
+        for path in self.populations:
+            _plots().check_populations_destination(as_path(path))
+
+    def save(self, world: World, history: Populations) -> None:
+        for path in self.populations:
+            _plots().save_populations(history, path)
+        if self.cells == "-":
+            print_pattern(world.snapshot())
+        elif self.cells is not None:
+            save_result(world.snapshot(), self.cells)
+        if self.cells is not None and world.order != "synchronous":
+            tell(f"note: a file does not keep the order: give --order {world.order} to go on")
+
+    def save_unfinished(self, world: World, history: Populations) -> None:
+        if self.cells not in (None, "-"):
+            tell(f"saved it as {save_beside(world.snapshot(), self.cells)}")
+        if history.generations:
+            for path in self.populations:
+                beside = name_beside(as_path(path), world.generation)
+                _plots().save_populations(history, beside)
+                tell(f"saved the populations as {beside}")
+
+
+def _plots() -> ModuleType:
+    """Only on demand, since it would slow every start."""
+    return import_module("lifegame.export.plots")
+
+
+def _advance(world: World, steps: int, history: Populations | None, interval: int | None) -> float:
+    """The seconds that it took."""
+    start, began = world.generation, work_time()
+    with progress_bar() as show:
+
+        def progress(now: int) -> None:
+            if show:
+                show((now - start) / steps, f"generation {now:,}")
+
+        if history:
+            history.follow(world, steps, interval, progress)
+        else:
+            world.advance(steps, progress=progress)
+    return work_time() - began
 
 
 def _steps_until_stable(found: "Identity", limit: int | None) -> int:
@@ -167,7 +197,7 @@ def _print_summary(world: World, name: str, seconds: float) -> None:
     x, y, width, height = bounds = world.bounds
     where = f" in {width:,} x {height:,} at ({x}, {y})" if bounds.area else ""
     print(f"generation {world.generation:,}: {counted(world.population, 'cell')}{where}")
-    print(f"rule {world.rule}, board {world.board}, {world.engine} engine, {seconds:.3f} s")
+    print(f"rule {world.rule.label}, board {world.board}, {world.engine} engine, {seconds:.3f} s")
     for area in (world.board.area, bounds):
         if area and 0 < area.width <= _PICTURE_WIDTH and area.height <= _PICTURE_HEIGHT:
             print(f"\n{draw(world.to_numpy(area), '_*')}")

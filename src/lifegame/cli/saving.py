@@ -7,9 +7,9 @@ from lifegame import formats
 from lifegame.cells.convert import MAX_LISTED_LEAVES
 from lifegame.cli.output import tell
 from lifegame.errors import FormatError, LifeError, TooLargeError
-from lifegame.formats.base import as_path
 from lifegame.formats.writing import SLOW_LEAVES, roomy_format
 from lifegame.integers import counted
+from lifegame.paths import as_path
 from lifegame.patterns import Pattern
 
 

@@ -4,8 +4,8 @@ Any rule of range 1 is first made a decision tree, so that only its behaviour ma
 fast from a rule file or a Python function as from `B3/S23`. States that act alike as neighbours
 form one *kind*. If a sum of kinds decides, adders make that sum; if there are only two kinds, the
 neighbours are eight inputs, turned to a standard orientation if the rule is the same in all.
- Either way synthesis finds the rest. Otherwise the tree itself
-becomes multiplexers, unless there would be too many.
+Either way synthesis finds the rest. Otherwise the tree itself becomes multiplexers, unless there
+would be too many.
 """
 
 from collections.abc import Callable, Sequence

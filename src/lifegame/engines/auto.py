@@ -203,10 +203,18 @@ class AutoEngine(Engine):
         self._hashlife_load = _HASHLIFE_LEAF_SECONDS * self._planes * leaves
 
     def _choice(self, limit: int) -> str:
-        horizon = max(limit, self._stepped_before)
-        progress = self._spent, self._lag, self._is_settling
-        engines = self._current, self._costs, self._hashlife_load, self._readiness
-        return choice.choose(choice.Situation(*engines, limit, horizon, *progress))
+        situation = choice.Situation(
+            current=self._current,
+            costs=self._costs,
+            hashlife_load=self._hashlife_load,
+            readiness=self._readiness,
+            left=limit,
+            horizon=max(limit, self._stepped_before),
+            spent=self._spent,
+            lag=self._lag,
+            is_settling=self._is_settling,
+        )
+        return choice.choose(situation)
 
     def _move_to(self, name: str) -> None:
         if name == self._current:

@@ -1,6 +1,5 @@
 """The order in which the cells of a finite board are updated."""
 
-import os
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import NDArray
 
 from lifegame.boards import Board
 from lifegame.errors import LifeError, quoted
-from lifegame.integers import whole
+from lifegame.integers import new_seed, whole
 
 ORDER_NAMES = ("synchronous", "in-place", "random")
 A = TypeVar("A", bound=NDArray[Any])
@@ -45,6 +44,4 @@ def as_order(name: str, seed: int | None, board: Board) -> Order:
         raise LifeError(f"the order {plain} needs a finite board, such as torus:64x48")
     if seed is not None and plain != "random":
         raise LifeError("a seed is for the order 'random'; a soup takes its own")
-    return Order(
-        plain, int.from_bytes(os.urandom(8)) if seed is None else whole(seed, "the seed", 0)
-    )
+    return Order(plain, new_seed() if seed is None else whole(seed, "the seed", 0))

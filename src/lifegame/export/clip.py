@@ -13,16 +13,15 @@ from lifegame.analysis.repeats import find_repeat
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.export import camera
 from lifegame.export.camera import Camera
-from lifegame.export.cast import cast, key_for
 from lifegame.export.options import MAX_SIDE, Options
 from lifegame.export.painters import Codes, Painter, off_board_as
+from lifegame.export.panels import cast, key_for
 from lifegame.geometry import Point, Rect, Size
 from lifegame.patterns import as_area
 from lifegame.render.colours import AGES
 from lifegame.render.frame import Frame
 from lifegame.render.lattices import Hexagons, Squares
 from lifegame.render.layout import Layout, Plan
-from lifegame.rules.transition import HEXAGONAL
 from lifegame.world import World
 
 _USUAL_FRAMES, _LONGEST_LOOP, _USUAL_ROWS, _SHORT_FLIGHT = 150, 500, 100, 24
@@ -152,7 +151,7 @@ class Clip:
         return Camera(lattice, zoom, (x, self._worlds[0].bounds.y), (0, 0), 1)
 
     def _placed_camera(self, is_loop: bool) -> Camera:
-        if all(world.rule.transition.neighbourhood == HEXAGONAL for world in self._worlds):
+        if all(world.rule.transition.is_hexagonal for world in self._worlds):
             view, (dx, dy), duration = self._survey(True, is_loop)
             lattice, _ = self._aimed(view, True)
             if isinstance(lattice, Hexagons):  # Back from the leaning line to the cells' own x.

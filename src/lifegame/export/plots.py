@@ -14,7 +14,7 @@ from lifegame.export.clip import Clip
 from lifegame.export.options import Options
 from lifegame.extras import import_extra
 from lifegame.formats import atomic
-from lifegame.formats.base import FilePath, as_path
+from lifegame.paths import FilePath, as_path
 from lifegame.patterns import Pattern
 from lifegame.world import World
 

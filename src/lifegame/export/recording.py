@@ -14,8 +14,8 @@ from lifegame.export.encoders import ENCODERS, Encoder
 from lifegame.export.options import Options
 from lifegame.extras import import_extra
 from lifegame.formats import atomic
-from lifegame.formats.base import FilePath, as_path
 from lifegame.geometry import Size
+from lifegame.paths import FilePath, as_path
 from lifegame.patterns import Pattern
 from lifegame.world import World
 

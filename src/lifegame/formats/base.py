@@ -1,16 +1,14 @@
 """What every format provides, and what they have in common."""
 
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from lifegame.boards import Board, split_board
 from lifegame.cells.quadtree import Cells
-from lifegame.errors import FileError, FormatError, LifeError, TooLargeError, quoted
+from lifegame.errors import FormatError, LifeError, TooLargeError
 from lifegame.geometry import Point, Rect, Size
 from lifegame.integers import readable
 from lifegame.patterns import Pattern
@@ -19,7 +17,6 @@ from lifegame.rules import LIFE, Rule, RuleFinder, rulefile
 MAX_FILE_BYTES = 10**9
 MAX_WRITTEN_CELLS = 4 * 10**8
 
-FilePath = str | os.PathLike[str]
 Content = TypeVar("Content", str, bytes)
 _RULE_IN_PROSE = re.compile(r"\brule *+([=:]) *+(\S++)", re.IGNORECASE)
 _LINE = re.compile(r"^.*$", re.MULTILINE)
@@ -108,12 +105,6 @@ class Writer(NamedTuple):
     write: Callable[[Pattern], Iterable[str | bytes]]
     keeps_rule: bool = True
     """Whether the format has a place for the rule and the board."""
-
-
-def as_path(path: FilePath) -> Path:
-    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
-        raise FileError(f"{quoted(path)} is not a file's name")
-    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own raises for "~nobody".
 
 
 def check_two_states(pattern: Pattern, format: str) -> None:

@@ -22,7 +22,8 @@ from lifegame.formats import (
     rle,
     table,
 )
-from lifegame.formats.base import MAX_FILE_BYTES, FilePath, Header, as_path, numbered_lines
+from lifegame.formats.base import MAX_FILE_BYTES, Header, numbered_lines
+from lifegame.paths import FilePath, as_path
 from lifegame.patterns import Pattern
 from lifegame.rules import Folders, RuleFinder, RuleLike, as_folders
 

@@ -8,13 +8,14 @@ from typing import Any, BinaryIO
 
 from lifegame.errors import FormatError, LifeError, LifeWarning, TooLargeError
 from lifegame.formats import atomic, life106, macrocell, npy, picture, rle, table
-from lifegame.formats.base import MAX_FILE_BYTES, FilePath, Writer, as_path
+from lifegame.formats.base import MAX_FILE_BYTES, Writer
 from lifegame.memory import describe
+from lifegame.paths import FilePath, as_path
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE
 
 SLOW_LEAVES = 100_000
-_WRITERS = {
+WRITERS = {
     "rle": rle.WRITER,
     "mc": macrocell.WRITER,
     "cells": picture.PLAINTEXT_WRITER,
@@ -68,9 +69,10 @@ def _written(pattern: Pattern, writer: Writer) -> Iterator[bytes]:
         yield data
 
 
-def what_is_lost(pattern: Pattern, format: str) -> str:
-    """A sentence on what the format has no place for, if anything."""
-    return _losses(pattern, _writer_for(format, format))
+def encoded(pattern: Pattern, ending: str) -> tuple[bytes, str]:
+    """The bytes of a file with this ending, and a sentence on what it has no place for, if any."""
+    writer = _writer_for(ending, ending)
+    return b"".join(_written(pattern, writer)), _losses(pattern, writer)
 
 
 def roomy_format(pattern: Pattern) -> str:
@@ -81,7 +83,7 @@ def roomy_format(pattern: Pattern) -> str:
 
 
 def _losses(pattern: Pattern, writer: Writer) -> str:
-    dropped = [f"the rule {pattern.rule}"] if pattern.rule not in (None, LIFE) else []
+    dropped = [f"the rule {pattern.rule.label}"] if pattern.rule and pattern.rule != LIFE else []
     dropped += [f"the board {pattern.board}"] if pattern.board and pattern.board.suffix else []
     if writer.keeps_rule or not dropped:
         return ""
@@ -106,9 +108,9 @@ def _ending(path: Path) -> str:
 
 
 def _writer_for(ending: str, name: str) -> Writer:
-    if ending.lower() not in _WRITERS:
-        endings = ", ".join(f".{known}" for known in _WRITERS)
+    if ending.lower() not in WRITERS:
+        endings = ", ".join(f".{known}" for known in WRITERS)
         raise FormatError(
             f"cannot tell which format {name} should have: end it in one of {endings}"
         )
-    return _WRITERS[ending.lower()]
+    return WRITERS[ending.lower()]

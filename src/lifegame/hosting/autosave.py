@@ -16,9 +16,9 @@ import psutil
 
 from lifegame import formats
 from lifegame.errors import LifeError
-from lifegame.folders import data_folder
 from lifegame.formats.writing import roomy_format
 from lifegame.hosting.runner import Runner
+from lifegame.paths import data_folder
 from lifegame.patterns import Pattern
 from lifegame.session.moment import Moment
 from lifegame.session.session import Session, Work

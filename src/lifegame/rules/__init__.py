@@ -1,4 +1,4 @@
-"""Rules as values. Each family of rules has one module, which reads and defines it."""
+"""Rules as values. docs/architecture.md tells which family is in which module."""
 
 from lifegame.rules.rule import LIFE, Folders, Rule, RuleFinder, RuleLike, as_folders, as_rule
 from lifegame.rules.transition import Transition

@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lifegame.errors import RuleError, quoted
+from lifegame.paths import FilePath, as_path
 from lifegame.rules import blockwise, classics, elementary, functions, larger, rulefile, species
 from lifegame.rules.functions import Function, Neighbourhood, Takes
 from lifegame.rules.names import nearest_name, spelling_of
 from lifegame.rules.totalistic import Totalistic
 from lifegame.rules.transition import Colour, Transition
 
+_LONGEST_LABEL = 100
 _FAMILIES = (blockwise.parse, larger.parse, elementary.parse, species.parse)
 
-FilePath = str | os.PathLike[str]
 Folders = FilePath | Sequence[FilePath] | None
 
 
@@ -63,10 +64,17 @@ class Rule:
         """The (red, green, blue) that the rule gives to some or all of its states."""
         return self.transition.colours
 
+    @property
+    def label(self) -> str:
+        """The spelling for a message. That of a rule made from a function can be very long."""
+        return str(self) if len(str(self)) <= _LONGEST_LABEL else f"{str(self)[:40]}..."
+
     def check_state(self, state: int) -> None:
         """Refuse a state that this rule lacks."""
         if not 0 <= state < self.states:
-            raise RuleError(f"{self} has no state {state}: its states are 0 to {self.states - 1}")
+            raise RuleError(
+                f"{self.label} has no state {state}: its states are 0 to {self.states - 1}"
+            )
 
     def __str__(self) -> str:
         return self.transition.spelling
@@ -84,7 +92,7 @@ class RuleFinder(NamedTuple):
     folders: tuple[Path, ...] = ()
     embedded: str = ""
     loaded: tuple[Rule, ...] = ()
-    """Rules whose files have been read already."""
+    """Rules that their labels alone cannot bring back, such as those from files."""
     hint: str = (
         "`lifegame rules` lists the names; put a .rule file beside the pattern, or give --rules-dir"
     )
@@ -99,7 +107,7 @@ class RuleFinder(NamedTuple):
             raise RuleError(f"a rule is text such as 'B3/S23', not {quoted(rule)}")
         text = os.fspath(rule)
         if text.lower().endswith(".rule") and "\0" not in text:
-            return Rule(rulefile.load(Path(os.path.expanduser(text))))  # noqa: PTH111
+            return Rule(rulefile.load(as_path(text)))
         return self.named(text)
 
     def named(self, text: str) -> Rule:
@@ -109,13 +117,13 @@ class RuleFinder(NamedTuple):
             raise RuleError(f"{quoted(text)} names a board after the ':', and a Rule holds none")
         if text.lower() == (rulefile.name_in(self.embedded) or "\0").lower():
             return Rule(rulefile.parse(self.embedded))
+        if loaded := [rule for rule in self.loaded if rule.label.lower() == text.lower()]:
+            return loaded[-1]
         try:
             if spelt := _spelt(text):
                 return Rule(spelt)
         except RuleError as error:  # It may yet be a name that only looks like a spelling.
             fault = RuleError(f"rule {quoted(text)}: {error}")
-        if loaded := [rule for rule in self.loaded if str(rule).lower() == text.lower()]:
-            return loaded[-1]
         files = rulefile.files_in(self.folders)
         if matches := [name for name in files if name.lower() == text.lower()]:
             return Rule(rulefile.load(files[text if text in files else matches[0]]))
@@ -132,7 +140,7 @@ def as_rule(rule: RuleLike) -> Rule:
 
 def as_folders(folders: Folders) -> tuple[Path, ...]:
     given = [folders] if isinstance(folders, str | os.PathLike) else folders or ()
-    paths = tuple(Path(os.path.expanduser(folder)) for folder in given)  # noqa: PTH111
+    paths = tuple(map(as_path, given))
     if missing := [path for path in paths if not os.path.isdir(path)]:  # noqa: PTH112
         raise RuleError(f"there is no folder of rules at {missing[0]}")
     return paths

@@ -51,6 +51,10 @@ class Transition(ABC):
         return False
 
     @property
+    def is_hexagonal(self) -> bool:
+        return self.neighbourhood == HEXAGONAL
+
+    @property
     def has_dying_states(self) -> bool:
         """Whether the states past 1 are only stages of fading away, as in Generations."""
         return False

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from lifegame.analysis.objects import name_of
 from lifegame.errors import FormatError
 from lifegame.formats import atomic, parse, rle
-from lifegame.formats.base import FilePath, as_path
 from lifegame.integers import counted
+from lifegame.paths import FilePath, as_path
 from lifegame.patterns import Pattern
 from lifegame.render.sheet import Card, sheet_of
 from lifegame.search.soups import Recipe

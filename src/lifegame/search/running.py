@@ -1,6 +1,5 @@
 """`census`: sharing the soups out in batches, and adding their tallies up in order."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -11,14 +10,14 @@ from typing import Any
 from lifegame.engines.threads import thread_count
 from lifegame.errors import LifeError, RuleError
 from lifegame.formats import atomic
-from lifegame.formats.base import FilePath, as_path
-from lifegame.integers import whole
+from lifegame.integers import new_seed, whole
+from lifegame.paths import FilePath, as_path
 from lifegame.rules import LIFE, RuleLike, as_rule
 from lifegame.search import checkpoint as checkpoints
-from lifegame.search.crews import Alone, Crew, crew_for
 from lifegame.search.result import Census, finds_of
 from lifegame.search.soups import Recipe
 from lifegame.search.tally import EXPLODES, Tally
+from lifegame.search.workers import Alone, Crew, crew_for
 
 USUAL_GENERATIONS = 30_000
 MAX_SOUPS = 10**15
@@ -56,10 +55,6 @@ def census(
         seed = earlier.seed if earlier else new_seed()
     recipe = recipe_of(rule, seed, size, symmetry, generations)
     return run_census(recipe, soups, workers, scheduler, path, progress or (lambda _: None))
-
-
-def new_seed() -> int:
-    return int.from_bytes(os.urandom(4))
 
 
 def recipe_of(

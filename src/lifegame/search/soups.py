@@ -65,7 +65,9 @@ class Recipe:
 
     def __post_init__(self) -> None:
         if self.rule.states > 2 or self.rule.transition.reach > 1:
-            raise RuleError(f"a census needs a rule of two states and range 1, unlike {self.rule}")
+            raise RuleError(
+                f"a census needs a rule of two states and range 1, unlike {self.rule.label}"
+            )
         if self.size > MAX_SIZE:
             raise LifeError(f"the soups' size is past the limit of {MAX_SIZE}")
         if self.generations > 10**7:

@@ -27,7 +27,7 @@ def with_rule(pattern: Pattern, rule: Rule) -> tuple[Pattern, str]:
         note = f"The states that this rule lacks became live or dead. {_UNDO}"
     # Where space flashes, the generation's parity says how the cells are to be read.
     is_timeless = not (old.in_uniform_space(0) or new.in_uniform_space(0))
-    generation = pattern.generation * (is_timeless and not new.is_one_dimensional)
+    generation = pattern.generation if is_timeless and not new.is_one_dimensional else 0
     return pattern.replace(rule=rule, board=board, generation=generation), note
 
 

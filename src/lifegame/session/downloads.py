@@ -4,18 +4,18 @@ import re
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
+from lifegame.errors import FormatError, quoted
+from lifegame.export.encoders import ENCODERS
 from lifegame.export.recording import record
-from lifegame.formats import dumps
-from lifegame.formats.writing import what_is_lost
+from lifegame.formats.writing import WRITERS, encoded
 from lifegame.geometry import Rect
 from lifegame.patterns import Pattern
 from lifegame.session.session import Session, Task
 from lifegame.world import World
 
-Ending = Literal["rle", "mc", "cells", "png", "svg", "gif", "mp4"]
-_STILLS = ("png", "svg")
+ENDINGS = (*WRITERS, *ENCODERS)
 
 
 class Download(NamedTuple):
@@ -24,21 +24,26 @@ class Download(NamedTuple):
     note: str = ""
 
 
-def saving(session: Session, ending: Ending, frames: int | None, is_view: bool) -> Task:
+def saving(session: Session, ending: str, frames: int | None, is_view: bool) -> Task:
     """A task whose result is a Download. Pictures show the selection, the view, or everything."""
     moment = session.player.moment
     name = f"{file_stem(moment.pattern)}.{ending}"
-    if ending in ("rle", "mc", "cells"):
-        return Task(lambda _: _pattern_file(moment.pattern, name, ending))
+    if ending in WRITERS:
+        return Task(lambda _: Download(name, *encoded(moment.pattern, ending)))
+    if ending not in ENCODERS:
+        raise FormatError(f"cannot save as {quoted(ending)}: use one of {', '.join(ENDINGS)}")
 
-    world, speed, is_still = moment.world, session.player.speed, ending in _STILLS
+    world, speed, is_still = moment.world, session.player.speed, not ENCODERS[ending].max_fps
     options: dict[str, Any] = {**session.look.colours_for(world.rule.transition)}
     options["grid"] = None if session.look.has_grid else False
     if moment.is_line and is_still and len(moment.rows) > 1:
         world = moment.picture
         options["viewport"] = _in_view(session, world) if is_view else moment.extent
     elif not moment.is_line:
-        options["mode"] = session.look.mode
+        is_shown = not (
+            session.viewport.zoom or (session.look.mode == "fate" and world.why_unexplained)
+        )
+        options["mode"] = session.look.mode if is_shown else "state"
         options["viewport"] = session.editor.selection or (is_view and _in_view(session, world))
         options["viewport"] = options["viewport"] or None
     if not is_still:
@@ -53,12 +58,6 @@ def file_stem(pattern: Pattern) -> str:
 def _in_view(session: Session, world: World) -> Rect:
     area = session.viewport.area
     return area.intersection(world.board.span(area))
-
-
-def _pattern_file(pattern: Pattern, name: str, ending: str) -> Download:
-    note = what_is_lost(pattern, ending)
-    kept = Pattern(pattern.cells, name=pattern.name, comments=pattern.comments) if note else pattern
-    return Download(name, dumps(kept, ending).encode(), note)
 
 
 def _picture(

@@ -77,10 +77,7 @@ class Stage:
             return "density"
         if session.player.moment.is_line:
             return "state"
-        fills_space = world.rule.transition.in_uniform_space(0) and not world.board.area
-        is_beyond = (
-            fills_space or world.order != "synchronous" or self._near().area > _MAX_FATE_CELLS
-        )
+        is_beyond = world.why_unexplained or self._near().area > _MAX_FATE_CELLS
         return "state" if mode == "fate" and is_beyond else mode
 
     def _near(self) -> Rect:

@@ -9,8 +9,7 @@ from lifegame.analysis.identity import Identity
 from lifegame.errors import LifeError
 from lifegame.geometry import Point, Rect
 from lifegame.patterns import Pattern
-from lifegame.rules import RuleFinder
-from lifegame.rules.transition import HEXAGONAL
+from lifegame.rules import Rule, RuleFinder
 from lifegame.session.editor import Editor
 from lifegame.session.jobs import Clock, Job
 from lifegame.session.look import Look
@@ -19,7 +18,7 @@ from lifegame.session.viewport import Pixel, Viewport
 from lifegame.world import World
 
 _UNWATCHED_SECONDS = 150
-_MAX_LEFT_BEHIND = 16
+_MAX_LEFT_BEHIND, _MAX_RULES = 16, 32
 _LINE_CELLS, _LINE_CELL_DOTS = 120, 8
 
 
@@ -81,6 +80,7 @@ class Session:
         self.player = Player(world, clock, self._on_show)
         self.editor = Editor(self.player)
         self._has_screen, self._seen_at = False, clock()
+        self.remember_rule(world.rule)
         self._frame_new_world()
 
     @property
@@ -119,11 +119,18 @@ class Session:
         """Put another world in place of this one."""
         was_line = self.player.moment.is_line
         self.player.begin(world, start)
+        self.remember_rule(world.rule)
         self.editor.release()
         self.editor.selection = self.editor.stamp = None
         self.is_welcome = False
         if not keeps_view or was_line != self.player.moment.is_line:
             self._frame_new_world()
+
+    def remember_rule(self, rule: Rule) -> None:
+        """So that its name can be typed, or stand in a pattern, later."""
+        if rule.transition.source or rule.label != str(rule):
+            others = [each for each in self.finder.loaded[-_MAX_RULES:] if each.label != rule.label]
+            self.finder = self.finder._replace(loaded=(*others, rule))
 
     def adopt(self, world: World) -> None:
         """Take in what a program has done to the world."""
@@ -174,12 +181,6 @@ class Session:
         except LifeError as error:
             self.say(str(error), is_error=True)
 
-    def catch_up(self) -> None:
-        """Do the jobs that are due, here and now."""
-        while job := self.next_job():
-            job.run()
-            self.finish(job)
-
     def _frame_new_world(self) -> None:
         self.is_following = False
         self._on_show()
@@ -200,7 +201,7 @@ class Session:
         self.version += 1
         self._keep_drawing()
         self.editor.state = min(self.editor.state, rule.states - 1)
-        self.viewport = self.viewport.on_lattice(rule.transition.neighbourhood == HEXAGONAL)
+        self.viewport = self.viewport.on_lattice(rule.transition.is_hexagonal)
         if self.is_following and moment.is_line:
             self.viewport = self.viewport.showing_row(moment.generation, moment.extent.y)
         elif self.is_following and not self.player.is_held:

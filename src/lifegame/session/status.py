@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lifegame.export.cast import key_for
+from lifegame.export.panels import key_for
 from lifegame.integers import readable, short
 from lifegame.render.colours import Scheme
 from lifegame.rules.names import rule_name
@@ -25,8 +25,8 @@ def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
         "generation": short(moment.generation),
         "population": short(moment.population),
         "exact": f"Generation {readable(moment.generation)}; {readable(moment.population)} cells",
-        "rule": str(world.rule),
-        "rule_name": rule_name(str(world.rule)) or str(world.rule),
+        "rule": world.rule.label,
+        "rule_name": rule_name(str(world.rule)) or world.rule.label,
         "board": str(world.board),
         "order": world.order,
         "name": about.name[:200],

@@ -32,7 +32,7 @@ def open_file(session: Session, name: Text, data: bytes, is_alone: bool = True) 
     try:
         if name.lower().endswith(".rule"):
             found = Rule(rulefile.parse(webencodings.decode(data, "utf-8")[0]))
-            session.finder = session.finder._replace(loaded=(*session.finder.loaded[-31:], found))
+            session.remember_rule(found)
             if is_alone:
                 _change_rule(session, found)
         else:
@@ -101,7 +101,5 @@ def _world_for(session: Session, pattern: Pattern) -> World:
 
 
 @command
-def save(
-    session: Session, ending: downloads.Ending, frames: int | None = None, view: bool = False
-) -> Task:
+def save(session: Session, ending: Text, frames: int | None = None, view: bool = False) -> Task:
     return session.start_task(downloads.saving(session, ending, frames, view))

@@ -33,19 +33,22 @@ def key_for(worlds: list[World]) -> list[tuple[int, str]]:
     """The fates that these worlds' rules can give, with their names."""
     rules = [world.rule.transition for world in worlds]
     fates = [Fate.BORN, Fate.SURVIVES, Fate.ISOLATED, Fate.CROWDED]
-    fates += [Fate.DIES] * (
-        not all(isinstance(rule, Totalistic) and rule.survival for rule in rules)
-    )
-    fates += [Fate.CHANGES] * any(rule.states > 2 for rule in rules)
+    if not all(isinstance(rule, Totalistic) and rule.survival for rule in rules):
+        fates.append(Fate.DIES)
+    if any(rule.states > 2 for rule in rules):
+        fates.append(Fate.CHANGES)
     return [(fate, fate.name.lower()) for fate in fates]
 
 
 def _world(subject: Any, rule: Any, order: str | None, seed: int | None) -> World:
+    settings: dict[str, Any] = {}
     if isinstance(subject, World):
         if rule is None and order is None:
             return subject  # Only copies of it are ever stepped.
-        subject, order = subject.snapshot(), order or subject.order
+        subject, settings = subject.snapshot(), subject.settings
     if isinstance(subject, Pattern) and not (rule or subject.rule) and subject.cells.top_state > 1:
         rule = f"Species/C={subject.cells.top_state + 1}"  # States with no rule can still be shown.
-    is_random = plain_order_name(order) == "random"
-    return World(subject, rule, order=order or "synchronous", seed=seed if is_random else None)
+    order = order or settings.get("order", "synchronous")
+    seed = settings.get("seed") if seed is None else seed
+    turns: dict[str, Any] = {"order": order, "seed": seed if plain_order_name(order) == "random" else None}
+    return World(subject, rule, **settings | turns)

@@ -18,8 +18,8 @@ from textual.widgets import Footer, Static
 
 from lifegame.errors import FileError, LifeError, printable
 from lifegame.formats import atomic
-from lifegame.formats.base import as_path
 from lifegame.hosting.host import Host
+from lifegame.paths import as_path
 from lifegame.session import commands
 from lifegame.session.downloads import Download, file_stem
 from lifegame.session.scene import Scene, Stage
@@ -35,11 +35,11 @@ class Stale(Message):
     """The session has changed."""
 
 
-class Board(Widget):
+class Canvas(Widget):
     """The left button draws, any other drags the view, and the wheel zooms."""
 
     ALLOW_SELECT = False
-    app: "Player"
+    app: "TerminalApp"
     strips: tuple[Strip, ...] = ()
     _grip: Pixel | None = None
 
@@ -81,11 +81,11 @@ def _key(keys: str, label: str, command: str, shown: str = "", **arguments: Any)
     return Binding(keys, action, label, show=bool(shown), key_display=shown or None)
 
 
-class Player(App[None]):
+class TerminalApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     CSS = """
     #status { height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; }
-    Board { height: 1fr; }
+    Canvas { height: 1fr; }
     Footer.-compact FooterKey { margin-right: 2; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -121,7 +121,7 @@ class Player(App[None]):
 
     def __init__(self, host: Host) -> None:
         super().__init__()
-        self._host, self._board, self._status = host, Board(), Static(id="status", markup=False)
+        self._host, self._canvas, self._status = host, Canvas(), Static(id="status", markup=False)
         self._is_stale, self._last_notice, self._to_replace = False, 0, Path()
         self._restored_time = math.inf
         with host.session() as session:
@@ -129,7 +129,7 @@ class Player(App[None]):
             self._stage = Stage(session)
 
     def compose(self) -> ComposeResult:
-        yield from (self._status, self._board, Footer(compact=True))
+        yield from (self._status, self._canvas, Footer(compact=True))
 
     def on_mount(self) -> None:
         self._stop_listening = self._host.runner.listen(self._on_change)
@@ -143,15 +143,15 @@ class Player(App[None]):
         self.set_timer(_FRAME_SECONDS, self.draw)
 
     def draw(self) -> None:
-        columns, rows = self._board.size
+        columns, rows = self._canvas.size
         self._is_stale = False
         if not (columns and rows):
             return
         with self._host.session() as session:
             session.meet_screen(columns * DOTS_ACROSS, rows * DOTS_DOWN, 1, is_dark=True)
             scene = self._stage.scene()
-        self._board.strips = tuple(Strip(line, columns) for line in lines_of(scene))
-        self._board.refresh()
+        self._canvas.strips = tuple(Strip(line, columns) for line in lines_of(scene))
+        self._canvas.refresh()
         self._status.update(_status_line(scene), layout=False)
         if (notice := scene.status["notice"]) and notice["number"] != self._last_notice:
             self._last_notice = notice["number"]
@@ -207,7 +207,7 @@ class Player(App[None]):
         with self._host.session() as session:
             suggestion = f"{file_stem(session.player.moment.pattern)}.rle"
         self._to_replace = Path()
-        self._ask("Save as .rle, .mc, .cells, .png, .svg, .gif or .mp4:", suggestion, self._save)
+        self._ask("Save as what? Such as .rle, .mc, .png, .gif or .mp4.", suggestion, self._save)
 
     def _save(self, name: str) -> None:
         path = as_path(name.strip())
@@ -243,12 +243,15 @@ class Player(App[None]):
 def _status_line(scene: Scene) -> Text:
     status = scene.status
     state = ("running", "bold green") if status["is_running"] else ("stopped", "bold yellow")
-    facts = [status["speed_label"], status["rule_name"], status["board"]]
-    facts += [status["scale"]] * status["is_far"] + [status["name"]] * bool(status["name"])
-    facts = ["working"] * (status["task"] is not None) + facts
-    facts += [status["remark"]] * bool(status["remark"])
+    facts: list[Any] = [
+        status["task"] is not None and "working",
+        *(status[name] for name in ("speed_label", "rule_name", "board")),
+        status["is_far"] and status["scale"],
+        status["name"],
+        status["remark"],
+    ]
     counts = ("  gen ", "dim"), (status["generation"], "bold"), ("  cells ", "dim")
-    rest = printable("  " + " \N{MIDDLE DOT} ".join(facts))
+    rest = printable("  " + " \N{MIDDLE DOT} ".join(filter(None, facts)))
     return Text.assemble(state, *counts, (status["population"], "bold"), rest)
 
 
