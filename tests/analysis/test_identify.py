@@ -70,6 +70,25 @@ def test_rates_and_quadratic_growth():
     assert lg.identify(lg.pattern("spacefiller")).growth == "quadratic"
 
 
+def test_two_guns_are_no_puffer():
+    for offset in [(0, 100), (200, 0)]:
+        found = lg.identify(GUN | lg.pattern("Simkin glider gun").shift(*offset))
+        assert (found.period, found.displacement, found.rate) == (120, (0, 0), Fraction(25, 120))
+
+
+def test_in_a_tube_or_a_channel_the_edges_count():
+    assert lg.identify(GLIDER, board="channel:0x200").objects == {"xs4_33": 1}
+    assert lg.identify(GLIDER | BLOCK.shift(300, 100), board="tube:0x200").kind == "dies"
+    ship = lg.pattern("lightweight spaceship").shift(0, 9)
+    assert lg.identify(ship | BLOCK.shift(0, 25), board="tube:0x40").lifespan == 0
+
+
+def test_filled_space_is_not_death_and_a_wide_rule_keeps_to_its_limits():
+    assert lg.identify([[1]], "rule 255").kind == "settles"
+    wide = lg.identify(BLOCK, "R100,C0,M1,S1..10,B50..60,NM")
+    assert (wide.kind, wide.objects) == ("still life", None)
+
+
 def test_a_gun_whose_gliders_are_eaten_far_away_does_not_grow_for_ever():
     eaten = GUN | lg.pattern("eater").shift(43 + 10**6, 29 + 10**6)
     assert lg.identify(eaten, generations=600).kind == "undecided"
@@ -122,8 +141,8 @@ def test_objects_are_told_apart_as_catagolue_does(text, objects):
 def test_whatever_is_stated_of_a_soup_is_true(seed, rule):
     soup = lg.Pattern.random(7, 7, 0.45, seed).replace(rule=rule)
     found = lg.identify(soup, generations=500)
-    if found.lifespan is None or found.kind == "dies":
-        assert found.kind != "dies" or not reference(soup, found.lifespan)
+    if found.lifespan is None or not found.population:
+        assert found.lifespan is None or not reference(soup, found.lifespan)
         return
     later = found.lifespan + 10**6 + seed % 7
     assert found.ash.at(later) == lg.World(soup).advance(later).snapshot()
@@ -185,6 +204,7 @@ def test_the_commands(command):
         8,
     )
     assert facts.keys() >= {"period", "displacement", "apgcode"}
+    assert command("identify", "gosper glider gun", "--area", "0,0,4,9")[1].startswith("block")
     assert re.search(r"6 +glider +xq4_153", command("identify", "R-pentomino")[1])
     assert json.loads(command("run", "acorn", "--until-stable", "--json")[1])["generation"] == 5206
     status, out, err = command("run", "acorn", "--until-stable", "-g", 100, "--json")

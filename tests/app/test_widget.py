@@ -83,3 +83,12 @@ def test_the_widget_shares_its_world_both_ways(browser, lab):
         generation = app.locator("#generation").inner_text()
         expect(page.get_by_text(f"python sees {generation} 9 B36/S23")).to_be_visible()
         expect(page.locator(".jp-Cell")).to_have_count(3)
+
+        run_cell(0)  # It makes a new world; the old widget is let go.
+        expect(app.locator("#generation")).to_have_text("0")
+        app.locator("#canvas").click(position={"x": 200, "y": 100})
+        page.keyboard.press("Shift+Enter")
+        expect(page.locator(".jp-Cell").nth(1)).to_have_class(re.compile("jp-mod-active"))
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        app.get_by_role("button", name="Step", exact=True).click()
+        expect(app.locator("#offline")).to_contain_text("run the cell again")

@@ -196,3 +196,14 @@ def test_a_line_shows_every_generation_that_led_to_it(rule, board):
         shown = desk.session.player.moment.picture.to_numpy((0, first, 41, generation + 1 - first))
         assert np.array_equal(shown, rows[first : generation + 1])
         assert desk.session.viewport.area.covers(lg.Rect(0, generation, 1, 1))
+
+
+def test_the_view_goes_after_a_glider_that_has_flown_off():
+    desk = Desk(GLIDER)
+    desk.speed(notch=6)
+    desk.run()
+    desk.wait(5)
+    assert desk.session.viewport.area.covers(desk.world.bounds)
+    desk.pan(dx=2000, dy=0)
+    desk.wait(1)
+    assert not desk.status["is_following"]

@@ -16,10 +16,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lifegame.analysis.objects import Cluster, cluster_of
-from lifegame.analysis.orbits import Orbit, Shape, bounds_of, moved
+from lifegame.analysis.orbits import MAX_REACH, Orbit, Shape, bounds_of, moved
 from lifegame.analysis.paths import may_meet
 from lifegame.analysis.points import Index, Points, groups_of, is_listable, points_of
-from lifegame.boards import Torus
+from lifegame.boards import Board, Torus, Tube
 from lifegame.geometry import Point, Rect, Size
 from lifegame.patterns import Pattern
 from lifegame.world import World
@@ -90,6 +90,8 @@ def ash_of(
     for a ship whose parts signal to each other over several periods.
     """
     rule, board = world.rule.transition, world.board
+    if rule.reach > MAX_REACH:
+        return None
     if world.order != "synchronous" or (board.suffix and rule.in_uniform_space(0)):
         return None
     probe, grain = copy(world), len(rule.unbounded_phases())
@@ -103,7 +105,9 @@ def ash_of(
     if not envelope.follow(probe, origin, window, check):
         return None
     xs, ys = envelope.xs, envelope.ys
-    numbers = groups_of(xs, ys, 2 * rule.reach, torus)[Index(xs, ys).find(points.xs, points.ys)]
+    numbers = groups_of(xs, ys, 2 * rule.reach, torus, check)[
+        Index(xs, ys).find(points.xs, points.ys)
+    ]
     clusters = []
     for cells in _grouped(points, (numbers * (not as_one)).tolist(), torus):
         check()
@@ -116,6 +120,8 @@ def ash_of(
         return None
     placed = (Placed(cluster, x + origin[0], y + origin[1]) for cluster, x, y in clusters)
     ash = Ash(generation, tuple(placed), torus)
+    if not (board.area or all(_keeps_off_edges(each, board, rule.reach) for each in ash.clusters)):
+        return None
     # The objects were followed on the plane, and an edge may treat them otherwise.
     return ash if not board.suffix or ash.at(probe.generation) == probe.snapshot() else None
 
@@ -157,6 +163,17 @@ def _grouped(points: Points, numbers: list[int], torus: Size | None) -> list[Sha
 
 def _nearest(place: int, other: int, side: int) -> int:
     return other + (place - other + side // 2) % side - side // 2
+
+
+def _keeps_off_edges(placed: Placed, board: Board, reach: int) -> bool:
+    """In a tube or a channel, a ship is as free as on the plane only while it runs along it."""
+    left, top, right, bottom, dx, dy = placed.cluster.path.shift(placed.x, placed.y)
+    margin = 2 * reach * isinstance(board, Tube)
+    across = (board.width, left, right, dx), (board.height, top, bottom, dy)
+    return not (dx or dy) or all(
+        not side or (not speed and first >= margin and last < side - margin)
+        for side, first, last, speed in across
+    )
 
 
 def _keep_apart(

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable
 from copy import copy
 from fractions import Fraction
-from itertools import compress, product
+from itertools import product
 from math import comb
 from typing import NamedTuple
 
@@ -74,19 +74,21 @@ class _Parts:
     def source(self) -> tuple[Point, Point, int] | None:
         """A cell of the gun or puffer, its displacement in a cycle, and its own period.
 
-        What it puts out repeats in step with it, and also at a quicker pace of its own.
+        What it puts out repeats in step with it, and also at a quicker pace of its own. So the
+        source is the part that is slow to repeat both by itself and in what it shares with others.
         """
-        is_fit = np.stack(list(self.fits.values()), axis=1)
-        fit_counts = is_fit.sum(axis=1)
-        if not (kinds := Counter(map(bytes, is_fit[fit_counts > 1]))):
+        is_shared, found = np.sum(list(self.fits.values()), axis=0) > 1, []
+        for move, fit in self.fits.items():
+            source, output = fit & ~is_shared, fit & is_shared
+            if source.any() and output.any():
+                period = self._period(source, move, 1)
+                slowness = min(period, self._period(output, move, _MOST))
+                found.append((slowness, any(move), int(source.argmax()), move, period))
+        if not found:
             return None
-        kind = np.frombuffer(kinds.most_common(1)[0][0], np.bool_)
-        output, moves = (is_fit == kind).all(axis=1), compress(self.fits, kind)
-        move = max(moves, key=lambda move: (self._period(output, move, _MOST), any(move)))
-        if not len(cells := np.flatnonzero(source := self.fits[move] & (fit_counts == 1))):
-            return None
-        x, y = int(self._now.xs[cells[0]]), int(self._now.ys[cells[0]])
-        return (self._origin[0] + x, self._origin[1] + y), move, self._period(source, move, 1)
+        _, _, cell, move, period = max(found)
+        x, y = int(self._now.xs[cell]), int(self._now.ys[cell])
+        return (self._origin[0] + x, self._origin[1] + y), move, period
 
     def _period(self, part: Mask, move: Point, share: float) -> int:
         """The least after which this share of some patches is back."""

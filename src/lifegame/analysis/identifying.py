@@ -20,7 +20,7 @@ from lifegame.analysis.ash import Ash, ash_of
 from lifegame.analysis.growth import growth_of
 from lifegame.analysis.identity import Identity, Kind
 from lifegame.analysis.objects import MAX_CODE_CELLS, code_of, name_of
-from lifegame.analysis.orbits import laws_of, orbit_of
+from lifegame.analysis.orbits import MAX_REACH, laws_of, orbit_of
 from lifegame.analysis.points import MAX_CELLS, Numbers, is_listable
 from lifegame.analysis.repeats import Repeat, RepeatFinder
 from lifegame.boards import Board
@@ -137,7 +137,7 @@ class Search:
 
         first = self._first(is_in_cycle, repeat.start - self._start.generation)
         lifespan, moves = first.generation - self._start.generation, (repeat.dx, repeat.dy)
-        if not (first.population or copy(first).advance().population):
+        if not (first.population or first.rule.transition.in_uniform_space(0)):
             self._found = self._identity("dies", lifespan=lifespan, population=0)
             return
         kind: Kind = (
@@ -145,13 +145,19 @@ class Search:
         )
         facts = {"period": repeat.period, "displacement": moves, "population": first.population}
         self._found = self._identity("settles" if lifespan else kind, lifespan=lifespan, **facts)
+        if not first.population:
+            return
         if code := self._apgcode(self._world, repeat):
             name = self._found.name if lifespan else name_of(code, first.rule) or self._found.name
             self._found = replace(self._found, apgcode=code, name=name)
         # A short look first: in a whole period, the ships of a finite board cross every path.
         short, long = (min(repeat.period, most) for most in (_LEAST_WINDOW, _LONGEST_WINDOW))
         for window, as_one in dict.fromkeys([(short, False), (long, False), (long, True)]):
-            if ash := ash_of(self._world, window, self._check, as_one):
+            ash = ash_of(self._world, window, self._check, as_one)
+            # On a finite board, only this shows that its ships get all the way round.
+            if ash and ash.at(ash.generation + repeat.period) == ash.at(ash.generation).shift(
+                *moves
+            ):
                 self._found = replace(self._found, ash=ash)
                 return
 
@@ -188,7 +194,8 @@ class Search:
 
     def _apgcode(self, world: World, repeat: Repeat) -> str | None:
         rule = world.rule.transition
-        is_small = world.population * repeat.period <= 2 * MAX_CODE_CELLS
+        work = world.population * repeat.period * (len(rule.neighbourhood) + 1)
+        is_small = work <= 18 * MAX_CODE_CELLS and rule.reach <= MAX_REACH
         is_small &= is_listable(world.snapshot().cells)
         if rule.states > 2 or world.board.suffix or not is_small:
             return None

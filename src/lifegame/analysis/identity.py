@@ -43,7 +43,7 @@ class Identity:
     @property
     def objects(self) -> dict[str, int] | None:
         """How many there are of each object in what it becomes, by apgcode."""
-        return self.ash.counts if self.ash else {} if self.kind == "dies" else None
+        return self.ash.counts if self.ash else {} if self.population == 0 else None
 
     @property
     def speed(self) -> str | None:
@@ -59,6 +59,10 @@ class Identity:
         match self.kind:
             case "dies":
                 return f"dies out at generation {self.lifespan:,}" if self.lifespan else "is empty"
+            case "still life" | "oscillator" | "settles" if not (
+                self.population or self.board.area
+            ):
+                return f"is lost at generation {self.lifespan:,} in space that the rule has filled"
             case "still life":
                 return f"still life of {counted(self.population or 0, 'cell')}"
             case "oscillator" | "spaceship":
@@ -68,9 +72,9 @@ class Identity:
                 cycle = f", {pace}" if self.period != 1 and self.displacement else ""
                 return f"settles at generation {self.lifespan:,} with {cells}{cycle}"
             case "grows" if self.rate and self.period:
-                gain = self.rate * self.period
+                gain = f"{float(self.rate * self.period):g} cells in {self.period:,} generations"
                 source = "a puffer" if self.speed else "a gun"
-                return f"grows for ever: {source} of {pace}, adds {float(gain):g} cells each period"
+                return f"grows for ever, by {gain}: {source} of {pace}"
             case "grows":
                 return "grows for ever, with the square of the time"
         cells = readable(self.population or 0)
@@ -110,6 +114,9 @@ class Identity:
         rest = [f"and {len(listed) - _LISTED_OBJECTS} more kinds"] * (len(listed) > _LISTED_OBJECTS)
         parts = f": {', '.join(listed[:_LISTED_OBJECTS] + rest)}" * self.has_parts
         return f"{self.name}: " * bool(self.name) + self.headline + parts
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        printer.text(str(self))
 
     def __repr__(self) -> str:
         return f"<{self}>"

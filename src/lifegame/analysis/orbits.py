@@ -14,6 +14,8 @@ from lifegame.rules import Transition
 Shape = Mapping[Point, int]
 """The states of the cells that are not dead."""
 
+MAX_REACH = 10
+"""Past this, a cell has too many neighbours to be followed here."""
 _MAX_KEPT_VIEWS = 1 << 16
 
 

@@ -1,5 +1,6 @@
 """A pattern's cells as arrays of coordinates, however far apart they lie."""
 
+from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
 
@@ -61,12 +62,15 @@ class Index:
         return np.where(has_column & has_row & has_key, self._first[places], -1)
 
 
-def groups_of(xs: Numbers, ys: Numbers, distance: int, torus: Size | None) -> Numbers:
+def groups_of(
+    xs: Numbers, ys: Numbers, distance: int, torus: Size | None, check: Callable[[], None]
+) -> Numbers:
     """A number for each cell, which it shares with all that lie within the distance."""
     index, roots = Index(xs, ys, torus), np.arange(len(xs))
     for dy, dx in product(range(distance + 1), range(-distance, distance + 1)):
         if (dy, dx) <= (0, 0):
             continue
+        check()
         others = index.find(xs + dx, ys + dy)
         firsts, seconds = np.flatnonzero(others >= 0), others[others >= 0]
         while (is_apart := roots[firsts] != roots[seconds]).any():

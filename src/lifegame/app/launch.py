@@ -32,6 +32,12 @@ def show(subject: World | Pattern | ArrayLike | None = None, *, where: Place = "
     """
     place = chosen_place(where)
     world = subject if isinstance(subject, World) or subject is None else World(subject)
+    if place == "notebook" and world:
+        from lifegame.app.widget import widget_of
+
+        if widget := widget_of(world):
+            _display(widget)
+            return
     launch(Host(world, is_shared=world is subject), place)
 
 
@@ -50,11 +56,9 @@ def chosen_place(where: Place) -> Place:
 def launch(host: Host, place: Place, port: int = 0) -> None:
     """The host is closed when the app ends."""
     if place == "notebook":
-        from IPython.display import display
-
         from lifegame.app.widget import Widget
 
-        display(Widget(host))  # type: ignore[no-untyped-call]
+        _display(Widget(host))
         return
     with suppress(KeyboardInterrupt), host, Server(host, port) as server, ExitStack() as stack:
         print(f"lifegame is at {server.address} (Ctrl-C ends it)", flush=True)
@@ -67,6 +71,12 @@ def launch(host: Host, place: Place, port: int = 0) -> None:
         # On Windows, Ctrl-C cannot interrupt an endless wait.
         while not host.ended.wait(0.5 if os.name == "nt" else None):
             pass
+
+
+def _display(widget: object) -> None:
+    from IPython.display import display
+
+    display(widget)  # type: ignore[no-untyped-call]
 
 
 def _window(server: Server, host: Host, place: Place) -> Window | None:

@@ -13,8 +13,15 @@ import traitlets
 from lifegame.app.conversation import Conversation
 from lifegame.app.server import static_files
 from lifegame.hosting.host import Host
+from lifegame.world import World
 
-_MAX_VIEWS = 16
+_MAX_VIEWS, _MAX_UNSEEN = 16, 4
+_widgets: list["Widget"] = []
+
+
+def widget_of(world: World) -> "Widget | None":
+    """The one that shares this world already, whose undo and timeline should not be lost."""
+    return next((each for each in _widgets if each.host.shared_world is world), None)
 
 
 class Widget(anywidget.AnyWidget):
@@ -23,31 +30,30 @@ class Widget(anywidget.AnyWidget):
 
     def __init__(self, host: Host) -> None:
         super().__init__()
-        self._host: Host | None = host
+        self.host = host
         self._conversations: dict[str, Conversation] = {}
         self.on_msg(self._on_message)
-        atexit.register(self._close_host)
+        # Running a cell again leaves its old widget behind, threads and all.
+        for old in [each for each in _widgets if not each._conversations][:-_MAX_UNSEEN]:
+            old.close()
+        _widgets.append(self)
 
     def close(self) -> None:
-        self._close_host()
+        if self in _widgets:
+            _widgets.remove(self)
+            self.host.close()
         super().close()
-
-    def _close_host(self) -> None:
-        host, self._host = self._host, None
-        if host:
-            atexit.unregister(self._close_host)
-            host.close()
 
     def _on_message(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         view = str(message.get("view"))
         if "request" not in message:
             self._forget(view)
-        elif self._host:
+        elif self in _widgets:
             if view not in self._conversations:
                 if len(self._conversations) >= _MAX_VIEWS:  # A closed tab says no goodbye.
                     self._forget(next(iter(self._conversations)))
                 self._conversations[view] = Conversation(
-                    self._host, lambda: self.send({"view": view})
+                    self.host, lambda: self.send({"view": view})
                 )
             reply, blocks = self._conversations[view].answer(message["request"], b"".join(buffers))
             self.send({"view": view, "reply": reply}, blocks)
@@ -55,6 +61,12 @@ class Widget(anywidget.AnyWidget):
     def _forget(self, view: str) -> None:
         if conversation := self._conversations.pop(view, None):
             conversation.close()
-        if self._host and not self._conversations:
-            with self._host.session() as session:
+        if not self._conversations:
+            with self.host.session() as session:
                 session.player.stop()
+
+
+@atexit.register
+def _save_all() -> None:
+    for widget in _widgets:
+        widget.host.close()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lifegame.boards import Plane
 from lifegame.cli.options import (
     BoardOption,
     JsonOption,
@@ -15,6 +16,7 @@ from lifegame.cli.options import (
     RuleOption,
     RulesDirOption,
     SeedOption,
+    numbers_in,
     starting_pattern,
     starting_world,
 )
@@ -38,6 +40,10 @@ def identify(
     seconds: Annotated[
         float | None, typer.Option("--seconds", metavar="N", help="Give up after so long (30).")
     ] = None,
+    area: Annotated[
+        str | None,
+        typer.Option("--area", metavar="X,Y,W,H", help="Only these cells, alone on the plane."),
+    ] = None,
     rule: RuleOption = None,
     rules_dir: RulesDirOption = None,
     board: BoardOption = None,
@@ -50,6 +56,9 @@ def identify(
     Example: lifegame identify acorn
     """
     pattern = starting_pattern(source, rule, rules_dir, board, density, seed)
+    if area is not None:
+        cells = numbers_in(area, (4,), "--area is like -10,-10,80,60")
+        pattern = pattern.crop(*cells).replace(board=Plane())
     limit = None if generations is None else parse_count(generations, "the number of generations")
     found = identified(starting_world(pattern, density, seed, order), limit, seconds)
     if as_json:
@@ -79,6 +88,8 @@ def print_identity(found: "Identity") -> None:
         print(f"apgcode {found.apgcode}")
     if found.kind == "undecided":
         print("lifegame identify looks further with --generations or --seconds")
+    if found.lifespan is not None and found.objects is None:
+        print("its objects could not be listed within the limits")
     if found.has_parts:
         listed = found.listed_objects()
         counts, names = len(f"{listed[0][0]:,}"), max(len(name) for _, _, name in listed)

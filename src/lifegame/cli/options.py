@@ -164,3 +164,12 @@ def _soup(settings: Pattern, board: str | None, density: float, seed: int | None
     soup = Pattern.random(*settings.frame.size, density, seed)
     name = f"soup of density {density:g}, seed {seed}"
     return soup.replace(rule=settings.rule, board=settings.board, name=name)
+
+
+def numbers_in(text: str, lengths: tuple[int, ...], example: str) -> Any:
+    parts = re.split(r"[x,]", text.replace(" ", "").lower())
+    if len(parts) not in lengths or not all(
+        re.fullmatch(r"-?[0-9]{1,1000}", part) for part in parts
+    ):
+        raise LifeError(f"{example}, not {quoted(text)}")
+    return tuple(map(int, parts)) if len(parts) > 1 else int(parts[0])

@@ -1,7 +1,6 @@
 """`lifegame render`"""
 
 import os
-import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,11 +17,12 @@ from lifegame.cli.options import (
     SeedOption,
     ThreadsOption,
     chosen_rule,
+    numbers_in,
     order_seed,
     starting_pattern,
 )
 from lifegame.cli.output import progress_bar, tell
-from lifegame.errors import BoardError, LifeError, quoted
+from lifegame.errors import BoardError
 from lifegame.integers import parse_count
 from lifegame.rules import Rule
 
@@ -132,10 +132,12 @@ def render(
             step=None if step is None else parse_count(step, "the step"),
             fps=fps,
             cell_size=cell_size,
-            size=None if size is None else _numbers(size, (1, 2), "--size is like 600 or 1280x720"),
+            size=None
+            if size is None
+            else numbers_in(size, (1, 2), "--size is like 600 or 1280x720"),
             viewport=None
             if viewport is None
-            else _numbers(viewport, (4,), "--viewport is like -10,-10,80,60"),
+            else numbers_in(viewport, (4,), "--viewport is like -10,-10,80,60"),
             follow=follow,
             grid=grid,
             caption=caption,
@@ -165,12 +167,3 @@ def _panel_rules(
 
 def _split(values: list[str] | None) -> list[str]:
     return [name.strip() for value in values or [] for name in value.split(",")]
-
-
-def _numbers(text: str, lengths: tuple[int, ...], example: str) -> Any:
-    parts = re.split(r"[x,]", text.replace(" ", "").lower())
-    if len(parts) not in lengths or not all(
-        re.fullmatch(r"-?[0-9]{1,1000}", part) for part in parts
-    ):
-        raise LifeError(f"{example}, not {quoted(text)}")
-    return tuple(map(int, parts)) if len(parts) > 1 else int(parts[0])

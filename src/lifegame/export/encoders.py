@@ -106,7 +106,7 @@ ENCODERS = {
     "apng": Encoder(_through_pillow("PNG"), "image/png", 90),
     "webp": Encoder(_through_pillow("WEBP", lossless=True), "image/webp", 90),
     "mp4": Encoder(
-        _video("mp4", "libx264", crf="16", preset="veryfast", tune="animation"), "video/mp4", 1000
+        _video("mp4", "libx264", crf="21", preset="veryfast", tune="animation"), "video/mp4", 1000
     ),
     "webm": Encoder(
         _video("webm", "libvpx-vp9", crf="20", b="0", deadline="realtime"), "video/webm", 1000

@@ -50,5 +50,8 @@ def _world(subject: Any, rule: Any, order: str | None, seed: int | None) -> Worl
         rule = f"Species/C={subject.cells.top_state + 1}"  # States with no rule can still be shown.
     order = order or settings.get("order", "synchronous")
     seed = settings.get("seed") if seed is None else seed
-    turns: dict[str, Any] = {"order": order, "seed": seed if plain_order_name(order) == "random" else None}
+    turns: dict[str, Any] = {
+        "order": order,
+        "seed": seed if plain_order_name(order) == "random" else None,
+    }
     return World(subject, rule, **settings | turns)

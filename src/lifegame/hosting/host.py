@@ -40,6 +40,7 @@ class Host:
         """Whoever wants the app to end sets it."""
         self.program_listeners: list[Callable[[], None]] = []
         """Each is called when the program has changed its shared world."""
+        self.shared_world = world if is_shared else None
         self._sharing = Sharing(world, session, self._tell) if world and is_shared else None
 
     def share(self, session: Session) -> bool:

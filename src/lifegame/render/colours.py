@@ -102,7 +102,7 @@ def blend(first: Colours, second: Colours, shares: Sequence[float] | NDArray[Any
 
 def _density_curve() -> NDArray[Any]:
     """Ash is 3% full and a glider stream far less, so low densities get most of the contrast."""
-    curve = 0.15 + 0.85 * (np.arange(256) / 255) ** 0.4
+    curve = 0.3 + 0.7 * (np.arange(256) / 255) ** 0.4
     curve[0] = 0
     return curve
 

@@ -152,10 +152,13 @@ def _trial(recipe: Recipe) -> tuple[Tally, float]:
     for number in range(_TRIAL_SOUPS):
         one, seconds = _timed_sift(recipe, range(number, number + 1))
         tally, laps = tally + one, [*laps, seconds]
-        if (exploded := list(tally.unsettled.values()).count(EXPLODES)) >= _TRIAL_EXPLOSIONS:
+        # Under a short limit, a soup that is undecided says nothing about the rule.
+        wild = (EXPLODES, "undecided") if recipe.generations >= USUAL_GENERATIONS else EXPLODES
+        exploded = sum(fate.startswith(wild) for fate in tally.unsettled.values())
+        if exploded >= _TRIAL_EXPLOSIONS:
             raise RuleError(
-                f"{recipe.rule} is explosive: {exploded} of the first {tally.soups} soups kept "
-                "growing past 30,000 cells, so there is little ash to count"
+                f"{recipe.rule.label} is explosive: {exploded} of the first {tally.soups} soups "
+                "kept growing or never settled, so there is little ash to count"
             )
     return tally, sorted(laps)[len(laps) // 4] * len(laps)
 

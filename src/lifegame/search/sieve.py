@@ -172,7 +172,8 @@ class Sieve:
         """Count a soup that was identified. It gives the lifespan, or -1 if there is none."""
         is_late = found.lifespan is None or found.lifespan > self.recipe.generations
         if found.objects is None or found.lifespan is None or is_late:
-            tally.unsettled[number] = found.headline
+            limit = f", past the limit of {self.recipe.generations:,}"
+            tally.unsettled[number] = found.headline + (limit if found.lifespan and is_late else "")
             return -1
         for code, count in found.objects.items():
             tally.count(code, count, number)

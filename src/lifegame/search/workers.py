@@ -1,11 +1,16 @@
 """Who does a census's work: this process, a pool of processes, or a Dask cluster."""
 
+import os
 import signal
+import threading
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
+
+import psutil
 
 from lifegame.errors import LifeError, quoted
 from lifegame.extras import import_extra
@@ -13,7 +18,6 @@ from lifegame.extras import import_extra
 T = TypeVar("T")
 
 _CONNECT_SECONDS = 5
-_IDLE_SECONDS = 10  # Then a worker ends, so that none outlives a census that was killed.
 _MAX_LOSSES = 5
 
 
@@ -56,13 +60,13 @@ class Pool(Crew):
         while True:
             self._executor = self._executor or ProcessPoolExecutor(
                 self._workers,
-                timeout=_IDLE_SECONDS,
-                initializer=signal.signal,
-                initargs=(signal.SIGINT, signal.SIG_IGN),
+                initializer=_serve,
+                initargs=(os.getpid(),),
                 env={"OPENBLAS_NUM_THREADS": "1"},
             )
             try:
-                return self._executor.submit(work, *arguments)  # type: ignore[no-any-return]
+                with _deaf_to_ctrl_c():
+                    return self._executor.submit(work, *arguments)  # type: ignore[no-any-return]
             except BrokenExecutor:
                 self.close()
                 if (losses := self._losses + 1) > _MAX_LOSSES:
@@ -81,6 +85,33 @@ class Pool(Crew):
         executor, self._executor = self._executor, None
         if executor:
             executor.shutdown(kill_workers=True)
+
+
+def _serve(parent: int) -> None:
+    """In a new worker: Ctrl-C is for the parent, and no worker outlives it."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(1)
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process that is started meanwhile inherits this, which covers its imports."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class Cluster(Crew):

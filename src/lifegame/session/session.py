@@ -1,5 +1,6 @@
 """Session: one world on a screen."""
 
+import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -79,7 +80,8 @@ class Session:
         """Where the pointer holds the view that it is dragging."""
         self.player = Player(world, clock, self._on_show)
         self.editor = Editor(self.player)
-        self._has_screen, self._seen_at = False, clock()
+        self._has_screen, self._seen_at = False, -math.inf  # It waits for its first screen.
+        self._was_in_view, self._last_view = False, self.viewport
         self.remember_rule(world.rule)
         self._frame_new_world()
 
@@ -202,6 +204,11 @@ class Session:
         self._keep_drawing()
         self.editor.state = min(self.editor.state, rule.states - 1)
         self.viewport = self.viewport.on_lattice(rule.transition.is_hexagonal)
+        is_in_view = self.viewport.area.intersection(moment.extent).area > 0
+        has_flown_off = self._was_in_view and moment.population and not is_in_view
+        if has_flown_off and self.player.is_running and self._last_view == self.viewport:
+            self.is_following = True
+        self._was_in_view, self._last_view = is_in_view, self.viewport
         if self.is_following and moment.is_line:
             self.viewport = self.viewport.showing_row(moment.generation, moment.extent.y)
         elif self.is_following and not self.player.is_held:

@@ -76,7 +76,7 @@ export function mount(parent, html, transport) {
       picture.take(reply, blocks);
       if (reply.download) {
         download(reply.download.name, blocks[reply.download.block]);
-        app.say(reply.download.note);
+        app.say(`Saved ${reply.download.name}. ${reply.download.note}`);
       }
     },
     draw() {
@@ -85,6 +85,10 @@ export function mount(parent, html, transport) {
       root.classList.toggle("dark", theme === "auto" ? transport.prefersDark() : theme !== "light");
       picture.draw();
       for (const listener of listeners) listener(latest.status, latest);
+    },
+    setWaiting(isWaiting) {
+      const text = "Waiting for Python. If its kernel was restarted, run the cell again.";
+      showText(app.find("#offline"), isWaiting ? text : "");
     },
     setOnline(isOnline) {
       showText(app.find("#offline"), isOnline ? "" : offlineText);

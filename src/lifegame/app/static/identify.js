@@ -16,10 +16,10 @@ export function wireIdentify(app) {
   };
 
   const show = onChange((/** @type {[Status["identity"], boolean]} */ [found, isWorking]) => {
-    const waiting = isWorking ? "Running it to find out…" : "It has changed since.";
+    const waiting = isWorking ? "Running it to find out…" : "The world has changed. Ask again.";
     showText(app.find("#identify-name"), found?.title ?? "");
     showText(app.find("#identify-headline"), found ? `${sentence(found.headline)}.` : waiting);
-    showText(app.find("#identify-code"), found?.apgcode ?? "");
+    showText(app.find("#identify-code"), found?.apgcode ? `Its apgcode is ${found.apgcode}` : "");
     app.find("#identify-go").hidden = !found?.settles_at;
     const rows = (found?.objects ?? []).map(([count, name]) =>
       make("tr", {}, make("td", {}, count), make("td", {}, name)),

@@ -4,6 +4,7 @@
 /** @typedef {{command: Command, data?: Blob, settlers: {resolve: Function, reject: Function}[]}} Waiting */
 
 const POLL_MS = 250;
+const PATIENCE_MS = 3000;
 const HIDDEN_MS = 1000;
 const MAX_BATCH = 64;
 const MAX_PATH = 256;
@@ -22,7 +23,7 @@ export class Link {
   /**
    * @param {Transport} transport
    * @param {{screen(): Screen | null, take(reply: Reply, blocks: Uint8Array<ArrayBuffer>[]): void,
-   *   draw(): void, setOnline(isOnline: boolean): void}} page
+   *   draw(): void, setOnline(isOnline: boolean): void, setWaiting(isWaiting: boolean): void}} page
    */
   constructor(transport, page) {
     this.#transport = transport;
@@ -65,6 +66,8 @@ export class Link {
 
   /** @param {Reply} reply @param {Uint8Array<ArrayBuffer>[]} blocks */
   onReply(reply, blocks) {
+    clearTimeout(this.#timer);
+    this.#page.setWaiting(false);
     this.#underWay?.forEach(({ settlers }, index) => {
       const { value, error } = reply.refused
         ? { error: reply.refused }
@@ -117,6 +120,9 @@ export class Link {
         reject(new Error("that file cannot be read"));
     }
     const commands = batch.map((each) => ({ ...each.command, has_data: Boolean(each.data) }));
+    if (this.#transport.isEmbedded) {
+      this.#timer = setTimeout(() => this.#page.setWaiting(true), PATIENCE_MS);
+    }
     this.#transport.send({ ...screen, commands }, data);
   }
 }

@@ -34,7 +34,10 @@ async function render({ model, el }) {
   const frame = el.appendChild(document.createElement("div"));
   frame.style.cssText = "height: 600px; min-height: 380px; resize: vertical; overflow: hidden;";
   frame.style.cssText += "border: 1px solid #8884; border-radius: 8px;";
-  frame.dataset.lmSuppressShortcuts = "true"; // Or JupyterLab takes the keys for its own.
+  // JupyterLab would take the keys for its own. Those that run a cell it may have.
+  const claimKey = (/** @type {KeyboardEvent} */ { key, shiftKey, ctrlKey }) =>
+    frame.toggleAttribute("data-lm-suppress-shortcuts", key !== "Enter" || !(shiftKey || ctrlKey));
+  window.addEventListener("keydown", claimKey, true);
   const shadow = frame.attachShadow({ mode: "open" });
   shadow.appendChild(document.createElement("style")).textContent =
     files["frame.css"] + files["panels.css"];
@@ -62,6 +65,7 @@ async function render({ model, el }) {
   });
   return () => {
     app.root.remove();
+    window.removeEventListener("keydown", claimKey, true);
     model.off("msg:custom", onMessage);
     model.send({ view });
   };
