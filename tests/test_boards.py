@@ -49,7 +49,6 @@ def test_short_forms():
         "tube:5x5",
         ":T5+1,5+1",
         ":K5*,5*",
-        ":K5*+1,4",
         ":K4*,4+1",
         ":P5+1,5",
         ":S4,5",
@@ -69,3 +68,8 @@ def test_cells_keep_their_place_or_are_centred_or_are_refused():
     assert lg.Rect(8, 3, 4, 2).shift(*board.fit(lg.Rect(8, 3, 4, 2))) == (3, 2, 4, 2)
     with pytest.raises(lg.BoardError, match="3 by 7 cells and does not fit"):
         board.fit(lg.Rect(0, 0, 3, 7))
+
+
+@pytest.mark.parametrize(("given", "same"), [("K30*+3,20", "K30*+1,20"), ("K31*+1,20", "K31*,20")])
+def test_a_klein_bottles_shift_is_read_as_golly_does(given, same):
+    assert lg.World(board=given).board == lg.World(board=same).board

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -84,7 +85,7 @@ def test_the_browser_is_given_a_ticket_and_not_the_token(page, tmp_path):
     (script := tmp_path / "browser.py").write_text(
         "import sys; open(sys.argv[1], 'w').write(sys.argv[2])"
     )
-    command = f"{sys.executable} {script} {tmp_path / 'url'} %s"
+    command = shlex.join([sys.executable, str(script), str(tmp_path / "url"), "%s"])
     with running(*LIFEGAME, "open", "--browser", BROWSER=command) as (_, address):
         given = until(lambda: (tmp_path / "url").exists() and (tmp_path / "url").read_text())
         page.goto(given)

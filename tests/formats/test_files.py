@@ -57,3 +57,16 @@ def test_a_dropped_rule_or_board_is_mentioned(tmp_path):
 def test_wrong_destinations(tmp_path, name, message):
     with pytest.raises(lg.LifeError, match=message):
         lg.save(GLIDER, tmp_path / name)
+
+
+def test_a_rename_that_is_refused_for_a_moment_is_tried_again(tmp_path, monkeypatch):
+    refusals, replace = [PermissionError(13, "in use")], type(tmp_path).replace
+
+    def grudging(draft, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(draft, target)
+
+    monkeypatch.setattr(type(tmp_path), "replace", grudging)
+    lg.save(lg.pattern("glider"), tmp_path / "a.rle")
+    assert (refusals, lg.load(tmp_path / "a.rle").population) == ([], 5)

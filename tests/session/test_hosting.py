@@ -129,3 +129,15 @@ def test_a_start_is_never_another_patterns(data_folder):
         ask(host, "open_file", name="a.rle", data=lg.dumps(GLIDER.replace(generation=30)).encode())
     assert not list(data_folder.glob("*.start.*"))
     assert autosave.all_saved()[0].details == "3 x 3, B3/S23"
+
+
+def test_a_save_that_failed_is_tried_again(data_folder):
+    data_folder.write_text("in the way")
+    with Host(lg.World()) as host:
+        drawing = draw(host, (5, 5), (300, 5))
+        ask(host, "clear")
+        with host.session() as session:
+            pass
+        until(lambda: session.notice)
+        data_folder.unlink()
+    assert [lg.load(each.path) for each in autosave.all_saved()] == [drawing]

@@ -51,6 +51,15 @@ class Ash:
         """After so many generations each object has its shape again."""
         return lcm(*(placed.cluster.orbit.period for placed in self.clusters))
 
+    def is_all_of(self, world: World) -> bool:
+        """Whether the world, in its own generation, is these objects and nothing else."""
+        elapsed, orbits = (
+            world.generation - self.generation,
+            (p.cluster.orbit for p in self.clusters),
+        )
+        population = sum(len(orbit.phases[elapsed % orbit.period]) for orbit in orbits)
+        return population == world.population and self.at(world.generation) == world.snapshot()
+
     def at(self, generation: int) -> Pattern:
         """The objects as they are in any generation, even one before they were made."""
         cells: dict[Point, int] = {}
@@ -123,7 +132,7 @@ def ash_of(
     if not (board.area or all(_keeps_off_edges(each, board, rule.reach) for each in ash.clusters)):
         return None
     # The objects were followed on the plane, and an edge may treat them otherwise.
-    return ash if not board.suffix or ash.at(probe.generation) == probe.snapshot() else None
+    return ash if not board.suffix or ash.is_all_of(probe) else None
 
 
 class _Envelope:

@@ -170,10 +170,7 @@ class Search:
             assert self._found
             self._found = replace(self._found, ash=ash)
             return
-        first = self._first(
-            lambda world: world.snapshot() == ash.at(world.generation),
-            ash.generation - self._start.generation,
-        )
+        first = self._first(ash.is_all_of, ash.generation - self._start.generation)
         lifespan = first.generation - self._start.generation
         facts = {"lifespan": lifespan, "population": first.population, "period": ash.period}
         self._found = self._identity("settles", ash=ash, **facts)

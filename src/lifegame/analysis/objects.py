@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lifegame import library
 from lifegame.analysis.orbits import Laws, Orbit, Shape, bounds_of, laws_of, moved, orbit_of
 from lifegame.analysis.paths import Path, path_of
-from lifegame.analysis.separation import separated
+from lifegame.analysis.separation import islands_of, separated
 from lifegame.formats import apgcode, rle
 from lifegame.geometry import Point
 from lifegame.patterns import Pattern
@@ -51,8 +51,27 @@ def cluster_of(
     laws = laws_of(rule)
     if not (orbit := orbit_of(dict(sorted(cells)), laws, max_period, 12 * len(cells) + 100)):
         return None
-    objects = tuple(Object(code_of(part, rule), part) for part in separated(orbit, laws))
+    objects = _known_islands(orbit, rule, max_period) or tuple(
+        Object(code_of(part, rule), part) for part in separated(orbit, laws)
+    )
     return Cluster(orbit, path_of(orbit), objects)
+
+
+def _known_islands(orbit: Orbit, rule: Transition, max_period: int) -> tuple[Object, ...] | None:
+    """A short cut: most new clusters are only old ones lying close together."""
+    if orbit.dx or orbit.dy or rule.reach > 1 or len(islands := islands_of(orbit)) == 1:
+        return None
+    objects = []
+    for phases in islands:
+        x, y, _, _ = bounds_of(phases[0]) if phases[0] else (0, 0, 0, 0)
+        at_origin = frozenset(moved(phases[0], -x, -y).items())
+        known = phases[0] and cluster_of(at_origin, rule, min(orbit.period, max_period))
+        if not known or known.orbit.dx or known.orbit.dy or orbit.period % known.orbit.period:
+            return None
+        if any(moved(known.orbit.at(time), x, y) != phase for time, phase in enumerate(phases)):
+            return None
+        objects += [Object(code, part.shift(x, y)) for code, part in known.objects]
+    return tuple(objects)
 
 
 def code_of(orbit: Orbit, rule: Transition) -> str:

@@ -75,6 +75,9 @@ class Orbit(NamedTuple):
         turns, phase = divmod(elapsed, self.period)
         return moved(self.phases[phase], turns * self.dx, turns * self.dy)
 
+    def shift(self, dx: int, dy: int) -> "Orbit":
+        return self._replace(phases=tuple(moved(phase, dx, dy) for phase in self.phases))
+
     def shortened(self, grain: int) -> "Orbit":
         """With its least period that is a multiple of `grain`."""
         for period in range(grain, self.period // 2 + 1, grain):
@@ -94,6 +97,9 @@ def orbit_of(cells: Shape, laws: Laws, max_period: int, max_cells: int) -> Orbit
             break
         if not len(phases) % len(laws) and (shift := shift_to(phases[0], cells)):
             return Orbit(tuple(phases), *shift)
+        landmark = len(phases) // 2
+        if (len(phases) - landmark) % len(laws) == 0 and shift_to(phases[landmark], cells):
+            break  # It has fallen into a cycle that the start is no part of.
         phases.append(cells)
     return None
 

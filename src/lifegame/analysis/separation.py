@@ -8,8 +8,9 @@ parts: if one part alone would bring such a cell to life, it needs another to pr
 from collections import defaultdict
 from collections.abc import Iterator
 
-from lifegame.analysis.orbits import Law, Laws, Orbit
+from lifegame.analysis.orbits import Law, Laws, Orbit, Shape
 from lifegame.geometry import Point
+from lifegame.rules.transition import MOORE
 
 Contact = tuple[Law, dict[int, int]]
 """What each piece adds to the view of a cell that stays or falls dead."""
@@ -31,6 +32,19 @@ def separated(orbit: Orbit, laws: Laws) -> list[Orbit]:
             phases[grouping[pieces[time][cell]]][time][cell] = state
     parts = (orbit._replace(phases=tuple(part)) for part in phases.values())
     return [part.shortened(len(laws)) for part in parts]
+
+
+def islands_of(orbit: Orbit) -> list[list[Shape]]:
+    """The phases of each part of an orbit that stands still, where no two parts ever touch."""
+    unseen, islands = set[Point]().union(*orbit.phases), list[list[Shape]]()
+    while unseen:
+        unseen.remove((members := [min(unseen)])[0])
+        for x, y in members:
+            near = unseen.intersection([(x + dx, y + dy) for dx, dy in MOORE])
+            unseen -= near
+            members += near
+        islands.append([{c: phase[c] for c in members if c in phase} for phase in orbit.phases])
+    return islands
 
 
 def _pieces(orbit: Orbit, laws: Laws) -> list[dict[Point, int]]:

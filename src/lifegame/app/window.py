@@ -19,6 +19,7 @@ from typing import Any
 from lifegame.errors import LifeError
 from lifegame.formats import atomic
 
+_CLOSING_SECONDS = 2
 _SIZE, _SMALLEST = (1200, 800), (360, 480)
 
 
@@ -55,6 +56,11 @@ class Window:
         return Path(chosen)
 
     def close(self) -> None:
+        """It is asked first, since the toolkit has temporary files to remove."""
+        assert self._process.stdin
+        with suppress(OSError, subprocess.TimeoutExpired):
+            self._process.stdin.close()
+            self._process.wait(_CLOSING_SECONDS)
         self._process.kill()
         with suppress(OSError), self._process:
             pass
@@ -91,10 +97,13 @@ def _main() -> None:
 
     def answer() -> None:
         window.events.shown.wait()
+        if webview.renderer == "mshtml":  # Internet Explorer's engine, which cannot run the page.
+            print("Windows lacks WebView2", file=sys.stderr, flush=True)
+            os._exit(1)
         print("true", file=answers, flush=True)
         for line in sys.stdin:
             print(json.dumps(_path_to_save(window, json.loads(line))), file=answers, flush=True)
-        os._exit(0)  # The app has ended.
+        window.destroy()  # The app has ended.
 
     threading.Thread(target=answer, daemon=True).start()
     webview.start()

@@ -96,7 +96,9 @@ def _finite(letter: str, sides: str, typed: str) -> Board:
         if shift_y if twist_x else shift_x:
             raise wrong("the shift must be on the twisted edges")
         twisted = "horizontal" if twist_x else "vertical"
-        return KleinBottle(width, height, twisted=twisted, shift=shift_x or shift_y)  # type: ignore[arg-type]
+        # Any other shift is the same as 1 on an edge of even length, and as none on an odd one.
+        shift = int(bool(shift_x or shift_y) and (width if twist_x else height) % 2 == 0)
+        return KleinBottle(width, height, twisted=twisted, shift=shift)  # type: ignore[arg-type]
     if letter == "S":
         if width != height:
             raise wrong("a sphere is as wide as it is high")

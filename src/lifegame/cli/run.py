@@ -197,7 +197,8 @@ def _print_summary(world: World, name: str, seconds: float) -> None:
     x, y, width, height = bounds = world.bounds
     where = f" in {width:,} x {height:,} at ({x}, {y})" if bounds.area else ""
     print(f"generation {world.generation:,}: {counted(world.population, 'cell')}{where}")
-    print(f"rule {world.rule.label}, board {world.board}, {world.engine} engine, {seconds:.3f} s")
+    how = f"rule {world.rule.label}, board {world.board}, {world.engine} engine, {seconds:.3f} s"
+    print(plain(how, sys.stdout))
     for area in (world.board.area, bounds):
         if area and 0 < area.width <= _PICTURE_WIDTH and area.height <= _PICTURE_HEIGHT:
             print(f"\n{draw(world.to_numpy(area), '_*')}")

@@ -8,6 +8,7 @@ import numpy as np
 
 from lifegame import memory
 from lifegame.export.clip import Clip
+from lifegame.export.gif import write_gif
 from lifegame.extras import import_extra
 from lifegame.render.frame import Frame
 
@@ -26,25 +27,7 @@ def _delays(clip: Clip, ticks_per_second: int) -> list[int]:
 
 
 def _write_gif(clip: Clip, file: BinaryIO) -> None:
-    from PIL.GifImagePlugin import getdata, getheader
-
-    before = None
-    for frame, delay in zip(clip.frames(), _delays(clip, 100), strict=True):
-        if before is None:
-            file.writelines(getheader(frame.image(), info={"loop": 0})[0])
-            top, bottom, left, right = 0, None, 0, None
-        else:  # Only the part that changed; if none did, one pixel carries the delay.
-            changed = frame.pixels != before
-            rows, columns = (
-                np.flatnonzero(changed.any(axis=axis)).tolist() or [0] for axis in (1, 0)
-            )
-            top, bottom, left, right = rows[0], rows[-1] + 1, columns[0], columns[-1] + 1
-        part = Frame(np.ascontiguousarray(frame.pixels[top:bottom, left:right]), frame.palette)
-        pieces = getdata(part.image(), (left, top), duration=10 * delay, disposal=1)
-        file.writelines(pieces)
-        pieces.clear()  # Pillow keeps the list on a class, which lingers until it is collected.
-        before = frame.pixels
-    file.write(b";")
+    write_gif(clip.frames(), _delays(clip, 100), file)
 
 
 def _through_pillow(format: str, **settings: object) -> Callable[[Clip, BinaryIO], None]:

@@ -3,12 +3,15 @@
 import errno
 import os
 import stat
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from lifegame.errors import FileError
+
+_PAUSES = (0.02, 0.1, 0.3, 0.6)
 
 
 @contextmanager
@@ -21,7 +24,17 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        _rename(draft, target)
+
+
+def _rename(draft: Path, target: Path) -> None:
+    """On Windows, a virus scanner or a sync service often holds a new file for a moment."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 def check_writable(path: Path) -> None:

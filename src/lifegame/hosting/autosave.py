@@ -8,6 +8,7 @@ import os
 import re
 import threading
 import time
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -92,6 +93,7 @@ class Autosave:
         self._runner = runner
         self._changed, self._closing = threading.Event(), threading.Event()
         self._stems: dict[int, str] = {}
+        self._unwritten = deque[Work](maxlen=MAX_KEPT)
         self._moment: Moment | None = None
         self._course: Pattern | None = None
         self._start: tuple[int, Pattern | None] = -1, None
@@ -123,28 +125,33 @@ class Autosave:
         with self._runner.session() as session:
             player, sheet, has_work = session.player, session.sheet, session.has_work
             moment, start, course = player.moment, player.timeline.start, player.course
-            left_behind = [session.left_behind.popleft() for _ in list(session.left_behind)]
-            is_only_running = player.is_busy and course is self._course and not left_behind
-        if not has_work or (moment is self._moment and not left_behind):
+            self._unwritten.extend(session.left_behind)
+            session.left_behind.clear()
+            is_only_running = player.is_busy and course is self._course
+        if not has_work or (moment is self._moment and not self._unwritten):
             return
         if is_only_running and time.monotonic() < self._rest_until and not self._closing.is_set():
             self._changed.set()
             return
         began = time.monotonic()
         try:
-            for work in [*left_behind, Work(sheet, moment.pattern, start, moment.world.settings)]:
-                if work.pattern or work.start:
-                    self._write(work)
-        except (LifeError, OSError) as error:
+            while self._unwritten:
+                self._write(self._unwritten[0])
+                self._unwritten.popleft()
+            self._write(Work(sheet, moment.pattern, start, moment.world.settings))
+            self._moment = moment
+        except (LifeError, OSError) as error:  # It is tried again at the next change, and the end.
             if not self._has_failed:
                 with self._runner.session() as session:
                     session.say(f"Your work cannot be autosaved: {error}", is_error=True)
             self._has_failed = True
-        self._moment, self._course, ended = moment, course, time.monotonic()
+        self._course, ended = course, time.monotonic()
         self._rest_until = ended + max(_RUNNING_SECONDS, _REST_PER_SAVE * (ended - began))
 
     def _write(self, work: Work) -> None:
         sheet, pattern, start, settings = work
+        if not (pattern or start):
+            return
         if sheet not in self._stems:
             now = time.strftime("%Y-%m-%d_%H-%M-%S")
             self._stems[sheet] = f"{now}_{os.getpid()}-{os.urandom(3).hex()}"

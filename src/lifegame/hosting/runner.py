@@ -11,7 +11,7 @@ from lifegame.session.session import Session
 
 # A thread that wants Python's lock waits this long for it, each time. While Numba compiles, the
 # usual 5 ms would add up to a tenth of a second for every frame.
-_SWITCH_SECONDS = 1e-4
+_SWITCH_SECONDS = 1e-3 if sys.platform == "win32" else 1e-4  # Windows rounds down to milliseconds.
 _LAST_WAIT_SECONDS = 2
 
 

@@ -1,5 +1,6 @@
 """Who does a census's work: this process, a pool of processes, or a Dask cluster."""
 
+import logging
 import os
 import signal
 import threading
@@ -18,6 +19,7 @@ from lifegame.extras import import_extra
 T = TypeVar("T")
 
 _CONNECT_SECONDS = 5
+_LOST = "the connection to the Dask scheduler was lost"
 _MAX_LOSSES = 5
 
 
@@ -123,7 +125,10 @@ class Cluster(Crew):
     @property
     def size(self) -> int:
         self._check()
-        return max(1, sum(self._client.nthreads().values()))
+        try:
+            return max(1, sum(self._client.nthreads().values()))
+        except (OSError, RuntimeError, CancelledError):
+            raise LifeError(_LOST) from None
 
     def submit(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
         self._check()
@@ -145,7 +150,7 @@ class Cluster(Crew):
 
     def _check(self) -> None:
         if self._client.status != "running":
-            raise LifeError("the connection to the Dask scheduler was lost")
+            raise LifeError(_LOST)
 
 
 @contextmanager
@@ -154,6 +159,10 @@ def crew_for(workers: int, scheduler: Any) -> Iterator[Crew]:
     with ExitStack() as stack:
         if isinstance(scheduler, str):
             scheduler = stack.enter_context(_connected(scheduler))
+            # A lost connection is told in one line, and Dask would add pages of its own.
+            for log in map(logging.getLogger, ("distributed", "distributed.client")):
+                stack.callback(log.setLevel, log.level)
+                log.setLevel(logging.CRITICAL)
         if scheduler is None and workers == 1:
             yield Alone()
         elif scheduler is None or hasattr(scheduler, "get_executor"):
