@@ -1,5 +1,6 @@
 """The dense engine, on 50% soups."""
 
+import compileall
 import json
 import random
 import subprocess
@@ -119,6 +120,7 @@ def footprint(folder):
     def command(*words):
         return lambda: timed(lambda: subprocess.run(words, capture_output=True).returncode)
 
+    compileall.compile_dir(lg.__path__[0], quiet=2)  # As pip does, and has done for NumPy.
     (folder / "glider.rle").write_text("x = 3, y = 3\nbo$2bo$3o!")
     ours, theirs = race(
         command(*LIFEGAME, "run", folder / "glider.rle", "-g", "100"),

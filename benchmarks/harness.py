@@ -49,6 +49,7 @@ class Row:
             is_met = self.ratio >= (self.at_least or 0)
         target += "" if is_met else ": **missed**"
         ratio = f"{self.ratio:.2f}" if self.at_most else f"{self.ratio:.1f}x faster"
+        ratio = f"{1 / self.ratio:.1f}x slower" if self.ratio < 1 and not self.at_most else ratio
         figures = [self._figure(self.ours), self._figure(self.theirs), ratio]
         return f"| {' | '.join([self.workload, self.peer, *figures, target])} |"
 

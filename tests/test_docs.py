@@ -7,11 +7,10 @@ import pytest
 from nbclient import NotebookClient
 
 from lifegame.app import beginner, launch
-from lifegame.cli.app import app
+from lifegame.cli.app import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-COMMANDS = [each.name or each.callback.__name__ for each in app.registered_commands]
 
 
 def examples(page, languages):

@@ -9,7 +9,7 @@ from lifegame.integers import whole
 
 MIN_BUDGET = 100_000
 # Asking the system costs more than a small job does.
-_ALWAYS_FITS = 1 << 27
+ALWAYS_FITS = 1 << 27
 # psutil sees the host's memory, and a container may be allowed far less.
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -31,7 +31,7 @@ def available() -> int:
 
 def require(size: int, what: str, advice: str = "") -> None:
     """Refuse a job of `size` bytes that would not fit."""
-    if size > _ALWAYS_FITS and size > (free := available()):
+    if size > ALWAYS_FITS and size > (free := available()):
         problem = f"{what} needs {describe(size)} of memory, and {describe(free)} is free"
         raise TooLargeError(f"{problem}; {advice}" if advice else problem)
 

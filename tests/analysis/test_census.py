@@ -125,10 +125,9 @@ def test_workers_agree_even_when_one_is_killed(alone, monkeypatch):
     killed = []
 
     def kill_one(done):
-        workers = [
-            each for each in psutil.Process().children() if "popen_loky" in str(each.cmdline())
-        ]
         if done > 300 and not killed:
+            children = [each.as_dict(["cmdline", "pid"]) for each in psutil.Process().children()]
+            workers = [psutil.Process(c["pid"]) for c in children if "popen_loky" in str(c)]
             killed.append(workers[0].kill())
 
     assert lg.census(SOUPS, 7, workers=3, progress=kill_one) == alone

@@ -34,11 +34,9 @@ def to_states(cells: Cells, area: Rect) -> States:
 
 def check_array_size(area: Rect) -> None:
     """Refuse to make an array of an area that memory cannot hold."""
-    memory.require(
-        max(area.height, 1) * (area.width + area.width // 4 + 16),
-        f"an array of {readable(area.width)} by {readable(area.height)} cells",
-        "ask for a smaller area, or save it as a macrocell (.mc)",
-    )
+    if (size := max(area.height, 1) * (area.width + area.width // 4 + 16)) > memory.ALWAYS_FITS:
+        what = f"an array of {readable(area.width)} by {readable(area.height)} cells"
+        memory.require(size, what, "ask for a smaller area, or save it as a macrocell (.mc)")
 
 
 def from_words(words: Words, x: int = 0, y: int = 0) -> Cells:

@@ -2,34 +2,37 @@
 
 import sys
 import warnings
+from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 import lifegame
-from lifegame.cli.census import census
-from lifegame.cli.convert import convert
-from lifegame.cli.identify import identify
-from lifegame.cli.open import open_app
 from lifegame.cli.output import tell
-from lifegame.cli.patterns import patterns
-from lifegame.cli.play import play
-from lifegame.cli.render import render
-from lifegame.cli.rules import rules
-from lifegame.cli.run import run
 from lifegame.errors import LifeError
 
-app = typer.Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command("open")(open_app)
-for command in (play, run, identify, census, render, convert, patterns, rules):
-    app.command()(command)
+COMMANDS = ("open", "play", "run", "identify", "census", "render", "convert", "patterns", "rules")
+"""Each is a function in the module of its name, which is imported only if it is needed."""
 
 
-@app.callback(invoke_without_command=True)
+def _app(names: Sequence[str]) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(overview)
+    for name in names:
+        app.command(name)(_function_of(name))
+    return app
+
+
+def _function_of(name: str) -> Callable[..., None]:
+    module = import_module(f"lifegame.cli.{name}")
+    return getattr(module, "open_app" if name == "open" else name)  # type: ignore[no-any-return]
+
+
 def overview(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
@@ -39,7 +42,7 @@ def overview(
         print(f"lifegame {lifegame.__version__}")  # type: ignore[attr-defined]
         raise typer.Exit
     if context.invoked_subcommand is None:
-        open_app()
+        _function_of("open")()
 
 
 def run_command(arguments: list[str]) -> int:
@@ -47,6 +50,7 @@ def run_command(arguments: list[str]) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: tell(f"note: {message}")
+            app = _app([name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS)
             status = app(arguments, prog_name="lifegame", standalone_mode=False)
             print(end="", flush=True)
             return int(status or 0)

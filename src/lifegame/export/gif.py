@@ -22,7 +22,7 @@ from lifegame.cells.bits import States
 from lifegame.engines.threads import thread_count
 from lifegame.render.frame import Frame
 
-_MAX_THREADS, _BATCH_PIXELS = 4, 1 << 19
+_MAX_THREADS, _BATCH_PIXELS = 4, 1 << 21
 _SCREEN_BYTES, _DESCRIPTOR_BYTES = 13, 10
 
 

@@ -37,6 +37,7 @@ def advance(
         stepped = sheet.step_bitmap(list(_rows(field, first, last)), phase, depth)
         result[top:bottom] = stepped[top - first : bottom - first]
 
+    threads = min(threads, max(1, field.nbytes * limit // _THREAD_BYTES))
     count, depth = _plan(field, limit, threads)
     while threads > 1 and field.nbytes * depth < _THREAD_BYTES * threads:
         threads -= 1
