@@ -207,3 +207,11 @@ def test_patterns_lists_and_searches(command):
     assert len(command("patterns")[1].splitlines()) > 100
     assert re.search(r"Gosper glider gun +gun, period 30 ", command("patterns", "GUN")[1])
     assert command("patterns", "zzz")[0] == 1
+
+
+@pytest.mark.parametrize("arguments", [["glider.rle"], ["--rule", "Seeds", "--no-browser"]])
+def test_a_file_or_an_option_with_no_command_opens_the_app(command, monkeypatch, arguments):
+    opened = []
+    monkeypatch.setattr("lifegame.app.launch.launch", lambda host, *_: opened.append(host.close()))
+    Path("glider.rle").write_text("bo$2bo$3o!")
+    assert (command(*arguments)[0], len(opened)) == (0, 1)

@@ -136,7 +136,8 @@ def interrupt_after(lines):
 def test_an_interruption_anywhere_leaves_a_valid_world(engine, monkeypatch):
     monkeypatch.setattr(hashlife, "_EFFORT", 300)
     monkeypatch.setattr(tiled, "_EFFORT", 300)
-    monkeypatch.setattr(tiled, "_MIN_CAPACITY", 20)
+    for module in ("engine", "store"):
+        monkeypatch.setattr(f"lifegame.engines.tiled.{module}.MIN_CAPACITY", 20)
     soup, rng = lg.Pattern.random(64, 64, seed=2), np.random.default_rng(1)
     world, twin = lg.World(soup, engine=engine, memory="100kB"), lg.World(soup, engine="dense")
     world.advance(1)

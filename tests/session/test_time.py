@@ -207,3 +207,13 @@ def test_the_view_goes_after_a_glider_that_has_flown_off():
     desk.pan(dx=2000, dy=0)
     desk.wait(1)
     assert not desk.status["is_following"]
+
+
+def test_a_step_that_fails_stops_the_run_and_says_so(monkeypatch):
+    desk = Desk(GLIDER)
+    with monkeypatch.context() as patch:
+        patch.setattr(lg.World, "advance", lambda *_, **__: 1 / 0)
+        desk.run()
+    assert "ZeroDivisionError" in desk.status["notice"]["text"]
+    desk.step()
+    assert desk.cells == reference(GLIDER, 1)

@@ -1,5 +1,6 @@
 """The commands, gathered, and the turning of their errors into one line each."""
 
+import os
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -47,6 +48,10 @@ def overview(
 
 def run_command(arguments: list[str]) -> int:
     """Run a command line, and return its exit status."""
+    first = arguments[0] if arguments else ""
+    is_app_option = first.startswith("--") and first not in ("--help", "--version")
+    if is_app_option or (first not in COMMANDS and os.path.isfile(first)):  # noqa: PTH113
+        arguments = ["open", *arguments]
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: tell(f"note: {message}")

@@ -1,5 +1,6 @@
 """Job: the stepping, which is all that a host does outside the session's lock."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
@@ -68,6 +69,9 @@ class Job:
             self.result = error
         except MemoryError:
             self.result = TooLargeError("there is not enough memory to go on")
+        except Exception as error:  # A fault of ours must not end the thread, and the app with it.
+            logging.getLogger(__name__).debug("a job failed", exc_info=True)
+            self.result = LifeError(f"lifegame failed to take this step ({error!r:.200})")
 
     def _restart(self, source: Moment | Pattern) -> None:
         world = source.world if isinstance(source, Moment) else World(source, **self._settings)
