@@ -81,7 +81,7 @@ def open_app(browser):
         own = server.address, "data:", "blob:"
         context.on("request", lambda each: each.url.startswith(own) or faults.append(each.url))
         tab = Tab(context.new_page(), host)
-        tab.page.on("pageerror", faults.append)
+        tab.page.on("pageerror", lambda error: faults.append(error))
         tab.page.goto(server.address)
         expect(tab.page.locator("#population")).not_to_be_empty()
         return tab

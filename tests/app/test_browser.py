@@ -258,7 +258,7 @@ def test_earlier_work_is_offered(open_app):
 
 def test_a_paused_page_asks_for_nothing(open_app):
     tab, sent = open_app(lg.World(GLIDER)), []
-    tab.page.on("websocket", lambda socket: socket.on("framesent", sent.append))
+    tab.page.on("websocket", lambda socket: socket.on("framesent", lambda m: sent.append(m)))
     tab.page.reload()
     tab.shows(generation="0")
     tab.page.keyboard.press("n")

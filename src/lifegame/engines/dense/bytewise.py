@@ -81,11 +81,12 @@ class _Visiting:
     ) -> None:
         dx, dy, weights = self.taps.T
         taps = np.stack([dy * where.stride + dx, weights], axis=1)
-        size = max(1, _PART_WORK // len(taps))
+        # Made here, once: two threads that each made it would free each other's.
+        size, cells = max(1, _PART_WORK // len(taps)), where.where
 
         def run(start: int) -> None:
             part = places[start : start + size]
-            arrays = (array.ctypes.data for array in (source, target, where.where, part))
+            arrays = (array.ctypes.data for array in (source, target, cells, part))
             self._kernel(*arrays, len(part), taps.ctypes.data, len(taps))
 
         in_parallel(run, range(0, len(places), size), threads)
