@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifegame.analysis.objects import Cluster, cluster_of
-from lifegame.analysis.orbits import MAX_REACH, Orbit, Shape, bounds_of, moved
+from lifegame.analysis.orbits import MAX_REACH, Orbit, Shape, at_origin, bounds_of, moved
 from lifegame.analysis.paths import may_meet
 from lifegame.analysis.points import Index, Points, groups_of, is_listable, points_of
 from lifegame.boards import Board, Torus, Tube
@@ -120,9 +120,9 @@ def ash_of(
     clusters = []
     for cells in _grouped(points, (numbers * (not as_one)).tolist(), torus):
         check()
-        x, y, _, _ = bounds_of(cells)
+        shape, x, y = at_origin(cells)
         longest = min(window, _MAX_ORBIT_WORK // (len(cells) * (len(rule.neighbourhood) + 1)))
-        if not (cluster := cluster_of(frozenset(moved(cells, -x, -y).items()), rule, longest)):
+        if not (cluster := cluster_of(shape, rule, longest)):
             return None
         clusters.append(Placed(cluster, x, y))
     if not (board.area or _keep_apart(clusters, 2 * rule.reach, window, check)):

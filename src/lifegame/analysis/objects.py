@@ -5,7 +5,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lifegame import library
-from lifegame.analysis.orbits import Laws, Orbit, Shape, bounds_of, laws_of, moved, orbit_of
+from lifegame.analysis.orbits import (
+    Laws,
+    Orbit,
+    Shape,
+    at_origin,
+    bounds_of,
+    laws_of,
+    moved,
+    orbit_of,
+)
 from lifegame.analysis.paths import Path, path_of
 from lifegame.analysis.separation import islands_of, separated
 from lifegame.formats import apgcode, rle
@@ -51,21 +60,22 @@ def cluster_of(
     laws = laws_of(rule)
     if not (orbit := orbit_of(dict(sorted(cells)), laws, max_period, 12 * len(cells) + 100)):
         return None
-    objects = _known_islands(orbit, rule, max_period) or tuple(
+    objects = _known_islands(orbit, rule) or tuple(
         Object(code_of(part, rule), part) for part in separated(orbit, laws)
     )
     return Cluster(orbit, path_of(orbit), objects)
 
 
-def _known_islands(orbit: Orbit, rule: Transition, max_period: int) -> tuple[Object, ...] | None:
+def _known_islands(orbit: Orbit, rule: Transition) -> tuple[Object, ...] | None:
     """A short cut: most new clusters are only old ones lying close together."""
     if orbit.dx or orbit.dy or rule.reach > 1 or len(islands := islands_of(orbit)) == 1:
         return None
     objects = []
     for phases in islands:
-        x, y, _, _ = bounds_of(phases[0]) if phases[0] else (0, 0, 0, 0)
-        at_origin = frozenset(moved(phases[0], -x, -y).items())
-        known = phases[0] and cluster_of(at_origin, rule, min(orbit.period, max_period))
+        if not phases[0]:
+            return None
+        shape, x, y = at_origin(phases[0])
+        known = cluster_of(shape, rule, orbit.period)
         if not known or known.orbit.dx or known.orbit.dy or orbit.period % known.orbit.period:
             return None
         if any(moved(known.orbit.at(time), x, y) != phase for time, phase in enumerate(phases)):
@@ -75,11 +85,11 @@ def _known_islands(orbit: Orbit, rule: Transition, max_period: int) -> tuple[Obj
 
 
 def code_of(orbit: Orbit, rule: Transition) -> str:
-    x, y, _, _ = bounds_of(first := orbit.phases[0])
+    shape, _, _ = at_origin(orbit.phases[0])
     if sum(map(len, orbit.phases)) > MAX_CODE_CELLS or max(map(_side_of, orbit.phases)) > _MAX_SIDE:
         kind = "q" if orbit.dx or orbit.dy else "p" if orbit.period > 1 else "s"
-        return f"ov_{kind}{len(first) if kind == 's' else orbit.period}"
-    return _code_of(frozenset(moved(first, -x, -y).items()), rule, orbit.period)
+        return f"ov_{kind}{len(shape) if kind == 's' else orbit.period}"
+    return _code_of(shape, rule, orbit.period)
 
 
 def name_of(code: str, rule: Rule) -> str | None:

@@ -116,6 +116,12 @@ def moved(cells: Shape, dx: int, dy: int) -> Shape:
     return {(x + dx, y + dy): state for (x, y), state in cells.items()} if dx or dy else cells
 
 
+def at_origin(cells: Shape) -> tuple[frozenset[tuple[Point, int]], int, int]:
+    """The shape as a key that is the same wherever it lies, and the x and y where it does."""
+    x, y, _, _ = bounds_of(cells)
+    return frozenset(moved(cells, -x, -y).items()), x, y
+
+
 def bounds_of(cells: Shape) -> Rect:
     xs, ys = zip(*cells, strict=True)
     return Rect.between(min(xs), min(ys), max(xs) + 1, max(ys) + 1)

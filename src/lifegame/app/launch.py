@@ -6,7 +6,7 @@ import threading
 import webbrowser
 from contextlib import ExitStack, suppress
 from importlib.util import find_spec
-from typing import Literal
+from typing import Literal, get_args
 
 from numpy.typing import ArrayLike
 
@@ -20,7 +20,7 @@ from lifegame.session.downloads import Download
 from lifegame.world import World
 
 Place = Literal["auto", "notebook", "window", "browser", "address"]
-_PLACES = ("auto", "notebook", "window", "browser", "address")
+_PLACES = get_args(Place)
 
 
 def show(subject: World | Pattern | ArrayLike | None = None, *, where: Place = "auto") -> None:

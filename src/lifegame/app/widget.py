@@ -17,6 +17,7 @@ from lifegame.world import World
 
 _MAX_VIEWS, _MAX_UNSEEN = 16, 4
 _widgets: list["Widget"] = []
+_STATIC = static_files()
 
 
 def widget_of(world: World) -> "Widget | None":
@@ -25,8 +26,8 @@ def widget_of(world: World) -> "Widget | None":
 
 
 class Widget(anywidget.AnyWidget):
-    _esm = static_files()["widget.js"]
-    _files = traitlets.Dict(static_files()).tag(sync=True)
+    _esm = _STATIC["widget.js"]
+    _files = traitlets.Dict(_STATIC).tag(sync=True)
 
     def __init__(self, host: Host) -> None:
         super().__init__()

@@ -7,7 +7,7 @@ import numpy as np
 from lifegame.analysis.identifying import Search
 from lifegame.analysis.identity import Identity
 from lifegame.analysis.objects import cluster_of
-from lifegame.analysis.orbits import bounds_of, moved
+from lifegame.analysis.orbits import at_origin, moved
 from lifegame.cells.quadtree import LEAF
 from lifegame.compiler.llvm.blocks import TILE, tile_kernel
 from lifegame.engines.tiled.store import Tiles
@@ -140,9 +140,8 @@ class Sieve:
         key = self._arrays[driver.KEY][: self._arrays[driver.KEY][0] + 1]
         before, cells = _cells_of(key[1::2].tolist()), _cells_of(key[2::2].tolist())
         kind, path, codes = driver.RESTLESS, (0.0,) * 6, tuple[str, ...]()
-        x, y, _, _ = bounds_of(cells or before)
-        at_origin = frozenset(moved(cells, -x, -y).items())
-        if cells and (cluster := cluster_of(at_origin, self.recipe.rule.transition, _MAX_PERIOD)):
+        shape, x, y = at_origin(cells or before)
+        if cells and (cluster := cluster_of(shape, self.recipe.rule.transition, _MAX_PERIOD)):
             orbit, path = cluster.orbit, cluster.path.shift(x, y)
             is_calm = orbit.period <= 2 and not (orbit.dx or orbit.dy)
             is_calm &= moved(orbit.at(-1), x, y) == before
@@ -170,10 +169,10 @@ class Sieve:
 
     def _count(self, number: int, found: Identity, tally: Tally) -> int:
         """Count a soup that was identified. It gives the lifespan, or -1 if there is none."""
-        is_late = found.lifespan is None or found.lifespan > self.recipe.generations
+        is_late = found.lifespan is not None and found.lifespan > self.recipe.generations
         if found.objects is None or found.lifespan is None or is_late:
             limit = f", past the limit of {self.recipe.generations:,}"
-            tally.unsettled[number] = found.headline + (limit if found.lifespan and is_late else "")
+            tally.unsettled[number] = found.headline + (limit if is_late else "")
             return -1
         for code, count in found.objects.items():
             tally.count(code, count, number)

@@ -133,7 +133,7 @@ class TerminalApp(App[None]):
 
     def on_mount(self) -> None:
         self._stop_listening = self._host.runner.listen(self._on_change)
-        if self._host.autosave.earlier_work() and self._host.is_welcome:
+        if self._host.is_welcome and self._host.autosave.earlier_work():
             self.notify("Press o to continue with your earlier work.")
 
     def on_unmount(self) -> None:
