@@ -59,6 +59,15 @@ def test_random_rules(corpus, engine):
     assert checked == (60 if engine in ("tiled", "hashlife") else 208)
 
 
+def test_maps_of_six_neighbours(corpus):
+    cases = map(json.loads, (corpus / "more-rules.jsonl").read_text().splitlines())
+    cases = [case for case in cases if case["family"].startswith("hexagonal-map")]
+    assert {case["family"] for case in cases} == {"hexagonal-map", "hexagonal-map-generations"}
+    for case in cases:
+        world = lg.World(lg.parse(case["start"])).advance(case["generations"])
+        assert at_origin(world.snapshot()) == at_origin(lg.parse(case["end"])), case["start"]
+
+
 def test_files_as_people_save_paste_or_break_them(corpus):
     rows = table(corpus / "inputs" / "expected.tsv")
     assert len(rows) == 31

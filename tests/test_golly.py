@@ -50,9 +50,21 @@ def test_random_rules_on_every_board(golly, tmp_path, family):
         soup = lg.Pattern.from_numpy(soup_for(rule, 36, 35, seed), seed % 5, seed % 3)
         text = lg.dumps(soup.replace(rule=rule, board=board))
         # Golly must agree with the canonical spelling, and with that of a MAP as it was given.
-        given = text.replace(str(lg.Rule(rule)), rule) if family == "map" and seed % 2 else text
-        (tmp_path / "in.rle").write_text(given)
-        assert_matches(tmp_path / "in.rle", 5 + seed, tmp_path)
+        for spelling in {str(lg.Rule(rule)), rule} if family == "map" else [str(lg.Rule(rule))]:
+            (tmp_path / "in.rle").write_text(text.replace(str(lg.Rule(rule)), spelling))
+            assert_matches(tmp_path / "in.rle", 5 + seed, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("states", "algorithm"),
+    [("", "QuickLife"), ("", "HashLife"), ("/2", "Generations"), ("/4", "Generations")],
+)
+def test_a_map_of_six_neighbours_is_read_as_each_algorithm_does(golly, tmp_path, states, algorithm):
+    runs = lg.dumps(lg.Pattern.random(20, 20, seed=1)).partition("B3/S23")[2]
+    (tmp_path / "in.rle").write_text(
+        f"x = 20, y = 20, rule = MAPO3sVPh44cNAuhQ4U5acPag{states}{runs}"
+    )
+    assert_matches(tmp_path / "in.rle", 8, tmp_path, algorithm=algorithm)
 
 
 @pytest.mark.parametrize("folder", ["Generations", "Larger-than-Life", "Non-Totalistic", "Loops"])

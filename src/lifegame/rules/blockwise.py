@@ -56,7 +56,7 @@ class Blockwise(Transition):
         for number in range(0, 256, 2) if self.states == 2 else ():
             if _wolfram_blocks(number) == self.living:
                 return f"W{number}"
-        # Golly 3.3's algorithms disagree on the order of six neighbours, so we write all eight.
+        # Golly's algorithms disagree on the order of six neighbours, so we write all eight.
         bits = [
             block in self.living
             for block in _map_blocks(6 if self.neighbourhood == VON_NEUMANN else 86)
@@ -163,7 +163,8 @@ def _parse_map(text: str) -> Transition:
     for length in _MAP_NEIGHBOURHOODS:
         if parts := re.fullmatch(rf"([^=]{{{length}}})(?:==)?(?:/([0-9]{{1,9}}))?", text):
             bits = np.unpackbits(np.frombuffer(base64.b64decode(parts[1] + "=="), np.uint8))
-            cases = _map_blocks(length)
+            # A number of states, even 2, sends a rule to Golly's algorithm for Generations.
+            cases = _map_blocks(length) if length != 22 or parts[2] else _quicklife_hexagon_blocks()
             chosen = {block for block, bit in zip(cases, bits, strict=True) if bit}
             living = {block for block in _BLOCKS if block & cases[-1] in chosen}
             return from_blocks(living, int(parts[2] or 2))
@@ -179,6 +180,15 @@ def _map_blocks(length: int) -> list[int]:
     """The block of each bit of a MAP with so many characters."""
     mask = CENTRE + sum(map(bit_of, _MAP_NEIGHBOURHOODS[length]))
     return [block for block in _BLOCKS if not block & ~mask]
+
+
+def _quicklife_hexagon_blocks() -> list[int]:
+    """The same for six neighbours, which Golly's QuickLife and LifeViewer take from the bottom."""
+    lowest_first = [(0, -1), (-1, -1), (1, 0), (0, 0), (-1, 0), (1, 1), (0, 1)]
+    return [
+        sum(bit_of(offset) for place, offset in enumerate(lowest_first) if index >> place & 1)
+        for index in range(128)
+    ]
 
 
 def _wolfram_blocks(number: int) -> set[int]:
