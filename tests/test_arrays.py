@@ -57,3 +57,17 @@ def test_nested_lists_and_empty_batches():
 def test_mistakes_are_explained(array, settings, message):
     with pytest.raises(lg.LifeError, match=message):
         lg.evolve(array, **settings)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "states", "expected"),
+    [
+        (np.int8, 128, np.int8),
+        (np.int8, 200, np.uint8),
+        (bool, 3, np.uint8),
+        (np.float16, 256, np.float16),
+    ],
+)
+def test_a_type_that_is_too_small_for_the_states_gives_way(dtype, states, expected):
+    result = lg.evolve(np.ones((1, 1), dtype), states - 2, f"//{states}")
+    assert (result.tolist(), result.dtype) == ([[states - 1]], expected)

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lifegame.boards import Board, as_board
+from lifegame.boards.order import as_order
 from lifegame.cells import bits
 from lifegame.engines.base import Setup
 from lifegame.engines.dense import batch
-from lifegame.engines.order import as_order
 from lifegame.engines.threads import thread_count
 from lifegame.errors import BoardError, LifeError
 from lifegame.integers import whole
@@ -28,6 +28,8 @@ def evolve(
     threads: int | None = None,
 ) -> NDArray[Any]:
     """A new array of the same shape and type, so many generations later.
+
+    If that type cannot hold all of the rule's states, as bool and int8 may not, it is uint8.
 
     The last two axes are [y, x], and any axes before them are a batch of separate boards. For a
     rule on a line the last axis alone is a board. The board is a torus unless you name another.
@@ -51,5 +53,5 @@ def evolve(
     rule.check_state(int(boards.max(initial=0)))
     setup = Setup(rule.transition, board, thread_count(threads), order=as_order(order, seed, board))
     result = batch.advance(boards, setup, whole(generations, "the number of generations", 0))
-    fits = given.dtype != np.bool_ or rule.states == 2
+    fits = np.uint8(rule.states - 1).astype(given.dtype) == rule.states - 1
     return result.reshape(given.shape).astype(given.dtype if fits else np.uint8, copy=False)
