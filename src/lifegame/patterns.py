@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from lifegame import memory
 from lifegame.boards import Board, as_board, split_board
+from lifegame.boards.order import as_order, plain_order_name
 from lifegame.cells import algebra, bits, convert
 from lifegame.cells.bits import States
 from lifegame.cells.quadtree import EMPTY, Cells
@@ -30,12 +31,15 @@ class Pattern:
 
     `|`, `&`, `-` and `^` treat patterns as sets of cells. Iterating gives each (x, y) that is
     not dead. `size` is the width and height that the source declared, blank margins included.
+    `order` is that in which a finite board's cells are updated, and `seed` is a random order's.
     """
 
     cells: Cells = EMPTY
     _: KW_ONLY
     rule: Rule | None = None
     board: Board | None = None
+    order: str = "synchronous"
+    seed: int | None = None
     size: Size | None = None
     generation: int = 0
     name: str = ""
@@ -120,9 +124,18 @@ class Pattern:
         return against(self.background, convert.to_states(shown.cells, area))
 
     def replace(
-        self, *, rule: RuleLike | None = None, board: Board | str | None = None, **details: Any
+        self,
+        *,
+        rule: RuleLike | None = None,
+        board: Board | str | None = None,
+        order: str | None = None,
+        seed: int | None = None,
+        **details: Any,
     ) -> "Pattern":
-        """The same cells with another rule, board, generation, name, author or comments."""
+        """The same cells with another rule, board, order, generation, name, author or comments.
+
+        An endless board has only the synchronous order, so the pattern's own goes with its board.
+        """
         if isinstance(rule, str):
             rule, suffix_board = split_board(rule)
             if suffix_board and board and as_board(board, self.size) != suffix_board:
@@ -132,6 +145,13 @@ class Pattern:
             details["rule"] = as_rule(rule)
         if board is not None:
             details["board"] = as_board(board, self.size or self.bounds.size)
+        if board is not None or order is not None or seed is not None:
+            board = details.get("board", self.board)
+            if order is None:
+                order = self.order if board and board.area else "synchronous"
+            if seed is None and plain_order_name(order) == self.order:
+                seed = self.seed
+            details["order"], details["seed"] = as_order(order, seed, board)
         if "generation" in details:
             details["generation"] = whole(details["generation"], "the generation", 0)
         if isinstance(comments := details.get("comments"), str):
@@ -215,6 +235,7 @@ class Pattern:
         x, y, width, height = self.bounds
         facts = [counted(self.population, "cell"), f"{width}x{height} at ({x}, {y})"]
         facts += [str(fact) for fact in (self.rule and self.rule.label, self.board) if fact]
+        facts += [f"{self.order} order"] if self.order != "synchronous" else []
         facts += [f"generation {self.generation:,}"] if self.generation else []
         title = f"<Pattern{f' {self.name!r}' if self.name else ''}: {', '.join(facts)}>"
         if not self or width > _REPR_WIDTH or height > _REPR_HEIGHT:
@@ -226,13 +247,16 @@ class Pattern:
         return replace(self, cells=cells.shift(dx, dy))
 
     def _combined(self, other: object, merge: Callable[[Cells, Cells], Cells]) -> "Pattern":
-        """A new pattern, so it takes a rule, board and generation but no name or comments."""
+        """A new pattern, so it takes how it evolves, but no name or comments."""
         if not isinstance(other, Pattern):
             return NotImplemented  # type: ignore[no-any-return]
+        on_board = self if self.board else other
         return Pattern(
             merge(self.cells, other.cells),
             rule=self.rule or other.rule,
-            board=self.board or other.board,
+            board=on_board.board,
+            order=on_board.order,
+            seed=on_board.seed,
             size=self.size if self.size == other.size else None,
             generation=self.generation,
         )

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lifegame.boards import Board, Box, Fixed, Plane
+from lifegame.boards.order import Order
 from lifegame.cells import algebra
 from lifegame.cells.bits import States
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import Raster
 from lifegame.engines.auto import AutoEngine
 from lifegame.engines.base import Engine, Setup
-from lifegame.engines.order import as_order
 from lifegame.engines.registry import engine_class, new_engine
 from lifegame.engines.threads import thread_count
 from lifegame.errors import BoardError, LifeError
@@ -57,8 +57,9 @@ def _changing(method: _Method) -> _Method:
 class World:
     """A pattern evolving under a rule on a board.
 
-    `start` is a Pattern or any array-like; without it the world is empty. The rule and the board
-    are the pattern's own unless you give them, and failing that B3/S23 and the plane.
+    `start` is a Pattern or any array-like; without it the world is empty. The rule, the board and
+    the order are the pattern's own unless you give them, and failing that B3/S23, the plane and
+    "synchronous".
 
     On a finite board, `order` may be "in-place" (row by row) or "random" (repeatable by `seed`):
     each cell then sees the new states of those that went before it.
@@ -73,13 +74,14 @@ class World:
         rule: RuleLike | None = None,
         board: Board | str | None = None,
         *,
-        order: str = "synchronous",
+        order: str | None = None,
         seed: int | None = None,
         engine: str = "auto",
         threads: int | None = None,
         memory: int | str | None = None,
     ) -> None:
-        pattern = _as_pattern(start).replace(rule=rule, board=board).placed()
+        pattern = _as_pattern(start).replace(rule=rule, board=board, order=order, seed=seed)
+        pattern = pattern.placed()
         self.lock = RLock()
         """Held during each call, since a window or a widget reads the world from its own thread."""
         self.watchers: tuple[Callable[[], None], ...] = ()
@@ -88,6 +90,8 @@ class World:
         self._about = Pattern(
             rule=self._rule,
             board=self._board,
+            order=pattern.order,
+            seed=pattern.seed,
             size=self._board.area.size if self._board.area else None,
             name=pattern.name,
             author=pattern.author,
@@ -102,7 +106,7 @@ class World:
             self._board,
             thread_count(threads),
             budget,
-            as_order(order, seed, self._board),
+            Order(pattern.order, pattern.seed),
         )
         self._engine, self._wanted_engine = _engine_for(engine, setup, pattern.cells), engine
         self._engine.load(pattern.cells, pattern.generation)
@@ -223,9 +227,9 @@ class World:
 
     @_changing
     def become(self, other: "World") -> None:
-        """Take another world's cells, generation, rule and board in place of this one's."""
+        """Take another world's cells, generation, rule, board and order in place of this one's."""
         twin = other.__copy__()
-        if self._engine.name == "hashlife" and self._engine.setup == twin._engine.setup:
+        if self._engine.name == "hashlife" and self._engine.setup is twin._engine.setup:
             self._engine.load(twin._engine.snapshot(), twin.generation)  # It keeps what it learnt.
             twin._engine = self._engine
         vars(self).update(vars(twin), lock=self.lock, watchers=self.watchers)
@@ -285,15 +289,9 @@ class World:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The keywords with which `World` makes another that runs as this one does."""
+        """The keywords with which `World` runs a snapshot on the engine that this one has."""
         setup = self._engine.setup
-        return {
-            "order": setup.order.name,
-            "seed": setup.order.seed if setup.order.name == "random" else None,
-            "engine": self._wanted_engine,
-            "threads": setup.threads,
-            "memory": setup.memory,
-        }
+        return {"engine": self._wanted_engine, "threads": setup.threads, "memory": setup.memory}
 
     @_reading
     def __copy__(self) -> "World":

@@ -215,3 +215,13 @@ def test_a_file_or_an_option_with_no_command_opens_the_app(command, monkeypatch,
     monkeypatch.setattr("lifegame.app.launch.launch", lambda host, *_: opened.append(host.close()))
     Path("glider.rle").write_text("bo$2bo$3o!")
     assert (command(*arguments)[0], len(opened)) == (0, 1)
+
+
+@pytest.mark.parametrize("order", ["in-place", "random"])
+def test_a_run_in_two_halves_keeps_its_order(command, order):
+    start = ["--random", 0.4, "--seed", 3, "--board", "torus:20x20", "--order", order]
+    assert command("run", *start, "-g", 5, "-o", "half.rle") == (0, "", "")
+    assert command("run", "half.rle", "-g", 5, "-o", "-") == command(
+        "run", *start, "-g", 10, "-o", "-"
+    )
+    assert f"{order} order" in command("run", "half.rle", "-g", 0)[1]

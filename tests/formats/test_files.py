@@ -70,3 +70,25 @@ def test_a_rename_that_is_refused_for_a_moment_is_tried_again(tmp_path, monkeypa
     monkeypatch.setattr(type(tmp_path), "replace", grudging)
     lg.save(lg.pattern("glider"), tmp_path / "a.rle")
     assert (refusals, lg.load(tmp_path / "a.rle").population) == ([], 5)
+
+
+@pytest.mark.parametrize("name", ["a.rle", "a.mc", "a.rle.gz"])
+@pytest.mark.parametrize("order", ["synchronous", "in-place", "random"])
+def test_a_saved_world_goes_on_in_its_own_order(tmp_path, name, order):
+    soup = lg.Pattern.random(20, 15, seed=1).replace(comments="mine")
+    world = lg.World(soup, board="torus", order=order).advance(3)
+    lg.save(world.snapshot(), tmp_path / name)
+    back = lg.load(tmp_path / name)
+    assert (back.order, back.comments) == (order, ("mine",))
+    assert lg.World(back).advance(9).snapshot() == world.advance(9).snapshot()
+
+
+def test_an_order_can_be_replaced_and_goes_with_a_finite_board(tmp_path):
+    pattern = GLIDER.replace(board="box:9x9", order="random", seed=7)
+    assert lg.World(pattern, order="random").snapshot().seed == 7
+    assert lg.World(pattern, seed=8).snapshot().seed == 8
+    assert lg.World(pattern, order="synchronous").order == "synchronous"
+    assert lg.World(pattern | GLIDER.shift(4, 4), board="torus:12x12").order == "random"
+    assert lg.World(pattern, board="plane").order == "synchronous"
+    with pytest.warns(lg.LifeWarning, match="the random order"):
+        lg.save(pattern, tmp_path / "glider.csv")

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from lifegame import library
-from lifegame.engines.order import ORDER_NAMES
+from lifegame.boards.order import ORDER_NAMES
 from lifegame.render.lattices import Squares
 from lifegame.rules.names import NAMED_RULES
 from lifegame.session.look import THEME_NAMES

@@ -47,7 +47,7 @@ def identify(
     rule: RuleOption = None,
     rules_dir: RulesDirOption = None,
     board: BoardOption = None,
-    order: OrderOption = "synchronous",
+    order: OrderOption = None,
     density: RandomOption = None,
     seed: SeedOption = None,
 ) -> None:

@@ -40,7 +40,7 @@ def open_app(
     rule: RuleOption = None,
     rules_dir: RulesDirOption = None,
     board: BoardOption = None,
-    order: OrderOption = "synchronous",
+    order: OrderOption = None,
     engine: EngineOption = "auto",
     threads: ThreadsOption = None,
     memory: MemoryOption = None,

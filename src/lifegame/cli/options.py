@@ -9,7 +9,7 @@ import typer
 
 from lifegame import formats
 from lifegame.boards import split_board
-from lifegame.engines.order import ORDER_NAMES, plain_order_name
+from lifegame.boards.order import ORDER_NAMES, plain_order_name
 from lifegame.engines.registry import ENGINE_NAMES
 from lifegame.errors import BoardError, FileError, LifeError, quoted
 from lifegame.integers import new_seed
@@ -50,7 +50,7 @@ RulesDirOption = Annotated[
     list[str] | None, typer.Option("--rules-dir", metavar="DIR", help="A folder of .rule files.")
 ]
 OrderOption = Annotated[
-    str, typer.Option("--order", metavar="NAME", help=f"One of {', '.join(ORDER_NAMES)}.")
+    str | None, typer.Option("--order", metavar="NAME", help=f"One of {', '.join(ORDER_NAMES)}.")
 ]
 EngineOption = Annotated[
     str, typer.Option("--engine", metavar="NAME", help=f"One of {', '.join(ENGINE_NAMES)}.")
@@ -103,8 +103,9 @@ def chosen_rule(rule: str | None, rules_dir: Folders) -> Pattern:
 
 
 def starting_world(
-    pattern: Pattern, density: float | None, seed: int | None, order: str, **settings: Any
+    pattern: Pattern, density: float | None, seed: int | None, order: str | None, **settings: Any
 ) -> World:
+    order = order or pattern.order
     return World(pattern, order=order, seed=order_seed(order, density, seed), **settings)
 
 

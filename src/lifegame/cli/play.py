@@ -45,7 +45,7 @@ def play(
     rule: RuleOption = None,
     rules_dir: RulesDirOption = None,
     board: BoardOption = None,
-    order: OrderOption = "synchronous",
+    order: OrderOption = None,
     engine: EngineOption = "auto",
     threads: ThreadsOption = None,
     memory: MemoryOption = None,

@@ -113,12 +113,12 @@ def render(
 
     rules, orders = rule or [], [name.lower() for name in _split(order)]
     pattern = starting_pattern(source, rules[0] if rules else None, rules_dir, board, density, seed)
+    orders = orders or [pattern.order]
     turns_seed = order_seed("random" if "random" in orders else "", density, seed)
-    first_order = orders[0] if orders else "synchronous"
     world = World(
         pattern,
-        order=first_order,
-        seed=turns_seed if first_order == "random" else None,
+        order=orders[0],
+        seed=turns_seed if orders[0] == "random" else None,
         engine=engine,
         threads=threads,
         memory=memory,

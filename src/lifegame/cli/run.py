@@ -70,7 +70,7 @@ def run(
     rule: RuleOption = None,
     rules_dir: RulesDirOption = None,
     board: BoardOption = None,
-    order: OrderOption = "synchronous",
+    order: OrderOption = None,
     engine: EngineOption = "auto",
     threads: ThreadsOption = None,
     memory: MemoryOption = None,
@@ -137,8 +137,6 @@ class _Outputs(NamedTuple):
             print_pattern(world.snapshot())
         elif self.cells is not None:
             save_result(world.snapshot(), self.cells)
-        if self.cells is not None and world.order != "synchronous":
-            tell(f"note: a file does not keep the order: give --order {world.order} to go on")
 
     def save_unfinished(self, world: World, history: Populations) -> None:
         if self.cells not in (None, "-"):
@@ -197,8 +195,9 @@ def _print_summary(world: World, name: str, seconds: float) -> None:
     x, y, width, height = bounds = world.bounds
     where = f" in {width:,} x {height:,} at ({x}, {y})" if bounds.area else ""
     print(f"generation {world.generation:,}: {counted(world.population, 'cell')}{where}")
-    how = f"rule {world.rule.label}, board {world.board}, {world.engine} engine, {seconds:.3f} s"
-    print(plain(how, sys.stdout))
+    how = [f"rule {world.rule.label}", f"board {world.board}"]
+    how += [f"{world.order} order"] if world.order != "synchronous" else []
+    print(plain(", ".join([*how, f"{world.engine} engine", f"{seconds:.3f} s"]), sys.stdout))
     for area in (world.board.area, bounds):
         if area and 0 < area.width <= _PICTURE_WIDTH and area.height <= _PICTURE_HEIGHT:
             print(f"\n{draw(world.to_numpy(area), '_*')}")

@@ -7,10 +7,10 @@ from typing import ClassVar, NamedTuple
 
 from lifegame import memory
 from lifegame.boards import Board, Plane
+from lifegame.boards.order import Order
 from lifegame.cells import algebra, convert
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import Raster, raster_of
-from lifegame.engines.order import Order
 from lifegame.errors import EngineError
 from lifegame.geometry import Point, Rect
 from lifegame.rules import Transition

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lifegame.engines.order import plain_order_name
+from lifegame.boards.order import plain_order_name
 from lifegame.errors import LifeError
 from lifegame.export.options import Options
 from lifegame.fates import Fate
@@ -43,15 +43,12 @@ def key_for(worlds: list[World]) -> list[tuple[int, str]]:
 def _world(subject: Any, rule: Any, order: str | None, seed: int | None) -> World:
     settings: dict[str, Any] = {}
     if isinstance(subject, World):
-        if rule is None and order is None:
+        if rule is None and order is None and seed is None:
             return subject  # Only copies of it are ever stepped.
         subject, settings = subject.snapshot(), subject.settings
-    if isinstance(subject, Pattern) and not (rule or subject.rule) and subject.cells.top_state > 1:
-        rule = f"Species/C={subject.cells.top_state + 1}"  # States with no rule can still be shown.
-    order = order or settings.get("order", "synchronous")
-    seed = settings.get("seed") if seed is None else seed
-    turns: dict[str, Any] = {
-        "order": order,
-        "seed": seed if plain_order_name(order) == "random" else None,
-    }
-    return World(subject, rule, **settings | turns)
+    if isinstance(subject, Pattern):
+        order = order or subject.order
+        if not (rule or subject.rule) and subject.cells.top_state > 1:
+            rule = f"Species/C={subject.cells.top_state + 1}"  # States with no rule can be shown.
+    is_random = plain_order_name(order) == "random"
+    return World(subject, rule, order=order, seed=seed if is_random else None, **settings)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
 from lifegame.boards import Board, split_board
+from lifegame.boards.order import Order, as_order
 from lifegame.cells.quadtree import Cells
 from lifegame.errors import FormatError, LifeError, TooLargeError
 from lifegame.geometry import Point, Rect, Size
@@ -19,6 +20,7 @@ MAX_WRITTEN_CELLS = 4 * 10**8
 
 Content = TypeVar("Content", str, bytes)
 _RULE_IN_PROSE = re.compile(r"\brule *+([=:]) *+(\S++)", re.IGNORECASE)
+_ORDER = re.compile(r"Update order: (in-place|random)(?:, seed ([0-9]{1,1001}))?")
 _LINE = re.compile(r"^.*$", re.MULTILINE)
 
 
@@ -81,16 +83,28 @@ class Header:
         """The pattern of this header and these cells, put on its board."""
         if rule := self.final_rule:
             rule.check_state(cells.top_state)
+        order = self._take_order()
         return Pattern(
             cells,
             rule=rule,
             board=self.board,
+            order=order.name,
+            seed=order.seed,
             size=size,
             generation=self.generation,
             name=self.name,
             author=self.author,
             comments=tuple(self.comments),
         ).placed()
+
+    def _take_order(self) -> Order:
+        """The order that a comment gives to a finite board. That comment is then no longer one."""
+        if self.board and self.board.area:
+            for comment in reversed(self.comments):
+                if given := _ORDER.fullmatch(comment):
+                    self.comments.remove(comment)
+                    return as_order(given[1], int(given[2]) if given[2] else None, self.board)
+        return Order()
 
 
 @dataclass(frozen=True)
@@ -104,7 +118,7 @@ class Writer(NamedTuple):
     name: str
     write: Callable[[Pattern], Iterable[str | bytes]]
     keeps_rule: bool = True
-    """Whether the format has a place for the rule and the board."""
+    """Whether the format has a place for the rule, the board and the order."""
 
 
 def check_two_states(pattern: Pattern, format: str) -> None:
@@ -135,6 +149,14 @@ def rule_with_board(pattern: Pattern) -> str:
     """With no rule, that is Life; but nothing where Life would lack the pattern's states."""
     rule = pattern.rule or (LIFE if pattern.cells.top_state < 2 else "")
     return f"{rule}{pattern.board.suffix if pattern.board else ''}"
+
+
+def order_line(pattern: Pattern) -> str:
+    """No other program has an update order, so it stands in a comment, which they pass over."""
+    if pattern.order == "synchronous":
+        return ""
+    seed = "" if pattern.seed is None else f", seed {pattern.seed}"
+    return f"#C Update order: {pattern.order}{seed}\n"
 
 
 def comment_lines(pattern: Pattern, name: str, author: str, comment: str) -> Iterator[str]:

@@ -11,7 +11,7 @@ from lifegame.cells.bits import Indices
 from lifegame.cells.quadtree import LEAF_LOG, Cells, distinct, distinct_rows, pruned
 from lifegame.errors import FormatError, quoted
 from lifegame.formats import embedding
-from lifegame.formats.base import Header, Reader, Writer, comment_lines, rule_with_board
+from lifegame.formats.base import Header, Reader, Writer, comment_lines, order_line, rule_with_board
 from lifegame.integers import MAX_DIGITS
 from lifegame.patterns import Pattern
 
@@ -54,6 +54,7 @@ def write(pattern: Pattern) -> Iterator[str]:
     if pattern.generation:
         yield f"#G {pattern.generation}\n"
     yield from comment_lines(pattern, "#N ", "#O ", "#C ")
+    yield order_line(pattern)
     cells = pattern.cells.shift(*pattern.board.file_origin if pattern.board else (0, 0))
     states = max(pattern.rule.states if pattern.rule else 2, cells.top_state + 1)
     if pattern.rule and pattern.rule.transition.source:

@@ -15,6 +15,7 @@ from lifegame.formats.base import (
     comment_lines,
     error_at,
     numbered_lines,
+    order_line,
     rule_with_board,
 )
 from lifegame.geometry import Point, Rect, Size
@@ -79,6 +80,7 @@ def write(pattern: Pattern) -> Iterator[str]:
     generation = f" Gen={pattern.generation}" if pattern.generation else ""
     yield f"#CXRLE Pos={x},{y}{generation}\n"  # Golly reads it only as the first line.
     yield from comment_lines(pattern, "#N ", "#O ", "#C ")
+    yield order_line(pattern)
     rule = rule_with_board(pattern)
     yield f"x = {frame.width}, y = {frame.height}{f', rule = {rule}' if rule else ''}\n"
     yield from run_writer.encode(pattern.cells, frame, pattern.rule.states if pattern.rule else 2)

@@ -85,6 +85,7 @@ def roomy_format(pattern: Pattern) -> str:
 def _losses(pattern: Pattern, writer: Writer) -> str:
     dropped = [f"the rule {pattern.rule.label}"] if pattern.rule and pattern.rule != LIFE else []
     dropped += [f"the board {pattern.board}"] if pattern.board and pattern.board.suffix else []
+    dropped += [f"the {pattern.order} order"] if pattern.order != "synchronous" else []
     if writer.keeps_rule or not dropped:
         return ""
     return f"{writer.name} does not keep {' or '.join(dropped)}; .rle does"

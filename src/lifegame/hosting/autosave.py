@@ -28,7 +28,6 @@ MAX_KEPT, MAX_KEPT_BYTES = 200, 2 * 10**9
 _FOLDER = "autosave"
 _SETTLING_SECONDS, _RUNNING_SECONDS, _REST_PER_SAVE = 0.3, 3, 30
 _NAME = re.compile(r"[0-9-]+_[0-9-]+_([0-9]+)-[0-9a-f]+\.(?:rle|mc)")
-_ORDER = re.compile(r"Update order: ([a-z-]+)(?:, seed ([0-9]+))?")
 
 
 class Saved(NamedTuple):
@@ -66,10 +65,7 @@ class Saved(NamedTuple):
 
     def restore(self, session: Session) -> None:
         pattern, starts = formats.load(self.path), _starts_of(self.path)
-        order = _ORDER.fullmatch(pattern.comments[-1]) if pattern.comments else None
-        name, seed = order.groups() if order else ("synchronous", None)
-        pattern = pattern.replace(comments=pattern.comments[:-1]) if order else pattern
-        world = session.player.world_of(pattern, order=name, seed=seed and int(seed))
+        world = session.player.world_of(pattern)
         start = formats.load(starts[0]) if starts else None
         session.begin(world, start)
         session.player.stop()
@@ -149,17 +145,13 @@ class Autosave:
         self._rest_until = ended + max(_RUNNING_SECONDS, _REST_PER_SAVE * (ended - began))
 
     def _write(self, work: Work) -> None:
-        sheet, pattern, start, settings = work
+        sheet, pattern, start, _ = work
         if not (pattern or start):
             return
         if sheet not in self._stems:
             now = time.strftime("%Y-%m-%d_%H-%M-%S")
             self._stems[sheet] = f"{now}_{os.getpid()}-{os.urandom(3).hex()}"
             _tidy()
-        if settings["order"] != "synchronous":
-            seed = "" if settings["seed"] is None else f", seed {settings['seed']}"
-            note = f"Update order: {settings['order']}{seed}"
-            pattern = pattern.replace(comments=(*pattern.comments, note))
         stem, has_start = self._stems[sheet], start.generation < pattern.generation
         is_start_kept = has_start and self._start[0] == sheet and self._start[1] is start
         if not is_start_kept:  # First, so that a kill never leaves another pattern's start.

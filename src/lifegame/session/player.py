@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from copy import copy
-from typing import Any
 
 from lifegame.errors import LifeError
 from lifegame.integers import readable
@@ -131,9 +130,9 @@ class Player:
         if self.history.future:
             self.history.redo(self._exchange(self.history.future[-1]))
 
-    def world_of(self, pattern: Pattern, **changes: Any) -> World:
-        """A world with this one's settings, but for these."""
-        return World(pattern, **self.moment.world.settings | changes)
+    def world_of(self, pattern: Pattern) -> World:
+        """A world of the pattern, with this one's engine settings."""
+        return World(pattern, **self.moment.world.settings)
 
     def seconds_until_due(self) -> float:
         return max(self._due - self._clock(), 0) if self.is_running else 0

@@ -136,11 +136,9 @@ class Session:
 
     def adopt(self, world: World) -> None:
         """Take in what a program has done to the world."""
-        player, old = self.player, self.world
-        is_same_game = (world.rule, world.board, world.settings) == (
-            old.rule,
-            old.board,
-            old.settings,
+        player, old, new = self.player, self.player.timeline.start, world.snapshot()
+        is_same_game = world.settings == self.world.settings and all(
+            getattr(new, name) == getattr(old, name) for name in ("rule", "board", "order", "seed")
         )
         if is_same_game and world.generation >= player.timeline.first:
             player.edit(world, "program")

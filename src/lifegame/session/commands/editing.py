@@ -105,5 +105,6 @@ def random(session: Session, density: Share = 0.2, seed: int | None = None) -> N
 
 
 def _replace_cells(session: Session, cells: Pattern) -> None:
-    pattern = Pattern(cells.cells, rule=session.world.rule, board=session.world.board)
+    old = session.player.timeline.start
+    pattern = Pattern(cells.cells, rule=old.rule, board=old.board, order=old.order, seed=old.seed)
     session.begin(session.player.world_of(pattern), keeps_view=True)

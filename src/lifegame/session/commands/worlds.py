@@ -11,7 +11,6 @@ from lifegame.rules import LIFE, Rule, rulefile
 from lifegame.session import changes, downloads
 from lifegame.session.commands.registry import Text, command
 from lifegame.session.session import Session, Task
-from lifegame.world import World
 
 
 @command
@@ -47,7 +46,7 @@ def open_pattern(session: Session, pattern: Pattern) -> None:
     """A pattern that names no rule takes the one in use, as a drawing would."""
     is_drawing = not pattern.rule and pattern.cells.top_state < session.world.rule.states
     pattern = pattern.replace(rule=session.world.rule) if is_drawing else pattern
-    session.begin(_world_for(session, pattern))
+    session.begin(session.player.world_of(pattern))
 
 
 def take_up(session: Session, pattern: Pattern, is_own: bool = False) -> None:
@@ -76,7 +75,7 @@ def _change_rule(session: Session, new: Rule, suffix: Board | None = None) -> No
         pattern, lost = changes.with_board(pattern, suffix, session.viewport.middle)
         note = lost or note
     if (pattern.rule, pattern.board) != (old.rule, old.board) or new.colours != old.rule.colours:
-        session.begin(_world_for(session, pattern), keeps_view=pattern.board == old.board)
+        session.begin(session.player.world_of(pattern), keeps_view=pattern.board == old.board)
         session.say(note)
 
 
@@ -87,17 +86,9 @@ def board(session: Session, text: Text, order: Text = "synchronous") -> None:
         pattern, note = changes.with_board(
             session.player.moment.pattern, new, session.viewport.middle
         )
-        session.begin(
-            session.player.world_of(pattern, order=order, seed=None), keeps_view=new == old.board
-        )
+        world = session.player.world_of(pattern.replace(order=order))
+        session.begin(world, keeps_view=new == old.board)
         session.say(note)
-
-
-def _world_for(session: Session, pattern: Pattern) -> World:
-    """The order of updates belongs to the board, and goes when that does."""
-    if pattern.board == session.world.board:
-        return session.player.world_of(pattern)
-    return session.player.world_of(pattern, order="synchronous", seed=None)
 
 
 @command

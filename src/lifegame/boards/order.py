@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame.boards import Board
+from lifegame.boards.shapes import Board
 from lifegame.errors import LifeError, quoted
 from lifegame.integers import new_seed, whole
 
@@ -17,7 +17,8 @@ class Order(NamedTuple):
     """Unless it is synchronous, each cell sees the new states of those that went before it."""
 
     name: str = "synchronous"
-    seed: int = 0
+    seed: int | None = None
+    """Only the random order has one."""
 
     @property
     def is_synchronous(self) -> bool:
@@ -25,7 +26,7 @@ class Order(NamedTuple):
 
     def arranged(self, cells: A, generation: int) -> A:
         """The cells, given row by row, in their turns. Each has one turn in every generation."""
-        if self.name != "random":
+        if self.seed is None:
             return cells
         turns = np.random.default_rng([self.seed, generation]).permutation(len(cells))
         return cells[turns]  # type: ignore[return-value]
@@ -36,12 +37,15 @@ def plain_order_name(name: str | None) -> str:
     return hyphenated.replace("inplace", "in-place")
 
 
-def as_order(name: str, seed: int | None, board: Board) -> Order:
+def as_order(name: str, seed: int | None, board: Board | None) -> Order:
+    """A user's order, checked. A random one that has no seed is given a new one."""
     plain = plain_order_name(name)
     if plain not in ORDER_NAMES:
         raise LifeError(f"unknown order {quoted(name)}: use one of {', '.join(ORDER_NAMES)}")
-    if plain != "synchronous" and not board.area:
+    if plain != "synchronous" and not (board and board.area):
         raise LifeError(f"the order {plain} needs a finite board, such as torus:64x48")
-    if seed is not None and plain != "random":
+    if plain == "random":
+        return Order(plain, new_seed() if seed is None else whole(seed, "the seed", 0))
+    if seed is not None:
         raise LifeError("a seed is for the order 'random'; a soup takes its own")
-    return Order(plain, new_seed() if seed is None else whole(seed, "the seed", 0))
+    return Order(plain)
