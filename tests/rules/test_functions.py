@@ -1,3 +1,9 @@
+import itertools
+import os
+import random
+import threading
+from functools import partial
+
 import numpy as np
 import pytest
 from support import soup_for
@@ -93,3 +99,54 @@ def test_two_species_both_persist():
 def test_mistakes_are_explained(arguments, message):
     with pytest.raises(lg.LifeError, match=message):
         lg.Rule.from_function(*arguments)
+
+
+GENERATOR = np.random.default_rng(1)
+
+
+def lightning(state, count, generator):
+    return state or (count == 8 and generator.random() < 1e-9)
+
+
+class Forest:
+    def __init__(self):
+        self.generator = random.Random(1)
+
+    def rule(self, state, count):
+        return lightning(state, count, self.generator)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda state, count: count == 3 and random.random() < 0.5,
+        lambda state, around: random.choice(around),
+        lambda state, count: os.urandom(1)[0] % 2,
+        lambda state, count, calls=itertools.count(): next(calls) > 500,  # noqa: B008
+        lambda state, count: lightning(state, count, random),
+        lambda state, around: lightning(state, sum(around), np.random),
+        lambda state, count: lightning(state, count, GENERATOR),
+        partial(lightning, generator=np.random.default_rng(2)),
+        Forest().rule,
+    ],
+)
+def test_a_function_of_chance_is_refused_however_rare_the_chance(function):
+    with pytest.raises(lg.RuleError, match=r"answers vary|draws random numbers"):
+        lg.Rule.from_function(function)
+
+
+def test_chance_is_refused_on_a_graph_too():
+    with pytest.raises(lg.RuleError, match="answers vary"):
+        lg.GraphWorld([(0, 1)], rule=lambda state, count: random.random() < 0.5)
+
+
+def test_another_threads_random_numbers_are_not_held_against_a_function():
+    calls = itertools.count()
+
+    def life(state, count):
+        if next(calls) % 100 == 0:
+            (other := threading.Thread(target=random.random)).start()
+            other.join()
+        return life_by_count(state, count)
+
+    assert lg.Rule.from_function(life) == lg.Rule("Life")

@@ -1,10 +1,10 @@
-"""A user's own Python function, asked once about every case and never called again."""
+"""A user's own Python function, turned into a table and never called after that."""
 
 import inspect
 import operator
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import product
+from itertools import islice, product
 from typing import Any, Literal
 
 import numpy as np
@@ -13,6 +13,7 @@ from lifegame.errors import RuleError, TooLargeError, quoted
 from lifegame.geometry import Point
 from lifegame.integers import whole
 from lifegame.rules.blockwise import check_states
+from lifegame.rules.determinism import SAMPLE_SIZE, Case, check_is_fixed
 from lifegame.rules.forms import Weights, check_table_size, sum_range, weights_of
 from lifegame.rules.larger import MAX_RANGE
 from lifegame.rules.species import as_weights, from_table
@@ -90,13 +91,15 @@ def _count_table(function: Function, states: int, sums: range, weights: Weights)
     """The function's answers [state, sum - lowest sum]. It is not asked about impossible sums."""
     table = np.zeros((states, len(sums)), np.uint8)
     own = int(weights[len(weights) // 2, len(weights) // 2])
-    for state in range(states):
-        lowest, highest = (
-            sums[0] - min(own, 0) * (states - 1),
-            sums[-1] - max(own, 0) * (states - 1),
-        )
-        for total in range(lowest + own * state, highest + own * state + 1):
-            table[state, total - sums.start] = _answer(function, state, total, states)
+    lowest, highest = sums[0] - min(own, 0) * (states - 1), sums[-1] - max(own, 0) * (states - 1)
+
+    def cases() -> Iterator[Case]:
+        for state in range(states):
+            for total in range(lowest + own * state, highest + own * state + 1):
+                yield state, total
+
+    for state, row in enumerate(_answers(function, states, cases).reshape(states, -1)):
+        table[state, lowest + own * state - sums.start :][: len(row)] = row
     return table
 
 
@@ -105,12 +108,26 @@ def _tabulate_neighbours(function: Function, states: int, offsets: Sequence[Poin
     others = list(dict.fromkeys(offset for offset in offsets if offset != (0, 0)))
     check_table_size(states ** (len(others) + 1), "a function of (state, count) needs far fewer")
     places = [others.index(offset) + 1 if offset != (0, 0) else 0 for offset in offsets]
-    answers = (
-        _answer(function, case[0], tuple([case[place] for place in places]), states)
-        for case in product(range(states), repeat=len(others) + 1)
-    )
+
+    def cases() -> Iterator[Case]:
+        for cells in product(range(states), repeat=len(others) + 1):
+            yield cells[0], tuple([cells[place] for place in places])
+
     weights = weights_of(others, [states**power for power in reversed(range(len(others)))])
-    return from_table(weights, np.fromiter(answers, np.uint8).reshape(states, -1))
+    return from_table(weights, _answers(function, states, cases).reshape(states, -1))
+
+
+def _answers(function: Function, states: int, cases: Callable[[], Iterator[Case]]) -> np.ndarray:
+    """The answer to each case, from a function that is checked to be a fixed rule."""
+
+    def ask(case: Case) -> int:
+        return _answer(function, *case, states)
+
+    answers = np.fromiter(map(ask, cases()), np.uint8)
+    stride = len(answers) // SAMPLE_SIZE | 1
+    sample = zip(islice(cases(), 0, None, stride), answers[::stride].tolist(), strict=True)
+    check_is_fixed(function, ask, dict(sample))
+    return answers
 
 
 def _answer(function: Function, state: int, around: Any, states: int) -> int:

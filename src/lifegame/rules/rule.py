@@ -51,6 +51,8 @@ class Rule:
         a tuple of their states. `neighbourhood` is 2, 4, 6, 8 or 9, a name such as "knight", a
         list of offsets (dx, dy), or a mapping from offsets to weights. `weights` gives those as
         rows instead, with the cell in the middle. `takes` is found by trying, unless you give it.
+
+        A function whose answers vary, or that draws random numbers, is refused.
         """
         return cls(functions.tabulate(function, states, neighbourhood, weights, takes))
 
