@@ -8,16 +8,16 @@ Numba's cache notices edits only to a driver's own file: after editing this one,
 """
 
 import logging
-import signal
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any, ClassVar, TypeVar, cast
 
 from llvmlite import ir
 from numba import njit, types
 from numba.core import event
 from numba.extending import intrinsic
+
+from lifegame import interrupts
 
 F = TypeVar("F", bound=Callable[..., Any])
 Pointer = Any
@@ -47,13 +47,12 @@ class _Watcher(event.Listener):  # type: ignore[misc]
 
     _announced: ClassVar[set[str]] = set()
 
-    def __init__(self, engine: str) -> None:
-        self._engine, self.is_interrupted = engine, False
+    def __init__(self, engine: str, deliver_signals: Callable[[], None]) -> None:
+        self._engine, self._deliver_signals = engine, deliver_signals
         self.outlook = "later runs will find it in a cache"
 
     def on_start(self, _: object) -> None:
-        if self.is_interrupted:
-            raise KeyboardInterrupt
+        self._deliver_signals()
         if self._engine not in self._announced:
             self._announced.add(self._engine)
             message = "lifegame: compiling the %s engine; %s"
@@ -66,16 +65,10 @@ class _Watcher(event.Listener):  # type: ignore[misc]
 @contextmanager
 def _watched(engine: str) -> Iterator[_Watcher]:
     """Ctrl-C is put off, because inside one of LLVM's callbacks Python would swallow it."""
-    watcher = _Watcher(engine)
-    with ExitStack() as stack:
-        stack.enter_context(event.install_listener("numba:run_pass", watcher))
-        is_default = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-        if is_default and threading.current_thread() is threading.main_thread():
-            stack.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
-            signal.signal(signal.SIGINT, lambda *_: setattr(watcher, "is_interrupted", True))
-        yield watcher
-    if watcher.is_interrupted:
-        raise KeyboardInterrupt
+    with interrupts.deferred() as deliver_signals:
+        watcher = _Watcher(engine, deliver_signals)
+        with event.install_listener("numba:run_pass", watcher):
+            yield watcher
 
 
 def _pointer_to(element: Any) -> Callable[[int], Pointer]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from llvmlite import binding
 
+from lifegame import interrupts
 from lifegame.compiler.llvm.writer import Function
 
 
@@ -31,27 +32,35 @@ class Target(NamedTuple):
 
 @cache
 def host() -> Target:
-    binding.initialize_native_target()
-    binding.initialize_native_asmprinter()
-    features = binding.get_host_cpu_features().flatten()
-    return Target(binding.get_process_triple(), binding.get_host_cpu_name(), features)
+    with interrupts.deferred():
+        binding.initialize_native_target()
+        binding.initialize_native_asmprinter()
+        features = binding.get_host_cpu_features().flatten()
+        return Target(binding.get_process_triple(), binding.get_host_cpu_name(), features)
 
 
 class NativeFunction:
     """Machine code that takes 64-bit integers and addresses, and releases the GIL as it runs."""
 
     def __init__(self, function: Function) -> None:
-        machine = host().machine()
-        module = binding.parse_assembly(str(function.module))
-        module.triple, module.data_layout = host().triple, str(machine.target_data)
-        module.verify()
-        # The execution engine owns the code, which lives only as long as this object does.
-        self._engine = binding.create_mcjit_compiler(module, machine)
-        self._engine.finalize_object()
+        # llvmlite hands objects over to LLVM in two steps, and frees them twice if cut off between.
+        with interrupts.deferred():
+            # The execution engine owns the code, which lives only as long as this object does.
+            self._engine = _compiled(str(function.module))
+            self.address: int = self._engine.get_function_address(function.name)
         self._arrays = function.arrays
-        self.address: int = self._engine.get_function_address(function.name)
         signature = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * len(function.arguments))
         self._call = signature(self.address)
 
     def __call__(self, *arguments: int) -> int:
         return int(self._call(*arguments))
+
+
+def _compiled(code: str) -> binding.ExecutionEngine:
+    machine = host().machine()
+    module = binding.parse_assembly(code)
+    module.triple, module.data_layout = host().triple, str(machine.target_data)
+    module.verify()
+    engine = binding.create_mcjit_compiler(module, machine)
+    engine.finalize_object()
+    return engine
