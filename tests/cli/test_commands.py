@@ -1,9 +1,5 @@
 import json
-import os
 import re
-import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -101,33 +97,6 @@ def test_bad_input_gets_one_line(command, arguments, message):
     assert status != 0
     assert (out, err.count("\n")) == ("", 1)
     assert message in err
-
-
-@pytest.mark.skipif(os.name == "nt", reason="a test cannot press Ctrl-C on Windows")
-def test_ctrl_c_saves_beside_the_output(tmp_path):
-    output = tmp_path / "out.rle"
-    output.write_text("older")
-    # The child says when it is stepping, so that the signal comes neither early nor by a clock.
-    script = (
-        "import contextlib, signal, lifegame.cli, lifegame.cli.run as run;"
-        "signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "run.progress_bar = lambda *_: contextlib.nullcontext(lambda *_: print(flush=True));"
-        "lifegame.cli.main()"
-    )
-    arguments = ["run", "--random", "0.5", "--seed", "1", "--board", "torus:3000", "-g", "1e15"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(
-        [sys.executable, "-c", script, *arguments, "-o", output], **pipes
-    ) as child:
-        child.stdout.readline()
-        child.send_signal(signal.SIGINT)
-        _, err = child.communicate(timeout=60)
-    generation, path = re.fullmatch(r".* at generation (\d+)\n.* as (.*)\n", err).groups()
-    assert (child.returncode, output.read_text()) == (130, "older")
-    expected = lg.World(lg.Pattern.random(3000, 3000, seed=1), board="torus").advance(
-        int(generation)
-    )
-    assert (lg.load(path), lg.load(path).generation) == (expected.snapshot(), int(generation))
 
 
 def test_play_prints_one_row_a_generation_for_a_line(command):

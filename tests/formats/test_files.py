@@ -48,6 +48,18 @@ def test_saving_goes_through_a_link_and_keeps_the_mode(tmp_path):
     assert (lg.load(real), real.stat().st_mode & 0o777) == (GLIDER, 0o600)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="owners and groups are POSIX's")
+def test_saving_keeps_the_owner_and_the_group(tmp_path):
+    (path := tmp_path / "theirs.rle").touch()
+    is_root, own = os.geteuid() == 0, path.stat()
+    owner, group = (
+        (1234, 5678) if is_root else (own.st_uid, max(os.getgroups(), default=own.st_gid))
+    )
+    os.chown(path, owner, group)
+    lg.save(GLIDER, path)
+    assert (lg.load(path), path.stat().st_uid, path.stat().st_gid) == (GLIDER, owner, group)
+
+
 def test_a_dropped_rule_or_board_is_mentioned(tmp_path):
     with pytest.warns(lg.LifeWarning, match="the rule B36/S23 or the board torus:5x5"):
         lg.save(GLIDER.replace(rule="B36/S23:T5,5"), tmp_path / "glider.cells")

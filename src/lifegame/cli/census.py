@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +13,7 @@ import typer
 from lifegame.cli import INTERRUPTED
 from lifegame.cli.options import JsonOption, RuleOption, RulesDirOption
 from lifegame.cli.output import plain, print_pattern, progress_bar, tell
+from lifegame.cli.saving import check_distinct, save_each
 from lifegame.errors import LifeError
 from lifegame.integers import counted, new_seed, parse_count
 from lifegame.paths import as_path
@@ -85,8 +87,7 @@ def census(
         return
     for output in outputs or []:
         check_destination(output)
-        if path and as_path(output).resolve() == path.resolve():
-            raise LifeError(f"{output} cannot be both the checkpoint and an output")
+    check_distinct(filter(None, [checkpoint, *(outputs or [])]))
 
     kept_in = path or _own_checkpoint(recipe, total)
     again = "run the same command" + f" with --seed {recipe.seed}" * (seed is None and not path)
@@ -97,12 +98,13 @@ def census(
         except KeyboardInterrupt:
             tell(f"interrupted after {meter.done:,} soups" + f"; {again} to go on" * bool(kept_in))
             raise typer.Exit(INTERRUPTED) from None
-    for output in outputs or []:
-        result.save(output)
+    is_saved = save_each(partial(result.save, output) for output in outputs or [])
     if as_json:
         print(json.dumps(result.to_dict()))
     else:
         _print_table(result, meter.rate)
+    if not is_saved:  # The checkpoint stays, so no soup need be run again.
+        raise typer.Exit(1)
     if kept_in and not path:
         kept_in.unlink(missing_ok=True)
 

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TextIO
 
 from lifegame import formats
@@ -20,7 +20,8 @@ def plain(text: str, stream: TextIO) -> str:
 
 
 def tell(message: str) -> None:
-    print(plain(f"lifegame: {message}", sys.stderr), file=sys.stderr)
+    with suppress(OSError):  # A message that cannot be shown is no reason to stop saving.
+        print(plain(f"lifegame: {message}", sys.stderr), file=sys.stderr)
 
 
 def print_pattern(pattern: Pattern) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, NamedTuple
@@ -28,7 +29,7 @@ from lifegame.cli.options import (
     starting_world,
 )
 from lifegame.cli.output import plain, print_pattern, progress_bar, tell
-from lifegame.cli.saving import name_beside, save_beside, save_result
+from lifegame.cli.saving import check_distinct, name_beside, save_beside, save_each, save_result
 from lifegame.compiler.clock import work_time
 from lifegame.errors import LifeError
 from lifegame.integers import counted, parse_count
@@ -85,8 +86,12 @@ def run(
         raise typer.BadParameter("say how far to go, with --generations N or --until-stable")
     limit = None if generations is None else parse_count(generations, "the number of generations")
     interval = None if step is None else parse_count(step, "the step")
-    outputs = _Outputs(output, population or [])
-    outputs.check(as_json, has_step=step is not None)
+    if output == "-" and as_json:
+        raise LifeError("standard output can take -o - or --json, not both")
+    if step is not None and not population:
+        raise LifeError("--step goes with --population")
+    outputs = _Outputs(None if output == "-" else output, population or [])
+    outputs.check()
     pattern = starting_pattern(source, rule, rules_dir, board, density, seed)
     settings = {"engine": engine, "threads": threads, "memory": memory}
     world, name = starting_world(pattern, density, seed, order, **settings), pattern.name
@@ -97,55 +102,58 @@ def run(
     history = Populations(world.rule.states)
     try:
         seconds = _advance(world, steps, history if population else None, interval)
-        outputs.save(world, history)
+        is_saved = outputs.save(world, history)
     except KeyboardInterrupt:
         tell(f"interrupted at generation {world.generation}")
         outputs.save_unfinished(world, history)
         raise typer.Exit(INTERRUPTED) from None
-    if as_json:
+    if output == "-":
+        print_pattern(world.snapshot())
+    elif as_json:
         print(json.dumps(_facts(world, seconds) | ({"identity": found.to_dict()} if found else {})))
     elif output is None:
         _print_summary(world, name, seconds)
         if found:
             print()
             print_identity(found)
+    if not is_saved:
+        raise typer.Exit(1)
     if found and found.lifespan is None:
         tell(f"it did not become stable, and was stopped at generation {world.generation:,}")
         raise typer.Exit(_NOT_STABLE)
 
 
 class _Outputs(NamedTuple):
-    """Where the cells and the populations go."""
+    """The files for the cells and for the populations."""
 
     cells: str | None
     populations: list[str]
 
-    def check(self, as_json: bool, has_step: bool) -> None:
-        if self.cells == "-" and as_json:
-            raise LifeError("standard output can take -o - or --json, not both")
-        if has_step and not self.populations:
-            raise LifeError("--step goes with --population")
-        if self.cells not in (None, "-"):
+    def check(self) -> None:
+        if self.cells is not None:
             formats.check_destination(self.cells)
         for path in self.populations:
             _plots().check_populations_destination(as_path(path))
+        check_distinct(filter(None, [self.cells, *self.populations]))
 
-    def save(self, world: World, history: Populations) -> None:
-        for path in self.populations:
-            _plots().save_populations(history, path)
-        if self.cells == "-":
-            print_pattern(world.snapshot())
-        elif self.cells is not None:
-            save_result(world.snapshot(), self.cells)
+    def save(self, world: World, history: Populations) -> bool:
+        saves = [partial(save_result, world.snapshot(), self.cells)] if self.cells else []
+        saves += [partial(_plots().save_populations, history, path) for path in self.populations]
+        return save_each(saves)
 
     def save_unfinished(self, world: World, history: Populations) -> None:
-        if self.cells not in (None, "-"):
-            tell(f"saved it as {save_beside(world.snapshot(), self.cells)}")
+        def save_cells(output: str) -> None:
+            tell(f"saved it as {save_beside(world.snapshot(), output)}")
+
+        def save_populations(output: str) -> None:
+            beside = name_beside(as_path(output), world.generation)
+            _plots().save_populations(history, beside)
+            tell(f"saved the populations as {beside}")
+
+        saves = [partial(save_cells, self.cells)] if self.cells else []
         if history.generations:
-            for path in self.populations:
-                beside = name_beside(as_path(path), world.generation)
-                _plots().save_populations(history, beside)
-                tell(f"saved the populations as {beside}")
+            saves += [partial(save_populations, output) for output in self.populations]
+        save_each(saves)
 
 
 def _plots() -> ModuleType:

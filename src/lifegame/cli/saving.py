@@ -1,42 +1,76 @@
 """Saving a run's result, so that the work is never thrown away."""
 
-from itertools import count
+import os
+from collections.abc import Callable, Iterable
+from itertools import combinations, count
 from pathlib import Path
 
 from lifegame import formats
 from lifegame.cells.convert import MAX_LISTED_LEAVES
 from lifegame.cli.output import tell
-from lifegame.errors import FormatError, LifeError, TooLargeError
+from lifegame.errors import FileError, FormatError, LifeError, TooLargeError
 from lifegame.formats.writing import SLOW_LEAVES, roomy_format
 from lifegame.integers import counted
-from lifegame.paths import as_path
+from lifegame.paths import as_path, data_folder
 from lifegame.patterns import Pattern
 
 
+def check_distinct(outputs: Iterable[str]) -> None:
+    """Refuse two outputs that are one file, since the second would replace the first."""
+    for first, second in combinations(outputs, 2):
+        paths = as_path(first), as_path(second)
+        is_same = len({os.path.normcase(os.path.realpath(path)) for path in paths}) == 1
+        if is_same or (all(map(os.path.exists, paths)) and paths[0].samefile(paths[1])):
+            raise LifeError(f"two outputs would both go to {second}: give each a file of its own")
+
+
+def save_each(saves: Iterable[Callable[[], None]]) -> bool:
+    """Whether they all worked. One that fails says why, and does not stop the others."""
+    is_complete = True
+    for save in saves:
+        try:
+            save()
+        except LifeError as error:
+            tell(f"error: {error}")
+            is_complete = False
+    return is_complete
+
+
 def save_result(pattern: Pattern, output: str) -> None:
+    """If it cannot be saved as asked, it is saved in another way, and the error says where."""
     try:
-        _save(pattern, Path(output))
-    except (FormatError, TooLargeError) as error:
+        _save(pattern, as_path(output))
+    except (FormatError, TooLargeError, FileError) as error:
         reason = str(error).rpartition(": save it")[0] or error
-        raise LifeError(f"{reason}; saved it as {save_beside(pattern, output)} instead") from None
+        try:
+            path = save_beside(pattern, output)
+        except LifeError:
+            raise error from None
+        raise LifeError(f"{reason}; saved it as {path} instead") from None
 
 
 def save_beside(pattern: Pattern, output: str) -> Path:
-    """Save under a free name such as `out.gen1234.rle`, with all that is needed to go on."""
+    """Save under a free name such as `out.gen1234.rle`, with all that is needed to go on.
+
+    If the output's folder cannot take it, it goes into lifegame's own.
+    """
     path = as_path(output)
     zipped = ".gz" * (path.suffix.lower() == ".gz")
     path = path.with_suffix("") if zipped else path
-    ending = ".mc" if path.suffix.lower() == ".mc" else f".{roomy_format(pattern)}"
-    path = name_beside(path.with_suffix(ending), pattern.generation, zipped)
-    _save(pattern, path)
-    return path
+    path = path.with_suffix(".mc" if path.suffix.lower() == ".mc" else f".{roomy_format(pattern)}")
+    try:
+        _save(pattern, beside := name_beside(path, pattern.generation, zipped))
+    except FileError:
+        path = data_folder("results", make=True) / path.name
+        _save(pattern, beside := name_beside(path, pattern.generation, zipped))
+    return beside
 
 
 def name_beside(path: Path, generation: int, zipped: str = "") -> Path:
     label = f"gen{generation}" if generation < 10**30 else "unfinished"
     copies = (f"-{number}" if number > 1 else "" for number in count(1))
     names = (path.with_name(f"{path.stem}.{label}{copy}{path.suffix}{zipped}") for copy in copies)
-    return next(name for name in names if not name.exists())
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def _save(pattern: Pattern, path: Path) -> None:

@@ -54,7 +54,8 @@ def _through_pillow(format: str, **settings: object) -> Callable[[Clip, BinaryIO
 def _video(container: str, codec: str, **settings: str) -> Callable[[Clip, BinaryIO], None]:
     def write(clip: Clip, file: BinaryIO) -> None:
         av = import_extra("av", "video", "video")
-        with av.open(file, "w", format=container) as output:
+        # Given a Python file, PyAV prints a traceback for a failed write and hides its cause.
+        with av.open(f"file:{file.name}", "w", format=container) as output:
             stream = output.add_stream(codec, Fraction(clip.fps).limit_denominator(1001), settings)
             coder = stream.codec_context
             coder.width, coder.height = (side + side % 2 for side in clip.layout.size)

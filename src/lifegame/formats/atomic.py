@@ -20,14 +20,23 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     with _draft_for(path) as (draft, target):
         with draft.open("xb") as file:
             if target.exists():
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                _take_permissions(draft, target.stat())
             yield file
             file.flush()
             os.fsync(file.fileno())
-        _rename(draft, target)
+        rename(draft, target)
 
 
-def _rename(draft: Path, target: Path) -> None:
+def _take_permissions(draft: Path, old: os.stat_result) -> None:
+    """Only root may give a file to another owner, and a user only to a group of their own."""
+    if hasattr(os, "chown"):
+        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(draft, owner, group)
+    draft.chmod(stat.S_IMODE(old.st_mode))
+
+
+def rename(draft: Path, target: Path) -> None:
     """On Windows, a virus scanner or a sync service often holds a new file for a moment."""
     for pause in _PAUSES:
         with suppress(PermissionError):
@@ -59,4 +68,4 @@ def _draft_for(path: Path) -> Iterator[tuple[Path, Path]]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror}") from None
+        raise FileError(f"cannot write {path}: {error.strerror or error}") from None

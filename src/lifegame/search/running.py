@@ -1,5 +1,6 @@
 """`census`: sharing the soups out in batches, and adding their tallies up in order."""
 
+import logging
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lifegame.engines.threads import thread_count
-from lifegame.errors import LifeError, RuleError
+from lifegame.errors import FileError, LifeError, RuleError
 from lifegame.formats import atomic
 from lifegame.integers import new_seed, whole
 from lifegame.paths import FilePath, as_path
@@ -84,18 +85,30 @@ def run_census(
         raise LifeError(f"{workers:,} workers are too many for {thread_count(None)} cores")
     tally = _resumed(recipe, soups, path) if path else Tally()
     progress(tally.soups)
-    saved_at = time.monotonic()
+    saved_at, last_problem = time.monotonic(), ""
+
+    def keep(path: Path) -> None:
+        """The soups are worth more than their checkpoint, so a failure is only reported."""
+        nonlocal saved_at, last_problem
+        try:
+            checkpoints.write(path, recipe, tally)
+            last_problem = ""
+        except FileError as error:
+            if str(error) != last_problem:
+                logging.getLogger("lifegame").warning("lifegame: no checkpoint is kept: %s", error)
+            last_problem = str(error)
+        saved_at = time.monotonic()
+
     with crew_for(workers, scheduler) as crew:
         try:
             for batch in _batches(recipe, range(tally.soups, soups), crew, scheduler is None):
                 tally += batch
                 progress(tally.soups)
                 if path and time.monotonic() > saved_at + _CHECKPOINT_SECONDS:
-                    checkpoints.write(path, recipe, tally)
-                    saved_at = time.monotonic()
+                    keep(path)
         finally:
             if path and tally.soups:
-                checkpoints.write(path, recipe, tally)
+                keep(path)
     finds = finds_of(recipe, tally.counts, tally.first_soups)
     return Census(
         recipe, soups, finds, _longest(recipe, tally), dict(sorted(tally.unsettled.items()))
