@@ -1,17 +1,14 @@
 """How much memory there is, so that a job is refused before it is allocated."""
 
 import re
-from contextlib import suppress
-from pathlib import Path
 
+from lifegame import containers
 from lifegame.errors import LifeError, TooLargeError, quoted
 from lifegame.integers import whole
 
 MIN_BUDGET = 100_000
 # Asking the system costs more than a small job does.
 ALWAYS_FITS = 1 << 27
-# psutil sees the host's memory, and a container may be allowed far less.
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 def available() -> int:
@@ -19,13 +16,9 @@ def available() -> int:
     import psutil
 
     process = psutil.Process()
-    used = process.memory_info()
-    room = [psutil.virtual_memory().available]
-    for path in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):
-            room.append(int(Path(path).read_text()) - used.rss)
+    room = [psutil.virtual_memory().available, *containers.free_memory()]
     if hasattr(psutil, "RLIMIT_AS") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
-        room.append(cap - used.vms)
+        room.append(cap - process.memory_info().vms)
     return max(0, min(room))
 
 

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -159,6 +160,23 @@ def test_a_dask_cluster_agrees_even_when_a_worker_is_killed(alone, command):
             cluster.scheduler_address,
         )[1]
         assert json.loads(out) == alone.to_dict()
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_scheduler_with_no_workers_says_that_it_waits(caplog):
+    from distributed import Client, LocalCluster
+
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with (
+        LocalCluster(n_workers=0, **settings) as cluster,
+        Client(cluster) as client,
+        ThreadPoolExecutor() as pool,
+    ):
+        waiting = pool.submit(lg.census, 40, 7, scheduler=client)
+        until(lambda: "has no workers" in caplog.text)
+        cluster.scale(1)
+        assert waiting.result(60) == lg.census(40, 7)
+    assert caplog.text.count("has no workers") == 1
 
 
 @pytest.mark.filterwarnings("ignore")

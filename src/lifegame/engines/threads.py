@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
+from lifegame import containers
 from lifegame.integers import whole
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ def thread_count(threads: int | None) -> int:
     cores = (
         len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     )
+    cores = min([cores, *containers.cpu_limits()])
     return cores if threads is None else min(whole(threads, "the number of threads", 1), cores)
 
 

@@ -8,6 +8,7 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any
 
+from lifegame import memory
 from lifegame.engines.threads import thread_count
 from lifegame.errors import FileError, LifeError, RuleError
 from lifegame.formats import atomic
@@ -26,6 +27,7 @@ _TRIAL_SOUPS, _TRIAL_EXPLOSIONS = 16, 5
 _BATCH_SECONDS, _LARGEST_BATCH_CELLS = 0.25, 1 << 21
 _WORTH_A_POOL_SECONDS = 1.5
 _CHECKPOINT_SECONDS = 3
+_WORKER_BYTES = 200 * 10**6
 _LONGEST = 10
 
 Progress = Callable[[int], None]
@@ -80,8 +82,9 @@ def run_census(
 ) -> Census:
     if (soups := whole(soups, "the number of soups", 1)) > MAX_SOUPS:
         raise LifeError("the number of soups is past the limit of 10^15")
-    workers = thread_count(None) if workers is None else whole(workers, "the number of workers", 1)
-    if workers > 4 * thread_count(None) + 4:
+    if workers is None:
+        workers = thread_count(max(1, memory.available() // _WORKER_BYTES))
+    if (workers := whole(workers, "the number of workers", 1)) > 4 * thread_count(None) + 4:
         raise LifeError(f"{workers:,} workers are too many for {thread_count(None)} cores")
     tally = _resumed(recipe, soups, path) if path else Tally()
     progress(tally.soups)

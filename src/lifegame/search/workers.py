@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 _CONNECT_SECONDS = 5
 _LOST = "the connection to the Dask scheduler was lost"
+_NO_WORKERS = "lifegame: the Dask scheduler has no workers, so the census waits for one to join"
 _MAX_LOSSES = 5
 
 
@@ -123,14 +124,20 @@ class Cluster(Crew):
 
     def __init__(self, client: Any) -> None:
         self._client, self._executor = client, client.get_executor(pure=False)
+        self._had_workers = True
 
     @property
     def size(self) -> int:
         self._check()
         try:
-            return max(1, sum(self._client.nthreads().values()))
+            threads: int = sum(self._client.nthreads().values())
         except (OSError, RuntimeError, CancelledError):
             raise LifeError(_LOST) from None
+        # It is no error: a cluster may start its workers only once it has work.
+        if self._had_workers and not threads:
+            logging.getLogger("lifegame").warning(_NO_WORKERS)
+        self._had_workers = bool(threads)
+        return max(1, threads)
 
     def submit(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
         self._check()
