@@ -9,11 +9,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import GLIDER, arrays, lifelike_rules, numpy_life, patterns, reference
+from support import GLIDER, arrays, lifelike_rules, numpy_life, patterns, reference, seeds, soup_for
 
 import lifegame as lg
 from lifegame.compiler.llvm import blocks, jit, rows, slicing
-from lifegame.engines.dense import bands, bytewise
+from lifegame.engines.dense import bands, bytewise, sheet
+from lifegame.engines.dense.steppers import working_bytes
 
 steps = st.lists(st.integers(0, 5), min_size=1, max_size=3)
 
@@ -95,6 +96,47 @@ def test_stepping_holds_two_bits_a_cell():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak * 8 / 8192**2 < 3
+
+
+SEAMS = ["cross:{}x{}", "klein:{}*x{}", "klein:{}x{}*", "torus:{}+3x{}", "torus:{}x{}-1"]
+
+
+@given(
+    st.sampled_from(SEAMS),
+    st.sampled_from([1, 3, 31, 32, 33, 64, 65]),
+    st.integers(1, 40),
+    st.sampled_from(["B2-a/S12", "345/2/4", "W30", "R2,C2,S3-9,B4-6"]),
+    seeds,
+)
+def test_long_seams_and_narrow_boards_follow_the_reference(board, width, height, rule, seed):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sheet, "_TALL_ROWS", 20)
+        patch.setattr(sheet, "_SEAM_CELLS", 7)
+        patch.setattr(bytewise, "_FOLDED_AT_ONCE", 50)
+        patch.setattr(
+            bands, "sheet_for", sheet.Sheet
+        )  # No other test may get these from the cache.
+        start = soup_for(rule, width, height, seed)
+        assert_follows_reference(start, [1, 2], rule=rule, board=board.format(width, height))
+
+
+@pytest.mark.parametrize("size", [(200_000, 3), (3, 200_000)])
+@pytest.mark.parametrize("order", ["synchronous", "in-place"])
+def test_a_thin_board_keeps_to_its_estimate_and_near_a_plain_torus(size, order, monkeypatch):
+    def peak_and_estimate(board):
+        monkeypatch.setattr(sheet, "_scratch", sheet._Scratch())
+        tracemalloc.start()
+        world = lg.World(GLIDER, board=board.format(*size), order=order, threads=1).advance(2)
+        assert world.bounds.area
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak, working_bytes(world._engine.setup, *size)
+
+    lg.World(GLIDER, board="torus:9x9", order=order).advance()  # The compile is not measured.
+    plain, _ = peak_and_estimate("torus:{}x{}")
+    for board in SEAMS[:3] if order == "synchronous" else SEAMS[:1]:
+        peak, estimate = peak_and_estimate(board)
+        assert peak < min(2 * plain, 1.2 * estimate), board
 
 
 def _large_job():

@@ -36,13 +36,14 @@ SPARE_ROWS = _TURN_ROWS + 1
 class Stitch(NamedTuple):
     """`target = target & keep | rotate_left(source, rotation) & take`, on so many words.
 
-    The addresses are in bytes from the cell (0, 0), and both advance by `step`.
+    The addresses are in bytes from the cell (0, 0), and each advances by its own step.
     """
 
     target: int
     source: int
     words: int
-    step: int
+    target_step: int
+    source_step: int
     rotation: int
     keep: int
     take: int
@@ -85,7 +86,7 @@ def _write_stitching(code: Function, cells: Value, stitches: Value, stitch_count
     size = len(Stitch._fields)
     with code.loop(stitch_count) as each:
         stitch = stitches.at(each.index * (8 * size))
-        target, source, words, step, rotation, keep, take = (
+        target, source, words, target_step, source_step, rotation, keep, take = (
             stitch.at(8 * field).load(I64) for field in range(size)
         )
         with code.loop(words, carried=[cells.at(target), cells.at(source)]) as repeat:
@@ -93,7 +94,7 @@ def _write_stitching(code: Function, cells: Value, stitches: Value, stitch_count
             word = source.load(I64)
             rotated = word << rotation | word >> ((code.constant(0) - rotation) & 63)
             target.store(target.load(I64) & keep | rotated & take)
-            repeat.carried = [target.at(step), source.at(step)]
+            repeat.carried = [target.at(target_step), source.at(source_step)]
 
 
 class _Sweep:

@@ -18,35 +18,51 @@ from lifegame.compiler.llvm.wide import VECTOR_BYTES, wide_kernels
 from lifegame.engines.base import Setup
 from lifegame.engines.threads import in_parallel
 from lifegame.errors import TooLargeError
+from lifegame.geometry import Rect
 from lifegame.rules import Transition
 from lifegame.rules.forms import Tree, taps_of
 
 _CALL_WORK = 1 << 27  # Reads of a neighbour; so many take a moment.
 _PART_WORK = 1 << 21
+_FOLDED_AT_ONCE = 1 << 15
+
+
+def working_bytes(setup: Setup, width: int, height: int) -> int:
+    """The memory that a step takes, beside the bitmaps. On a thin board most of it is the rim's."""
+    pitch, rim, stride = _layout(width, setup.transition.reach)
+    cells, positions = width * height, (height + 2 * rim) * stride
+    return 2 * pitch * (height + 1) + 18 * cells + 14 * (positions - cells)
+
+
+def _layout(width: int, reach: int) -> tuple[int, int, int]:
+    """The length of a row of cells, the width of the rim, and the length of a row of the map."""
+    rim = reach + 2  # Running sums are read from before the rim.
+    return width + -width % VECTOR_BYTES, rim, max(width + 2 * rim, VECTOR_BYTES + 1)
 
 
 class _Map:
+    """The row after the last row of cells is the dead one."""
+
     def __init__(self, board: Board, width: int, height: int, reach: int) -> None:
         self.size = width, height
-        self.pitch = width + -width % VECTOR_BYTES
-        """From one row of cells to the next. The row after the last is the dead one."""
-        rim = reach + 2  # Running sums are read from before the rim.
-        self.stride = max(width + 2 * rim, VECTOR_BYTES + 1)
+        self.pitch, rim, self.stride = _layout(width, reach)
         self.origin, self.count = rim * self.stride + rim, (height + 2 * rim) * self.stride
         if max(self.count, self.pitch * (height + 1)) >= 1 << 31:
             raise TooLargeError("this rule or order is limited to 2^31 cells at a time")
-        rows, columns = np.arange(-rim, height + rim), np.arange(-rim, self.stride - rim)
-        ends = np.concatenate([rows[:rim], rows[rim + height :]]), columns
-        sides = rows[rim : rim + height], np.concatenate([columns[:rim], columns[rim + width :]])
-        pairs = []
-        for ys, xs in (np.meshgrid(*strip, indexing="ij") for strip in (ends, sides)):
-            x, y = board.fold(xs, ys)
-            is_cell = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-            cells = np.where(is_cell, y * self.pitch + x, height * self.pitch)
-            pairs.append(
-                np.stack([self.origin + ys * self.stride + xs, cells], axis=-1).reshape(-1, 2)
-            )
-        self.rim = np.concatenate(pairs).astype(np.int32)
+        self.rim = np.empty((self.count - width * height, 2), np.int32)
+        """Each position round the board, and the cell that it leads to."""
+        ends = [Rect(-rim, top, self.stride, rim) for top in (-rim, height)]
+        sides = [Rect(-rim, 0, rim, height), Rect(width, 0, self.stride - rim - width, height)]
+        filled = 0
+        for strip in ends + sides:
+            for start in range(0, strip.area, _FOLDED_AT_ONCE):
+                numbers = np.arange(start, min(start + _FOLDED_AT_ONCE, strip.area))
+                xs, ys = strip.x + numbers % strip.width, strip.y + numbers // strip.width
+                x, y = board.fold(xs, ys)
+                is_cell = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+                pairs = self.rim[filled : (filled := filled + len(numbers))]
+                pairs[:, 0] = self.origin + ys * self.stride + xs
+                pairs[:, 1] = np.where(is_cell, y * self.pitch + x, height * self.pitch)
 
     @cached_property
     def places(self) -> NDArray[np.int32]:

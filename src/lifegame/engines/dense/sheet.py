@@ -2,19 +2,23 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from lifegame.boards import Board
-from lifegame.cells.bits import States, Words, words_for
+from lifegame.cells.bits import Indices, States, Words, words_for
 from lifegame.compiler.llvm.rows import SPARE_ROWS, RowKernel, Stitch
 from lifegame.compiler.llvm.slicing import LAYERS, slicing_kernels
 
 _CALL_BYTES = 1 << 27  # A native call steps this much at most, which takes a moment.
 _KEPT_BYTES = 1 << 25
 _ALIGNMENT = 64
+_NARROW, _TALL_ROWS = 256, 1 << 14
+_SEAM_CELLS = 1 << 14  # So many cells of an edge are folded at a time.
 _ALL = (1 << 64) - 1
 
 
@@ -26,7 +30,7 @@ class Edges(NamedTuple):
     is_cut: bool = False
     """It does not matter what lies above and below, as for a band of a larger field."""
     seams: Board | None = None
-    """A board whose edges are joined in some other way, and so are stitched cell by cell."""
+    """A board whose edges are joined in some other way, and so are stitched by its `fold`."""
 
 
 class Sheet:
@@ -45,12 +49,15 @@ class Sheet:
         # The padding holds the cells at x = width and x = -1. It also keeps a line's length from
         # being a power of two, at which a column would fall into one set of the cache.
         self._line_bytes = LAYERS * self._bitmap_line_bytes + _ALIGNMENT
+        # The slicing kernels fill lines of several hundred cells, however narrow the field is.
+        self._is_narrow = bool(edges.seams) and width <= _NARROW and height > _TALL_ROWS
+        if self._is_narrow:
+            self._line_bytes = self._vectors * kernel.vector_bytes + 8
         self._row_bytes = self._line_bytes * kernel.planes
         self._buffer_bytes = (self._rows + 2 * SPARE_ROWS) * self._row_bytes
-        runs = self._row_stitches() + ([] if edges.seams else self._column_stitches())
-        table = np.array([[field & _ALL for field in each] for each in runs], np.uint64)
-        seams = self._seam_stitches(edges.seams) if edges.seams else []
-        self._stitches = np.concatenate([table.reshape(-1, len(Stitch._fields)), *seams])
+        runs = self._row_stitches()
+        runs += self._seam_stitches(edges.seams) if edges.seams else self._column_stitches()
+        self._stitches = np.array([[field & _ALL for field in each] for each in runs], np.uint64)
         self._stitch_list = self._stitches.ctypes.data, len(self._stitches)
 
     @property
@@ -59,6 +66,8 @@ class Sheet:
 
     def step_bitmap(self, parts: list[Words], phase: int, generations: int) -> Words:
         """The parts of a bitmap, stacked and stepped. Bits past the last cell are left unclean."""
+        if self._is_narrow:
+            return self._step_narrow(*parts, phase=phase, generations=generations)
         to_sliced, from_sliced = slicing_kernels()
         planes = self._kernel.planes
         shape = self._height, planes, words_for(self._width)
@@ -75,6 +84,21 @@ class Sheet:
         fields, addresses = self._buffers(cells.shape, self._line_bytes)
         fields[0] = cells
         return fields[self._run(addresses, 0, generations)]  # type: ignore[no-any-return]
+
+    def _step_narrow(self, bitmap: Words, *, phase: int, generations: int) -> Words:
+        """A whole board that is narrow, sliced by NumPy into lines that are as short."""
+        shape = self._rows, self._kernel.planes, -(-self._width // 8)
+        fields, addresses = self._buffers(shape, self._line_bytes)
+        cells, tops = fields.view(np.uint8), range(0, self._height, self._rows)
+        cells[0] = 0
+        for layer, top in enumerate(tops):
+            slab = bitmap[top : top + self._rows].view(np.uint8)[..., : shape[2]]
+            cells[0, : len(slab)] |= np.unpackbits(slab, axis=-1, bitorder="little") << layer
+        stepped, result = cells[self._run(addresses, phase, generations)], np.zeros_like(bitmap)
+        for layer, top in enumerate(tops):
+            slab = result[top : top + self._rows].view(np.uint8)[..., : shape[2]]
+            slab[:] = np.packbits(stepped[: len(slab)] & 1 << layer, axis=-1, bitorder="little")
+        return result
 
     def _buffers(self, shape: tuple[int, ...], line_bytes: int) -> tuple[Words, tuple[int, int]]:
         """Both buffers as arrays of this shape that start at the cell (0, 0), and its addresses."""
@@ -103,7 +127,7 @@ class Sheet:
                 masks[y - top, source_row, (layer - source_layer) % 64, is_live] |= bits
         size = self._row_bytes
         return [
-            Stitch(row * size, source * size, size // 8, 8, rotation, ~mask, mask * is_live)
+            Stitch(row * size, source * size, size // 8, 8, 8, rotation, ~mask, mask * is_live)
             for (row, source, rotation, is_live), mask in masks.items()
         ]
 
@@ -111,7 +135,7 @@ class Sheet:
         """These come after the rows, and so fill the corners too."""
         cell, top = self._kernel.cell_bytes, -self._row_bytes
         mask = (1 << 8 * cell) - 1
-        run = (self._rows + 2) * self._kernel.planes, self._line_bytes, 0
+        run = (self._rows + 2) * self._kernel.planes, self._line_bytes, self._line_bytes, 0
         return [
             Stitch(
                 top + x * cell, top + x % self._width * cell, *run, ~mask, mask * self._edges.wrap_x
@@ -119,26 +143,40 @@ class Sheet:
             for x in (-1, self._width)
         ]
 
-    def _seam_stitches(self, board: Board) -> list[Words]:
-        """One for each cell round the board, in each layer that lies next to it."""
-        columns, rows = np.arange(-1, self._width + 1), np.arange(self._height)
-        xs = np.concatenate([columns, columns, np.repeat([-1, self._width], len(rows))])
-        ys = np.concatenate([np.repeat([-1, self._height], len(columns)), rows, rows])
+    def _seam_stitches(self, board: Board) -> Iterator[Stitch]:
+        """Fill the ring round the board, in each layer that lies next to it."""
+        width, height = self._width, self._height
+        for layer, top in enumerate(range(0, height, self._rows)):
+            rows = range(max(top - 1, 0), min(top + self._rows + 1, height))
+            for start in range(0, len(rows), _SEAM_CELLS):
+                ys = np.arange(rows[start], min(rows[start] + _SEAM_CELLS, rows.stop))
+                for x in (-1, width):
+                    yield from self._edge_stitches(board, layer, np.full_like(ys, x), ys)
+            for y in (y for y in (-1, height) if top - 1 <= y <= top + self._rows):
+                for start in range(-1, width + 1, _SEAM_CELLS):
+                    xs = np.arange(start, min(start + _SEAM_CELLS, width + 1))
+                    yield from self._edge_stitches(board, layer, xs, np.full_like(xs, y))
+
+    def _edge_stitches(
+        self, board: Board, layer: int, xs: Indices, ys: Indices
+    ) -> Iterator[Stitch]:
+        """For cells in a line, one stitch for each stretch that comes from evenly spaced cells."""
+        cell, mask = self._kernel.cell_bytes, 1 << layer if self._layers > 1 else _ALL
         from_x, from_y = board.fold(xs, ys)
-        cell, planes, tables = self._kernel.cell_bytes, self._kernel.planes, []
+        targets = (ys - layer * self._rows) * self._row_bytes + xs * cell
         sources = from_y % self._rows * self._row_bytes + from_x * cell
-        for layer, top in enumerate(range(0, self._height, self._rows)):
-            mask = 1 << layer if self._layers > 1 else -1
-            targets, rotations = (
-                (ys - top) * self._row_bytes + xs * cell,
-                (layer - from_y // self._rows) % 64,
-            )
-            fields = np.broadcast_arrays(
-                targets, sources, planes, self._line_bytes, rotations, ~mask, mask
-            )
-            is_near = (ys >= top - 1) & (ys <= top + self._rows)
-            tables.append(np.stack(fields, axis=1)[is_near].astype(np.uint64))
-        return tables
+        rotations = (layer - from_y // self._rows) % 64
+        target_step, source_step = (_usual_step(places) for places in (targets, sources))
+        breaks = np.flatnonzero((np.diff(sources) != source_step) | (np.diff(rotations) != 0))
+        for first, stop in pairwise([0, *(breaks + 1).tolist(), len(xs)]):
+            run = stop - first, target_step, source_step, int(rotations[first]), ~mask, mask
+            for plane in range(0, self._row_bytes, self._line_bytes):
+                yield Stitch(int(targets[first]) + plane, int(sources[first]) + plane, *run)
+
+
+def _usual_step(places: Indices) -> int:
+    steps = np.sort(np.diff(places))
+    return int(steps[len(steps) // 2]) if len(steps) else 0
 
 
 sheet_for = lru_cache(maxsize=64)(Sheet)

@@ -40,10 +40,13 @@ def working_bytes(setup: Setup, width: int, height: int) -> int:
     """The memory that a step takes, with the bitmap before it and the one after."""
     row_bytes = 8 * bits.words_for(width) * bits.planes_for(setup.transition.states)
     if is_circuit(setup):
-        copies = 5 if edges_of(setup).seams or isinstance(setup.board, Fixed) else 2
+        copies = 2 + (width <= 64)  # There, a word for each row, as in counting, is a copy too.
+        if edges_of(setup).seams or isinstance(setup.board, Fixed):
+            copies *= 3
         return row_bytes * (copies * height + 200 * min(setup.threads, 1 + height // 8))
-    rim = 2 * setup.transition.reach + 4
-    return 2 * row_bytes * height + 20 * (width + rim) * (height + rim)
+    from lifegame.engines.dense import bytewise
+
+    return 2 * row_bytes * height + bytewise.working_bytes(setup, width, height)
 
 
 def edges_of(setup: Setup) -> Edges:
