@@ -145,7 +145,7 @@ except lg.LifeError as error:
         ("gzip.compress(gzip.compress(gzip.compress(gzip.compress(b'o!'))))", "3 times"),
         (r"b'\n' * 30_000_000 + b'o!'", "lines, past the limit"),
         ("'2000000000o!'", "past the limit"),
-        ("'9999999o$' * 1000", "of memory"),
+        ("'99o32$' * 9_000_000", "of memory"),
         (r"'[M2]\n4001 0 0 0 0'", "level"),
         ("b'P4 20000 20000 '", "past the limit"),
         (

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -101,7 +103,6 @@ def test_a_chosen_rule_spares_an_unknown_one():
         (HEADER + "9" * 30 + "o!", "past the limit"),
         (HEADER + "2000000000o!", "past the limit"),
         (HEADER + "999999999999999999b" * 20 + "o!", "past the limit"),
-        (HEADER + "9999999o$" * 7000 + "!", "of memory"),
         ("#C\nx = 3, y = many\no!", "line 2: the header"),
         ("x = 3, y = 3, rule = Hihglife\no!", "line 1: unknown rule"),
         ("x = 8, y = 1, rule = B3/S23:T5,5\n8o!", "line 1: .*does not fit"),
@@ -132,6 +133,42 @@ def test_round_trip_on_a_board(pattern, board):
     pattern = pattern.replace(board=board).placed()
     back = lg.parse(lg.dumps(pattern))
     assert (back, back.board) == (pattern, board)
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from([1, 2, 31, 32, 127, 128, 129, 256, 700]), st.sampled_from(".AAC$")
+        ),
+        max_size=40,
+    )
+)
+def test_long_runs_among_short_ones(runs):
+    cells, x, y = {}, 0, 0
+    for count, symbol in runs:
+        cells |= {(x + step, y): ".ABC".find(symbol) for step in range(count) if symbol in "AC"}
+        x, y = (0, y + count) if symbol == "$" else (x + count, y)
+    text = "x = 0, y = 0, rule = //4\n" + "".join(f"{count}{symbol}" for count, symbol in runs)
+    pattern = lg.parse(f"{text}!")
+    assert (states_of(pattern), pattern.population) == (cells, len(cells))
+
+
+@pytest.mark.parametrize("row", ["10000000o$", "10000000o1000$", "5b9999999obo$"])
+def test_memory_does_not_follow_the_length_of_runs(row):
+    tracemalloc.start()
+    pattern = lg.parse(row * 30 + "!")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (pattern.population, peak < 10**6) == (3 * 10**8, True)
+
+
+def test_a_very_wide_pattern_is_written_a_row_at_a_time():
+    pattern = lg.parse("o40$" + "1000000obo$" * 30 + "90$3o!")
+    tracemalloc.start()
+    text = lg.dumps(pattern)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (lg.parse(text), peak < 30 * 10**6) == (pattern, True)
 
 
 def test_round_trip_of_a_large_soup():

@@ -18,6 +18,7 @@ MAX_SPAN = 10**18
 MAX_LISTED_LEAVES = 1 << 22
 # Large bitmaps are converted in bands, so that temporary arrays stay small.
 _BAND_CELLS = 1 << 24
+_BATCH_LEAVES, _WIDE_ROW_LEAVES = 512, 4096
 
 
 def from_states(states: States, x: int = 0, y: int = 0) -> Cells:
@@ -117,13 +118,22 @@ def to_segments(cells: Cells) -> Iterator[tuple[Indices, Indices, States]]:
     ys = rows * LEAF - (bounds.y - cells.y) % LEAF
     start = 0
     while start < len(nodes):
-        stop = int(np.searchsorted(rows, rows[min(start + 256, len(rows) - 1)], side="right"))
-        leaves = cells.leaves[nodes[start:stop]]
-        line, leaf = np.nonzero(bits.live_bits(leaves).T)
-        order = np.argsort(ys[start + leaf] + line, kind="stable")
-        line, leaf = line[order], leaf[order]
-        states = bits.unpack(leaves[leaf, :, line][:, :, None], LEAF)
-        yield xs[start + leaf], ys[start + leaf] + line, states
+        # Whole rows of leaves: as many as make a batch, or else one.
+        stop = int(np.searchsorted(rows, rows[start], side="right"))
+        if start + _BATCH_LEAVES >= len(rows):
+            stop = len(rows)
+        elif stop < start + _BATCH_LEAVES:
+            stop = int(np.searchsorted(rows, rows[start + _BATCH_LEAVES]))
+        # A batch holds whole rows of cells, so of a very wide row of leaves it holds only one.
+        lines = 1 if stop - start > _WIDE_ROW_LEAVES else LEAF
+        for top in range(0, LEAF, lines):
+            leaves = cells.leaves[nodes[start:stop], :, top : top + lines]
+            line, leaf = np.nonzero(bits.live_bits(leaves).T)
+            order = np.argsort(ys[start + leaf] + line, kind="stable")
+            line, leaf = line[order], leaf[order]
+            if len(leaf):
+                states = bits.unpack(leaves[leaf, :, line][:, :, None], LEAF)
+                yield xs[start + leaf], ys[start + leaf] + top + line, states
         start = stop
 
 

@@ -1,6 +1,6 @@
 """The body of an RLE file, such as `bo$2bo$3o`, read at array speed.
 
-It goes in batches that fit the cache, and never expands a gap.
+It goes in batches that fit the cache, and expands neither a gap nor a long run.
 """
 
 import re
@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame import memory
-from lifegame.cells import bits, convert
+from lifegame.cells import algebra, bits, convert
 from lifegame.cells.bits import Indices, States
 from lifegame.cells.quadtree import EMPTY, LEAF, LEAF_LOG, Cells
+from lifegame.cells.runs import from_runs
 from lifegame.errors import FormatError, quoted
 from lifegame.geometry import Point, Size
 from lifegame.rules import Rule
@@ -20,7 +21,8 @@ from lifegame.rules import Rule
 MAX_LIVE_RUN = 10**7
 _MAX_DIGITS = 18
 _BATCH_BYTES = 1 << 16
-_BYTES_PER_SEGMENT = 100
+_LONG_RUN = 4 * LEAF
+_BYTES_PER_SEGMENT, _BYTES_PER_LONG_RUN = 100, 700
 _BLANKS = b" \t\n\f\v\xa0"
 
 # Each symbol becomes a code. Digits stand for themselves, and the states 0 to 24 follow them.
@@ -38,6 +40,9 @@ class _Runs(NamedTuple):
     length: Indices
     state: States
 
+    def only(self, chosen: NDArray[np.bool_]) -> "_Runs":
+        return _Runs(self.x[chosen], self.y[chosen], self.length[chosen], self.state[chosen])
+
 
 class _SymbolError(Exception):
     """A message, and the index of the symbol that it is about."""
@@ -46,7 +51,7 @@ class _SymbolError(Exception):
 def decode(body: str, rule: Rule | None, line: int) -> tuple[Cells, Size]:
     """The cells of a body that starts on this line, and how far its runs reach, dead ones too."""
     data = body.encode("latin-1", "replace")
-    batches, segments, position, width, start = [], 0, (0, 0), 0, 0
+    batches, long_runs, needed, position, width, start = [], [], 0, (0, 0), 0, 0
     try:
         symbols = _plain_symbols(data, rule)
         while start < len(symbols):
@@ -54,17 +59,24 @@ def decode(body: str, rule: Rule | None, line: int) -> tuple[Cells, Size]:
             stop = last.end() if last else len(symbols)
             codes = np.frombuffer(symbols[start:stop].translate(_CODES), np.uint8)
             runs, position, reach = _read_runs(codes, position, rule)
-            expected = segments + int(runs.length.sum()) // LEAF
-            memory.require(expected * _BYTES_PER_SEGMENT, "the pattern")
+            if (is_long := runs.length >= _LONG_RUN).any():
+                long_runs.append(runs.only(is_long))
+                runs = runs.only(~is_long)
             batches.append(_segments(runs))
-            start, width, segments = stop, max(width, reach), segments + len(batches[-1][0])
+            needed += len(batches[-1][0]) * _BYTES_PER_SEGMENT
+            needed += int(np.count_nonzero(is_long)) * _BYTES_PER_LONG_RUN
+            memory.require(needed, "the pattern")
+            start, width = stop, max(width, reach)
     except _SymbolError as error:
         message, index = error.args
         is_symbol = ~np.isin(np.frombuffer(data, np.uint8), list(_BLANKS))
         offset = int(np.flatnonzero(is_symbol)[start + index])
         message = message.replace("{symbol}", quoted(body[offset]))
         raise FormatError(message, line + body.count("\n", 0, offset)) from None
-    return _assemble(batches), (width, position[1] + (position[0] > 0))
+    cells = _assemble(batches)
+    if long_runs:
+        cells = algebra.union(cells, from_runs(*map(np.concatenate, zip(*long_runs, strict=True))))
+    return cells, (width, position[1] + (position[0] > 0))
 
 
 def _plain_symbols(data: bytes, rule: Rule | None) -> bytes:
