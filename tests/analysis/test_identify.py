@@ -132,28 +132,25 @@ def test_objects_are_told_apart_as_catagolue_does(text, objects):
     assert (found.lifespan, named(found)) == (0, objects)
 
 
-@given(
-    seeds,
-    st.sampled_from(
-        ["Life", "B36/S125", "B2/S34H", "B2-a/S12", "B0123478/S01234678", "B017/S1", "345/3/4"]
-    ),
+@pytest.mark.parametrize(
+    "rule", ["B36/S125", "B2/S34H", "B2-a/S12", "B0123478/S01234678", "B017/S1", "345/3/4"]
 )
-def test_whatever_is_stated_of_a_soup_is_true(seed, rule):
-    soup = lg.Pattern.random(7, 7, 0.45, seed).replace(rule=rule)
-    found = lg.identify(soup, generations=500)
-    if found.lifespan is None or not found.population:
-        assert found.lifespan is None or not reference(soup, found.lifespan)
-        return
-    later = found.lifespan + 10**6 + seed % 7
-    assert found.ash.at(later) == lg.World(soup).advance(later).snapshot()
-    assert found.ash.at(found.lifespan) == reference(soup, found.lifespan)
-    if found.lifespan:
-        assert (
-            found.ash.at(found.lifespan - 1)
-            != lg.World(soup).advance(found.lifespan - 1).snapshot()
-        )
-    for code in found.objects:  # Each is an object on its own, and its code leads back to itself.
-        assert lg.identify(lg.parse(code, rule)).objects == {code: 1}
+def test_whatever_is_stated_of_a_soup_is_true_in_other_rules(rule):
+    decided = 0
+    for seed in range(10):
+        soup = lg.Pattern.random(7, 7, 0.45, seed).replace(rule=rule)
+        found = lg.identify(soup, generations=500, seconds=None)
+        decided += found.lifespan is not None
+        if found.lifespan is None or not found.population:
+            assert found.lifespan is None or not reference(soup, found.lifespan)
+            continue
+        first = max(found.lifespan - 1, 0)
+        for generation in [*range(first, found.lifespan + 20), found.lifespan + 10**6 + seed]:
+            is_ash = found.ash.at(generation) == lg.World(soup).advance(generation).snapshot()
+            assert is_ash == (generation >= found.lifespan)
+        for code in found.objects:  # Each is an object on its own, and its code leads back to it.
+            assert lg.identify(lg.parse(code, rule)).objects == {code: 1}
+    assert decided >= 6
 
 
 @given(
@@ -208,7 +205,11 @@ def test_the_commands(command):
     assert re.search(r"6 +glider +xq4_153", command("identify", "R-pentomino")[1])
     assert json.loads(command("run", "acorn", "--until-stable", "--json")[1])["generation"] == 5206
     status, out, err = command("run", "acorn", "--until-stable", "-g", 100, "--json")
-    assert (status, json.loads(out)["generation"], "did not become stable" in err) == (3, 100, True)
+    assert (status, json.loads(out)["generation"], "not found to be stable" in err) == (
+        3,
+        100,
+        True,
+    )
     assert "never becomes stable" in command("run", "gosper glider gun", "--until-stable")[2]
 
 

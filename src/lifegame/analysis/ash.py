@@ -10,14 +10,14 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from math import lcm
+from math import ceil, floor, lcm
 from typing import NamedTuple
 
 import numpy as np
 
 from lifegame.analysis.objects import Cluster, cluster_of
 from lifegame.analysis.orbits import MAX_REACH, Orbit, Shape, at_origin, bounds_of, moved
-from lifegame.analysis.paths import may_meet
+from lifegame.analysis.paths import meeting
 from lifegame.analysis.points import Index, Points, groups_of, is_listable, points_of
 from lifegame.boards import Board, Torus, Tube
 from lifegame.geometry import Point, Rect, Size
@@ -51,6 +51,10 @@ class Ash:
         """After so many generations each object has its shape again."""
         return lcm(*(placed.cluster.orbit.period for placed in self.clusters))
 
+    @property
+    def has_ships(self) -> bool:
+        return any(placed.cluster.orbit.dx or placed.cluster.orbit.dy for placed in self.clusters)
+
     def is_all_of(self, world: World) -> bool:
         """Whether the world, in its own generation, is these objects and nothing else."""
         elapsed, orbits = (
@@ -66,6 +70,20 @@ class Ash:
         for cluster, x, y in self.clusters:
             cells |= moved(cluster.orbit.at(generation - self.generation), x, y)
         return Pattern.from_cells({self._wrapped(cell): state for cell, state in cells.items()})
+
+    def encounters(self, since: int, distance: int, check: Callable[[], None]) -> list[int]:
+        """The generations from `since` up to its own in which two objects may have been so near."""
+        _, left, top = self.clusters[0]  # Floats cannot hold a far position.
+        paths = [cluster.path.shift(x - left, y - top) for cluster, x, y in self.clusters]
+        times = set[int]()
+        for path in (path for path in paths if path.dx or path.dy):
+            check()
+            for other in (other for other in paths if other[4:] != path[4:]):
+                start, end = meeting(path, other, distance)
+                times.update(
+                    range(ceil(max(start, since - self.generation)), floor(min(end, -1)) + 1)
+                )
+        return sorted(self.generation + time for time in times)
 
     def objects_in(self, area: Rect, generation: int) -> Iterator[tuple[str, Rect]]:
         """The code of each object in an area, and the room that it takes as it goes round."""
@@ -131,8 +149,13 @@ def ash_of(
     ash = Ash(generation, tuple(placed), torus)
     if not (board.area or all(_keeps_off_edges(each, board, rule.reach) for each in ash.clusters)):
         return None
-    # The objects were followed on the plane, and an edge may treat them otherwise.
-    return ash if not board.suffix or ash.is_all_of(probe) else None
+    # The objects were followed on the plane, and an edge may treat any of their phases otherwise.
+    for _ in range(min(ash.period, window) + 1 if board.suffix else 0):
+        check()
+        if not ash.is_all_of(probe):
+            return None
+        probe.advance()
+    return ash
 
 
 class _Envelope:
@@ -194,6 +217,7 @@ def _keep_apart(
             check()
             for other, other_period in paths:
                 was_seen = path[4:] == other[4:] and lcm(period, other_period) <= window
-                if not was_seen and may_meet(path, other, distance):
+                start, end = meeting(path, other, distance)
+                if not was_seen and max(start, 0) <= end:
                     return False
     return True

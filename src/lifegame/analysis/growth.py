@@ -66,20 +66,22 @@ class _Parts:
         self.fits: dict[Point, Mask] = {}
         """For each displacement, the patches that it accounts for. Empty if some are left over."""
         if 0 < self.world.population <= 4 * _MAX_CELLS:
-            self._now = self._patches(0)
-            self.fits = _fits(
-                _Patches(before, self._origin), self._now, self._patches(cycle), cycle
-            )
+            self._before, self._now = _Patches(before, self._origin), self._patches(0)
+            self.fits = _fits(self._before, self._now, self._patches(cycle), cycle)
 
     def source(self) -> tuple[Point, Point, int] | None:
         """A cell of the gun or puffer, its displacement in a cycle, and its own period.
 
         What it puts out repeats in step with it, and also at a quicker pace of its own. So the
         source is the part that is slow to repeat both by itself and in what it shares with others.
+        Only an output that gets longer counts, for a gun whose gliders are eaten makes no growth.
         """
         is_shared, found = np.sum(list(self.fits.values()), axis=0) > 1, []
         for move, fit in self.fits.items():
-            source, output = fit & ~is_shared, fit & is_shared
+            source, output = fit & ~is_shared, np.zeros_like(fit)
+            for other in self.fits.keys() - {move}:
+                if self._shared_gain(move, other) > 0:
+                    output |= fit & self.fits[other]
             if source.any() and output.any():
                 period = self._period(source, move, 1)
                 slowness = min(period, self._period(output, move, _MOST))
@@ -89,6 +91,15 @@ class _Parts:
         _, _, cell, move, period = max(found)
         x, y = int(self._now.xs[cell]), int(self._now.ys[cell])
         return (self._origin[0] + x, self._origin[1] + y), move, period
+
+    def _shared_gain(self, *moves: Point) -> int:
+        """How many more patches have come by all of these moves in a cycle's time than have now."""
+
+        def shared(patches: _Patches, earlier: _Patches) -> int:
+            fits = [patches.found_in(earlier, -dx, -dy) for dx, dy in moves]
+            return int(np.all(fits, axis=0).sum())
+
+        return shared(self._patches(self.cycle), self._now) - shared(self._now, self._before)
 
     def _period(self, part: Mask, move: Point, share: float) -> int:
         """The least after which this share of some patches is back."""
@@ -124,10 +135,14 @@ def growth_of(
     if not (parts and (source := parts.source())):
         return None
     cycle, (cell, (dx, dy), period) = parts.cycle, source
-    if not (horizon := _horizon(parts.world, cycle, degree, cell, (dx, dy), check)):
+    # The law is measured afresh: it may have changed since those populations, as when an eater
+    # gets its first glider. What is stated is what the horizon confirms.
+    probe, counts = copy(parts.world), [parts.world.population]
+    counts += [probe.advance(cycle).population for _ in range(degree)]
+    law = [int(np.diff(counts, order)[0]) for order in range(degree + 1)]
+    if law[-1] <= 0 or not (horizon := _horizon(parts.world, cycle, law, cell, (dx, dy), check)):
         return None
-    gain = int((populations[-lag:] - populations[-2 * lag : -lag]).sum())
-    rate = Fraction(gain, lag * lag) if degree == 1 else None
+    rate = Fraction(law[1], cycle) if degree == 1 else None
     return Growth(period, (dx * period // cycle, dy * period // cycle), rate, horizon)
 
 
@@ -158,24 +173,19 @@ def _fits(before: _Patches, now: _Patches, after: _Patches, cycle: int) -> dict[
 
 
 def _horizon(
-    world: World, cycle: int, degree: int, source: Point, move: Point, check: Callable[[], None]
+    world: World, cycle: int, law: list[int], source: Point, move: Point, check: Callable[[], None]
 ) -> int | None:
     """The far generation to which the law and the source last. It goes there by stages, so as to
-    give up soon if they do not.
+    give up soon if they do not. The law is the population and its differences from cycle to cycle.
     """
-    probe, counts = copy(world), [world.population]
-    counts += [probe.advance(cycle).population for _ in range(degree)]
-    differences = [int(np.diff(counts, order)[0]) for order in range(degree + 1)]
-    if differences[-1] <= 0:
-        return None
-    patch = Rect(*source, 1, 1).grown(_PATCH_REACH)
-    probe.engine, look, turns = "hashlife", world.to_numpy(patch), degree
+    probe, patch = copy(world), Rect(*source, 1, 1).grown(_PATCH_REACH)
+    probe.engine, look, turns = "hashlife", world.to_numpy(patch), len(law) - 1
     while turns * cycle < max(_LEAST_HORIZON, 1000 * max(world.bounds.size) * cycle**2):
         turns *= _STRIDE
         probe.advance(
             world.generation + turns * cycle - probe.generation, progress=lambda _: check()
         )
-        expected = sum(each * comb(turns, order) for order, each in enumerate(differences))
+        expected = sum(each * comb(turns, order) for order, each in enumerate(law))
         moved_patch = patch.shift(turns * move[0], turns * move[1])
         if probe.population != expected or not np.array_equal(probe.to_numpy(moved_patch), look):
             return None

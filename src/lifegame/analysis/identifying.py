@@ -11,6 +11,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from numbers import Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,6 +24,7 @@ from lifegame.analysis.objects import MAX_CODE_CELLS, code_of, name_of
 from lifegame.analysis.orbits import MAX_REACH, laws_of, orbit_of
 from lifegame.analysis.points import MAX_CELLS, Numbers, is_listable
 from lifegame.analysis.repeats import Repeat, RepeatFinder
+from lifegame.analysis.ships import lone_ship
 from lifegame.boards import Board
 from lifegame.cells import convert
 from lifegame.errors import LifeError, quoted
@@ -32,10 +34,11 @@ from lifegame.rules import RuleLike
 from lifegame.world import World
 
 USUAL_GENERATIONS, USUAL_SECONDS = 200_000, 30
-_FIRST_REVIEW, _REVIEW_GROWTH = 64, 1.25
+_FIRST_REVIEW, _REVIEW_GROWTH, _LAST_LOOK_REVIEW_GROWTH = 64, 1.25, 4
 _EXPLOSION = 20
 """A pattern that grows so many times over, and past what can be listed, is given up."""
 _LEAST_WINDOW, _LONGEST_WINDOW = 32, 5000
+_SHORTEST_LAST_LOOK, _LONGEST_LAST_LOOK = 1000, 10_000
 
 
 class _OutOfTime(Exception):  # noqa: N818
@@ -53,8 +56,8 @@ def identify(
 ) -> Identity:
     """What a pattern becomes. A world that is given stays as it is.
 
-    It is followed for so many generations and seconds at most, and is otherwise "undecided".
-    `progress` is told which share of that budget is spent.
+    It is "undecided" unless it has become something within so many generations, and that is
+    shown within so many seconds. `progress` is told which share of that budget is spent.
     """
     budget = whole(generations, "the number of generations", 0)
     if seconds is not None and not (isinstance(seconds, Real) and seconds > 0):
@@ -64,7 +67,7 @@ def identify(
         world = copy(subject) if is_same else World(subject.snapshot(), rule, board)
     else:
         world = World(subject, rule, board)
-    return Search(world, budget, seconds, progress).result()
+    return Search(world, budget, seconds, progress).result(takes_last_look=True)
 
 
 class Search:
@@ -84,16 +87,24 @@ class Search:
         self._found: Identity | None = None
         """What is proved so far, to which details are being added."""
 
-    def result(self) -> Identity:
+    def result(self, takes_last_look: bool = False) -> Identity:
+        """A last look goes past the budget, since what settles just before it shows only later."""
+        undecided = None
         with suppress(_OutOfTime):
             self._follow()
-        return self._found or self._identity("undecided", population=self._world.population)
+            if takes_last_look and not self._found and self._elapsed == self._budget:
+                undecided = self._identity("undecided", population=self._world.population)
+                self._budget += min(max(self._budget, _SHORTEST_LAST_LOOK), _LONGEST_LAST_LOOK)
+                self._tries = 0
+                self._follow(_LAST_LOOK_REVIEW_GROWTH)
+        found = self._found or undecided
+        return found or self._identity("undecided", population=self._world.population)
 
     @property
     def _elapsed(self) -> int:
         return self._world.generation - self._start.generation
 
-    def _follow(self) -> None:
+    def _follow(self, review_growth: float = _REVIEW_GROWTH) -> None:
         world, review = self._world, _FIRST_REVIEW
         populations = [world.population]
         repeats = RepeatFinder(world)
@@ -106,7 +117,7 @@ class Search:
             if not world.board.area and (
                 len(populations) > review or self._elapsed == self._budget
             ):
-                review = int(review * _REVIEW_GROWTH) + _FIRST_REVIEW
+                review = int(review * review_growth) + _FIRST_REVIEW
                 if self._review(populations):
                     return
 
@@ -135,7 +146,7 @@ class Search:
             is_back = world.snapshot().shift(repeat.dx, repeat.dy) == later.snapshot()
             return is_back and world.background == later.background
 
-        first = self._first(is_in_cycle, repeat.start - self._start.generation)
+        first = _first(is_in_cycle, self._start, repeat.start)
         lifespan, moves = first.generation - self._start.generation, (repeat.dx, repeat.dy)
         if not (first.population or first.rule.transition.in_uniform_space(0)):
             self._found = self._identity("dies", lifespan=lifespan, population=0)
@@ -150,6 +161,8 @@ class Search:
         if code := self._apgcode(self._world, repeat):
             name = self._found.name if lifespan else name_of(code, first.rule) or self._found.name
             self._found = replace(self._found, apgcode=code, name=name)
+        if first.board.suffix and not lifespan:
+            self._describe_lone_ship(repeat)
         # A short look first: in a whole period, the ships of a finite board cross every path.
         short, long = (min(repeat.period, most) for most in (_LEAST_WINDOW, _LONGEST_WINDOW))
         for window, as_one in dict.fromkeys([(short, False), (long, False), (long, True)]):
@@ -161,6 +174,12 @@ class Search:
                 self._found = replace(self._found, ash=ash)
                 return
 
+    def _describe_lone_ship(self, repeat: Repeat) -> None:
+        assert self._found
+        if code := lone_ship(self._start, repeat.period, self._check):
+            name = name_of(code, self._start.rule) or self._found.name
+            self._found = replace(self._found, ship=code, name=name)
+
     def _describe_ash(self, ash: Ash) -> None:
         paces = {placed.cluster.path[4:] for placed in ash.clusters}
         if len(paces) == 1:  # Then the whole repeats, though perhaps only after very long.
@@ -170,24 +189,26 @@ class Search:
             assert self._found
             self._found = replace(self._found, ash=ash)
             return
-        first = self._first(ash.is_all_of, ash.generation - self._start.generation)
+        first = self._first_as(ash)
         lifespan = first.generation - self._start.generation
         facts = {"lifespan": lifespan, "population": first.population, "period": ash.period}
         self._found = self._identity("settles", ash=ash, **facts)
 
-    def _first(self, holds: Callable[[World], bool], latest: int) -> World:
-        """The world in the first generation from which something holds, as by `latest`."""
-        before = self._start
+    def _first_as(self, ash: Ash) -> World:
+        """The world in the first generation from which it is this ash for ever.
 
-        def holds_at(elapsed: int) -> bool:
-            nonlocal before
-            world = copy(before).advance(self._start.generation + elapsed - before.generation)
-            if not (found := holds(world)):
-                before = world
-            return found
-
-        elapsed = 0 if holds_at(0) else bisect_left(range(latest), True, 1, key=holds_at)
-        return copy(before).advance(self._start.generation + elapsed - before.generation)
+        It may be the ash earlier too, and then differ for a while, if two objects disturb each
+        other and recover. That can only begin where they come near.
+        """
+        first = _first(ash.is_all_of, self._start, ash.generation)
+        probe, distance = copy(first), 2 * first.rule.transition.reach
+        # On a line whose background comes alive, the very first step is unlike the others too.
+        for generation in [0, *ash.encounters(first.generation, distance, self._check)]:
+            self._check()
+            if generation >= probe.generation and not ash.is_all_of(_at(probe, generation + 1)):
+                first = _first(ash.is_all_of, probe, ash.generation)
+                probe = copy(first)
+        return first
 
     def _apgcode(self, world: World, repeat: Repeat) -> str | None:
         rule = world.rule.transition
@@ -201,10 +222,11 @@ class Search:
         orbit = orbit_of(dict(convert.to_points(even.cells)), laws, repeat.period, MAX_CODE_CELLS)
         return code if orbit and (code := code_of(orbit, rule)).startswith("x") else None
 
-    def _identity(self, kind: Kind, **facts: object) -> Identity:
+    def _identity(self, kind: Kind, **facts: Any) -> Identity:
         start = self._start
-        name = library.name_of(start.snapshot())
-        return Identity(kind, start.rule, start.board, self._elapsed, name=name, **facts)  # type: ignore[arg-type]
+        facts |= {"name": library.name_of(start.snapshot()), "start": start.generation}
+        followed = max(self._elapsed, facts.get("lifespan", 0))  # A search for ash looks ahead.
+        return Identity(kind, start.rule, start.board, followed, **facts)
 
     def _check(self) -> None:
         spent = (time.monotonic() - self._began) / self._seconds if self._seconds else 0
@@ -212,6 +234,27 @@ class Search:
             raise _OutOfTime
         if self._progress:
             self._progress(max(spent, self._elapsed / max(self._budget, 1)))
+
+
+def _first(holds: Callable[[World], bool], start: World, latest: int) -> World:
+    """The world in a generation in which something begins to hold, as it does by `latest`."""
+    before = start
+
+    def holds_at(generation: int) -> bool:
+        nonlocal before
+        if not (found := holds(world := _at(copy(before), generation))):
+            before = world
+        return found
+
+    if holds(start):
+        return start
+    later = range(start.generation + 1, latest)
+    first = later.start + bisect_left(later, True, key=holds_at)
+    return _at(copy(before), first)
+
+
+def _at(world: World, generation: int) -> World:
+    return world.advance(generation - world.generation)
 
 
 def _law_of(series: Numbers) -> tuple[int, int] | None:

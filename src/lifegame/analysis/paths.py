@@ -31,9 +31,12 @@ def path_of(orbit: Orbit) -> Path:
     return Path(min(lefts), min(tops), max(rights), max(bottoms), dx, dy)
 
 
-def may_meet(a: Any, b: Any, distance: int) -> bool:
-    """Whether two paths come within this distance, now or later. The census compiles this too."""
-    start, end = 0.0, 1e300
+def meeting(a: Any, b: Any, distance: int) -> tuple[float, float]:
+    """From when to when two paths are within this distance; backwards if they never are.
+
+    The times count from now, and may be past. The census compiles this too.
+    """
+    start, end = -1e300, 1e300
     for axis in range(2):
         # Half a cell to spare covers the rounding of floats.
         near = b[axis] - a[axis + 2] - distance - 0.5
@@ -43,5 +46,5 @@ def may_meet(a: Any, b: Any, distance: int) -> bool:
             start = max(start, min(near / speed, far / speed))
             end = min(end, max(near / speed, far / speed))
         elif near > 0 or far < 0:
-            return False
-    return start <= end
+            return 1.0, 0.0
+    return start, end

@@ -83,7 +83,7 @@ def identified(world: World, generations: int | None, seconds: float | None = No
 
 
 def print_identity(found: "Identity") -> None:
-    print(plain(f"{found.name}: " * bool(found.name) + found.headline, sys.stdout))
+    print(plain(found.named_headline, sys.stdout))
     if found.apgcode and len(found.apgcode) <= _LONGEST_CODE:
         print(f"apgcode {found.apgcode}")
     if found.kind == "undecided":

@@ -118,8 +118,9 @@ def run(
             print_identity(found)
     if not is_saved:
         raise typer.Exit(1)
-    if found and found.lifespan is None:
-        tell(f"it did not become stable, and was stopped at generation {world.generation:,}")
+    if found and found.lifespan != steps:
+        verdict = "was not found to be" if found.kind == "undecided" else "did not become"
+        tell(f"it {verdict} stable, and was stopped at generation {world.generation:,}")
         raise typer.Exit(_NOT_STABLE)
 
 
@@ -181,7 +182,7 @@ def _steps_until_stable(found: "Identity", limit: int | None) -> int:
     if found.kind == "grows" and limit is None:
         raise LifeError(f"it never becomes stable, as it {found.headline}; -g N runs it so far")
     if found.lifespan is not None:
-        return found.lifespan
+        return found.lifespan if limit is None else min(found.lifespan, limit)
     return found.generations if limit is None else limit
 
 

@@ -12,7 +12,7 @@ Numba's cache notices edits only to this file: touch it after editing what it im
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lifegame.analysis.paths import may_meet
+from lifegame.analysis.paths import meeting
 from lifegame.engines.native import (
     Pointer,
     bit_count,
@@ -43,7 +43,7 @@ STRIDE = 12
 _FIRST, _STOP, _GROUP, _SHAPE, _CLUSTER_WORDS = range(5)
 _MAX_LAG, _RETRY, _PATIENCE, _WEIGHING, _EFFORT = 80, 4, 8, 32, 1 << 20
 _FAR = 1 << 60
-_may_meet = helper(may_meet)
+_meeting = helper(meeting)
 
 
 class Ash(NamedTuple):
@@ -270,8 +270,10 @@ def _met_by(r: Pointer, ash: Ash, group: int) -> int:
         for other in range(ash.size):
             is_group = other != group and ash.clusters[_CLUSTER_WORDS * other + _GROUP] == other
             paths = float64s(r[PATHS] + 48 * group), float64s(r[PATHS] + 48 * other)
-            if is_group and _may_meet(paths[0], paths[1], 2):
-                return other
+            if is_group:
+                start, end = _meeting(paths[0], paths[1], 2)
+                if max(start, 0.0) <= end:
+                    return other
     return -1
 
 

@@ -1,0 +1,38 @@
+"""Telling that what repeats on a board with joined edges is a spaceship on its way round."""
+
+from collections.abc import Callable
+from copy import copy
+
+from lifegame.analysis.objects import cluster_of
+from lifegame.analysis.orbits import MAX_REACH, at_origin, moved
+from lifegame.cells import convert
+from lifegame.world import World
+
+_MAX_CELLS, _MAX_SHIP_PERIOD = 500, 200
+_COMPARISONS = 200
+
+
+def lone_ship(world: World, period: int, check: Callable[[], None]) -> str | None:
+    """The ship's code, if a world that repeats after this period is one ship and nothing else."""
+    rule, board = world.rule.transition, world.board
+    is_plain = world.order == "synchronous" and not rule.in_uniform_space(0)
+    if not (is_plain and rule.reach <= MAX_REACH and world.population <= _MAX_CELLS):
+        return None
+    # Where its bounds are smallest, it does not lie across an edge.
+    probe = copy(world)
+    start = min(probe.generations(min(period, _MAX_SHIP_PERIOD)), key=lambda each: each.bounds.area)
+    shape, x, y = at_origin(dict(convert.to_points(start.cells)))
+    cluster = cluster_of(shape, rule, min(period, _MAX_SHIP_PERIOD))
+    if not (cluster and len(cluster.objects) == 1):
+        return None
+    if not ((cluster.orbit.dx and board.width) or (cluster.orbit.dy and board.height)):
+        return None  # It stands still, or runs along a tube or a channel.
+    probe = World(start, **world.settings)
+    for elapsed in [*range(1, period, period // _COMPARISONS | 1), period]:
+        check()
+        found = probe.advance(start.generation + elapsed - probe.generation).snapshot()
+        flown = moved(cluster.orbit.at(elapsed), x, y)
+        expected = {board.locate(*cell): state for cell, state in flown.items()}
+        if len(expected) < len(flown) or expected != dict(convert.to_points(found.cells)):
+            return None
+    return cluster.objects[0].code
