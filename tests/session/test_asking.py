@@ -34,6 +34,27 @@ def test_identify_takes_the_selection():
     desk.tool(name="select")
     desk.stroke((-1, -1), (3, 3))
     assert identified(desk)["title"] == "glider"
+    desk.step()
+    assert desk.status["identity"]["scope"] == "The selection of generation 0, alone on the plane."
+    desk.stroke((10, -1), (16, 4))
+    assert desk.status["identity"] is None
+
+
+def test_a_world_that_came_settled_is_not_said_to_settle_at_generation_0():
+    found = identified(Desk(lg.World(R_PENTOMINO).advance(1103).snapshot()))
+    assert found["headline"] == "has settled by generation 1,103, with 116 cells"
+
+
+@pytest.mark.parametrize("way_back", ["reset", "back", "select_all"])
+def test_an_answer_goes_when_its_question_does(way_back):
+    desk = Desk(lg.pattern("diehard"))
+    desk.go_to(generation="200")
+    desk.go_to(generation=identified(desk)["settles_at"])
+    assert desk.status["identity"]["headline"] == "dies out at generation 130"
+    desk.go_to(generation="100")
+    assert identified(desk)
+    getattr(desk, way_back)()
+    assert desk.status["identity"] is None
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from lifegame.analysis.identity import Identity
 from lifegame.errors import LifeError
 from lifegame.geometry import Point, Rect
 from lifegame.patterns import Pattern
 from lifegame.rules import Rule, RuleFinder
+from lifegame.session.answer import Answer
 from lifegame.session.editor import Editor
 from lifegame.session.jobs import Clock, Job
 from lifegame.session.look import Look
@@ -74,8 +74,7 @@ class Session:
         """It goes up when the world moves away from a drawing, so that both can be kept."""
         self.left_behind = deque[Work](maxlen=_MAX_LEFT_BEHIND)
         self._drawing: Work | None = None
-        self.identity: tuple[Pattern, bool, Identity] | None = None
-        """The course that was asked about, whether only a part of it was, and the answer."""
+        self.answer: Answer | None = None
         self.grip: Pixel | None = None
         """Where the pointer holds the view that it is dragging."""
         self.player = Player(world, clock, self._on_show)

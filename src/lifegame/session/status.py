@@ -87,14 +87,18 @@ def _chart(timeline: Timeline, now: int) -> dict[str, Any]:
 
 
 def _identity(session: Session) -> dict[str, Any] | None:
-    if not (session.identity and session.identity[0] is session.player.course):
+    answer = session.answer
+    if not (answer and answer.is_about(session.player, session.editor.selection)):
         return None
-    _, is_part, found = session.identity
+    found, scope = answer.found, ""
+    if answer.selection:
+        scope = f"The selection of generation {short(answer.generation)}, alone on the plane."
     objects = found.listed_objects()[:_MAX_OBJECTS] if found.has_parts else []
     return {
-        "title": found.name or ("The selection" if is_part else ""),
+        "title": found.name or "",
+        "scope": scope,
         "headline": found.headline,
         "apgcode": found.apgcode if len(found.apgcode or "") <= _MAX_CODE else None,
-        "settles_at": str(found.lifespan) if found.lifespan and not is_part else None,
+        "settles_at": answer.settles_at and str(answer.settles_at),
         "objects": [(short(count), name or code[:_MAX_CODE]) for count, code, name in objects],
     }

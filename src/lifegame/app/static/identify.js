@@ -16,9 +16,11 @@ export function wireIdentify(app) {
   };
 
   const show = onChange((/** @type {[Status["identity"], boolean]} */ [found, isWorking]) => {
-    const waiting = isWorking ? "Running it to find out…" : "The world has changed. Ask again.";
+    const stale = "The world or the selection has changed. Ask again.";
+    const waiting = isWorking ? "Running it to find out…" : stale;
     showText(app.find("#identify-name"), found?.title ?? "");
     showText(app.find("#identify-headline"), found ? `${sentence(found.headline)}.` : waiting);
+    showText(app.find("#identify-scope"), found?.scope ?? "");
     showText(app.find("#identify-code"), found?.apgcode ? `Its apgcode is ${found.apgcode}` : "");
     app.find("#identify-go").hidden = !found?.settles_at;
     const rows = (found?.objects ?? []).map(([count, name]) =>

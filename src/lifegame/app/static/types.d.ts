@@ -57,6 +57,7 @@ export interface Status {
   remark: string;
   identity: {
     title: string;
+    scope: string;
     headline: string;
     apgcode: string | null;
     settles_at: string | null;

@@ -36,6 +36,7 @@ def back(session: Session) -> None:
 @command
 def reset(session: Session) -> None:
     session.player.reset()
+    session.answer = None
 
 
 @command
