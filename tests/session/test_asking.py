@@ -79,3 +79,14 @@ def test_a_quiet_remark_when_it_has_died_or_begun_to_repeat(name, remark, labels
     desk.choose(name="acorn", alone=True)
     desk.wait(1)
     assert desk.status["remark"] == ""
+
+
+@pytest.mark.parametrize("frames", range(1, 12))
+def test_stopping_and_stepping_is_not_taken_for_a_repeat(frames):
+    desk = Desk(lg.pattern("acorn"))
+    desk.run()
+    desk.wait(frames / 15)
+    for _ in range(3):
+        desk.stop()
+        desk.step()
+    assert desk.status["remark"] == ""

@@ -38,6 +38,7 @@ class RepeatFinder:
             period = world.generation - pattern.generation
             # In a random order, only what does not change at all is sure to go on so.
             is_possible = period % self._grain == 0 and (period == 1 or world.order != "random")
+            is_possible &= period > 0  # The app may show it one generation twice.
             if population == known_population and is_possible:
                 now = _area(world)
                 if now.size == area.size and world.background == pattern.background:
