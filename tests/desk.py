@@ -70,3 +70,16 @@ def until(condition, seconds=60, pause=time.sleep):
         assert time.monotonic() < deadline, "it never happened"
         pause(0.02)
     return result
+
+
+def ask(host, name, /, **arguments):
+    """Do a command on a session that has real threads, and give the world that then shows."""
+    with host.session() as session:
+        do(session, name, **arguments)
+        host.share(session)
+        return session.world
+
+
+def go_to(host, generation):
+    ask(host, "go_to", generation=str(generation))
+    until(lambda: ask(host, "leave").generation == generation)

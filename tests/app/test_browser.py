@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 from support import GLIDER, GUN, at_origin, reference
 
 import lifegame as lg
+from lifegame.hosting.autosave import Saver
+from lifegame.session.work import Work
 
 LIVE, DEAD = [0x14, 0x30, 0x4F], [255, 255, 255]
 
@@ -254,6 +256,21 @@ def test_earlier_work_is_offered(open_app):
     second = open_app()
     second.press("Restore")
     second.shows(population="7", run="Run")
+
+
+def test_all_earlier_work_can_be_reached(open_app):
+    saver = Saver()
+    for length in range(1, 36):
+        row = lg.World([[1] * length]).snapshot()
+        assert saver.save([Work(row, row, is_drawn=True)], None) == ""
+    tab = open_app()
+    tab.press("Open")
+    expect(tab.page.locator("#earlier button")).to_have_count(30)
+    tab.press("Show more")
+    expect(tab.page.locator("#earlier .thumbnail")).to_have_count(35)
+    expect(tab.page.locator("#more-earlier")).to_be_hidden()
+    tab.page.locator("#earlier button").last.click()
+    tab.shows(population="1")
 
 
 def test_a_paused_page_asks_for_nothing(open_app):

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 
 import psutil
@@ -53,7 +53,8 @@ def draw_cells(page, address, count):
 
 def test_work_survives_a_kill_and_two_apps_keep_their_own(page, data_folder):
     def saved():
-        return sorted(lg.load(path).population for path in data_folder.glob("*.rle"))
+        with suppress(lg.FileError):  # Autosave may replace a file while it is listed.
+            return sorted(lg.load(path).population for path in data_folder.glob("drawing-*.rle"))
 
     with running(*LIFEGAME) as (_, first), running(*LIFEGAME) as (_, second):
         draw_cells(page, first, 3)
@@ -79,6 +80,32 @@ def test_a_paused_app_never_wakes_and_ctrl_c_ends_it(page):
         assert sum(psutil.Process(process.pid).cpu_times()[:2]) - before < 0.05
         process.send_signal(signal.SIGINT)
         assert (process.communicate(timeout=30)[1], process.returncode) == ("", 0)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it sends signals")
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [(LIFEGAME, "SIGTERM"), ([sys.executable, "-c", "import lifegame; lifegame.show()"], "SIGHUP")],
+)
+def test_a_signal_ends_the_app_with_its_work_saved(page, data_folder, command, name):
+    with running(*command) as (process, address):
+        draw_cells(page, address, 3)
+        process.send_signal(number := getattr(signal, name))
+        assert (process.communicate(timeout=30)[1], process.returncode) == ("", 128 + number)
+    assert [lg.load(path).population for path in data_folder.iterdir()] == [3]
+
+
+def test_work_that_cannot_be_saved_is_said_on_the_page_and_at_the_end(page, data_folder):
+    data_folder.write_text("in the way")
+    with running(*LIFEGAME) as (process, address):
+        draw_cells(page, address, 3)
+        expect(page.locator("#unsaved")).to_contain_text("Autosave is failing")
+        page.reload()
+        expect(page.locator("#unsaved")).to_be_visible()
+        page.get_by_role("button", name="Help").click()
+        page.get_by_role("button", name="Quit").click()
+        assert "your latest work was not saved" in process.communicate(timeout=30)[1]
+        assert process.returncode == 1
 
 
 def test_the_browser_is_given_a_ticket_and_not_the_token(page, tmp_path):
@@ -169,7 +196,8 @@ def test_the_window_draws_and_saves_through_the_systems_dialog(display, tmp_path
     def has_stepped():
         xdotool("mousemove", "--window", main, 600, 30, "click", 1, "key", "n")
         time.sleep(0.5)
-        return list(data_folder.glob("*.rle"))
+        with suppress(lg.FileError):  # Autosave may replace a file while it is listed.
+            return any(lg.load(path).generation for path in data_folder.glob("world-*.rle"))
 
     with running(*LIFEGAME, "open", "block", **display) as (process, _):
         xdotool("windowfocus", main := window("^lifegame$"))

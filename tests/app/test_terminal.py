@@ -1,11 +1,15 @@
 import asyncio
+import shutil
 from pathlib import Path
 
 import pytest
 from support import GLIDER, reference
 
 import lifegame as lg
+from lifegame.hosting.autosave import Saver
 from lifegame.hosting.host import Host
+from lifegame.hosting.store import all_saved
+from lifegame.session.work import Work
 from lifegame.terminal.screen import Canvas, TerminalApp
 
 
@@ -95,6 +99,27 @@ def test_the_mouse_draws_where_it_points():
         await console.until(lambda: console.world.population == 5)
         await pilot.press("m")
         await console.until(lambda: console.world.population > 100)
+
+    play(lg.World(), script)
+
+
+def test_earlier_work_goes_back_past_a_damaged_file_and_a_failure_stays_in_view(data_folder):
+    for length in (1, 2, 3):
+        row = lg.World([[1] * length]).snapshot()
+        Saver().save([Work(row, row, is_drawn=True)], None)
+    all_saved()[1].path.write_text("x = 2, y")
+
+    async def script(console, pilot):
+        for population in (0, 3, 1):  # The damage has made that file the newest.
+            await pilot.press("o")
+            assert console.world.population == population
+        shutil.rmtree(data_folder)
+        data_folder.write_text("in the way")
+        await pilot.press("m")
+        banner = pilot.app.query_one("#unsaved")
+        await console.until(lambda: banner.display and "Autosave is failing" in banner.content)
+        data_folder.unlink()
+        await console.until(lambda: not banner.display)
 
     play(lg.World(), script)
 

@@ -5,7 +5,6 @@ their results and the scene. It has one request under way at a time, so it is ne
 it can draw. The only thing that it is sent unasked is a nudge: there is a newer scene to ask for.
 """
 
-import time
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -13,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from lifegame.app import catalog
 from lifegame.errors import LifeError
+from lifegame.hosting import earlier
 from lifegame.hosting.host import Host
 from lifegame.session import commands
 from lifegame.session.commands import MAX_SCREEN_SIDE
@@ -20,7 +20,6 @@ from lifegame.session.downloads import Download
 from lifegame.session.scene import Layer, Scene, Stage
 from lifegame.session.session import Session, Task
 
-_LISTED_SAVES = 30
 _POLL_SECONDS = 0.25
 _Side = Annotated[int, Field(ge=1, le=MAX_SCREEN_SIDE)]
 
@@ -119,15 +118,14 @@ class Conversation:
             case "patterns":
                 return catalog.patterns()
             case "earlier_work":
-                return [
-                    {"key": each.path.name, "age": time.time() - each.time}
-                    | {"title": each.title, "details": each.details}
-                    for each in self._host.autosave.earlier_work()[:_LISTED_SAVES]
-                ]
+                try:
+                    return catalog.earlier_work(**arguments)
+                except ValidationError:
+                    raise LifeError("earlier_work takes a first and a count") from None
             case "restore":
-                for each in self._host.autosave.earlier_work():
-                    if each.path.name == arguments.get("key"):
-                        return each.restore(session)
+                for each in earlier.earlier_work():
+                    if each.key == arguments.get("key"):
+                        return earlier.restore(each, session)
                 raise LifeError("that work is no longer there")
             case "quit":
                 return self._host.ended.set()

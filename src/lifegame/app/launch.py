@@ -15,6 +15,7 @@ from lifegame.app.window import Window
 from lifegame.errors import LifeError, quoted
 from lifegame.extras import import_extra
 from lifegame.hosting.host import Host
+from lifegame.interrupts import endings_as_ctrl_c
 from lifegame.patterns import Pattern
 from lifegame.session.downloads import Download
 from lifegame.world import World
@@ -60,7 +61,13 @@ def launch(host: Host, place: Place, port: int = 0) -> None:
 
         _display(Widget(host))
         return
-    with suppress(KeyboardInterrupt), host, Server(host, port) as server, ExitStack() as stack:
+    with (
+        endings_as_ctrl_c(),
+        suppress(KeyboardInterrupt),
+        host,
+        Server(host, port) as server,
+        ExitStack() as stack,
+    ):
         print(f"lifegame is at {server.address} (Ctrl-C ends it)", flush=True)
         window = _window(server, host, place)
         if window:

@@ -57,4 +57,6 @@ def open_app(
     settings = {"order": order, "engine": engine, "threads": threads, "memory": memory}
     world = app_world(source, rule, rules_dir, board, density, seed, **settings)
     place: Place = "auto" if browser is None else "browser" if browser else "address"
-    launch(Host(world, finder=RuleFinder(as_folders(rules_dir))), place, port)
+    launch(host := Host(world, finder=RuleFinder(as_folders(rules_dir))), place, port)
+    if host.autosave.problem:
+        raise typer.Exit(1)

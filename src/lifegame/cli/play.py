@@ -90,6 +90,8 @@ def _full_screen(world: World | None, finder: RuleFinder, stdin_is_spent: bool) 
             os.dup2(keys.fileno(), sys.stdin.fileno())
     with Host(world, is_running=bool(world and world.population), finder=finder) as host:
         TerminalApp(host).run()
+    if host.autosave.problem:
+        raise typer.Exit(1)
 
 
 def _on_each_enter(fields: Iterator[str], is_line: bool, stdin_is_spent: bool) -> None:

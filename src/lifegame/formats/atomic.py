@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 from lifegame.errors import FileError
 
+DRAFT_PREFIX = ".lifegame-"
 _PAUSES = (0.02, 0.1, 0.3, 0.6)
 
 
@@ -55,7 +56,7 @@ def check_writable(path: Path) -> None:
 def _draft_for(path: Path) -> Iterator[tuple[Path, Path]]:
     """A free name beside the real file, which is that behind any link, and the real file."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".lifegame-{os.urandom(8).hex()}.tmp"
+    draft = target.parent / f"{DRAFT_PREFIX}{os.urandom(8).hex()}.tmp"
     try:
         if target.exists() and not target.is_file():
             raise OSError(errno.EINVAL, "it is not an ordinary file")

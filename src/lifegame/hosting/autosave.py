@@ -1,108 +1,120 @@
-"""Keeping the user's work as ordinary pattern files, and finding it again.
+"""Autosave: whatever a person had drawn when they ran it, replaced it or left is on disk.
 
-Each running app has its own files: `NAME.rle` for what shows, and `NAME.start.rle` for what Reset
-leads to. NAME holds the time and the process, which tells whether that app still runs.
+The session hands over each drawing as it stops showing, and that is kept for good. What shows now
+is saved too, in files that later states replace. `store.py` has the files themselves.
 """
 
-import os
-import re
+import logging
 import threading
 import time
-from collections import deque
-from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-import psutil
-
-from lifegame import formats
-from lifegame.errors import LifeError
-from lifegame.formats.writing import roomy_format
+from lifegame.errors import FileError
+from lifegame.hosting import store
 from lifegame.hosting.runner import Runner
-from lifegame.paths import data_folder
+from lifegame.hosting.store import Saved
 from lifegame.patterns import Pattern
 from lifegame.session.moment import Moment
-from lifegame.session.session import Session, Work
+from lifegame.session.work import Work
 
-MAX_KEPT, MAX_KEPT_BYTES = 200, 2 * 10**9
-_FOLDER = "autosave"
 _SETTLING_SECONDS, _RUNNING_SECONDS, _REST_PER_SAVE = 0.3, 3, 30
-_NAME = re.compile(r"[0-9-]+_[0-9-]+_([0-9]+)-[0-9a-f]+\.(?:rle|mc)")
 
 
-class Saved(NamedTuple):
-    path: Path
-    time: float
-    size: int
-    process: int
+class Saver:
+    """One app's writing. A file is removed only after what replaces it has been written."""
 
-    @property
-    def title(self) -> str:
-        """The pattern's name, if it has one."""
-        return self._found(r"^#N (.+)")
+    def __init__(self) -> None:
+        self._owner = store.new_owner()
+        self._waiting: list[Work] = []
+        """Drawings that are not on disk yet."""
+        self._files: list[tuple[Pattern, Saved]] = []
+        """What it has written and not yet replaced, so that none is written twice."""
+        self._is_tidy = False
 
-    @property
-    def details(self) -> str:
-        """Such as '36 x 9, B3/S23'."""
-        size = " x ".join(filter(None, map(self._found, [r"^x = (\d+)", r"^x = \d+, y = (\d+)"])))
-        return ", ".join(filter(None, [size, self._found(r"(?:^#R|, rule =) (.+)")]))
+    def save(self, drawings: list[Work], shown: Work | None, is_last: bool = False) -> str:
+        """Why something could not be saved, or ''. The next call tries that again."""
+        problems: list[str] = []
+        self._waiting += drawings
+        for drawing in list(self._waiting):
+            with _noting(problems):
+                self._store(drawing, is_lasting=True)
+                self._waiting = [each for each in self._waiting if each is not drawing]
+        with _noting(problems):
+            current = self._store(shown, is_last) if shown else []
+            self._drop_all_but(current)
+            if not self._is_tidy:
+                store.tidy(spared={each.path for each in current})
+                self._is_tidy = True
+        return problems[0] if problems else ""
 
-    def _found(self, expression: str) -> str:
-        with suppress(OSError), self.path.open(encoding="utf-8", errors="replace") as file:
-            if found := re.search(expression, file.read(1 << 16), re.MULTILINE):
-                return found[1][:80]
-        return ""
-
-    @property
-    def is_in_use(self) -> bool:
-        """By another app, which is still running. A number that was used again started later."""
+    def _store(self, work: Work, is_lasting: bool) -> list[Saved]:
+        files = []
         try:
-            process = psutil.Process(self.process)
-            is_alive = process.status() != psutil.STATUS_ZOMBIE
-            return is_alive and process.create_time() < self.time and self.process != os.getpid()
-        except psutil.Error:
-            return False
+            if work.start and work.start.generation < work.pattern.generation:
+                files.append(self._file_of(work.start, False, None, is_lasting))
+        finally:  # There may be room for a drawing where there is none for its start.
+            if work.pattern:
+                start = files[0].key if files else None
+                files.append(self._file_of(work.pattern, work.is_drawn, start, is_lasting))
+        return files
 
-    def restore(self, session: Session) -> None:
-        pattern, starts = formats.load(self.path), _starts_of(self.path)
-        world = session.player.world_of(pattern)
-        start = formats.load(starts[0]) if starts else None
-        session.begin(world, start)
-        session.player.stop()
+    def _file_of(
+        self, pattern: Pattern, is_drawn: bool, start: str | None, is_lasting: bool
+    ) -> Saved:
+        written = (file for each, file in self._files if each is pattern and file.path.exists())
+        saved = next((file for file in written if start in (None, file.start)), None)
+        if not saved:
+            self._files.append(
+                (pattern, saved := store.write(pattern, is_drawn, start, self._owner))
+            )
+        if is_lasting and (saved.process is not None or (is_drawn and not saved.is_drawn)):
+            saved = store.keep(saved._replace(is_drawn=is_drawn or saved.is_drawn))
+            self._files.append((pattern, saved))
+            self._is_tidy = False
+        return saved
+
+    def _drop_all_but(self, current: list[Saved]) -> None:
+        """While a drawing waits, an earlier stage of it may be the best that there is on disk."""
+        paths, left = {each.path for each in current}, {}
+        for pattern, file in self._files:
+            is_provisional = file.process is not None
+            if file.path in paths or (is_provisional and file.is_drawn and self._waiting):
+                left[file.path] = pattern, file
+            elif is_provisional:
+                store.remove(file)
+        self._files = list(left.values())
 
 
-def all_saved() -> list[Saved]:
-    """The newest first."""
-    found = []
-    for path in data_folder(_FOLDER).glob("*"):
-        with suppress(OSError):  # Another app may be tidying up.
-            if name := _NAME.fullmatch(path.name):
-                facts = path.stat()
-                found.append(Saved(path, facts.st_mtime, facts.st_size, int(name[1])))
-    return sorted(found, key=lambda saved: -saved.time)
+@contextmanager
+def _noting(problems: list[str]) -> Iterator[None]:
+    """No fault in one file, even a fault of ours, may end the saving of the others."""
+    try:
+        yield
+    except (FileError, OSError) as error:
+        reason = getattr(error, "strerror", None) or str(error).rpartition(": ")[2]
+        problems.append(f"cannot write to {store.folder()}: {reason}")
+    except MemoryError:
+        problems.append("there is not enough memory")
+    except Exception as error:
+        logging.getLogger(__name__).debug("an autosave failed", exc_info=True)
+        problems.append(str(error)[:200] or repr(error))
 
 
 class Autosave:
     """It saves soon after an edit, and now and then during a run, in a thread of its own."""
 
     def __init__(self, runner: Runner) -> None:
-        self._runner = runner
+        self._runner, self._saver = runner, Saver()
         self._changed, self._closing = threading.Event(), threading.Event()
-        self._stems: dict[int, str] = {}
-        self._unwritten = deque[Work](maxlen=MAX_KEPT)
+        self.problem = ""
+        """Why the last attempt failed, if it did."""
         self._moment: Moment | None = None
         self._course: Pattern | None = None
-        self._start: tuple[int, Pattern | None] = -1, None
-        self._rest_until, self._has_failed = 0.0, False
+        self._rest_until = 0.0
         runner.listen(self._changed.set)
         self._thread = threading.Thread(target=self._work, name="lifegame-autosave", daemon=True)
         self._thread.start()
-
-    def earlier_work(self) -> list[Saved]:
-        """All but the file that is being written now, here or by another app."""
-        with self._runner.session() as session:
-            own = self._stems.get(session.sheet)
-        return [each for each in all_saved() if each.path.stem != own and not each.is_in_use]
 
     def close(self) -> None:
         self._closing.set()
@@ -111,73 +123,31 @@ class Autosave:
 
     def _work(self) -> None:
         while not self._closing.is_set():
-            self._changed.wait()
+            self._changed.wait(_RUNNING_SECONDS if self.problem else None)
             self._closing.wait(_SETTLING_SECONDS)
             self._changed.clear()
-            self._save()
-        self._save()
+            self._save(is_last=False)
+        self._save(is_last=True)
 
-    def _save(self) -> None:
+    def _save(self, is_last: bool) -> None:
         with self._runner.session() as session:
-            player, sheet, has_work = session.player, session.sheet, session.has_work
+            player, has_work = session.player, session.has_work
             moment, start, course = player.moment, player.timeline.start, player.course
-            self._unwritten.extend(session.left_behind)
-            session.left_behind.clear()
-            is_only_running = player.is_busy and course is self._course
-        if not has_work or (moment is self._moment and not self._unwritten):
-            return
-        if is_only_running and time.monotonic() < self._rest_until and not self._closing.is_set():
-            self._changed.set()
-            return
-        began = time.monotonic()
-        try:
-            while self._unwritten:
-                self._write(self._unwritten[0])
-                self._unwritten.popleft()
-            self._write(Work(sheet, moment.pattern, start, moment.world.settings))
-            self._moment = moment
-        except (LifeError, OSError) as error:  # It is tried again at the next change, and the end.
-            if not self._has_failed:
-                with self._runner.session() as session:
-                    session.say(f"Your work cannot be autosaved: {error}", is_error=True)
-            self._has_failed = True
-        self._course, ended = course, time.monotonic()
+            drawings, player.drawings_to_keep = player.drawings_to_keep, []
+            # A run, or a disk that stays full, must not keep a core busy with saving.
+            can_wait = course is self._course and (player.is_busy or bool(self.problem))
+        if not (drawings or is_last):
+            if not has_work or (moment is self._moment and not self.problem):
+                return
+            if can_wait and time.monotonic() < self._rest_until:
+                self._changed.set()
+                return
+        began, problems = time.monotonic(), list[str]()
+        with _noting(problems):
+            shown = Work(moment.pattern, start, moment.is_drawn) if has_work else None
+            problems.append(self._saver.save(drawings, shown, is_last))
+        self._moment, self._course, ended = moment, course, time.monotonic()
         self._rest_until = ended + max(_RUNNING_SECONDS, _REST_PER_SAVE * (ended - began))
-
-    def _write(self, work: Work) -> None:
-        sheet, pattern, start, _ = work
-        if not (pattern or start):
-            return
-        if sheet not in self._stems:
-            now = time.strftime("%Y-%m-%d_%H-%M-%S")
-            self._stems[sheet] = f"{now}_{os.getpid()}-{os.urandom(3).hex()}"
-            _tidy()
-        stem, has_start = self._stems[sheet], start.generation < pattern.generation
-        is_start_kept = has_start and self._start[0] == sheet and self._start[1] is start
-        if not is_start_kept:  # First, so that a kill never leaves another pattern's start.
-            self._start = -1, None
-            for path in _starts_of(data_folder(_FOLDER) / f"{stem}.rle"):
-                path.unlink()
-        _replace(stem, pattern)
-        if has_start and not is_start_kept:
-            _replace(f"{stem}.start", start)
-            self._start = sheet, start
-
-
-def _replace(stem: str, pattern: Pattern) -> None:
-    folder, ending = data_folder(_FOLDER, make=True), roomy_format(pattern)
-    formats.save(pattern, folder / f"{stem}.{ending}")
-    (folder / f"{stem}.{'rle' if ending == 'mc' else 'mc'}").unlink(missing_ok=True)
-
-
-def _starts_of(path: Path) -> list[Path]:
-    return list(path.parent.glob(f"{path.stem}.start.*"))
-
-
-def _tidy() -> None:
-    total = 0
-    for number, saved in enumerate(all_saved(), start=1):
-        total += saved.size
-        if (number >= MAX_KEPT or total - saved.size > MAX_KEPT_BYTES) and not saved.is_in_use:
-            for path in (saved.path, *_starts_of(saved.path)):
-                path.unlink(missing_ok=True)
+        self.problem = problems[0]
+        with self._runner.session() as session:
+            session.show_save_problem(self.problem)

@@ -1,11 +1,13 @@
 """Host: a session with all that keeps it going. Each front end talks to one."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
 from typing import Any, Self
 
-from lifegame.errors import LifeError
+from lifegame import interrupts
+from lifegame.errors import LifeError, printable
 from lifegame.hosting.autosave import Autosave
 from lifegame.hosting.runner import Runner
 from lifegame.hosting.sharing import Sharing
@@ -40,6 +42,7 @@ class Host:
         """Whoever wants the app to end sets it."""
         self.program_listeners: list[Callable[[], None]] = []
         """Each is called when the program has changed its shared world."""
+        self._saving: list[threading.Thread] = []
         self.shared_world = world if is_shared else None
         self._sharing = Sharing(world, session, self._tell) if world and is_shared else None
 
@@ -62,21 +65,31 @@ class Host:
                 problem = "" if task.is_cancelled else str(error)
             except MemoryError:
                 problem = "there is not enough memory"
+            except OSError as error:  # A picture is made in the system's temporary folder.
+                problem = f"cannot write a temporary file: {error.strerror}"
             finally:
                 with self.session() as session:
                     session.end_task(task, problem)
 
-        threading.Thread(target=work, name="lifegame-task", daemon=True).start()
+        (thread := threading.Thread(target=work, name="lifegame-task", daemon=True)).start()
+        if task.is_saving:
+            self._saving = [each for each in (*self._saving, thread) if each.is_alive()]
 
     def close(self) -> None:
-        self.runner.close()
-        with self.session() as session:
-            if session.task:
-                session.task.is_cancelled = True
-            self.share(session)
-        if self._sharing:
-            self._sharing.close()
-        self.autosave.close()
+        with interrupts.deferred():  # A second Ctrl-C must not cut the last save short.
+            self.runner.close()
+            with self.session() as session:
+                if session.task:
+                    session.task.is_cancelled = True
+                self.share(session)
+            if self._sharing:
+                self._sharing.close()
+            self.autosave.close()
+            for thread in self._saving:  # A pattern is written to its end, and a clip is given up.
+                thread.join()
+            if problem := self.autosave.problem:
+                message = "lifegame: error: your latest work was not saved: %s"
+                logging.getLogger("lifegame").error(message, printable(problem))
 
     def __enter__(self) -> Self:
         return self

@@ -29,7 +29,7 @@ def saving(session: Session, ending: str, frames: int | None, is_view: bool) -> 
     moment = session.player.moment
     name = f"{file_stem(moment.pattern)}.{ending}"
     if ending in WRITERS:
-        return Task(lambda _: Download(name, *encoded(moment.pattern, ending)))
+        return Task(lambda _: Download(name, *encoded(moment.pattern, ending)), is_saving=True)
     if ending not in ENCODERS:
         raise FormatError(f"cannot save as {quoted(ending)}: use one of {', '.join(ENDINGS)}")
 
@@ -48,7 +48,7 @@ def saving(session: Session, ending: str, frames: int | None, is_view: bool) -> 
         options["viewport"] = options["viewport"] or None
     if not is_still:
         options |= {"frames": frames, "step": speed.step if speed.step > 1 else None}
-    return Task(lambda report: _picture(world, name, options, report))
+    return Task(lambda report: _picture(world, name, options, report), is_saving=True)
 
 
 def file_stem(pattern: Pattern) -> str:

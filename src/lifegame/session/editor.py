@@ -89,11 +89,13 @@ class Editor:
 
     def delete(self) -> None:
         if part := self.selected():
+            self._player.keep_drawing()
             self._commit(self._now.pattern - part)
 
     def fill(self, pattern: Pattern) -> None:
         """Put the pattern, which starts at (0, 0), in place of the selection's cells."""
         assert self.selection
+        self._player.keep_drawing()
         self._commit(self._now.pattern - self.selected() | pattern.shift(*self.selection[:2]))
 
     def turn(self, turn: Turn) -> None:

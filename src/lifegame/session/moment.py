@@ -28,10 +28,13 @@ Rows = tuple[Row, ...]
 
 
 class Moment:
-    """Nobody changes its world. For a line, `earlier` holds the generations that led to it."""
+    """Nobody changes its world. For a line, `earlier` holds the generations that led to it.
 
-    def __init__(self, world: World, earlier: Rows = ()) -> None:
-        self.world, self.generation = world, world.generation
+    It `is_drawn` if a person's edit made it, and not a step, a file or a program.
+    """
+
+    def __init__(self, world: World, earlier: Rows = (), is_drawn: bool = False) -> None:
+        self.world, self.generation, self.is_drawn = world, world.generation, is_drawn
         self.population, self.bounds = world.population, world.bounds
         self.is_line = world.is_line
         kept = (row for row in earlier if 0 < self.generation - row.generation < DIAGRAM_ROWS)

@@ -13,6 +13,7 @@ from lifegame.session.speeds import USUAL_SPEED, Speed
 from lifegame.session.timeline import Timeline
 from lifegame.session.undo import History, State
 from lifegame.session.viewport import Viewport
+from lifegame.session.work import Work
 from lifegame.world import World
 
 
@@ -24,8 +25,9 @@ class Player:
         self.moment = Moment(copy(world))
         self.timeline, self.history = Timeline.of(self.moment.pattern), History()
         self.speed, self.is_running = USUAL_SPEED, False
-        self.drawing: Pattern | None = None
-        """The last edit, if it is the user's own."""
+        self.drawings_to_keep: list[Work] = []
+        """Each drawing that has been run or replaced, until autosave takes it."""
+        self._is_from_history = False
         self._remark: tuple[Pattern, Remark] | None = None
         self.is_held = False
         """Time stands still under a pen, so that what is drawn comes alive all at once."""
@@ -99,27 +101,35 @@ class Player:
         if self.moment.generation != timeline.start.generation:
             world = self.world_of(timeline.start)
             self._remember()
+            self.keep_drawing()
             is_whole = timeline.first == timeline.start.generation
             self._jump(Moment(world), timeline if is_whole else Timeline.of(timeline.start))
 
-    def edit(self, world: World, group: object = None) -> None:
-        """Take these cells in place of those that show."""
-        moment = Moment(world, self.moment.rows)
+    def edit(self, world: World, group: object = None, is_drawn: bool = True) -> None:
+        """Take these cells in place of those that show. If drawn, they go on with the drawing."""
+        moment = Moment(world, self.moment.rows, is_drawn)
         timeline = self.timeline.edited(moment.pattern)
         self._remember(group)
-        self.drawing = moment.pattern
+        if not is_drawn:
+            self.keep_drawing()
         if self.target is not None and self.target <= moment.generation:
             self.target = None
         self._jump(moment, timeline)
 
-    def begin(self, world: World, start: Pattern | None = None) -> None:
+    def keep_drawing(self) -> None:
+        """Hand what shows to autosave, if it is a drawing. It is about to be gone."""
+        if self.moment.is_drawn:
+            self.drawings_to_keep.append(Work(self.moment.pattern, self.timeline.start, True))
+
+    def begin(self, world: World, start: Pattern | None = None, is_drawn: bool = False) -> None:
         """Put another world in place of this one. Reset leads to `start`, or back to it."""
-        moment = Moment(world)
+        moment = Moment(world, is_drawn=is_drawn)
         timeline = Timeline.of(moment.pattern)
         if start is not None and start.generation < moment.generation:
             timeline = Timeline(start, timeline.keys, timeline.last, timeline.samples)
         self._remember()
         self.target = None
+        self.keep_drawing()
         self._jump(moment, timeline)
 
     def undo(self) -> None:
@@ -147,7 +157,7 @@ class Player:
             # After a delay it takes up the tempo from now, rather than rushing to catch up.
             self._due = max(self._due, self._clock() - self.speed.interval / 2)
             self._due += self.speed.interval * (moment.generation == self._step_end)
-            self._show(moment)
+            self._step_to(moment)
 
     def next_job(self, viewport: Viewport) -> Job | None:
         if self.job or self._next or self.is_held or not self.is_busy:
@@ -177,7 +187,7 @@ class Player:
             if self.target is None:
                 self._next = job.result
             else:
-                self._show(job.result)
+                self._step_to(job.result)
 
     def _source_for(self, goal: int) -> Moment | Pattern | None:
         """Where the scout should start from, unless it is best placed where it is."""
@@ -188,8 +198,12 @@ class Player:
             return None
         return shown if is_shown_usable else key
 
+    def _step_to(self, moment: Moment) -> None:
+        self.keep_drawing()
+        self._show(moment)
+
     def _show(self, moment: Moment) -> None:
-        self.moment = moment
+        self.moment, self._is_from_history = moment, False
         self.timeline = self.timeline.reached(moment.generation, moment.population)
         if moment.generation == self.target:
             self.target = None
@@ -207,15 +221,16 @@ class Player:
 
     def _state(self) -> State:
         moment, timeline = self.moment, self.timeline.without_short_cuts()
-        return State(moment.pattern, moment.world.settings, moment.rows, timeline)
+        return State(moment.pattern, moment.world.settings, moment.rows, timeline, moment.is_drawn)
 
     def _remember(self, group: object = None) -> None:
         self.history.remember(self._state, group)
 
     def _exchange(self, state: State) -> State:
-        now, moment = self._state(), Moment(World(state.pattern, **state.settings), state.rows)
+        now, world = self._state(), World(state.pattern, **state.settings)
         self.stop()
-        if self.drawing is not None:  # What is undone is given up, and what is left is still work.
-            self.drawing = state.timeline.edit_for(moment.generation)
-        self._jump(moment, state.timeline)
+        if not self._is_from_history:  # The stages that Undo passes through were not finished work.
+            self.keep_drawing()
+        self._jump(Moment(world, state.rows, state.is_drawn), state.timeline)
+        self._is_from_history = True
         return now

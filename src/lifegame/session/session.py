@@ -1,7 +1,6 @@
 """Session: one world on a screen."""
 
 import math
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -19,7 +18,7 @@ from lifegame.session.viewport import Pixel, Viewport
 from lifegame.world import World
 
 _UNWATCHED_SECONDS = 150
-_MAX_LEFT_BEHIND, _MAX_RULES = 16, 32
+_MAX_RULES = 32
 _LINE_CELLS, _LINE_CELL_DOTS = 120, 8
 
 
@@ -29,15 +28,6 @@ class Notice(NamedTuple):
     is_error: bool
 
 
-class Work(NamedTuple):
-    """What is kept of one sheet."""
-
-    sheet: int
-    pattern: Pattern
-    start: Pattern
-    settings: dict[str, Any]
-
-
 @dataclass
 class Task:
     """Long work, such as making a video, that a host does aside while the session goes on."""
@@ -45,6 +35,8 @@ class Task:
     work: Callable[[Callable[[float], None]], Any]
     then: Callable[[Any], None] | None = None
     """It takes the result, with the session held."""
+    is_saving: bool = False
+    """The app must not end in the middle of it."""
     share: float = 0
     is_cancelled: bool = False
 
@@ -70,10 +62,8 @@ class Session:
         """The world is the one that the app opens on."""
         self.has_work = False
         """The user has done something that is worth keeping."""
-        self.sheet = 0
-        """It goes up when the world moves away from a drawing, so that both can be kept."""
-        self.left_behind = deque[Work](maxlen=_MAX_LEFT_BEHIND)
-        self._drawing: Work | None = None
+        self.save_problem = ""
+        """Why autosave is failing, for as long as it is."""
         self.answer: Answer | None = None
         self.grip: Pixel | None = None
         """Where the pointer holds the view that it is dragging."""
@@ -93,6 +83,10 @@ class Session:
         if text:
             self.version += 1
             self.notice = Notice(self.version, text, is_error)
+
+    def show_save_problem(self, problem: str) -> None:
+        self.version += problem != self.save_problem
+        self.save_problem = problem
 
     def start_task(self, task: Task) -> Task:
         """There is one at a time."""
@@ -116,10 +110,16 @@ class Session:
             self._has_screen = True
             self.fit()
 
-    def begin(self, world: World, start: Pattern | None = None, keeps_view: bool = False) -> None:
+    def begin(
+        self,
+        world: World,
+        start: Pattern | None = None,
+        keeps_view: bool = False,
+        is_drawn: bool = False,
+    ) -> None:
         """Put another world in place of this one."""
         was_line = self.player.moment.is_line
-        self.player.begin(world, start)
+        self.player.begin(world, start, is_drawn)
         self.remember_rule(world.rule)
         self.editor.release()
         self.editor.selection = self.editor.stamp = None
@@ -140,7 +140,7 @@ class Session:
             getattr(new, name) == getattr(old, name) for name in ("rule", "board", "order", "seed")
         )
         if is_same_game and world.generation >= player.timeline.first:
-            player.edit(world, "program")
+            player.edit(world, "program", is_drawn=False)
             self.find_cells()
         else:
             self.begin(world)
@@ -185,20 +185,9 @@ class Session:
         self._on_show()
         self.fit()
 
-    def _keep_drawing(self) -> None:
-        player = self.player
-        if player.drawing is player.course:
-            self._drawing = Work(
-                self.sheet, player.course, player.timeline.start, self.world.settings
-            )
-        elif self._drawing:
-            self.left_behind.append(self._drawing)
-            self.sheet, self._drawing, player.drawing = self.sheet + 1, None, None
-
     def _on_show(self) -> None:
         moment, rule = self.player.moment, self.world.rule
         self.version += 1
-        self._keep_drawing()
         self.editor.state = min(self.editor.state, rule.states - 1)
         self.viewport = self.viewport.on_lattice(rule.transition.is_hexagonal)
         is_in_view = self.viewport.area.intersection(moment.extent).area > 0

@@ -14,6 +14,7 @@ from lifegame.world import World
 
 _MAX_ABOUT, _MAX_CODE, _MAX_OBJECTS = 4000, 300, 100
 _SLOW_JOB_SECONDS = 0.4
+_NOT_SAVED = "Autosave is failing, so use Save to keep your work"
 
 
 def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
@@ -51,6 +52,7 @@ def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
         "is_following": session.is_following,
         "is_welcome": session.is_welcome,
         "has_work": session.has_work,
+        "save_problem": session.save_problem and f"{_NOT_SAVED}: {session.save_problem}",
         "has_clipboard": editor.clipboard is not None,
         "is_empty": not moment.population,
         "theme": session.look.theme,

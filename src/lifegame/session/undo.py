@@ -16,6 +16,7 @@ class State(NamedTuple):
     settings: dict[str, Any]
     rows: Rows
     timeline: Timeline
+    is_drawn: bool
 
 
 class History:

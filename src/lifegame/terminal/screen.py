@@ -1,8 +1,7 @@
 """The full-screen player."""
 
-import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
@@ -18,7 +17,9 @@ from textual.widgets import Footer, Static
 
 from lifegame.errors import FileError, LifeError, printable
 from lifegame.formats import atomic
+from lifegame.hosting import earlier
 from lifegame.hosting.host import Host
+from lifegame.hosting.store import Saved
 from lifegame.paths import as_path
 from lifegame.session import commands
 from lifegame.session.downloads import Download, file_stem
@@ -85,6 +86,7 @@ class TerminalApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     CSS = """
     #status { height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; }
+    #unsaved { display: none; padding: 0 1; background: $error; }
     Canvas { height: 1fr; }
     Footer.-compact FooterKey { margin-right: 2; }
     """
@@ -123,17 +125,18 @@ class TerminalApp(App[None]):
         super().__init__()
         self._host, self._canvas, self._status = host, Canvas(), Static(id="status", markup=False)
         self._is_stale, self._last_notice, self._to_replace = False, 0, Path()
-        self._restored_time = math.inf
+        self._older_work: Iterator[Saved] | None = None
+        self._unsaved = Static(id="unsaved", markup=False)
         with host.session() as session:
             session.viewport = replace(session.viewport, is_coarse=True)
             self._stage = Stage(session)
 
     def compose(self) -> ComposeResult:
-        yield from (self._status, self._canvas, Footer(compact=True))
+        yield from (self._status, self._unsaved, self._canvas, Footer(compact=True))
 
     def on_mount(self) -> None:
         self._stop_listening = self._host.runner.listen(self._on_change)
-        if self._host.is_welcome and self._host.autosave.earlier_work():
+        if self._host.is_welcome and earlier.earlier_work():
             self.notify("Press o to continue with your earlier work.")
 
     def on_unmount(self) -> None:
@@ -153,6 +156,9 @@ class TerminalApp(App[None]):
         self._canvas.strips = tuple(Strip(line, columns) for line in lines_of(scene))
         self._canvas.refresh()
         self._status.update(_status_line(scene), layout=False)
+        if (problem := printable(scene.status["save_problem"])) != self._unsaved.content:
+            self._unsaved.update(problem)
+            self._unsaved.display = bool(problem)
         if (notice := scene.status["notice"]) and notice["number"] != self._last_notice:
             self._last_notice = notice["number"]
             self._say(notice["text"], notice["is_error"])
@@ -191,17 +197,18 @@ class TerminalApp(App[None]):
 
     def action_restore(self) -> None:
         """Each press goes further back."""
-        earlier = self._host.autosave.earlier_work()
-        saved = next((each for each in earlier if each.time < self._restored_time), None)
-        self._restored_time = saved.time if saved else math.inf
+        if self._older_work is None:  # The list is taken once, since restoring adds to it.
+            self._older_work = iter(earlier.earlier_work())
         with self._host.session() as session:
+            if not (saved := next(self._older_work, None)):
+                self._older_work = None
+                session.say("There is no earlier work.")
+                return
             try:
-                if saved:
-                    saved.restore(session)
-                when = saved and f"Your work of {time.ctime(saved.time)}. Press o for earlier work."
-                session.say(when or "There is no earlier work.")
+                session.say(f"Your work of {time.ctime(saved.time)}. Press o for earlier work.")
+                earlier.restore(saved, session)
             except LifeError as error:
-                session.say(str(error), is_error=True)
+                session.say(f"{error}. Press o for earlier work.", is_error=True)
 
     def action_save(self) -> None:
         with self._host.session() as session:

@@ -2,7 +2,8 @@
 
 import { bind } from "./bindings.js";
 import { make, sentence, showText } from "./dom.js";
-import { download, offerEarlierWork, wireFiles } from "./files.js";
+import { offerEarlierWork, wireEarlierWork } from "./earlier.js";
+import { download, wireFiles } from "./files.js";
 import { addIcons } from "./icons.js";
 import { wireIdentify } from "./identify.js";
 import { wireKeys } from "./keys.js";
@@ -109,6 +110,7 @@ export function mount(parent, html, transport) {
     wireLibrary,
     wireIdentify,
     wireFiles,
+    wireEarlierWork,
     wireKeys,
   ];
   for (const wire of parts) wire(app);

@@ -17,6 +17,13 @@ export function listed(title, line, onclick) {
   return make("button", { type: "button", onclick }, make("b", {}, title), make("small", {}, line));
 }
 
+/** @param {string} address That of a mask, which takes the page's colour. */
+export function thumbnailOf(address) {
+  const picture = make("i", { className: "thumbnail" });
+  picture.style.setProperty("--picture", `url(${address})`);
+  return picture;
+}
+
 /** @param {string} colour */
 export function dab(colour) {
   const element = make("i", { className: "dab" });

@@ -1,10 +1,9 @@
-// Patterns in and out: files, drops, the clipboard, downloads and earlier work.
+// Patterns in and out: files, drops, the clipboard and downloads.
 
-import { listed, make } from "./dom.js";
+import { make } from "./dom.js";
 import { revealWorld, showPanel } from "./panels.js";
 
 /** @import { App } from "./types.js" */
-/** @typedef {{key: string, title: string, details: string, age: number}} Saved */
 
 /** @param {App} app */
 export function wireFiles(app) {
@@ -31,41 +30,8 @@ export function wireFiles(app) {
     revealWorld(app);
   };
 
-  app.find("aside#open").addEventListener("open", async () => {
-    /** @type {Saved[]} */
-    const saves = (await app.send({ do: "earlier_work" })) ?? [];
-    const buttons = saves.map((saved) =>
-      listed(saved.title || "Untitled", `${saved.details}; ${ago(saved.age)}`, () =>
-        restore(app, saved),
-      ),
-    );
-    const none = make(
-      "p",
-      { className: "quiet" },
-      "What you make is kept as you go, and will be listed here.",
-    );
-    app.find("#earlier").replaceChildren(...(buttons.length ? buttons : [none]));
-  });
   wireDrop(app);
   wireClipboard(app);
-}
-
-/** At the start, the latest work is offered until the user does something else. @param {App} app */
-export async function offerEarlierWork(app) {
-  /** @type {Saved | undefined} */
-  const saved = (await app.send({ do: "earlier_work" }))?.[0];
-  if (!saved) return;
-  const offer = app.find("#offer");
-  let isWanted = true;
-  const dismiss = () => ([offer.hidden, isWanted] = [true, false]);
-  app.find("#offer-text").textContent =
-    `Continue with ${saved.title ? `“${saved.title}”` : "your work"} from ${ago(saved.age)}?`;
-  app.find("#offer-close").onclick = dismiss;
-  app.find("#offer-restore").onclick = () => {
-    dismiss();
-    restore(app, saved);
-  };
-  app.onStatus((status) => offer.toggleAttribute("hidden", !isWanted || Boolean(status.has_work)));
 }
 
 /** @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */
@@ -98,12 +64,6 @@ function copiedByEvent(text) {
   const isCopied = document.execCommand("copy");
   document.removeEventListener("copy", fill, true);
   return isCopied;
-}
-
-/** @param {App} app @param {Saved} saved */
-function restore(app, { key }) {
-  showPanel(app, null);
-  app.send({ do: "restore", key });
 }
 
 /** Rule files go first, so that a pattern that comes with one can name it. @param {App} app @param {File[]} files */
@@ -165,13 +125,4 @@ function takeIn(app, transfer) {
   const isTable = text?.includes("\t");
   if (transfer?.files.length && !isTable) openFiles(app, [...transfer.files]);
   else app.send({ do: "paste" }, text ? new Blob([text]) : undefined);
-}
-
-/** @param {number} seconds */
-function ago(seconds) {
-  if (seconds < 60) return "a moment ago";
-  /** @type {[Intl.RelativeTimeFormatUnit, number]} */
-  const [unit, length] =
-    seconds < 3600 ? ["minute", 60] : seconds < 86400 ? ["hour", 3600] : ["day", 86400];
-  return new Intl.RelativeTimeFormat("en").format(-Math.floor(seconds / length), unit);
 }

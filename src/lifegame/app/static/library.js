@@ -1,6 +1,6 @@
 // The panel of built-in patterns.
 
-import { make, sentence } from "./dom.js";
+import { make, sentence, thumbnailOf } from "./dom.js";
 import { revealWorld } from "./panels.js";
 
 /** @import { App } from "./types.js" */
@@ -52,8 +52,7 @@ export function wireLibrary(app) {
 
 /** A click makes it the stamp, and a double click opens it alone. @param {App} app @param {Entry} entry */
 function cardFor(app, { name, facts, description, thumbnail }) {
-  const picture = make("i", { className: "thumbnail" });
-  picture.style.setProperty("--picture", `url(${thumbnail})`);
+  const picture = thumbnailOf(thumbnail);
   const onclick = async (/** @type {MouseEvent} */ event) => {
     revealWorld(app);
     await app.send({ do: "choose", name, alone: event.detail > 1 });

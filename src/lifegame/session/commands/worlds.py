@@ -73,10 +73,9 @@ def _change_rule(session: Session, new: Rule, suffix: Board | None = None) -> No
     pattern, note = changes.with_rule(session.player.moment.pattern, new)
     if suffix:
         pattern, lost = changes.with_board(pattern, suffix, session.viewport.middle)
-        note = lost or note
+        note = f"{note} {lost}".strip()
     if (pattern.rule, pattern.board) != (old.rule, old.board) or new.colours != old.rule.colours:
-        session.begin(session.player.world_of(pattern), keeps_view=pattern.board == old.board)
-        session.say(note)
+        _go_on_with(session, pattern, note)
 
 
 @command
@@ -86,9 +85,14 @@ def board(session: Session, text: Text, order: Text = "synchronous") -> None:
         pattern, note = changes.with_board(
             session.player.moment.pattern, new, session.viewport.middle
         )
-        world = session.player.world_of(pattern.replace(order=order))
-        session.begin(world, keeps_view=new == old.board)
-        session.say(note)
+        _go_on_with(session, pattern.replace(order=order), note)
+
+
+def _go_on_with(session: Session, pattern: Pattern, note: str) -> None:
+    """The same cells under another rule or board. A drawing is still a drawing."""
+    player, keeps_view = session.player, pattern.board == session.world.board
+    session.begin(player.world_of(pattern), keeps_view=keeps_view, is_drawn=player.moment.is_drawn)
+    session.say(note)
 
 
 @command

@@ -1,0 +1,74 @@
+// Earlier work: the offer at the start, and the list under Open.
+
+import { listed, make, thumbnailOf } from "./dom.js";
+import { showPanel } from "./panels.js";
+
+/** @import { App } from "./types.js" */
+/** @typedef {{key: string, name: string, is_drawn: boolean, details: string, age: number, thumbnail: string | null}} Saved */
+/** @typedef {{saves: Saved[], has_more: boolean}} Listing */
+
+/** @param {App} app */
+export function wireEarlierWork(app) {
+  const [list, more] = [app.find("#earlier"), app.find("#more-earlier")];
+
+  /** @param {number} first */
+  async function showFrom(first) {
+    more.hidden = true;
+    /** @type {Listing | undefined} */
+    const listing = await app.send({ do: "earlier_work", first });
+    const buttons = (listing?.saves ?? []).map((saved) => buttonFor(app, saved));
+    if (first) list.append(...buttons);
+    else list.replaceChildren(...buttons);
+    if (!list.children.length) {
+      const none = "What you make is kept as you go, and will be listed here.";
+      list.append(make("p", { className: "quiet" }, none));
+    }
+    more.hidden = !listing?.has_more;
+  }
+
+  app.find("aside#open").addEventListener("open", () => showFrom(0));
+  more.onclick = () => showFrom(list.children.length);
+}
+
+/** At the start, the latest work is offered until the user does something else. @param {App} app */
+export async function offerEarlierWork(app) {
+  /** @type {Saved | undefined} */
+  const saved = (await app.send({ do: "earlier_work", count: 1 }))?.saves[0];
+  if (!saved) return;
+  const offer = app.find("#offer");
+  let isWanted = true;
+  const dismiss = () => ([offer.hidden, isWanted] = [true, false]);
+  app.find("#offer-text").textContent =
+    `Continue with ${saved.name ? `“${saved.name}”` : "your work"} from ${ago(saved.age)}?`;
+  app.find("#offer-close").onclick = dismiss;
+  app.find("#offer-restore").onclick = () => {
+    dismiss();
+    restore(app, saved);
+  };
+  app.onStatus((status) => offer.toggleAttribute("hidden", !isWanted || Boolean(status.has_work)));
+}
+
+/** @param {App} app @param {Saved} saved */
+function buttonFor(app, saved) {
+  const drawing = saved.name ? `Drawing on ${saved.name}` : "Drawing";
+  const title = saved.is_drawn ? drawing : saved.name || "Untitled";
+  const line = [saved.details, ago(saved.age)].filter(Boolean).join("; ");
+  const button = listed(title, line, () => restore(app, saved));
+  if (saved.thumbnail) button.prepend(thumbnailOf(saved.thumbnail));
+  return button;
+}
+
+/** @param {App} app @param {Saved} saved */
+function restore(app, { key }) {
+  showPanel(app, null);
+  app.send({ do: "restore", key });
+}
+
+/** @param {number} seconds */
+function ago(seconds) {
+  if (seconds < 60) return "a moment ago";
+  /** @type {[Intl.RelativeTimeFormatUnit, number]} */
+  const [unit, length] =
+    seconds < 3600 ? ["minute", 60] : seconds < 86400 ? ["hour", 3600] : ["day", 86400];
+  return new Intl.RelativeTimeFormat("en").format(-Math.floor(seconds / length), unit);
+}
