@@ -305,6 +305,12 @@ def test_a_glider_is_a_glider_on_any_board_that_it_can_go_round(board, words):
     assert later == [False] * (found.period - 1) + [True]
 
 
+@pytest.mark.parametrize("name", ["tumbler", "figure eight", "twin bees shuttle"])
+def test_an_oscillator_far_from_a_gun_is_no_part_of_it(name):
+    found = lg.identify(GUN | lg.pattern(name).shift(-500, 500))
+    assert found.headline == "grows for ever, by 5 cells in 30 generations: a gun of period 30"
+
+
 def test_ships_among_other_objects_and_along_a_tube():
     both = lg.identify(GLIDER | lg.pattern("block").shift(10, 0), board="torus:20x20")
     assert both.headline == "repeats every 80 generations, as its spaceships come round"

@@ -7,7 +7,7 @@ is still there, long after any two such parts could have met; HashLife makes tha
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import copy
 from fractions import Fraction
 from itertools import product
@@ -18,7 +18,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.analysis.points import Index, Numbers, is_listable, points_of
+from lifegame.cells import convert
 from lifegame.geometry import Point, Rect
+from lifegame.patterns import Pattern
 from lifegame.world import World
 
 Mask = NDArray[np.bool_]
@@ -76,21 +78,53 @@ class _Parts:
         source is the part that is slow to repeat both by itself and in what it shares with others.
         Only an output that gets longer counts, for a gun whose gliders are eaten makes no growth.
         """
-        is_shared, found = np.sum(list(self.fits.values()), axis=0) > 1, []
+        is_shared, found = np.sum(list(self.fits.values()), axis=0) > 1, {}
         for move, fit in self.fits.items():
             source, output = fit & ~is_shared, np.zeros_like(fit)
             for other in self.fits.keys() - {move}:
                 if self._shared_gain(move, other) > 0:
                     output |= fit & self.fits[other]
             if source.any() and output.any():
-                period = self._period(source, move, 1)
-                slowness = min(period, self._period(output, move, _MOST))
-                found.append((slowness, any(move), int(source.argmax()), move, period))
+                own, shared = self._period(source, move, 1), self._period(output, move, _MOST)
+                rank = min(own, shared), any(move), int(source.argmax()), move
+                found[rank] = source, own, shared
         if not found:
             return None
-        _, _, cell, move, period = max(found)
-        x, y = int(self._now.xs[cell]), int(self._now.ys[cell])
+        *_, move = rank = max(found)
+        source, period = self._without_bystanders(move, *found[rank])
+        x, y = (int(each[source.argmax()]) for each in (self._now.xs, self._now.ys))
         return (self._origin[0] + x, self._origin[1] + y), move, period
+
+    def _without_bystanders(
+        self, move: Point, source: Mask, period: int, output_period: int
+    ) -> tuple[Mask, int]:
+        """The source and its period, less the objects that only keep pace with it."""
+        for sooner, is_back in self._sooner(move) if output_period < period else ():
+            if sooner < period and sooner % output_period == 0:
+                others = self._with_all_that_touches(source & ~is_back, source)
+                if (source & ~others).any() and self._has_no_effect(others, move):
+                    return source & ~others, sooner
+        return source, period
+
+    def _with_all_that_touches(self, part: Mask, within: Mask) -> Mask:
+        now, part, added = self._now, part.copy(), np.flatnonzero(part)
+        while len(added):
+            around = product(range(-2, 3), repeat=2)
+            near = [now.index.find(now.xs[added] + dx, now.ys[added] + dy) for dx, dy in around]
+            added = np.unique(np.concatenate(near))
+            added = added[(added >= 0) & within[added] & ~part[added]]
+            part[added] = True
+        return part
+
+    def _has_no_effect(self, part: Mask, move: Point) -> bool:
+        """Whether the rest of the world goes through a cycle just the same without it."""
+        whole, xs, ys = self.world.snapshot(), self._now.xs[part], self._now.ys[part]
+        cells = Pattern(convert.from_coordinates(xs, ys)).shift(*self._origin)
+        with_it, without = (
+            World(start).advance(self.cycle, progress=lambda _: self._check()).snapshot()
+            for start in (whole, whole - cells)
+        )
+        return without == with_it - cells.shift(*move)
 
     def _shared_gain(self, *moves: Point) -> int:
         """How many more patches have come by all of these moves in a cycle's time than have now."""
@@ -103,13 +137,16 @@ class _Parts:
 
     def _period(self, part: Mask, move: Point, share: float) -> int:
         """The least after which this share of some patches is back."""
+        periods = (period for period, back in self._sooner(move) if back[part].mean() >= share)
+        return next(periods, self.cycle)
+
+    def _sooner(self, move: Point) -> Iterator[tuple[int, Mask]]:
+        """Each period that divides the cycle, from the least, and the patches back after it."""
         grain, (dx, dy) = len(self.world.rule.transition.unbounded_phases()), move
         for turns in range(self.cycle // grain, 1, -1):
             if not (self.cycle % (turns * grain) or dx % turns or dy % turns):
                 sooner = self._patches(self.cycle // turns)
-                if self._now.found_in(sooner, dx // turns, dy // turns)[part].mean() >= share:
-                    return self.cycle // turns
-        return self.cycle
+                yield self.cycle // turns, self._now.found_in(sooner, dx // turns, dy // turns)
 
     def _patches(self, later: int) -> _Patches:
         if later not in self._later:
