@@ -2,6 +2,7 @@ import itertools
 import os
 import random
 import threading
+import types
 from functools import partial
 
 import numpy as np
@@ -108,6 +109,14 @@ def lightning(state, count, generator):
     return state or (count == 8 and generator.random() < 1e-9)
 
 
+def chance(share):
+    return GENERATOR.random() < share
+
+
+helpers = types.ModuleType("helpers")
+helpers.generator = random.Random(3)
+
+
 class Forest:
     def __init__(self):
         self.generator = random.Random(1)
@@ -128,11 +137,23 @@ class Forest:
         lambda state, count: lightning(state, count, GENERATOR),
         partial(lightning, generator=np.random.default_rng(2)),
         Forest().rule,
+        lambda state, count: state or (count == 8 and chance(1e-9)),
+        lambda state, count: lightning(state, count, helpers.generator),
+        lambda state, count: random.SystemRandom().random() < 1e-3,
+        lambda state, count: np.random.default_rng().random() < 1e-3,
     ],
 )
 def test_a_function_of_chance_is_refused_however_rare_the_chance(function):
     with pytest.raises(lg.RuleError, match=r"answers vary|draws random numbers"):
         lg.Rule.from_function(function)
+
+
+def test_one_case_of_chance_among_thousands_is_found():
+    def rule(state, around):
+        return random.randrange(3) if state == 0 and set(around) == {1} else sum(around) % 3
+
+    with pytest.raises(lg.RuleError, match=r"for \(0, \(1, 1, 1, 1, 1, 1, 1, 1\)\)"):
+        lg.Rule.from_function(rule, states=3)
 
 
 def test_chance_is_refused_on_a_graph_too():

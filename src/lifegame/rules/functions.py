@@ -4,7 +4,7 @@ import inspect
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice, product
+from itertools import product
 from typing import Any, Literal
 
 import numpy as np
@@ -13,7 +13,7 @@ from lifegame.errors import RuleError, TooLargeError, quoted
 from lifegame.geometry import Point
 from lifegame.integers import whole
 from lifegame.rules.blockwise import check_states
-from lifegame.rules.determinism import SAMPLE_SIZE, Case, check_is_fixed
+from lifegame.rules.determinism import Case, fixed_answers
 from lifegame.rules.forms import Weights, check_table_size, sum_range, weights_of
 from lifegame.rules.larger import MAX_RANGE
 from lifegame.rules.species import as_weights, from_table
@@ -118,16 +118,7 @@ def _tabulate_neighbours(function: Function, states: int, offsets: Sequence[Poin
 
 
 def _answers(function: Function, states: int, cases: Callable[[], Iterator[Case]]) -> np.ndarray:
-    """The answer to each case, from a function that is checked to be a fixed rule."""
-
-    def ask(case: Case) -> int:
-        return _answer(function, *case, states)
-
-    answers = np.fromiter(map(ask, cases()), np.uint8)
-    stride = len(answers) // SAMPLE_SIZE | 1
-    sample = zip(islice(cases(), 0, None, stride), answers[::stride].tolist(), strict=True)
-    check_is_fixed(function, ask, dict(sample))
-    return answers
+    return fixed_answers(function, lambda case: _answer(function, *case, states), cases)
 
 
 def _answer(function: Function, state: int, around: Any, states: int) -> int:
