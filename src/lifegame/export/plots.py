@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lifegame.analysis.populations import Populations
-from lifegame.errors import FormatError, LifeError
+from lifegame.errors import FormatError, LifeError, TooLargeError
 from lifegame.export.clip import Clip
 from lifegame.export.options import Options
 from lifegame.extras import import_extra
@@ -86,6 +86,8 @@ def _as_csv(history: Populations) -> str:
 
 
 def _chart(history: Populations, ax: Any) -> None:
+    if max([*history.generations, *map(sum, history.counts)]) > 10**300:
+        raise TooLargeError("a chart cannot show numbers past 10^300; a .csv can hold them")
     generations = np.array(history.generations, float)
     counts = np.array(history.counts[: len(generations)], float).reshape(len(generations), -1)
     if history.states > 2:
