@@ -80,6 +80,24 @@ def test_a_stroke_on_the_running_welcome_scene_is_kept():
     assert drawing in restorable()
 
 
+def test_a_world_that_was_not_drawn_outlives_clear_with_its_start():
+    with Host(lg.World()) as host:
+        soup = ask(host, "random").snapshot()
+        go_to(host, 50)
+        later = ask(host, "leave").snapshot()
+        ask(host, "clear")
+    assert restorable() == [later, soup]
+
+
+def test_a_drawing_that_one_stroke_wipes_out_is_kept():
+    with Host(lg.World()) as host:
+        drawing = draw(host, (0, 0), (9, 0))
+        draw(host, (0, 0), (0, 0))
+        corrected = draw(host, (0, 0), (0, 0))
+        assert not draw(host, (0, 0), (9, 0))
+    assert restorable() == [drawing] == [corrected]
+
+
 def test_nothing_is_removed_by_count_and_equal_states_are_stored_once(data_folder):
     keep(R_PENTOMINO)
     with Host(lg.World()) as host:

@@ -141,7 +141,7 @@ class App(RuleBasedStateMachine):
     )
     def save(self, fault, at, is_last):
         player, problem = self.desk.session.player, "killed"
-        drawings, player.drawings_to_keep = player.drawings_to_keep, []
+        drawings, player.work_to_keep = player.work_to_keep, []
         shown = Work(player.moment.pattern, player.timeline.start, player.moment.is_drawn)
         with failing(fault, at), suppress(Killed):
             problem = self.saver.save(drawings, shown, is_last)

@@ -1,7 +1,8 @@
 """Autosave: whatever a person had drawn when they ran it, replaced it or left is on disk.
 
-The session hands over each drawing as it stops showing, and that is kept for good. What shows now
-is saved too, in files that later states replace. `store.py` has the files themselves.
+The session hands over each drawing as it stops showing, and each world that another replaces. Those
+are kept for good. What shows now is saved too, in files that later states replace. `store.py` has
+the files themselves.
 """
 
 import logging
@@ -27,19 +28,19 @@ class Saver:
     def __init__(self) -> None:
         self._owner = store.new_owner()
         self._waiting: list[Work] = []
-        """Drawings that are not on disk yet."""
+        """What is to be kept, and is not on disk yet."""
         self._files: list[tuple[Pattern, Saved]] = []
         """What it has written and not yet replaced, so that none is written twice."""
         self._is_tidy = False
 
-    def save(self, drawings: list[Work], shown: Work | None, is_last: bool = False) -> str:
+    def save(self, to_keep: list[Work], shown: Work | None, is_last: bool = False) -> str:
         """Why something could not be saved, or ''. The next call tries that again."""
         problems: list[str] = []
-        self._waiting += drawings
-        for drawing in list(self._waiting):
+        self._waiting += to_keep
+        for work in list(self._waiting):
             with _noting(problems):
-                self._store(drawing, is_lasting=True)
-                self._waiting = [each for each in self._waiting if each is not drawing]
+                self._store(work, is_lasting=True)
+                self._waiting = [each for each in self._waiting if each is not work]
         with _noting(problems):
             current = self._store(shown, is_last) if shown else []
             self._drop_all_but(current)
@@ -75,15 +76,18 @@ class Saver:
         return saved
 
     def _drop_all_but(self, current: list[Saved]) -> None:
-        """While a drawing waits, an earlier stage of it may be the best that there is on disk."""
+        """While some work waits, an earlier stage of it may be the best that there is on disk."""
         paths, left = {each.path for each in current}, {}
         for pattern, file in self._files:
             is_provisional = file.process is not None
-            if file.path in paths or (is_provisional and file.is_drawn and self._waiting):
+            if file.path in paths or (is_provisional and self._may_be_needed(file)):
                 left[file.path] = pattern, file
             elif is_provisional:
                 store.remove(file)
         self._files = list(left.values())
+
+    def _may_be_needed(self, file: Saved) -> bool:
+        return any(file.is_drawn or not work.is_drawn for work in self._waiting)
 
 
 @contextmanager
@@ -133,10 +137,10 @@ class Autosave:
         with self._runner.session() as session:
             player, has_work = session.player, session.has_work
             moment, start, course = player.moment, player.timeline.start, player.course
-            drawings, player.drawings_to_keep = player.drawings_to_keep, []
+            to_keep, player.work_to_keep = player.work_to_keep, []
             # A run, or a disk that stays full, must not keep a core busy with saving.
             can_wait = course is self._course and (player.is_busy or bool(self.problem))
-        if not (drawings or is_last):
+        if not (to_keep or is_last):
             if not has_work or (moment is self._moment and not self.problem):
                 return
             if can_wait and time.monotonic() < self._rest_until:
@@ -145,7 +149,7 @@ class Autosave:
         began, problems = time.monotonic(), list[str]()
         with _noting(problems):
             shown = Work(moment.pattern, start, moment.is_drawn) if has_work else None
-            problems.append(self._saver.save(drawings, shown, is_last))
+            problems.append(self._saver.save(to_keep, shown, is_last))
         self._moment, self._course, ended = moment, course, time.monotonic()
         self._rest_until = ended + max(_RUNNING_SECONDS, _REST_PER_SAVE * (ended - began))
         self.problem = problems[0]

@@ -127,9 +127,10 @@ class Editor:
         board, stroke = self._now.world.board, object()
         is_set = board.covers(Rect(*last, 1, 1)) and self._now.world.get(*last) == self.state
         state = 0 if is_set or self.tool == "erase" else self.state
+        before, population = self._player.work, self._now.population
 
         def draw(cells: list[Point]) -> None:
-            nonlocal last
+            nonlocal last, population
             world, crossed = copy(self._now.world), dict[Point, None]()
             for cell in cells:
                 # The view can jump under a stroke, and the cells between were never on the screen.
@@ -141,6 +142,10 @@ class Editor:
                 for cell in changed:
                     world.set(*cell, state)
                 self._player.edit(world, stroke)
+                # Wiping out half of a drawing replaces it, as Delete does.
+                if before.is_drawn and population >= max(2 * self._now.population, 2):
+                    self._player.work_to_keep.append(before)
+                    population = 0
 
         return draw
 

@@ -25,8 +25,8 @@ class Player:
         self.moment = Moment(copy(world))
         self.timeline, self.history = Timeline.of(self.moment.pattern), History()
         self.speed, self.is_running = USUAL_SPEED, False
-        self.drawings_to_keep: list[Work] = []
-        """Each drawing that has been run or replaced, until autosave takes it."""
+        self.work_to_keep: list[Work] = []
+        """Each drawing that has been run, and each world replaced, until autosave takes it."""
         self._is_from_history = False
         self._remark: tuple[Pattern, Remark] | None = None
         self.is_held = False
@@ -116,10 +116,14 @@ class Player:
             self.target = None
         self._jump(moment, timeline)
 
+    @property
+    def work(self) -> Work:
+        return Work(self.moment.pattern, self.timeline.start, self.moment.is_drawn)
+
     def keep_drawing(self) -> None:
         """Hand what shows to autosave, if it is a drawing. It is about to be gone."""
         if self.moment.is_drawn:
-            self.drawings_to_keep.append(Work(self.moment.pattern, self.timeline.start, True))
+            self.work_to_keep.append(self.work)
 
     def begin(self, world: World, start: Pattern | None = None, is_drawn: bool = False) -> None:
         """Put another world in place of this one. Reset leads to `start`, or back to it."""

@@ -118,8 +118,10 @@ class Session:
         is_drawn: bool = False,
     ) -> None:
         """Put another world in place of this one."""
-        was_line = self.player.moment.is_line
+        was_line, replaced = self.player.moment.is_line, self.player.work
         self.player.begin(world, start, is_drawn)
+        if self.has_work and not replaced.is_drawn:  # The player has kept a drawing itself.
+            self.player.work_to_keep.append(replaced)
         self.remember_rule(world.rule)
         self.editor.release()
         self.editor.selection = self.editor.stamp = None
