@@ -110,6 +110,25 @@ def test_a_signal_saves_beside_the_output(tmp_path, name):
 
 
 @posix
+def test_a_signal_saves_what_the_search_for_a_stable_state_has_reached(tmp_path):
+    reviewing = announcing("lifegame.analysis.identifying", "Search._review")
+    arguments = [*reviewing, "run", "acorn", "--until-stable", "-o", tmp_path / "out.rle"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE) as child:
+        child.stdout.readline()
+        child.send_signal(signal.SIGTERM)
+    saved = lg.load(tmp_path / "out.gen64.rle")
+    assert (child.returncode, saved) == (143, lg.World(lg.pattern("acorn")).advance(64).snapshot())
+
+
+def test_a_chart_that_cannot_be_drawn_does_not_stop_the_table(tmp_path):
+    outputs = ["--population", tmp_path / "a.png", "--population", tmp_path / "a.csv"]
+    arguments = [*LIFEGAME, "run", "glider", "-g", "1e400", "--step", "1e399", *outputs]
+    result = subprocess.run(arguments, capture_output=True, text=True)
+    assert re.fullmatch(r"lifegame: error: a chart cannot show .*\n", result.stderr)
+    assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]
+
+
+@posix
 def test_a_run_whose_terminal_is_closed_is_saved(tmp_path):
     screen, terminal = os.openpty()
     arguments = [*STEPPING, *ENDLESS_RUN, "-o", tmp_path / "out.rle"]

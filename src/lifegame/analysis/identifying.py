@@ -59,15 +59,12 @@ def identify(
     It is "undecided" unless it has become something within so many generations, and that is
     shown within so many seconds. `progress` is told which share of that budget is spent.
     """
-    budget = whole(generations, "the number of generations", 0)
-    if seconds is not None and not (isinstance(seconds, Real) and seconds > 0):
-        raise LifeError(f"the seconds must be above 0, or None for no limit: not {quoted(seconds)}")
     if isinstance(subject, World):
         is_same = rule is None and board is None
         world = copy(subject) if is_same else World(subject.snapshot(), rule, board)
     else:
         world = World(subject, rule, board)
-    return Search(world, budget, seconds, progress).result(takes_last_look=True)
+    return Search(world, generations, seconds, progress).result(takes_last_look=True)
 
 
 class Search:
@@ -81,6 +78,10 @@ class Search:
         progress: Callable[[float], None] | None = None,
         skip: int = 0,
     ) -> None:
+        budget = whole(budget, "the number of generations", 0)
+        if seconds is not None and not (isinstance(seconds, Real) and seconds > 0):
+            problem = "the seconds must be above 0, or None for no limit"
+            raise LifeError(f"{problem}: not {quoted(seconds)}")
         self._start, self._world = start, copy(start).advance(skip)
         self._budget, self._seconds, self._progress = budget, seconds, progress
         self._began, self._tries = time.monotonic(), 0
@@ -99,6 +100,11 @@ class Search:
                 self._follow(_LAST_LOOK_REVIEW_GROWTH)
         found = self._found or undecided
         return found or self._identity("undecided", population=self._world.population)
+
+    @property
+    def world(self) -> World:
+        """As far as it has been followed."""
+        return self._world
 
     @property
     def _elapsed(self) -> int:

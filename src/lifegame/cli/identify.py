@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -67,19 +68,27 @@ def identify(
         print_identity(found)
 
 
-def identified(world: World, generations: int | None, seconds: float | None = None) -> "Identity":
+def identified(
+    world: World,
+    generations: int | None,
+    seconds: float | None = None,
+    on_interrupt: Callable[[World], None] = lambda _: None,
+) -> "Identity":
     """Someone who gives one limit does not want the other's default to end the search first."""
     from lifegame.analysis import identifying
 
     if generations is None and seconds is None:
         generations, seconds = identifying.USUAL_GENERATIONS, identifying.USUAL_SECONDS
+    budget = 10**12 if generations is None else generations
     with progress_bar() as show:
-        return identifying.identify(
-            world,
-            generations=10**12 if generations is None else generations,
-            seconds=seconds,
-            progress=show and (lambda share: show(share, "identifying")),
+        search = identifying.Search(
+            world, budget, seconds, show and (lambda share: show(share, "identifying"))
         )
+        try:
+            return search.result(takes_last_look=True)
+        except KeyboardInterrupt:
+            on_interrupt(search.world)
+            raise
 
 
 def print_identity(found: "Identity") -> None:

@@ -97,15 +97,15 @@ def run(
     world, name = starting_world(pattern, density, seed, order, **settings), pattern.name
     del pattern  # It can be as large as the world is.
 
-    found = identified(world, limit) if until_stable else None
-    steps = _steps_until_stable(found, limit) if found else limit or 0
-    history = Populations(world.rule.states)
+    history, worlds = Populations(world.rule.states), [world]
     try:
+        found = identified(world, limit, on_interrupt=worlds.append) if until_stable else None
+        steps = _steps_until_stable(found, limit) if found else limit or 0
         seconds = _advance(world, steps, history if population else None, interval)
         is_saved = outputs.save(world, history)
     except KeyboardInterrupt:
-        tell(f"interrupted at generation {world.generation}")
-        outputs.save_unfinished(world, history)
+        tell(f"interrupted at generation {worlds[-1].generation}")
+        outputs.save_unfinished(worlds[-1], history)
         raise typer.Exit(INTERRUPTED) from None
     if output == "-":
         print_pattern(world.snapshot())
