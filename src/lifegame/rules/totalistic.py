@@ -71,13 +71,10 @@ class Totalistic(Counting):
         if self.radius == 1 and self.shape in SUFFIXES:
             birth, survival = ("".join(map(str, sorted(n))) for n in (self.birth, self.survival))
             return birth_survival(birth, survival, self.states) + SUFFIXES[self.shape]
-        birth_runs, survival_runs = runs_of(self.birth), runs_of(self.survival) or [(-1, -1)]
-        if len(birth_runs) == len(survival_runs) == 1 and self.shape in "MNC":
-            (b1, b2), (s1, s2), states = (
-                birth_runs[0],
-                survival_runs[0],
-                self.states * (self.states > 2),
-            )
+        births, survivals = runs_of(self.birth), runs_of(self.survival)
+        # Golly runs B0 otherwise under M1, and there refuses a rule with no survival.
+        if len(births) == len(survivals) == 1 and 0 not in self.birth and self.shape in "MNC":
+            (b1, b2), (s1, s2), states = births[0], survivals[0], self.states * (self.states > 2)
             b2 += b2 == self.weights.sum()  # An open end is written as the whole neighbourhood.
             return f"R{self.radius},C{states},M1,S{s1 + 1}..{s2 + 1},B{b1}..{b2},N{self.shape}"
         birth, survival = list_of(self.birth, "-"), list_of(self.survival, "-")

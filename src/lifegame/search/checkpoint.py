@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,6 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from lifegame.errors import FileError, FormatError, LifeError
 from lifegame.formats import atomic
+from lifegame.rules import Rule
 from lifegame.search.soups import Recipe
 from lifegame.search.tally import Tally
 
@@ -36,12 +38,19 @@ class Checkpoint(BaseModel):
 
     def tally_for(self, recipe: Recipe, path: Path) -> Tally:
         for name, value in _settings(recipe).items():
-            if (own := getattr(self, name)) != value:
+            own = getattr(self, name)
+            if own != value and not (name == "rule" and self._is_spelling_of(recipe.rule)):
                 what = "rule file" if name == "rule_file" else f"{name} {own}, not {value}"
                 raise LifeError(f"{path} is from a census with another {what}: use another file")
         counts = Counter({code: count for code, (count, _) in self.objects.items()})
         first_soups = {code: soup for code, (_, soup) in self.objects.items()}
         return Tally(self.soups, counts, first_soups, self.longest, self.unsettled)
+
+    def _is_spelling_of(self, rule: Rule) -> bool:
+        """An earlier version may have spelt the same rule otherwise."""
+        with suppress(LifeError):
+            return not self.rule_file and Rule(self.rule) == rule
+        return False
 
 
 def read(path: Path) -> Checkpoint | None:
