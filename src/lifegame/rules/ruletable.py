@@ -21,6 +21,7 @@ _NEIGHBOURHOODS: dict[str, tuple[Point, ...]] = {
     "hexagonal": tuple((dx, dy) for dx, dy in _RING if dx * dy >= 0),
     "onedimensional": ((-1, 0), (1, 0)),
 }
+_ENTRY = re.compile(r"\{[^{}]*\}|[^\s,]+")
 _MAX_TRANSITIONS, _MAX_WORK = 10**6, 25 * 10**6
 
 Choices = tuple[int, ...]
@@ -99,9 +100,7 @@ class _Table:
         return tuple(dict.fromkeys(states))
 
     def _read_transition(self, line: str) -> None:
-        words = list(line) if line.isdigit() else re.findall(r"\{[^{}]*\}|[^\s,]+", line)
-        if len(words) != len(self._ring) + 2:
-            raise RuleError(f"a transition has {len(self._ring) + 2} entries, not {len(words)}")
+        words = self._entries(line)
         # A variable that appears twice has the same state both times.
         bound = sorted(
             (w for w, n in Counter(words).items() if n > 1 and w in self._variables), reverse=True
@@ -122,6 +121,17 @@ class _Table:
             self._transitions.append(
                 (places[0], variants, self._symmetry == "permute", places[-1][0])
             )
+
+    def _entries(self, line: str) -> list[str]:
+        """Words after the last are a remark, as in Golly. One entry too many is a slip."""
+        size, first = len(self._ring) + 2, line.split()[0]
+        is_compact = first.isdigit() and (first == line or len(first) == size)
+        words = [*first, *line.split()[1:]] if is_compact else _ENTRY.findall(line)
+        extra = words[size] if len(words) > size else ""
+        is_entry = extra.isdigit() or extra in self._variables or extra.startswith("{")
+        if len(words) < size or is_entry:
+            raise RuleError(f"a transition has {size} entries, not {len(words)}")
+        return words[:size]
 
     def _variants(self, ring: tuple[Choices, ...]) -> Iterator[tuple[Choices, ...]]:
         size = len(ring)
