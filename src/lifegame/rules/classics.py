@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -24,7 +25,7 @@ class WireWorld(Counting):
     def weights(self) -> Weights:
         return weights_of(MOORE)
 
-    @property
+    @cached_property
     def colours(self) -> Mapping[int, Colour]:
         return {0: (20, 20, 24), 1: (90, 190, 255), 2: (255, 255, 255), 3: (190, 110, 40)}
 
@@ -52,7 +53,7 @@ class LifeHistory(Transition):
     def neighbourhood(self) -> tuple[Point, ...]:
         return MOORE
 
-    @property
+    @cached_property
     def colours(self) -> Mapping[int, Colour]:
         marked = {3: (235, 255, 235), 4: (220, 70, 60), 5: (250, 220, 70), 6: (110, 110, 110)}
         return {0: (12, 12, 16), 1: (90, 230, 120), 2: (30, 45, 110), **marked}

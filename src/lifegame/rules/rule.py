@@ -1,22 +1,25 @@
 """The Rule that users hold, and the finding of any rule by its spelling, name or file."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from lifegame.errors import RuleError, quoted
 from lifegame.paths import FilePath, as_path
 from lifegame.rules import blockwise, classics, elementary, functions, larger, rulefile, species
 from lifegame.rules.functions import Function, Neighbourhood, Takes
+from lifegame.rules.installed import golly_rule_folders
 from lifegame.rules.names import nearest_name, spelling_of
+from lifegame.rules.rulefile import Palette, RuleFile
 from lifegame.rules.totalistic import Totalistic
 from lifegame.rules.transition import Colour, Transition
 
 _LONGEST_LABEL = 100
 _FAMILIES = (blockwise.parse, larger.parse, elementary.parse, species.parse)
 
+File = TypeVar("File")
 Folders = FilePath | Sequence[FilePath] | None
 
 
@@ -89,10 +92,12 @@ RuleLike = Rule | FilePath | Function
 
 
 class RuleFinder(NamedTuple):
-    """Where names lead: to a rule inside the pattern's text, then to files, then to our own."""
+    """Where names lead: to a rule inside the pattern, to files, to our own, and then to Golly's."""
 
     folders: tuple[Path, ...] = ()
     embedded: str = ""
+    packed: Mapping[str, Callable[[], bytes]] = {}
+    """The rule files beside the pattern in an archive, each with a way to unpack it."""
     loaded: tuple[Rule, ...] = ()
     """Rules that their labels alone cannot bring back, such as those from files."""
     hint: str = (
@@ -109,31 +114,70 @@ class RuleFinder(NamedTuple):
             raise RuleError(f"a rule is text such as 'B3/S23', not {quoted(rule)}")
         text = os.fspath(rule)
         if text.lower().endswith(".rule") and "\0" not in text:
-            return Rule(rulefile.load(as_path(text)))
+            found = rulefile.load(as_path(text))
+            try:
+                return self._completed(found)
+            except RuleError as error:
+                raise error.within(text) from None
         return self.named(text)
+
+    def from_file(self, content: str | bytes) -> Rule:
+        """The rule that a rule file defines, or colours."""
+        return self._completed(rulefile.parse(content))
 
     def named(self, text: str) -> Rule:
         """The rule that a pattern names."""
-        text, fault = text.strip(), None
         if ":" in text:
             raise RuleError(f"{quoted(text)} names a board after the ':', and a Rule holds none")
-        if text.lower() == (rulefile.name_in(self.embedded) or "\0").lower():
-            return Rule(rulefile.parse(self.embedded))
-        if loaded := [rule for rule in self.loaded if rule.label.lower() == text.lower()]:
-            return loaded[-1]
+        return self._first_rule(text.strip(), None)
+
+    def _completed(self, found: RuleFile | Palette) -> Rule:
+        return self._first_rule(found.name, found) if isinstance(found, Palette) else Rule(found)
+
+    def _first_rule(self, name: str, palette: Palette | None) -> Rule:
+        """It takes the colours of the first file that had nothing else."""
+        fault = None
+        for found in self._meanings_of(name):
+            if isinstance(found, Transition):
+                return Rule(palette.applied_to(found) if palette else found)
+            if isinstance(found, Palette):
+                palette = palette or found
+            else:
+                fault = found
+        if palette:
+            problem = f"the rule {quoted(name)} has neither a @TABLE nor a @TREE"
+            raise RuleError(f"{problem}, and no rule of that name is known for it to colour")
+        files = [stem for folder in self.folders for stem in rulefile.files_in(folder)]
+        raise fault or _unknown(name, [*self.packed, *files], self.hint)
+
+    def _meanings_of(self, name: str) -> Iterator[Transition | Palette | RuleError]:
+        if name.lower() == (rulefile.name_in(self.embedded) or "\0").lower():
+            yield rulefile.parse(self.embedded)
+        yield from (each.transition for each in self.loaded[::-1] if _is_labelled(each, name))
         try:
-            if spelt := _spelt(text):
-                return Rule(spelt)
+            spelt = _spelt(name)
         except RuleError as error:  # It may yet be a name that only looks like a spelling.
-            fault = RuleError(f"rule {quoted(text)}: {error}")
-        files = rulefile.files_in(self.folders)
-        if matches := [name for name in files if name.lower() == text.lower()]:
-            return Rule(rulefile.load(files[text if text in files else matches[0]]))
-        if (spelling := spelling_of(text)) and (
+            spelt = None
+            yield RuleError(f"rule {quoted(name)}: {error}")
+        if spelt:
+            yield from (each for each in self._files_for(spelt) if isinstance(each, Palette))
+            yield spelt
+        yield from (rulefile.parse(unpack()) for unpack in _called(name, self.packed))
+        yield from _files_called(name, self.folders)
+        if (spelling := spelling_of(name)) and (
             known := classics.parse(spelling) or _spelt(spelling)
         ):
-            return Rule(known)
-        raise fault or _unknown(text, list(files), self.hint)
+            yield known
+        yield from _files_called(name, golly_rule_folders())
+
+    def _files_for(self, rule: Transition) -> Iterator[RuleFile | Palette]:
+        """Golly names the file that colours a spelling after it, as in B3_S23.rule."""
+        name = rule.spelling.replace("/", "_")
+        if name == rulefile.name_in(self.embedded):
+            yield rulefile.parse(self.embedded)
+        yield from (rulefile.parse(unpack()) for unpack in _called(name, self.packed))
+        paths = (folder / f"{name}.rule" for folder in self.folders)
+        yield from map(rulefile.load, filter(os.path.isfile, paths))
 
 
 def as_rule(rule: RuleLike) -> Rule:
@@ -150,6 +194,21 @@ def as_folders(folders: Folders) -> tuple[Path, ...]:
 
 def _spelt(text: str) -> Transition | None:
     return next(filter(None, (parse(text) for parse in _FAMILIES)), None)
+
+
+def _is_labelled(rule: Rule, name: str) -> bool:
+    return rule.label.lower() == name.lower()
+
+
+def _called(name: str, files: Mapping[str, File]) -> list[File]:
+    """The one of that name, in any case, or none."""
+    stems = [name] if name in files else [stem for stem in files if stem.lower() == name.lower()]
+    return [files[stem] for stem in stems[:1]]
+
+
+def _files_called(name: str, folders: Iterable[Path]) -> Iterator[RuleFile | Palette]:
+    for folder in folders:
+        yield from map(rulefile.load, _called(name, rulefile.files_in(folder)))
 
 
 def _unknown(text: str, files: list[str], hint: str) -> RuleError:

@@ -1,14 +1,16 @@
 """Golly's `.rule` files. They are only ever read as data."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import webencodings
 
-from lifegame.errors import LifeError, RuleError, quoted
+from lifegame.errors import LifeError, RuleError
 from lifegame.geometry import Point
 from lifegame.rules import ruletable
 from lifegame.rules.blockwise import check_states
@@ -44,7 +46,7 @@ class RuleFile(Transition):
     def is_one_dimensional(self) -> bool:
         return len(self.tree.offsets) == 3
 
-    @property
+    @cached_property
     def colours(self) -> Mapping[int, Colour]:
         return self.palette
 
@@ -60,17 +62,27 @@ class RuleFile(Transition):
         return self.tree
 
 
-def files_in(folders: Iterable[Path]) -> dict[str, Path]:
+class Palette(NamedTuple):
+    """A rule file with neither a table nor a tree. It colours the rule of its name."""
+
+    name: str
+    lines: Lines
+
+    def applied_to(self, rule: Transition) -> Transition:
+        return rule.with_colours(_colours(self.lines, rule.states))
+
+
+def files_in(folder: Path) -> dict[str, Path]:
     """The rule files by name. A pattern's rule name is looked up here, never used as a path."""
-    found = [path for folder in folders for path in sorted(folder.glob("*.[rR][uU][lL][eE]"))]
+    found = sorted(folder.glob("*.[rR][uU][lL][eE]"))
     return {path.stem: path for path in reversed(found) if path.is_file()}
 
 
-def load(path: Path) -> RuleFile:
+def load(path: Path) -> RuleFile | Palette:
     try:
         if path.stat().st_size > MAX_RULE_BYTES:
             raise RuleError("it is past the limit of 100 MB")
-        return parse(webencodings.decode(path.read_bytes(), "utf-8")[0])
+        return parse(path.read_bytes())
     except OSError as error:
         raise RuleError(f"cannot read {path}: {error.strerror}") from None
     except LifeError as error:
@@ -82,14 +94,15 @@ def name_in(text: str) -> str | None:
     return title[1] if title else None
 
 
-def parse(text: str) -> RuleFile:
+def parse(content: str | bytes) -> RuleFile | Palette:
+    text = content if isinstance(content, str) else webencodings.decode(content, "utf-8")[0]
     text = re.sub(r"\r\n?", "\n", text)
     if not (name := name_in(text)):
         raise RuleError("a rule file starts with @RULE and the rule's name")
     sections = _sections(text)
     kind = next((kind for kind in sections if kind in ("@TABLE", "@TREE")), None)
     if not kind:
-        raise RuleError(f"the rule {quoted(name)} has neither a @TABLE nor a @TREE")
+        return Palette(name, sections.get("@COLORS", []))
     tree = (ruletable.read if kind == "@TABLE" else _read_tree)(sections[kind])
     states = tree.levels[0].shape[1]
     fingerprint = tree.offsets, *(level.astype(np.int32).tobytes() for level in tree.levels)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -59,9 +60,15 @@ class Transition(ABC):
         """Whether the states past 1 are only stages of fading away, as in Generations."""
         return False
 
-    @property
+    @cached_property
     def colours(self) -> Mapping[int, Colour]:
         return {}
+
+    def with_colours(self, colours: Mapping[int, Colour]) -> "Transition":
+        """An equal rule, whose states look different."""
+        twin = copy(self)
+        vars(twin)["colours"] = {**self.colours, **colours}
+        return twin
 
     @property
     def source(self) -> str:
