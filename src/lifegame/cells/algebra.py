@@ -70,6 +70,11 @@ def restated(cells: Cells, states: States) -> Cells:
     return pruned(words.view(np.uint32), cells.levels, cells.x, cells.y)
 
 
+def as_two_states(cells: Cells) -> Cells:
+    """Each cell that is not dead is in state 1."""
+    return Cells(_live(cells.leaves).copy(), cells.levels, cells.x, cells.y)
+
+
 def mirror_y(cells: Cells) -> Cells:
     """(x, y) becomes (x, -1 - y)."""
     levels = tuple(level[:, [SW, SE, NW, NE]] for level in cells.levels)

@@ -1,0 +1,202 @@
+"""Header: what the user asks of a file, and what the file says beside its cells."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from lifegame.boards import Board, split_board
+from lifegame.boards.order import Order, as_order
+from lifegame.cells import algebra
+from lifegame.cells.quadtree import Cells
+from lifegame.errors import FormatError, LifeError, quoted
+from lifegame.geometry import Point, Size
+from lifegame.integers import counted
+from lifegame.patterns import Pattern
+from lifegame.rules import LIFE, Rule, RuleFinder
+
+Part = TypeVar("Part")
+_RULE_IN_PROSE = re.compile(r"\brule *+([=:]) *+(\S++)", re.IGNORECASE)
+_RULE_LINE = re.compile(r"rule *+[=:,;\t ] *+(.++)", re.IGNORECASE)
+_SPELLING_STARTS = (
+    r"b(?=[0-9/])[0-9a-z-]*?[/_ ]*+s(?![a-z])",  # B36/S23
+    r"s[0-9][0-9a-z-]*+/b",  # S23/B36
+    r"r[0-9]++,[cms]",  # R5,C0,M1,...
+    r"map[a-z0-9+/]{22}",
+)
+_SPELLING = re.compile(rf"(?:{'|'.join(_SPELLING_STARTS)})[\w,.+*/:=-]*+", re.IGNORECASE)
+_ORDER = re.compile(r"Update order: (in-place|random)(?:, seed ([0-9]{1,1001}))?")
+_MAX_TITLE = 200
+
+
+class Note(NamedTuple):
+    """Something to say about a file, and the other ways in which it can be read."""
+
+    text: str
+    formats: tuple[str, ...] = ()
+    patterns: int = 0
+    """How many there are to pick from."""
+
+    def __str__(self) -> str:
+        if self.formats:
+            options = " or ".join(f"--format {name}" for name in self.formats)
+            return f"{self.text}: {options} (format= in Python) settles it"
+        return (
+            f"{self.text}: --pick N (pick= in Python) takes another" if self.patterns else self.text
+        )
+
+
+class AmbiguousError(FormatError):
+    """More than one reading accounts for a file."""
+
+    note: Note
+
+    @classmethod
+    def between(cls, problem: str, *formats: str) -> "AmbiguousError":
+        error = cls(str(note := Note(problem, formats)))
+        error.note = note
+        return error
+
+
+@dataclass
+class Header:
+    """A reader fills it in as it goes."""
+
+    finder: RuleFinder
+    chosen_rule: Rule | None = None
+    """The user's choice, which spares the file's own rule from having to be known."""
+    format: str | None = None
+    pick: int | None = None
+    """Which of several patterns the user wants, from 1. It is None again once that is found."""
+    rule: Rule | None = None
+    board: Board | None = None
+    generation: int = 0
+    name: str = ""
+    author: str = ""
+    comments: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+    @property
+    def final_rule(self) -> Rule | None:
+        """A pattern that names no rule and holds one means that one."""
+        if not (self.chosen_rule or self.rule) and self.finder.embedded:
+            self.rule = self.finder.from_file(self.finder.embedded)
+        return self.chosen_rule or self.rule
+
+    @property
+    def file_origin(self) -> Point:
+        """Where the file's coordinates put the board's top left cell."""
+        return self.board.file_origin if self.board else (0, 0)
+
+    def choose(self, parts: Sequence[Part], names: Sequence[str] = ()) -> Part:
+        """The pattern that the user picked. With no pick it is the first, and a note says so."""
+        if len(parts) == 1:
+            return parts[0]
+        pick, self.pick = self.pick, None
+        if pick and pick > len(parts):
+            raise FormatError(f"it holds {counted(len(parts), 'pattern')}, and so no number {pick}")
+        if not pick:
+            listed = [f"{number} {quoted(name, 40)}" for number, name in enumerate(names[:8], 1)]
+            listed += ["..."] * (len(names) > len(listed))
+            which = f" ({', '.join(listed)})" if any(names) else ""
+            text = f"it holds {len(parts):,} patterns{which}, and this is the first"
+            self.notes.append(Note(text, patterns=len(parts)))
+        return parts[(pick or 1) - 1]
+
+    def read_rule(self, text: str, line: int) -> None:
+        try:
+            spelling, self.board = split_board(text.strip())
+            if spelling or self.chosen_rule:
+                self.rule = self.chosen_rule or self.finder.named(spelling)
+        except LifeError as error:
+            # A fault inside an embedded rule has its own line.
+            raise (
+                error if str(error).startswith("line ") else type(error)(f"line {line}: {error}")
+            ) from None
+
+    def read_title(self, text: str, line: int) -> None:
+        """Take in a line of prose. A rule that it gives is never dropped in silence."""
+        if self._read_rule_line(text.strip().rstrip(",;"), line):
+            return
+        self.comments.append(text.strip())
+        if given := _RULE_IN_PROSE.search(text):
+            try:
+                self.read_rule(given[2].rstrip(",;.)"), line)
+            except LifeError:
+                if given[1] == "=":  # A colon may be only prose: "The golden rule: be kind".
+                    raise
+
+    def read_comment(self, text: str, line: int) -> None:
+        """Take in a comment on a grid, which has no other place for its rule."""
+        if not self._read_rule_line(text, line):
+            self.comments.append(text)
+
+    def read_hash_comment(self, text: str) -> None:
+        """Take in a line such as `#N name`, `#O author` or `#C comment`."""
+        tag, rest = text[1:2].upper(), text[2:].removeprefix(" ").rstrip()
+        is_tagged = tag in ("C", "D") or text[2:3] in ("", " ", "\t")
+        if is_tagged and tag == "N" and not self.name:
+            self.name = rest.strip()
+        elif is_tagged and tag == "O" and not self.author:
+            self.author = rest.strip()
+        else:
+            self.comments.append(rest if is_tagged and tag in "CDNO" else text[1:].strip())
+
+    def with_255_alive(self, cells: Cells) -> Cells:
+        """A grid of only 0 and 255 is black and white, unless its rule has so many states."""
+        if cells.top_state < 255 or (self.final_rule or LIFE).states > 255:
+            return cells
+        is_black_and_white = cells.populations(256)[-1] == cells.population
+        return algebra.as_two_states(cells) if is_black_and_white else cells
+
+    def pattern(self, cells: Cells, size: Size | None = None) -> Pattern:
+        """The pattern of this header and these cells, put on its board."""
+        if rule := self.final_rule:
+            rule.check_state(cells.top_state)
+        order = self._take_order()
+        return Pattern(
+            cells,
+            rule=rule,
+            board=self.board,
+            order=order.name,
+            seed=order.seed,
+            size=size,
+            generation=self.generation,
+            name=self.name,
+            author=self.author,
+            comments=tuple(self.comments),
+        ).placed()
+
+    def _read_rule_line(self, text: str, line: int) -> bool:
+        """Whether the line is nothing but a rule. A bare name, or bare digits, must come first."""
+        labelled = _RULE_LINE.fullmatch(text)
+        for given in [text, *([labelled[1]] if labelled else [])]:
+            if _SPELLING.fullmatch(given):
+                self.read_rule(given, line)
+                return True
+            is_title = not (self.comments or self.name) and re.search(
+                "/|[a-z]{3}|^w[0-9]", text, re.IGNORECASE
+            )
+            if (labelled or is_title) and len(given) < _MAX_TITLE and (rule := self._known(given)):
+                self.read_rule(given, line)
+                if not (labelled or self.chosen_rule or rule == LIFE):
+                    self.notes.append(
+                        Note(f"its title {quoted(text)} is taken for the rule {rule.label}")
+                    )
+                return True
+        return False
+
+    def _known(self, text: str) -> Rule | None:
+        with suppress(LifeError):
+            return self.finder.named(split_board(text)[0])
+        return None
+
+    def _take_order(self) -> Order:
+        """The order that a comment gives to a finite board. That comment is then no longer one."""
+        if self.board and self.board.area:
+            for comment in reversed(self.comments):
+                if given := _ORDER.fullmatch(comment):
+                    self.comments.remove(comment)
+                    return as_order(given[1], int(given[2]) if given[2] else None, self.board)
+        return Order()
