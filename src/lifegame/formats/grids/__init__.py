@@ -1,0 +1,6 @@
+"""The grids that people type, and that their own programs and spreadsheets write.
+
+No signature says which kind a file is. So a reading is accepted only if it accounts for every line,
+and where two readings do, the user is asked to choose. `preamble.py` takes off what stands above
+the grid, and `reader.py` hands the rest to `picture.py`, `table.py` or `positions.py`.
+"""

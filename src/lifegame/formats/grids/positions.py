@@ -1,0 +1,108 @@
+"""Lists of positions: a row for each cell, with its x, its y and perhaps its state."""
+
+import re
+from decimal import Decimal
+
+import numpy as np
+
+from lifegame.cells import convert
+from lifegame.cells.quadtree import Cells
+from lifegame.errors import FormatError, quoted
+from lifegame.formats.grids import table
+from lifegame.formats.grids.lines import NUMBER, Row
+from lifegame.geometry import Point
+
+_AXES = (("x", "y"), ("col", "row"), ("column", "row"), ("c", "r"), ("j", "i"))
+_AFFIX = re.compile(
+    r"^(?:cell|pos|position|coord|grid)[ _.]?(?=.)|[ _.]?(?:pos|position|coord|index)$"
+)
+_STATES = ("state", "alive", "is_alive", "isalive", "live", "value", "status")
+_TIMES = ("generation", "gen", "t", "time", "step", "frame", "z")
+_INDICES = ("", "id", "index", "unnamed: 0")
+
+
+def are_names(names: list[str]) -> bool:
+    # Columns that are lettered from a on may well reach i and j.
+    return _axes_in(names) is not None and not {"a", "b", "c"} <= set(names)
+
+
+def read(names: list[str], rows: list[Row]) -> Cells:
+    """With no names, the columns are x, y and perhaps the state."""
+    rows = [row for row in rows if any(row.fields)]
+    if not names:
+        width = len(_without_trailing(rows[0].fields)) if rows else 2
+        names = ["x", "y", "state"][: max(width, 2)]
+    if not (axes := _axes_in(names)):
+        raise FormatError("positions need columns named x and y, or row and col")
+    for number, fields in rows:
+        if len(_without_trailing(fields)) > len(names) or len(fields) <= max(axes):
+            raise FormatError(f"this row does not have the columns {', '.join(names)[:60]}", number)
+        fields += [""] * (len(names) - len(fields))
+    column = _state_column(names, axes, rows)
+    cells: dict[Point, int] = {}
+    for number, fields in rows:
+        position = _coordinate(fields[axes[0]], number), _coordinate(fields[axes[1]], number)
+        state = 1 if column is None else table.states_of(Row(number, [fields[column]]))[0]
+        if cells.setdefault(position, state) != state:
+            raise FormatError(f"the cell {position} has had another state above", number)
+    listed = np.array([(*cell, state) for cell, state in cells.items() if state], np.int64)
+    return convert.from_coordinates(*listed.reshape(-1, 3).T)
+
+
+def could_be(rows: list[Row]) -> bool:
+    """Whether bare rows could be positions: two or three whole numbers, for each cell once."""
+    filled = [_without_trailing(fields) for _, fields in rows if any(fields)]
+    if set(map(len, filled)) not in ({2}, {3}):
+        return False
+    try:
+        cells = {(_coordinate(x, 0), _coordinate(y, 0)) for x, y, *_ in filled}
+    except FormatError:
+        return False
+    is_each_once = len(cells) == len(filled) or len(filled[0]) == 2
+    return is_each_once and not all(0 <= place <= 1 for cell in cells for place in cell)
+
+
+def may_be_a_size(rows: list[Row]) -> bool:
+    """Whether the first of some bare positions is past all the others, as a board's size is."""
+    filled = [
+        (_coordinate(x, 0), _coordinate(y, 0))
+        for x, y, *_ in (row.fields for row in rows if any(row.fields))
+    ]
+    (width, height), *others = filled
+    return len(others) > 1 and all(0 <= x < width and 0 <= y < height for x, y in others)
+
+
+def _axes_in(names: list[str]) -> tuple[int, int] | None:
+    plain = [_AFFIX.sub("", name) for name in names]
+    return next(((plain.index(x), plain.index(y)) for x, y in _AXES if {x, y} <= set(plain)), None)
+
+
+def _state_column(names: list[str], axes: tuple[int, int], rows: list[Row]) -> int | None:
+    """Other columns are passed over, unless they may say which of the cells are alive."""
+    state = next((names.index(name) for name in _STATES if name in names), None)
+    for column, name in enumerate(names):
+        if column in (*axes, state) or name in _INDICES:
+            continue
+        values = {fields[column].lower() for _, fields in rows}
+        if name in _TIMES and len(values) > 1:
+            raise FormatError(f"the column {quoted(name)} has several values: keep the rows of one")
+        is_yes_or_no = values in ({"0", "1"}, {"false", "true"}, {"no", "yes"}, {"alive", "dead"})
+        if is_yes_or_no and state is None:
+            problem = f"the column {quoted(name)} may say which cells are alive"
+            raise FormatError(f"{problem}: name it 'state' if it does, and otherwise delete it")
+    return state
+
+
+def _coordinate(field: str, line: int) -> int:
+    if field.isascii() and field.isdigit() and len(field) <= 18:
+        return int(field)
+    is_number = NUMBER.fullmatch(field) and not re.search(r"[eE][-+]?[0-9]{4}", field)
+    if is_number and abs(number := Decimal(field.replace(",", "."))) < 10**18 and not number % 1:
+        return int(number)
+    raise FormatError(
+        f"{quoted(field)} is not a position, which is a whole number below 10^18", line
+    )
+
+
+def _without_trailing(fields: list[str]) -> list[str]:
+    return fields[: max((index + 1 for index, field in enumerate(fields) if field), default=0)]
