@@ -1,0 +1,110 @@
+"""Pictures in text, one character a cell: plaintext `.cells`, and any usual pair of marks."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from lifegame.cells import convert
+from lifegame.cells.quadtree import Cells
+from lifegame.errors import FormatError, quoted
+from lifegame.formats import run_reader
+from lifegame.formats.base import Writer, check_two_states, comment_lines, written_frame
+from lifegame.formats.grids.lines import DEAD_MARKS, LIVE_MARKS, Line
+from lifegame.geometry import Size
+from lifegame.patterns import Pattern, draw
+
+_FURTHER_STATES = "23456789"
+_MARKS = re.escape(LIVE_MARKS + DEAD_MARKS + _FURTHER_STATES)
+_STRAY = re.compile(rf"[^{_MARKS} ]")
+_ROWS_ON_ONE_LINE = re.compile(rf"[{_MARKS} ]*+(?:/[{_MARKS} ]*+)++")
+_COUNTED_ROW = re.compile(r"(?:[0-9]*+[.O*])*+")
+_STATES = (
+    dict.fromkeys(LIVE_MARKS, 1)
+    | dict.fromkeys(DEAD_MARKS + " ", 0)
+    | {d: int(d) for d in _FURTHER_STATES}
+)
+
+
+def read(lines: list[Line]) -> tuple[Cells, Size]:
+    lines = [Line(number, text.strip("\t").rstrip()) for number, text in lines]
+    for number, text in lines:
+        if stray := _STRAY.search(text):
+            problem = f"{quoted(stray[0])} is no cell: use O or * for live, and . or _ for dead"
+            raise FormatError(problem, number)
+    rows = _without_spacing([text for _, text in lines])
+    codes = "".join(rows).translate(str.maketrans(_states_for(lines)))
+    lengths = list(map(len, rows))
+    cells = convert.from_ragged(np.frombuffer(codes.encode("ascii"), np.uint8), lengths)
+    return cells, (max(lengths, default=0), len(rows))
+
+
+def rows_on_one_line(text: str) -> list[Line] | None:
+    """Such as `.O. / ..O / OOO`."""
+    is_picture = _ROWS_ON_ONE_LINE.fullmatch(text.strip())
+    return [Line(1, row.strip()) for row in text.split("/")] if is_picture else None
+
+
+def has_counts(lines: list[Line]) -> bool:
+    """Whether it could be dblife, in which a number repeats the mark after it, as in `3.O`."""
+    has_digits = any(re.search("[2-9]|1[01]", text) for _, text in lines)
+    return has_digits and all(_COUNTED_ROW.fullmatch(text) for _, text in lines)
+
+
+def read_dblife(lines: list[Line]) -> tuple[Cells, Size]:
+    for number, text in lines:
+        if not _COUNTED_ROW.fullmatch(text):
+            raise FormatError(f"{quoted(text)} is not like 3.2O, in dblife's . and O", number)
+    runs = "$\n".join(text for _, text in lines).translate(str.maketrans(".O*", "boo"))
+    return run_reader.decode(runs, None, lines[0].number)
+
+
+def write_plaintext(pattern: Pattern) -> Iterator[str]:
+    yield from comment_lines(pattern, "!Name: ", "!Author: ", "!")
+    yield from _drawn(pattern, ".O")
+
+
+def write_stars(pattern: Pattern) -> Iterator[str]:
+    yield from _drawn(pattern, ".*")
+
+
+def _states_for(rows: list[Line]) -> dict[str, int]:
+    """What each mark means here, where that depends on the others."""
+    marks = set().union(*(row for _, row in rows)) - {" "}
+    if marks == {".", "0"}:  # A zero, typed for the letter.
+        return _STATES | {"0": 1}
+    # Digits go with digits, or follow '*' or 'O' as further states. Others are likely slips.
+    for slip, company in (("0", "._-"), ("b", "._-0")):
+        if slip in marks and marks & set(company):
+            line = next(number for number, row in rows if slip in row)
+            raise FormatError(f"{slip!r} is no cell here: keep to one mark for the dead", line)
+    if len(live := sorted(marks & set(LIVE_MARKS))) > 1:
+        line = max(next(number for number, row in rows if mark in row) for mark in live[:2])
+        raise FormatError(f"both {live[0]} and {live[1]} mean a live cell: keep to one", line)
+    if len(rows) == 1 and rows[0][1].strip().isdigit() and marks - {"0", "1"}:
+        raise FormatError(f"{quoted(rows[0][1])} is a number, not a pattern", rows[0][0])
+    return _STATES
+
+
+def _without_spacing(rows: list[str]) -> list[str]:
+    """Spaces are dead cells, unless there is another mark for that: then they are only layout."""
+    if any("\u2588" in row for row in rows) and all(row[::2] == row[1::2] for row in rows):
+        return [row[::2] for row in rows]  # Blocks are drawn in pairs, to look square.
+    if any(mark in row for row in rows for mark in DEAD_MARKS):
+        indent = min(len(row) - len(row.lstrip()) for row in rows if row)
+        rows = [row[indent:] for row in rows]
+        if not any(row[1::2].strip() for row in rows):
+            return [row[::2] for row in rows]
+    return rows
+
+
+def _drawn(pattern: Pattern, symbols: str) -> Iterator[str]:
+    pattern = pattern.placed()
+    check_two_states(pattern, "plain text")
+    frame = written_frame(pattern, "plain text")
+    for band in frame.bands(max(1, (1 << 22) // frame.width)):
+        yield draw(pattern.to_numpy(band), symbols) + "\n"
+
+
+PLAINTEXT_WRITER = Writer("plaintext", write_plaintext, keeps_rule=False)
+STARS_WRITER = Writer("a picture", write_stars, keeps_rule=False)

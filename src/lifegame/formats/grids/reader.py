@@ -1,0 +1,183 @@
+"""Which reading accounts for a typed file: a picture, a table or positions, under a size or not."""
+
+from collections.abc import Callable
+from itertools import chain, dropwhile
+
+from lifegame.cells.quadtree import Cells
+from lifegame.errors import FormatError, RuleError, quoted
+from lifegame.formats.base import Reader
+from lifegame.formats.grids import nested, picture, positions, preamble, table
+from lifegame.formats.grids.lines import (
+    Line,
+    Row,
+    fields_of,
+    is_blank,
+    names_in,
+    separator_of,
+    sizes_in,
+)
+from lifegame.formats.header import AmbiguousError, Header, Note
+from lifegame.geometry import Size
+from lifegame.patterns import Pattern
+
+FORMATS = ("picture", "dblife", "table", "positions")
+Grid = tuple[Cells, Size | None]
+"""Positions have no size."""
+
+
+def read(text: str, header: Header) -> Pattern:
+    if rows := picture.rows_on_one_line(text):
+        return header.pattern(*picture.read(rows))
+    lines = header.choose(preamble.sections_of(preamble.lines_of(text)))
+    names, rows, has_title = preamble.body_of(lines, header)
+    is_plaintext = any(line.text.startswith("!") for line in lines)
+    if not (rows or names or is_plaintext):
+        number, first = next(line for line in lines if line.text.strip())
+        raise FormatError(
+            f"not a pattern in any format that lifegame reads: {quoted(first, 40)}", number
+        )
+
+    def read_rows(rows: list[Line]) -> Grid:
+        if rows and nested.starts(rows[0].text):
+            return _read_nested(nested.read(rows, header), header)
+        columns, separator = names_in(names.text) if names else ([], separator_of(rows))
+        if header.format in ("picture", "dblife") or not (separator or header.format):
+            return _read_picture(rows, is_plaintext, has_title, header)
+        return _read_fields(columns, _split(rows, separator or " "), header)
+
+    cells, size = read_rows(rows) if names else _under_size(rows, read_rows, header)
+    is_exact = cells.top_state < 255 or table.is_marked(_split(rows[:1], ","))
+    return header.pattern(cells if is_exact else header.with_255_alive(cells), size)
+
+
+def _under_size(rows: list[Line], read_rows: Callable[[list[Line]], Grid], header: Header) -> Grid:
+    """The grid, without the one or two lines at its top if those give its size."""
+    mismatch: Exception | None = None
+    for count in (2, 1):
+        top, below = rows[:count], list(dropwhile(lambda row: is_blank(row.text), rows[count:]))
+        sizes = [sizes_in(line.text) for line in top]
+        if not (below and all(sizes) and len(numbers := [*chain(*sizes)]) <= 2):
+            continue
+        are_like_rows = [_shape(line) == _shape(below[-1]) for line in top]
+        if all(are_like_rows) and all(set(line.text) <= set("01 \t,;") for line in rows):
+            continue
+        notes = len(header.notes)
+        try:
+            cells, size = read_rows(below)
+            if size and sorted(size) == sorted(numbers * 2 if len(numbers) == 1 else numbers):
+                return cells, size
+            if not (size or any(are_like_rows)):  # Above positions, it is a size or their number.
+                return cells, None
+            problem = f"{quoted(top[0].text)} is neither like the rows nor the size of their grid"
+            shape = f", {size[0]} by {size[1]}" if size else ""
+            raise FormatError(f"{problem}{shape}: correct it or delete it", top[0].number)
+        except FormatError as error:
+            del header.notes[notes:]
+            if not any(are_like_rows) and max(numbers) > 1:
+                mismatch = mismatch or error
+    has_more_states = header.final_rule and header.final_rule.states > 2
+    if mismatch and not (has_more_states or header.format in ("picture", "table")):
+        raise mismatch
+    return read_rows(rows)
+
+
+def _shape(line: Line) -> tuple[str | None, int, bool]:
+    """What the rows of one grid have in common."""
+    separator = separator_of([line])
+    length = len(fields_of(line.text, separator) if separator else line.text.strip())
+    return separator, length, line.text.strip()[:1].isdigit() or line.text.strip()[:1] == "-"
+
+
+def _read_picture(rows: list[Line], is_plaintext: bool, has_title: bool, header: Header) -> Grid:
+    if header.format == "dblife" or (
+        is_plaintext and not header.format and _is_dblife(rows, header)
+    ):
+        return picture.read_dblife(rows)
+    cells, size = picture.read(rows)
+    if (
+        not cells
+        and has_title
+        and len(rows) == 1
+        and set(rows[0].text) <= set("-_")
+        and not is_plaintext
+    ):
+        raise FormatError("not a pattern: it is a title and its underline")
+    return cells, size
+
+
+def _is_dblife(rows: list[Line], header: Header) -> bool:
+    """Its digits are counts, where a picture's are further states."""
+    if not picture.has_counts(rows):
+        return False
+    if header.final_rule:
+        return header.final_rule.states == 2
+    if len(rows) > 1 and len({len(row.text) for row in rows}) == 1:
+        raise AmbiguousError.between(
+            "its digits could be repeat counts or states", "dblife", "picture"
+        )
+    return True
+
+
+def _read_nested(found: nested.Nested, header: Header) -> Grid:
+    names, rows, is_positions, is_picture = found
+    if is_picture:
+        return picture.read([Line(rows[0].number, text) for text in rows[0].fields])
+    if is_positions and header.format != "table":
+        return positions.read(names, rows), None
+    return _read_fields(names, rows, header)
+
+
+def _split(lines: list[Line], separator: str) -> list[Row]:
+    """A blank line is no row, but ',,' is one."""
+    rows = [Row(n, fields_of(text, separator)) for n, text in lines if text.strip(" ")]
+    # Between blanks there are no empty fields, so a short row has lost one.
+    if separator == " " and (odd := [n for n, row in rows if len(row) != len(rows[0].fields)]):
+        raise FormatError(
+            f"this row's length differs from the first's, {len(rows[0].fields)}", odd[0]
+        )
+    return rows
+
+
+def _read_fields(names: list[str], rows: list[Row], header: Header) -> Grid:
+    if header.format == "positions" or (positions.are_names(names) and not header.format):
+        return _read_positions(names, rows, header)
+    if names or header.format or not positions.could_be(rows):
+        return table.read(names, rows, header)
+
+    rule, is_pairs = header.final_rule, len(rows[0].fields) < 3 or not rows[0].fields[2]
+    try:
+        cells, size = table.read(names, rows, header)
+        if rule:
+            rule.check_state(header.with_255_alive(cells).top_state)
+    except (FormatError, RuleError) as error:
+        if is_pairs:
+            return _read_positions(names, rows, header)
+        raise AmbiguousError.between(
+            f"{error}. Its columns may be x, y and a state", "positions"
+        ) from None
+    if not (rule or table.is_marked(rows)):
+        if is_pairs:
+            raise AmbiguousError.between(
+                "two columns could be states or positions", "table", "positions"
+            )
+        if header.with_255_alive(cells) is cells:
+            header.notes.append(
+                Note(
+                    "its three columns are read as states, and may be x, y and a state",
+                    ("positions", "table"),
+                )
+            )
+    return cells, size
+
+
+def _read_positions(names: list[str], rows: list[Row], header: Header) -> Grid:
+    cells = positions.read(names, rows)
+    if not names and rows and positions.may_be_a_size(rows):
+        problem = f"line {rows[0].number} could be a cell, or a size that you should delete"
+        if not header.format:
+            raise AmbiguousError.between(problem, "positions")
+        header.notes.append(Note(problem))
+    return cells, None
+
+
+READER = Reader(FORMATS, lambda _: True, read)
