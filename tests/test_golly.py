@@ -114,6 +114,7 @@ def gollys_patterns(golly):
     return paths
 
 
+@pytest.mark.filterwarnings("ignore:.*line-puffer-unstable.rle. it holds 2 patterns")
 def test_all_of_gollys_patterns(golly, tmp_path):
     for path in gollys_patterns(golly):
         pattern = lg.load(path, rules_dir=golly / "Rules")

@@ -60,7 +60,7 @@ scraps = st.binary(max_size=4) | st.sampled_from(
 
 
 def reads_or_refuses(data):
-    with contextlib.suppress(lg.LifeError):
+    with contextlib.suppress(lg.LifeError, lg.LifeWarning):
         assert isinstance(repr(lg.parse(data)), str)
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from support import GLIDER, GUN, patterns, states_of
 
 import lifegame as lg
-from lifegame.formats import reading
+from lifegame.formats import archives
 
 HEAD = "[M2] (test)\n#R B3/S23\n"
 
@@ -103,6 +103,6 @@ def test_bad_gzip_files(tmp_path, monkeypatch):
     with pytest.raises(lg.FormatError, match="cut short"):
         lg.load(path)
     path.write_bytes(gzip.compress(b"o!" + b" " * 5000))
-    monkeypatch.setattr(reading, "MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr(archives, "MAX_FILE_BYTES", 1000)
     with pytest.raises(lg.TooLargeError, match="past the limit"):
         lg.load(path)

@@ -31,7 +31,6 @@ HEADER = "x = 3, y = 3, rule = B3/S23\n"
         HEADER + ".A$2.A$3A!",
         HEADER + "bx$2by$3o!",
         HEADER + "bo$\n#C Halfway!\n2bo$3o! and some prose",
-        HEADER + "bo$2bo$3o!\n" + HEADER + "3o!",
         "#R 5 5\n" + HEADER + "bo$2bo$3o$$!",
     ],
 )

@@ -92,6 +92,7 @@ def test_spellings_of_the_other_families(typed, canonical):
     assert str(lg.Rule(typed)) == canonical
 
 
+@pytest.mark.filterwarnings("ignore:Golly runs it differently")
 @pytest.mark.parametrize("family", FAMILIES)
 @given(seed=seeds, fills_space=st.booleans())
 def test_the_canonical_spelling_parses_back_and_survives_saving(family, seed, fills_space):

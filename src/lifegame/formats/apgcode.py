@@ -13,7 +13,8 @@ import numpy as np
 
 from lifegame.cells import convert
 from lifegame.errors import FormatError, quoted
-from lifegame.formats.base import Header, Reader
+from lifegame.formats.base import Reader
+from lifegame.formats.header import Header
 from lifegame.geometry import Point
 from lifegame.patterns import Pattern
 
@@ -29,14 +30,13 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, header: Header) -> Pattern:
-    *titles, last = text.rstrip().split("\n")
-    for line, title in enumerate(titles, start=1):
-        if _CODE.fullmatch(title):
-            raise FormatError("this is a list of apgcodes: give one at a time", line)
-        if title.strip():
-            header.read_title(title, line)
-    parts = _CODE.fullmatch(last)
-    assert parts
+    codes = []
+    for line, each in enumerate(text.rstrip().split("\n"), start=1):
+        if found := _CODE.fullmatch(each):
+            codes.append(found)
+        elif each.strip():
+            header.read_title(each, line)
+    parts = header.choose(codes, [found[1] for found in codes])
     code, prefix, number, strips = (part.lower() for part in parts.groups()[:4])
     if not prefix.startswith("x"):
         raise FormatError(f"{quoted(code)} names a kind of pattern, and does not hold its cells")
@@ -82,4 +82,4 @@ def _strip(columns: dict[int, int]) -> str:
     return text
 
 
-READER = Reader(recognises, read)
+READER = Reader(("apgcode",), recognises, read)

@@ -1,114 +1,32 @@
 """What every format provides, and what they have in common."""
 
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import islice, pairwise
 from typing import Generic, NamedTuple, TypeVar
 
-from lifegame.boards import Board, split_board
-from lifegame.boards.order import Order, as_order
-from lifegame.cells.quadtree import Cells
-from lifegame.errors import FormatError, LifeError, TooLargeError
-from lifegame.geometry import Point, Rect, Size
+from lifegame.errors import FormatError, TooLargeError
+from lifegame.formats.header import Header
+from lifegame.geometry import Rect
 from lifegame.integers import readable
 from lifegame.patterns import Pattern
-from lifegame.rules import LIFE, Rule, RuleFinder, rulefile
+from lifegame.rules import LIFE
 
 MAX_FILE_BYTES = 10**9
 MAX_WRITTEN_CELLS = 4 * 10**8
+_MAX_COMMENT = 4000
+"""Characters, of up to four bytes. Golly takes whatever is past 20,000 bytes for cells."""
 
 Content = TypeVar("Content", str, bytes)
-_RULE_IN_PROSE = re.compile(r"\brule *+([=:]) *+(\S++)", re.IGNORECASE)
-_ORDER = re.compile(r"Update order: (in-place|random)(?:, seed ([0-9]{1,1001}))?")
 _LINE = re.compile(r"^.*$", re.MULTILINE)
-
-
-@dataclass
-class Header:
-    """What a file says beside its cells. A reader fills it in as it goes."""
-
-    finder: RuleFinder
-    chosen_rule: Rule | None = None
-    """The user's choice, which spares the file's own rule from having to be known."""
-    rule: Rule | None = None
-    board: Board | None = None
-    generation: int = 0
-    name: str = ""
-    author: str = ""
-    comments: list[str] = field(default_factory=list)
-
-    @property
-    def final_rule(self) -> Rule | None:
-        """A pattern that names no rule and holds one means that one."""
-        if not (self.chosen_rule or self.rule) and self.finder.embedded:
-            self.rule = Rule(rulefile.parse(self.finder.embedded))
-        return self.chosen_rule or self.rule
-
-    @property
-    def file_origin(self) -> Point:
-        """Where the file's coordinates put the board's top left cell."""
-        return self.board.file_origin if self.board else (0, 0)
-
-    def read_rule(self, text: str, line: int) -> None:
-        try:
-            spelling, self.board = split_board(text.strip())
-            if spelling or self.chosen_rule:
-                self.rule = self.chosen_rule or self.finder.named(spelling)
-        except LifeError as error:
-            # A fault inside an embedded rule has its own line.
-            raise (
-                error if str(error).startswith("line ") else type(error)(f"line {line}: {error}")
-            ) from None
-
-    def read_title(self, text: str, line: int) -> None:
-        """Take in a line of prose. A rule that it gives is never dropped in silence."""
-        self.comments.append(text.strip())
-        if given := _RULE_IN_PROSE.search(text):
-            with suppress(*(LifeError,) * (given[1] == ":")):  # "The golden rule: be kind"
-                self.read_rule(given[2].rstrip(",;.)"), line)
-
-    def read_hash_comment(self, text: str) -> None:
-        """Take in a line such as `#N name`, `#O author` or `#C comment`."""
-        tag, rest = text[1:2].upper(), text[2:].removeprefix(" ").rstrip()
-        is_tagged = tag in ("C", "D") or text[2:3] in ("", " ", "\t")
-        if is_tagged and tag == "N" and not self.name:
-            self.name = rest.strip()
-        elif is_tagged and tag == "O" and not self.author:
-            self.author = rest.strip()
-        else:
-            self.comments.append(rest if is_tagged and tag in "CDNO" else text[1:].strip())
-
-    def pattern(self, cells: Cells, size: Size | None = None) -> Pattern:
-        """The pattern of this header and these cells, put on its board."""
-        if rule := self.final_rule:
-            rule.check_state(cells.top_state)
-        order = self._take_order()
-        return Pattern(
-            cells,
-            rule=rule,
-            board=self.board,
-            order=order.name,
-            seed=order.seed,
-            size=size,
-            generation=self.generation,
-            name=self.name,
-            author=self.author,
-            comments=tuple(self.comments),
-        ).placed()
-
-    def _take_order(self) -> Order:
-        """The order that a comment gives to a finite board. That comment is then no longer one."""
-        if self.board and self.board.area:
-            for comment in reversed(self.comments):
-                if given := _ORDER.fullmatch(comment):
-                    self.comments.remove(comment)
-                    return as_order(given[1], int(given[2]) if given[2] else None, self.board)
-        return Order()
 
 
 @dataclass(frozen=True)
 class Reader(Generic[Content]):
+    formats: tuple[str, ...]
+    """The names by which a user can ask for it."""
     recognises: Callable[[Content], bool]
     read: Callable[[Content, Header], Pattern]
     memory_per_byte: int = 30
@@ -141,6 +59,17 @@ def numbered_lines(text: str) -> Iterator[tuple[int, re.Match[str]]]:
     return enumerate(_LINE.finditer(text), start=1)
 
 
+def chosen_part(text: str, starts: Iterable[int], header: Header) -> str:
+    """One of a text's patterns, given where the later ones begin. Lines keep their numbers."""
+    start, end = header.choose(list(pairwise([0, *starts, len(text)])))
+    return "\n" * text.count("\n", 0, start) + text[start:end]
+
+
+def later_matches(signature: re.Pattern[str], text: str) -> Iterator[int]:
+    """Where a format's first line comes again."""
+    return (match.start() for match in islice(signature.finditer(text), 1, None))
+
+
 def error_at(text: str, offset: int, message: str) -> FormatError:
     return FormatError(message, line=text.count("\n", 0, offset) + 1)
 
@@ -161,9 +90,15 @@ def order_line(pattern: Pattern) -> str:
 
 def comment_lines(pattern: Pattern, name: str, author: str, comment: str) -> Iterator[str]:
     """The pattern's notes behind these prefixes. A line break in them never starts a bare line."""
-    for prefix, text in ((name, pattern.name), (author, pattern.author)):
-        if text:
-            yield f"{prefix}{' '.join(text.splitlines())}\n"
-    for text in pattern.comments:
-        for line in text.splitlines() or [""]:
-            yield f"{comment}{line}".rstrip() + "\n"
+    lines = [
+        (name, " ".join(pattern.name.splitlines())),
+        (author, " ".join(pattern.author.splitlines())),
+    ]
+    lines = [(prefix, text) for prefix, text in lines if text]
+    lines += [(comment, line) for text in pattern.comments for line in text.splitlines() or [""]]
+    for prefix, text in lines:
+        first, *rest = (
+            textwrap.wrap(text, _MAX_COMMENT) or [""] if len(text) > _MAX_COMMENT else [text]
+        )
+        yield f"{prefix}{first}".rstrip() + "\n"
+        yield from (f"{comment}{more}\n" for more in rest)

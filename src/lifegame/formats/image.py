@@ -1,17 +1,25 @@
-"""Images: a pixel, or a square of three or more pixels a side, is a cell."""
+"""Images. A pixel is a cell, unless the image is a picture of a grid: see `lattice.py`."""
 
 import io
 import re
 import warnings
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifegame import memory
 from lifegame.errors import FormatError, LifeError, TooLargeError
-from lifegame.formats.base import Header, Reader
+from lifegame.formats import lattice
+from lifegame.formats.base import Reader
+from lifegame.formats.header import AmbiguousError, Header
+from lifegame.formats.lattice import Mask
 from lifegame.patterns import Pattern
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 MAX_PIXELS = 10**8
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "TIFF", "WEBP", "PPM")
@@ -20,19 +28,15 @@ _SIGNATURE = re.compile(
     re.DOTALL,
 )
 _SMALL = 25  # So few cells, cropped close, may well be mostly alive.
+_MOST = 0.6
 
 
 def recognises(data: bytes) -> bool:
     return bool(_SIGNATURE.match(data))
 
 
-def read(data: bytes, header: Header) -> Pattern:
-    pattern = Pattern.from_numpy(_live(_pixels(data)))
-    return header.pattern(pattern.cells, pattern.size)
-
-
-def _pixels(data: bytes) -> NDArray[Any]:
-    """The first frame's [y, x, (brightness, opacity)]."""
+@contextmanager
+def opened(data: bytes) -> Iterator["Image"]:
     from PIL import Image
 
     try:
@@ -42,11 +46,8 @@ def _pixels(data: bytes) -> NDArray[Any]:
         ):
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
-            memory.require(14 * image.width * image.height, "the image")
-            if image.mode.startswith(("I", "F")):  # More than 8 bits, which `convert` would clip.
-                deep = np.asarray(image, np.float32)
-                return np.asarray(Image.fromarray(255 * deep / max(deep.max(), 1)).convert("LA"))
-            return np.asarray(image.convert("RGBA").convert("LA"))
+            memory.require(20 * image.width * image.height, "the image")
+            yield image
     except Image.DecompressionBombError:
         raise TooLargeError(f"the image is past the limit of {MAX_PIXELS:,} pixels") from None
     except LifeError:
@@ -55,52 +56,69 @@ def _pixels(data: bytes) -> NDArray[Any]:
         raise FormatError(f"the image is damaged or cut short: {str(error)[:100]}") from None
 
 
-def _live(pixels: NDArray[Any]) -> NDArray[Any]:
-    """The dark cells, unless they are the ground; or all of one shade on a transparent ground."""
-    brightness, is_opaque = pixels[..., 0], pixels[..., 1] >= 128
+def read(data: bytes, header: Header) -> Pattern:
+    brightness, is_opaque, is_grey = _pixels(data)
     shades = brightness[is_opaque]
     darkest, lightest = int(shades.min(initial=255)), int(shades.max(initial=0))
-    if darkest >= lightest:
-        if not is_opaque.all():
-            return _one_pixel_a_cell(is_opaque)
-        if darkest < 128 and shades.size > _SMALL:
-            raise FormatError("the image is of one dark colour, which could be no cells or many")
-        return np.full(brightness.shape, darkest < 128)
-    is_dark = brightness <= (darkest + lightest) // 2
-    dark, light = (_one_pixel_a_cell(each & is_opaque) for each in (is_dark, ~is_dark))
-    if light.size < dark.size or (darkest, lightest) == (0, 1):  # Cells between lines, or states.
-        return light
-    is_framed = dark[[0, -1]].all() and dark[:, [0, -1]].all() and max(dark.shape) > 3
-    is_ground = dark.size == light.size and (
-        is_framed or (dark.mean() > 0.6 and dark.size > _SMALL)
-    )
-    return light if is_ground else dark
+    if darkest >= lightest and is_opaque.all():
+        if darkest < 128 and shades.size > _SMALL and header.format not in ("dark", "light"):
+            problem = "the image is of one dark colour, which could be no cells or many"
+            raise AmbiguousError.between(problem, "dark", "light")
+        live = np.full(brightness.shape, (darkest < 128) != (header.format == "light"))
+    elif darkest >= lightest:  # One shade stands on a transparent ground.
+        live = is_opaque[_cells_in(is_opaque, brightness * 0, header)]
+    else:
+        is_dark = (brightness <= (darkest + lightest) // 2) & is_opaque
+        cells = _cells_in(is_dark, np.where(is_opaque, brightness, np.uint8(lightest)), header)
+        is_light_alive = (darkest, lightest) == (0, 1) or _is_light_alive(
+            is_dark[cells], is_grey or lightest < 255, header
+        )
+        live = ~is_dark[cells] & is_opaque[cells] if is_light_alive else is_dark[cells]
+    pattern = Pattern.from_numpy(live)
+    return header.pattern(pattern.cells, pattern.size)
 
 
-def _one_pixel_a_cell(live: NDArray[Any]) -> NDArray[Any]:
-    """An enlargement is undone, with any grid lines. Squares of two stay: Life's block is one."""
-    steps = [
-        np.diff(live.astype(np.int8), axis=axis, prepend=np.int8(0), append=np.int8(0))
-        for axis in (0, 1)
-    ]
-    starts, ends = (
-        [np.flatnonzero((step == sign).any(axis=1 - axis)) for axis, step in enumerate(steps)]
-        for sign in (1, -1)
-    )
-    if not len(starts[0]):
-        return live
-    solid = np.gcd.reduce(
-        np.concatenate([np.append(s, e) - s[0] for s, e in zip(starts, ends, strict=True)])
-    )
-    pitch = np.gcd.reduce(np.concatenate([edges - edges[0] for edges in (*starts, *ends)]))
-    side = ends[0][0] - starts[0][0]
-    has_lines = (
-        side >= 3 and side == ends[1][0] - starts[1][0] and 0 < pitch - side <= max(2, pitch // 4)
-    )
-    if not (has_lines or solid >= 3):
-        return live
-    pitch = pitch if has_lines else solid
-    return live[starts[0][0] % pitch :: pitch, starts[1][0] % pitch :: pitch]
+def _pixels(data: bytes) -> tuple[NDArray[np.uint8], Mask, bool]:
+    """The first frame's brightness [y, x], where it is opaque, and whether it has no colour."""
+    from PIL import Image
+
+    with opened(data) as image:
+        if image.mode.startswith(("I", "F")):  # More than 8 bits, which `convert` would clip.
+            deep = np.asarray(image, np.float32)
+            image = Image.fromarray(255 * deep / max(deep.max(), 1))
+        colours = np.asarray(coloured := image.convert("RGBA"))
+        is_grey = bool((colours[..., 0] == colours[..., 2]).all())
+        return np.asarray(coloured.convert("L")), colours[..., 3] >= 128, is_grey
 
 
-READER = Reader(recognises, read)
+def _cells_in(mask: Mask, brightness: NDArray[np.uint8], header: Header) -> Any:
+    """An index that takes one pixel for each cell."""
+    if header.format != "pixels":
+        if cells := lattice.cell_centres(mask, brightness):
+            return np.ix_(*cells)
+        if lattice.is_drawn_large(mask, brightness):
+            raise AmbiguousError.between(
+                "this is a drawing or a screenshot, and no even grid of cells in two shades fills "
+                "it. Crop it to the cells, with no axes or text; or take each pixel for a cell",
+                "pixels",
+            )
+    return ...
+
+
+def _is_light_alive(is_dark: Mask, may_be_a_screen: bool, header: Header) -> bool:
+    """The dark cells are alive, unless they are the ground: they frame it, or are most of it."""
+    if header.format in ("dark", "light"):
+        return header.format == "light"
+    rim = np.concatenate([is_dark[[0, -1]].ravel(), is_dark[:, [0, -1]].ravel()])
+    if max(is_dark.shape) > 3 and (rim.all() or not rim.any()):
+        return bool(rim.all())
+    if is_dark.mean() <= _MOST or is_dark.size <= _SMALL:
+        return False
+    if not may_be_a_screen:  # On white paper, ink of one colour may well be most of it.
+        raise AmbiguousError.between(
+            "either its dark or its light cells could be alive", "dark", "light"
+        )
+    return True
+
+
+READER = Reader(("image", "pixels", "dark", "light"), recognises, read)

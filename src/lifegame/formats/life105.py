@@ -6,7 +6,8 @@ import numpy as np
 
 from lifegame.cells import convert
 from lifegame.errors import FormatError, quoted
-from lifegame.formats.base import Header, Reader
+from lifegame.formats.base import Reader, chosen_part, later_matches
+from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE
 
@@ -21,9 +22,10 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, header: Header) -> Pattern:
+    text = chosen_part(text, later_matches(_START, text), header)
     rows: list[tuple[int, int, str]] = []
     x = y = 0
-    start = _START.search(text, 0, 1 << 12)
+    start = _START.search(text)
     title_lines = text.count("\n", 0, start.end()) if start else 0
     for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
         tag = line[:2].upper()
@@ -57,4 +59,4 @@ def read(text: str, header: Header) -> Pattern:
     return header.pattern(convert.from_coordinates(xs, ys).shift(-dx, -dy))
 
 
-READER = Reader(recognises, read)
+READER = Reader(("life105",), recognises, read)

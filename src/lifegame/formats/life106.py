@@ -7,43 +7,57 @@ import numpy as np
 
 from lifegame.cells import convert
 from lifegame.errors import FormatError, quoted
-from lifegame.formats.base import Header, Reader, Writer, check_two_states, error_at
+from lifegame.formats.base import (
+    Reader,
+    Writer,
+    check_two_states,
+    chosen_part,
+    error_at,
+    later_matches,
+)
+from lifegame.formats.grids.lines import is_spreadsheet_error
+from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
 
 _START = re.compile(r"^[^\S\n]*+#[^\S\n]*+Life[^\S\n]*+1\.06.*", re.IGNORECASE | re.MULTILINE)
-_COLUMN_NAMES = re.compile(r'^[ "]*+x[ "]*+[,;\t ][ "]*+y[ "]*+$', re.IGNORECASE | re.MULTILINE)
 _PAIR = r"[^\S\n]*+[-+]?[0-9]{1,18}+[ \t,;]++[-+]?[0-9]{1,18}+[^\S\n]*+$"
-_NEGATIVE_PAIR = re.compile(rf"^(?=[^\n-]*+-){_PAIR}", re.MULTILINE)
 _OTHER_LINE = re.compile(rf"^(?!{_PAIR}|[^\S\n]*+$).+", re.MULTILINE)
 _SEPARATORS = str.maketrans(",;\xa0", "   ")
 
 
 def recognises(text: str) -> bool:
-    """With no first line to say so, only column names or a minus tell it from a table of states."""
-    head = text[: 1 << 16]
-    return bool(_START.search(head) or _COLUMN_NAMES.search(head) or _NEGATIVE_PAIR.search(head))
+    """Without its first line it is a list of positions, which `grids/positions.py` reads."""
+    return bool(_START.search(text, 0, 1 << 16))
 
 
 def read(text: str, header: Header) -> Pattern:
-    start = _START.search(text) or _COLUMN_NAMES.search(text)
+    text = chosen_part(text, later_matches(_START, text), header)
+    above, below = _START.split(text)
+    for number, title in enumerate(above.split("\n"), start=1):
+        if title.lstrip().startswith("#"):
+            _read_hash_line(title.strip(), number, header)
+        elif title.strip():
+            header.read_title(title, number)
+    text = "\n" * above.count("\n") + below
 
     def dropped(line: re.Match[str]) -> str:
-        if start and line.start() == start.start():
-            return ""
-        if line[0].upper().startswith("#R "):
-            header.read_rule(line[0][2:], text.count("\n", 0, line.start()) + 1)
-        elif line[0].lstrip().startswith("#"):
-            header.read_hash_comment(line[0].strip())
-        elif start and line.start() < start.start():  # A title.
-            header.read_title(line[0], 1)
-        else:
+        if not line[0].lstrip().startswith("#") or is_spreadsheet_error(line[0]):
             problem = f"{quoted(line[0])} is not a cell's x and y, each below 10^18"
             raise error_at(text, line.start(), problem)
+        number = text.count("\n", 0, line.start()) + 1 if line[0][:3].upper() == "#R " else 0
+        _read_hash_line(line[0].strip(), number, header)
         return ""
 
     pairs = _OTHER_LINE.sub(dropped, text).translate(_SEPARATORS)
     xs, ys = np.array(pairs.split(), np.int64).reshape(-1, 2).T
     return header.pattern(convert.from_coordinates(xs, ys))
+
+
+def _read_hash_line(line: str, number: int, header: Header) -> None:
+    if line.upper().startswith("#R "):
+        header.read_rule(line[2:], number)
+    else:
+        header.read_hash_comment(line)
 
 
 def write(pattern: Pattern) -> Iterator[str]:
@@ -58,5 +72,5 @@ def write(pattern: Pattern) -> Iterator[str]:
         yield "".join(f"{column} {row}\n" for column, row in cells)
 
 
-READER = Reader(recognises, read)
+READER = Reader(("life106",), recognises, read)
 WRITER = Writer("Life 1.06", write, keeps_rule=False)

@@ -11,7 +11,16 @@ from lifegame.cells.bits import Indices
 from lifegame.cells.quadtree import LEAF_LOG, Cells, distinct, distinct_rows, pruned
 from lifegame.errors import FormatError, quoted
 from lifegame.formats import embedding
-from lifegame.formats.base import Header, Reader, Writer, comment_lines, order_line, rule_with_board
+from lifegame.formats.base import (
+    Reader,
+    Writer,
+    chosen_part,
+    comment_lines,
+    later_matches,
+    order_line,
+    rule_with_board,
+)
+from lifegame.formats.header import Header
 from lifegame.integers import MAX_DIGITS
 from lifegame.patterns import Pattern
 
@@ -34,7 +43,7 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, header: Header) -> Pattern:
-    nodes = _read_lines(text, header)
+    nodes = _read_lines(chosen_part(text, later_matches(_START, text), header), header)
     if len(nodes) == 1:
         raise FormatError("the macrocell has no nodes")
     table = np.array(nodes, np.int64)
@@ -203,5 +212,5 @@ def _leaf_lines(blocks: Blocks, states: int) -> Iterator[str]:
             yield f"1 {a} {b} {c} {d}\n"
 
 
-READER = Reader(recognises, read, memory_per_byte=15)
+READER = Reader(("macrocell",), recognises, read, memory_per_byte=15)
 WRITER = Writer("macrocell", write)

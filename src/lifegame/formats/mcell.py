@@ -3,12 +3,16 @@
 import re
 
 from lifegame.boards import Box, Torus
+from lifegame.cells import algebra
 from lifegame.errors import FormatError, quoted
 from lifegame.formats import run_reader
-from lifegame.formats.base import Header, Reader
+from lifegame.formats.base import Reader, chosen_part, later_matches
+from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
+from lifegame.rules import LIFE, Rule
 
 _START = re.compile(r"^[^\S\n]*+#(?:MCell|GAME)\b", re.IGNORECASE | re.MULTILINE)
+_FIRST_LINE = re.compile(r"^[^\S\n]*+#MCell\b", re.IGNORECASE | re.MULTILINE)
 _BODY = re.compile(r"^[^\S\n]*+#(?:L\b|MCell)", re.IGNORECASE | re.MULTILINE)
 _SETTINGS = (
     "MCELL",
@@ -32,6 +36,7 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, header: Header) -> Pattern:
+    text = chosen_part(text, later_matches(_FIRST_LINE, text), header)
     settings: dict[str, tuple[str, int]] = {}
     body = []  # With a line for each of the file's, so that a fault's line is right.
     for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
@@ -52,7 +57,11 @@ def read(text: str, header: Header) -> Pattern:
             raise FormatError(f"{quoted(line)} does not start with a tag such as #L", number)
     _read_rule(settings, header)
     _read_board(settings, header)
-    cells, size = run_reader.decode(_as_rle("\n".join(body)), header.final_rule, line=1)
+    # Under a rule of two states, MCell saves each live cell's colour, which only shows its age.
+    is_coloured = (header.final_rule or LIFE).states == 2 and "GOLLY" not in settings
+    rule = Rule("//256") if is_coloured else header.final_rule
+    cells, size = run_reader.decode(_as_rle("\n".join(body)), rule, line=1)
+    cells = algebra.as_two_states(cells) if is_coloured else cells
     # MCell centres the cells, whatever blanks come before them.
     x, y, width, height = cells.bounds
     left, top = header.file_origin
@@ -85,4 +94,4 @@ def _read_board(settings: dict[str, tuple[str, int]], header: Header) -> None:
         header.board = kind(int(size[1]), int(size[2]))
 
 
-READER = Reader(recognises, read)
+READER = Reader(("mcell",), recognises, read)

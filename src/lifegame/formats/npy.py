@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifegame.errors import FormatError
-from lifegame.formats.base import Header, Reader, Writer, written_frame
+from lifegame.formats.base import Reader, Writer, written_frame
+from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
 
 
@@ -22,7 +23,9 @@ def read(data: bytes, header: Header) -> Pattern:
     except Exception as error:  # NumPy passes on whatever its header's parser raises.
         raise FormatError(f"NumPy cannot read this .npy file: {str(error)[:100]}") from None
     pattern = Pattern.from_numpy(array)
-    return header.pattern(pattern.cells, pattern.size)
+    # An array is exact, so only a rule can say that its 255 is no state.
+    cells = header.with_255_alive(pattern.cells) if header.chosen_rule else pattern.cells
+    return header.pattern(cells, pattern.size)
 
 
 def write(pattern: Pattern) -> Iterator[bytes]:
@@ -31,5 +34,5 @@ def write(pattern: Pattern) -> Iterator[bytes]:
     yield file.getvalue()
 
 
-READER = Reader(recognises, read)
+READER = Reader(("npy",), recognises, read)
 WRITER = Writer(".npy", write, keeps_rule=False)

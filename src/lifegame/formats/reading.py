@@ -1,94 +1,142 @@
-"""From a file, bytes or text to a pattern. The content decides the format."""
+"""From a file, bytes or text to a pattern. The content decides the format, unless the user does."""
 
 import io
 import re
-from typing import BinaryIO
+import warnings
+from typing import BinaryIO, NamedTuple
 
 import webencodings
 
 from lifegame import memory
 from lifegame.boards import split_board
-from lifegame.errors import FileError, FormatError, LifeError, TooLargeError, quoted
+from lifegame.errors import FileError, FormatError, LifeError, LifeWarning, TooLargeError, quoted
 from lifegame.formats import (
     apgcode,
+    archives,
+    carrying,
     embedding,
+    golly,
     image,
     life105,
     life106,
     macrocell,
     mcell,
     npy,
-    picture,
     rle,
-    table,
 )
-from lifegame.formats.base import MAX_FILE_BYTES, Header, numbered_lines
+from lifegame.formats.grids import reader as grids
+from lifegame.formats.header import Header, Note
+from lifegame.integers import whole
 from lifegame.paths import FilePath, as_path
 from lifegame.patterns import Pattern
 from lifegame.rules import Folders, RuleFinder, RuleLike, as_folders
 
 MAX_LINES = 2 * 10**7
-MAX_GZIP_LAYERS = 3
-# The surer a format's sign, the earlier it is asked.
+# The surer a format's sign, the earlier it is asked. A grid has no sign at all.
 _BINARY_READERS = (npy.READER, image.READER)
 _TEXT_READERS = (
     macrocell.READER,
     life105.READER,
     mcell.READER,
+    life106.READER,
     rle.READER,
     apgcode.READER,
-    life106.READER,
-    table.READER,
-    picture.READER,
+    grids.READER,
 )
-_ARCHIVES = {
-    b"PK\x03\x04": "a zip archive (or a spreadsheet)",
-    b"BZh": "bzip2",
-    b"\xfd7zXZ": "xz",
-    b"%PDF": "a PDF",
-}
-_CHUNK_BYTES = 1 << 22
+FORMATS = tuple(name for reader in (*_TEXT_READERS, *_BINARY_READERS) for name in reader.formats)
+_FORMAT_OF_ENDING = {"mc": "macrocell", "cells": "picture", "txt": "picture", "csv": "table"}
+_ADDRESS = re.compile(r"\s*+(?:(?:https?|ftp)://|www\.)\S++\s*+", re.IGNORECASE)
 
 
-def parse(text: str | bytes, rule: RuleLike | None = None, *, rules_dir: Folders = None) -> Pattern:
-    """The pattern in a text, or a file's bytes, of any format. `rule` replaces its own."""
+class Reading(NamedTuple):
+    pattern: Pattern
+    notes: list[Note]
+
+    def announced(self, prefix: str = "") -> Pattern:
+        """The pattern, after a warning for each note."""
+        for note in self.notes:
+            warnings.warn(f"{prefix}{note}", LifeWarning, stacklevel=3)
+        return self.pattern
+
+
+def parse(
+    text: str | bytes,
+    rule: RuleLike | None = None,
+    *,
+    rules_dir: Folders = None,
+    format: str | None = None,
+    pick: int | None = None,
+) -> Pattern:
+    """The pattern in a text, or a file's bytes, of any format. The options are those of `load`."""
     if not isinstance(text, str | bytes):
         raise FormatError(f"parse takes a pattern's text, not {type(text).__name__}")
-    finder = RuleFinder(as_folders(rules_dir))
-    return _parse(text, choose_rule(rule, finder), finder)
+    return reading_of(text, RuleFinder(as_folders(rules_dir)), rule, format, pick).announced()
 
 
-def parse_with(content: str | bytes, finder: RuleFinder) -> Pattern:
-    """The pattern in a text or a file's bytes, whose rule is whatever the finder knows."""
-    return _parse(content, Pattern(), finder)
-
-
-def load(path: FilePath, rule: RuleLike | None = None, *, rules_dir: Folders = None) -> Pattern:
+def load(
+    path: FilePath,
+    rule: RuleLike | None = None,
+    *,
+    rules_dir: Folders = None,
+    format: str | None = None,
+    pick: int | None = None,
+) -> Pattern:
     """The pattern in a file of any format. `rule` replaces the file's own, known or not.
 
-    A rule file is looked for inside the pattern, then beside it, then in `rules_dir`.
+    A rule file is looked for inside the pattern, then beside it, then in `rules_dir`. `format`,
+    such as "table" or "positions", settles a file that can be read in two ways. Of several
+    patterns in one file, `pick=2` takes the second.
     """
+    return reading_at(path, rule, rules_dir, format, pick).announced(f"{path}: ")
+
+
+def reading_at(
+    path: FilePath,
+    rule: RuleLike | None = None,
+    rules_dir: Folders = None,
+    format: str | None = None,
+    pick: int | None = None,
+) -> Reading:
+    """The same as `load`, with its notes returned and not raised as warnings."""
+    if isinstance(path, str):
+        refuse_address(path)
     path = as_path(path)
     try:
         with path.open("rb") as file:
-            return read(file, str(path), rule, rules_dir=[path.parent, *as_folders(rules_dir)])
+            finder = RuleFinder(as_folders([path.parent, *as_folders(rules_dir)]))
+            return reading_in(file, str(path), finder, rule, format, pick)
     except OSError as error:
         raise FileError(f"cannot read {path}: {error.strerror}") from None
 
 
-def read(
-    file: BinaryIO, source: str, rule: RuleLike | None = None, *, rules_dir: Folders = None
-) -> Pattern:
-    """The pattern in an open file. Errors name the `source`."""
-    finder = RuleFinder(as_folders(rules_dir))
-    chosen = choose_rule(rule, finder)  # A wrong rule is not the file's fault.
+def reading_in(
+    file: BinaryIO,
+    source: str,
+    finder: RuleFinder,
+    rule: RuleLike | None = None,
+    format: str | None = None,
+    pick: int | None = None,
+) -> Reading:
+    """Of an open file. Errors name the `source`, unless they are the options' fault."""
+    header = _header_for(finder, rule, format, pick)
     try:
         if file.seekable():
             start = file.tell()
-            _check_size(file.seek(0, io.SEEK_END) - file.seek(start))
-        return _parse(_all_of(file), chosen, finder)
+            archives.check_size(file.seek(0, io.SEEK_END) - file.seek(start))
+        return _reading(archives.all_of(file), header, rule)
     except LifeError as error:
         raise error.within(source) from None
+
+
+def reading_of(
+    content: str | bytes,
+    finder: RuleFinder,
+    rule: RuleLike | None = None,
+    format: str | None = None,
+    pick: int | None = None,
+) -> Reading:
+    """Of a text or a file's bytes."""
+    return _reading(content, _header_for(finder, rule, format, pick), rule)
 
 
 def choose_rule(rule: RuleLike | None, finder: RuleFinder) -> Pattern:
@@ -97,32 +145,53 @@ def choose_rule(rule: RuleLike | None, finder: RuleFinder) -> Pattern:
     return Pattern(rule=None if spelling is None else finder.chosen(spelling), board=board)
 
 
-def _parse(content: str | bytes, chosen: Pattern, finder: RuleFinder) -> Pattern:
-    header = Header(finder, chosen.rule)
-    try:
-        pattern = (
-            _from_text(content, header)
-            if isinstance(content, str)
-            else _from_bytes(content, header)
+def refuse_address(text: str) -> None:
+    if _ADDRESS.fullmatch(text):
+        raise FileError(
+            f"{quoted(text.strip())} is a web address, and lifegame downloads nothing: "
+            "save the file or copy its text, and give that"
         )
+
+
+def _header_for(
+    finder: RuleFinder, rule: RuleLike | None, format: str | None, pick: int | None
+) -> Header:
+    name = None if format is None else str(format).lower().lstrip(".")
+    if (name := _FORMAT_OF_ENDING.get(name or "", name)) not in (None, *FORMATS):
+        raise FormatError(f"unknown format {quoted(format)}: use one of {', '.join(FORMATS)}")
+    pick = None if pick is None else whole(pick, "the pattern to pick", 1)
+    return Header(finder, choose_rule(rule, finder).rule, name, pick)
+
+
+def _reading(content: str | bytes, header: Header, rule: RuleLike | None) -> Reading:
+    try:
+        if isinstance(content, str):
+            pattern = _from_text(content, header)
+        else:
+            pattern = _from_bytes(content, header)
     except MemoryError:
         raise TooLargeError("there is not enough memory to read it") from None
-    return pattern.replace(board=chosen.board).placed()
+    if header.pick and header.pick > 1:
+        raise FormatError(f"it holds one pattern, and so no number {header.pick}")
+    own_note = golly.difference(pattern) if not header.chosen_rule else ""
+    board = split_board(rule)[1] if isinstance(rule, str) else None
+    notes = header.notes + ([Note(own_note)] if own_note else [])
+    return Reading(pattern.replace(board=board).placed(), notes)
 
 
 def _from_bytes(data: bytes, header: Header) -> Pattern:
-    data = _unzipped(data)
+    data = archives.unpacked(data, header)
+    if not header.format and (carried := carrying.files_in(data)):
+        return _from_text(header.choose(carried), header)
     for reader in _BINARY_READERS:
-        if reader.recognises(data):
+        if header.format in reader.formats or (not header.format and reader.recognises(data)):
             return reader.read(data, header)
-    for signature, kind in _ARCHIVES.items():
-        if data.startswith(signature):
-            raise FormatError(f"this is {kind}: unpack the pattern, or export it as CSV, first")
     return _from_text(webencodings.decode(data, "utf-8")[0], header)
 
 
 def _from_text(text: str, header: Header) -> Pattern:
     text = text.removeprefix("\ufeff").rstrip("\x1a")  # DOS ended a text with Ctrl-Z.
+    refuse_address(text)
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if (lines := text.count("\n")) > MAX_LINES:
@@ -134,42 +203,13 @@ def _from_text(text: str, header: Header) -> Pattern:
         raise FormatError(
             "this is a rule, not a pattern" if embedded else "there is no pattern: it is empty"
         )
+    if markup := re.match(r"\s*+<(?:!doctype|html|\?xml|svg).*", text, re.IGNORECASE):
+        raise FormatError(
+            f"not a pattern but a web page or a drawing: {quoted(markup[0].strip(), 40)}", 1
+        )
     header.finder = header.finder._replace(embedded=embedded)
-    if not re.match(r"\s*+<(?:!doctype|html|\?xml)", text, re.IGNORECASE):
-        for reader in _TEXT_READERS:
-            if reader.recognises(text):
-                memory.require(reader.memory_per_byte * len(text) + 100 * lines, "reading it")
-                return reader.read(text, header)
-    number, first = next((n, line[0]) for n, line in numbered_lines(text) if line[0].strip())
-    raise FormatError(
-        f"not a pattern in any format that lifegame reads: {quoted(first, 40)}", number
-    )
-
-
-def _unzipped(data: bytes) -> bytes:
-    for _ in range(MAX_GZIP_LAYERS + 1):
-        if not data.startswith(b"\x1f\x8b"):
-            return data
-        import gzip
-        import zlib
-
-        try:
-            data = _all_of(gzip.GzipFile(fileobj=io.BytesIO(data)))
-        except (OSError, EOFError, zlib.error) as error:
-            raise FormatError(f"the gzip file is damaged or cut short ({error})") from None
-    raise TooLargeError(f"it is gzipped more than {MAX_GZIP_LAYERS} times over")
-
-
-def _all_of(file: BinaryIO | io.BufferedIOBase) -> bytes:
-    """The content, unless it is endless or grows too large, which is seen as it comes."""
-    content = io.BytesIO()
-    while chunk := file.read(_CHUNK_BYTES):
-        _check_size(content.tell() + len(chunk))
-        content.write(chunk)
-    return content.getvalue()
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise TooLargeError(f"its content is past the limit of {memory.describe(MAX_FILE_BYTES)}")
-    memory.require(3 * size, f"reading {memory.describe(size)} or more")
+    for reader in _TEXT_READERS:
+        if (not header.format or header.format in reader.formats) and reader.recognises(text):
+            memory.require(reader.memory_per_byte * len(text) + 300 * lines, "reading it")
+            return reader.read(text, header)
+    raise FormatError(f"it is not in the format {header.format}")

@@ -9,18 +9,20 @@ from lifegame.cells.convert import MAX_SPAN
 from lifegame.errors import BoardError, FormatError, quoted
 from lifegame.formats import run_reader, run_writer
 from lifegame.formats.base import (
-    Header,
     Reader,
     Writer,
+    chosen_part,
     comment_lines,
     error_at,
     numbered_lines,
     order_line,
     rule_with_board,
 )
+from lifegame.formats.header import Header, Note
 from lifegame.geometry import Point, Rect, Size
 from lifegame.integers import MAX_DIGITS
 from lifegame.patterns import Pattern
+from lifegame.rules import LIFE
 
 _NUMBER = rf"[0-9]{{1,{2 * MAX_DIGITS}}}"
 # A pasted header may have something before it, such as a forum's [code].
@@ -28,9 +30,11 @@ _HEADER_START = re.compile(
     r"^(?:[^\S\n]*+(?=x[^\S\n]*+=)|(?![^\S\n]*+[#!])[^\n]{1,200}?\b(?=x ?= ?[0-9]+, ?y ?=))",
     re.IGNORECASE | re.MULTILINE,
 )
+# Such as h = -1 and v = 0, by which old programs placed the pattern. Golly passes over them.
+_OTHER_KEY = r"(?!r(?:ule)?\s*+=(?!\s*+-?[0-9]++\s*+(?:[,;]|$)))[a-z]++\s*+=\s*+[^\s,;]++"
 _HEADER = re.compile(
     rf"\s*+x\s*+=\s*+(?P<width>{_NUMBER})[\s,;]*+y\s*+=\s*+(?P<height>{_NUMBER})[\s,;]*+"
-    r"(?:rule\s*+=\s*+(?P<rule>.*)|(?P<body>[0-9bo$\s]*+!.*))?",
+    rf"(?:{_OTHER_KEY}[\s,;]*+)*+(?:(?P<key>r(?:ule)?)\s*+=\s*+(?P<rule>.*)|(?P<body>[0-9bo$\s]*+!.*))?",
     re.IGNORECASE,
 )
 # With no header, a body shows by a line of nothing but runs that has a '$' or ends in '!'.
@@ -39,12 +43,24 @@ _BARE_BODY = re.compile(
     r"|(?:[0-9bo.A-D \t]++|[0-9BO]++)![^\S\n]*+)$",
     re.MULTILINE,
 )
+_NEXT_PATTERN = re.compile(
+    r"^(?![^\S\n]*+#)[^\n]{0,200}?\b(?=x *+= *+[0-9]++ *+, *+y *+=)|(?<=\])(?=x *+= *+[0-9])"
+    r"|^(?=(?:[0-9bo$]++\n)*+[0-9bo$]*+!)(?=[0-9bo]*+\$)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _END = re.compile(r"^[^\S\n]*+#.*|!", re.MULTILINE)
 _POSITION = re.compile(rf"(-?{_NUMBER}),(-?{_NUMBER})")
 
 
 def recognises(text: str) -> bool:
-    return _has_header(text) or (("$" in text or "!" in text) and bool(_BARE_BODY.search(text)))
+    if "$" in text or "!" in text:
+        return _has_header(text) or bool(_BARE_BODY.search(text))
+    # A header above several rows of dots or digits is a grid's size.
+    start = _HEADER_START.search(text) if "=" in text else None
+    below = text[start.end() :].split()[-2:] if start else []
+    return bool(start) and not (
+        len(below) == 2 and all(re.fullmatch(r"[01.*O_#,]++", row) for row in below)
+    )
 
 
 def _has_header(text: str) -> bool:
@@ -52,6 +68,7 @@ def _has_header(text: str) -> bool:
 
 
 def read(text: str, header: Header) -> Pattern:
+    text = chosen_part(text, _later_starts(text), header)
     declared, position, start = _read_head(text, header)
     line = text.count("\n", 0, start) + 1
     body, end = _body(text, start, header)
@@ -86,6 +103,21 @@ def write(pattern: Pattern) -> Iterator[str]:
     yield from run_writer.encode(pattern.cells, frame, pattern.rule.states if pattern.rule else 2)
     if pattern.rule and pattern.rule.transition.source:
         yield f"\n{pattern.rule.transition.source}"
+
+
+def _later_starts(text: str) -> Iterator[int]:
+    """Where each further pattern begins: at its header or its runs, with the comments above it."""
+    start = _HEADER_START.search(text) if "=" in text else None
+    while start := start or _BARE_BODY.search(text):
+        end = text.find("!", start.start() if start.re is _BARE_BODY else start.end())
+        while end >= 0 and text[text.rfind("\n", 0, end) + 1 : end].lstrip().startswith("#"):
+            end = text.find("!", text.find("\n", end) % (len(text) + 1))
+        if end < 0 or not (start := _NEXT_PATTERN.search(text, end + 1)):
+            return
+        first = start.start()
+        while (above := text.rfind("\n", end, first - 1) + 1) and text.startswith("#", above):
+            first = above
+        yield first
 
 
 def _read_head(text: str, header: Header) -> tuple[Size | None, Point | None, int]:
@@ -133,7 +165,15 @@ def _read_header_line(line: str, number: int, header: Header) -> tuple[Size, int
         if "!" in parts["rule"]:  # The body was pasted on the same line, after a space.
             runs = line[: line.index("!", parts.start("rule"))].rstrip("0123456789bo$ \t")
             length = len(runs) + len(re.split(r"\s", line[len(runs) :], maxsplit=1)[0])
-        header.read_rule(line[parts.start("rule") : length].strip().rstrip(",;"), number)
+        rule = re.split(
+            r"[\s,;]++[a-z]++\s*+=",
+            line[parts.start("rule") : length],
+            maxsplit=1,
+            flags=re.IGNORECASE,
+        )[0]
+        header.read_rule(rule.strip().rstrip(",;"), number)
+        if len(parts["key"]) == 1 and not header.chosen_rule and header.rule not in (None, LIFE):
+            header.notes.append(Note("its rule is given as 'r =', which Golly passes over"))
     return (int(parts["width"]), int(parts["height"])), length
 
 
@@ -170,10 +210,9 @@ def _body(text: str, start: int, header: Header) -> tuple[str, int | None]:
 
 
 def _read_tail(tail: str, header: Header) -> None:
-    """What follows the '!' is comment, unless it is a second pattern."""
-    if not _has_header(tail):
-        for line in filter(None, map(str.strip, tail.split("\n"))):
-            header.read_hash_comment(line if line.startswith("#") else f"#C {line}")
+    """What follows the '!' is comment."""
+    for line in filter(None, map(str.strip, tail.split("\n"))):
+        header.read_hash_comment(line if line.startswith("#") else f"#C {line}")
 
 
 def _corner(header: Header, size: Size | None, position: Point | None) -> Point:
@@ -193,5 +232,5 @@ def body_of(pattern: Pattern) -> str:
     return "".join(line for line in lines.splitlines() if not line.startswith(("#", "x")))
 
 
-READER = Reader(recognises, read, memory_per_byte=4)
+READER = Reader(("rle",), recognises, read, memory_per_byte=4)
 WRITER = Writer("RLE", write)

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from lifegame.errors import FormatError, LifeError, LifeWarning, TooLargeError
-from lifegame.formats import atomic, life106, macrocell, npy, picture, rle, table
+from lifegame.formats import atomic, golly, life106, macrocell, npy, rle
 from lifegame.formats.base import MAX_FILE_BYTES, Writer
+from lifegame.formats.grids import picture, table
 from lifegame.memory import describe
 from lifegame.paths import FilePath, as_path
 from lifegame.patterns import Pattern
@@ -33,18 +34,22 @@ def dumps(pattern: Pattern, format: str = "rle") -> str:
     if writer is npy.WRITER:
         raise FormatError(".npy is not text: use save, or to_numpy")
     text = b"".join(_written(pattern, writer)).decode()
-    _mention_losses(pattern, writer, "")
+    _warn(_note(pattern, writer))
     return text
 
 
 def save(pattern: Pattern, path: FilePath) -> None:
     """Write the format that the name ends in. An older file stays whole until the new one is."""
-    path = as_path(path)
+    _warn(save_quietly(pattern, path := as_path(path)), f"{path}: ")
+
+
+def save_quietly(pattern: Pattern, path: Path) -> str:
+    """The same, with its note returned and not raised as a warning."""
     writer = _writer_for(_ending(path), str(path))
     with atomic.replacing(path) as raw, _zipping(raw, path) as file:
         for piece in _written(pattern, writer):
             file.write(piece)
-    _mention_losses(pattern, writer, f"{path}: ")
+    return _note(pattern, writer)
 
 
 def check_destination(path: FilePath) -> None:
@@ -70,9 +75,9 @@ def _written(pattern: Pattern, writer: Writer) -> Iterator[bytes]:
 
 
 def encoded(pattern: Pattern, ending: str) -> tuple[bytes, str]:
-    """The bytes of a file with this ending, and a sentence on what it has no place for, if any."""
+    """The bytes of a file with this ending, and what there is to say about it, if anything."""
     writer = _writer_for(ending, ending)
-    return b"".join(_written(pattern, writer)), _losses(pattern, writer)
+    return b"".join(_written(pattern, writer)), _note(pattern, writer)
 
 
 def roomy_format(pattern: Pattern) -> str:
@@ -82,18 +87,19 @@ def roomy_format(pattern: Pattern) -> str:
     return "mc" if is_tree else "rle"
 
 
-def _losses(pattern: Pattern, writer: Writer) -> str:
+def _note(pattern: Pattern, writer: Writer) -> str:
+    """What the format has no place for, or what Golly would make of the file."""
     dropped = [f"the rule {pattern.rule.label}"] if pattern.rule and pattern.rule != LIFE else []
     dropped += [f"the board {pattern.board}"] if pattern.board and pattern.board.suffix else []
     dropped += [f"the {pattern.order} order"] if pattern.order != "synchronous" else []
-    if writer.keeps_rule or not dropped:
-        return ""
-    return f"{writer.name} does not keep {' or '.join(dropped)}; .rle does"
+    if writer.keeps_rule:
+        return golly.difference(pattern)
+    return f"{writer.name} does not keep {' or '.join(dropped)}; .rle does" if dropped else ""
 
 
-def _mention_losses(pattern: Pattern, writer: Writer, prefix: str) -> None:
-    if losses := _losses(pattern, writer):
-        warnings.warn(prefix + losses, LifeWarning, stacklevel=3)
+def _warn(note: str, prefix: str = "") -> None:
+    if note:
+        warnings.warn(prefix + note, LifeWarning, stacklevel=3)
 
 
 def _zipping(file: BinaryIO, path: Path) -> AbstractContextManager[Any]:

@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from lifegame import formats
 from lifegame.errors import LifeError
+from lifegame.formats.reading import reading_at
 from lifegame.hosting.store import Saved, all_saved
 from lifegame.integers import short
 from lifegame.patterns import Pattern
@@ -51,7 +51,7 @@ def summary_of(saved: Saved) -> Summary:
 def preview_of(saved: Saved) -> Pattern | None:
     """The cells of a small file. Its own rule is passed over, since a table can be slow to read."""
     with suppress(LifeError):
-        return formats.load(saved.path, _ANY_STATES) if saved.size < _HEAD_BYTES else None
+        return reading_at(saved.path, _ANY_STATES).pattern if saved.size < _HEAD_BYTES else None
     return None
 
 
@@ -60,7 +60,7 @@ def restore(saved: Saved, session: Session) -> None:
     patterns, problems = [], []
     for file in [saved, *(all_saved(saved.start)[:1] if saved.start else [])]:
         try:
-            patterns.append(formats.load(file.path))
+            patterns.append(reading_at(file.path).pattern)
         except LifeError as error:
             problems.append(error)
     if not patterns:

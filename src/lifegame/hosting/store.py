@@ -22,9 +22,8 @@ from typing import NamedTuple
 
 import psutil
 
-from lifegame import formats
 from lifegame.formats import atomic
-from lifegame.formats.writing import roomy_format
+from lifegame.formats.writing import roomy_format, save_quietly
 from lifegame.paths import data_folder
 from lifegame.patterns import Pattern
 
@@ -101,7 +100,7 @@ def write(pattern: Pattern, is_drawn: bool, start: str | None, owner: str) -> Sa
     """The owner's provisional file of this state, or its lasting one if it has been kept before."""
     draft = folder(make=True) / f"{atomic.DRAFT_PREFIX}{owner}.{roomy_format(pattern)}"
     try:
-        formats.save(pattern, draft)
+        save_quietly(pattern, draft)
         key = _digest(draft)
         saved = _renamed(draft, key, start, is_drawn, f".{owner}")
     finally:
