@@ -28,7 +28,7 @@ def test_run_prints_json(command):
 def test_run_prints_a_summary_and_a_picture(command):
     _, out, _ = command("run", "-", "-g", "2^2", stdin="!Name: [b]\x1b[2J\n.O\n..O\nOOO")
     assert out.startswith("[b]\\x1b[2J\ngeneration 4: 5 cells in 3 x 3 at (1, 1)\n")
-    assert out.endswith("\n_*_\n__*\n***\n")
+    assert out.endswith("\n.*.\n..*\n***\n")
 
 
 def test_a_saved_run_goes_on_where_it_stopped(command):
@@ -53,7 +53,7 @@ def test_convert(command):
 @pytest.mark.filterwarnings("default")
 def test_convert_says_what_it_drops(command):
     status, _, err = command("convert", "bo$2bo$3o!", "out.txt", "--rule", "HighLife")
-    assert (status, Path("out.txt").read_text()) == (0, "_*_\n__*\n***\n")
+    assert (status, Path("out.txt").read_text()) == (0, ".*.\n..*\n***\n")
     assert re.fullmatch(r"lifegame: note: .*does not keep the rule B36/S23.*\n", err)
 
 

@@ -5,7 +5,15 @@ from typing import Annotated
 import typer
 
 from lifegame import formats
-from lifegame.cli.options import BoardOption, RuleOption, RulesDirOption, starting_pattern
+from lifegame.cli.options import (
+    BoardOption,
+    FormatOption,
+    PickOption,
+    RuleOption,
+    RulesDirOption,
+    Source,
+    starting_pattern,
+)
 from lifegame.cli.output import print_pattern
 
 
@@ -19,13 +27,15 @@ def convert(
     ],
     rule: RuleOption = None,
     rules_dir: RulesDirOption = None,
+    format: FormatOption = None,
+    pick: PickOption = None,
     board: BoardOption = None,
 ) -> None:
     """Save a pattern in another format.
 
     Example: lifegame convert "gosper glider gun" gun.cells
     """
-    pattern = starting_pattern(source, rule, rules_dir, board)
+    pattern = starting_pattern(Source(source, format, pick), rule, rules_dir, board)
     if target == "-":
         print_pattern(pattern)
     else:

@@ -10,13 +10,16 @@ import typer
 from lifegame.boards import Plane
 from lifegame.cli.options import (
     BoardOption,
+    FormatOption,
     JsonOption,
     OrderOption,
     PatternArgument,
+    PickOption,
     RandomOption,
     RuleOption,
     RulesDirOption,
     SeedOption,
+    Source,
     numbers_in,
     starting_pattern,
     starting_world,
@@ -47,6 +50,8 @@ def identify(
     ] = None,
     rule: RuleOption = None,
     rules_dir: RulesDirOption = None,
+    format: FormatOption = None,
+    pick: PickOption = None,
     board: BoardOption = None,
     order: OrderOption = None,
     density: RandomOption = None,
@@ -56,7 +61,7 @@ def identify(
 
     Example: lifegame identify acorn
     """
-    pattern = starting_pattern(source, rule, rules_dir, board, density, seed)
+    pattern = starting_pattern(Source(source, format, pick), rule, rules_dir, board, density, seed)
     if area is not None:
         cells = numbers_in(area, (4,), "--area is like -10,-10,80,60")
         pattern = pattern.crop(*cells).replace(board=Plane())

@@ -7,13 +7,16 @@ import typer
 from lifegame.cli.options import (
     BoardOption,
     EngineOption,
+    FormatOption,
     MemoryOption,
     OrderOption,
     PatternArgument,
+    PickOption,
     RandomOption,
     RuleOption,
     RulesDirOption,
     SeedOption,
+    Source,
     ThreadsOption,
     app_world,
 )
@@ -39,6 +42,8 @@ def open_app(
     ] = 0,
     rule: RuleOption = None,
     rules_dir: RulesDirOption = None,
+    format: FormatOption = None,
+    pick: PickOption = None,
     board: BoardOption = None,
     order: OrderOption = None,
     engine: EngineOption = "auto",
@@ -55,7 +60,9 @@ def open_app(
     from lifegame.hosting.host import Host
 
     settings = {"order": order, "engine": engine, "threads": threads, "memory": memory}
-    world = app_world(source, rule, rules_dir, board, density, seed, **settings)
+    world = app_world(
+        Source(source, format, pick), rule, rules_dir, board, density, seed, **settings
+    )
     place: Place = "auto" if browser is None else "browser" if browser else "address"
     launch(host := Host(world, finder=RuleFinder(as_folders(rules_dir))), place, port)
     if host.autosave.problem:

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
@@ -12,6 +12,7 @@ from lifegame.boards import split_board
 from lifegame.boards.order import ORDER_NAMES, plain_order_name
 from lifegame.engines.registry import ENGINE_NAMES
 from lifegame.errors import BoardError, FileError, LifeError, quoted
+from lifegame.formats.reading import reading_in, refuse_address
 from lifegame.integers import new_seed
 from lifegame.patterns import Pattern
 from lifegame.rules import Folders, RuleFinder, as_folders
@@ -46,6 +47,17 @@ BoardOption = Annotated[
         help="plane, torus:WxH, box:WxH, klein:WxH, ring:W... With no size, the pattern's own.",
     ),
 ]
+FormatOption = Annotated[
+    str | None,
+    typer.Option(
+        "--format",
+        metavar="NAME",
+        help="How to read a pattern that allows two readings: table, positions, picture...",
+    ),
+]
+PickOption = Annotated[
+    int | None, typer.Option("--pick", metavar="N", help="Which of a file's several patterns.")
+]
 RulesDirOption = Annotated[
     list[str] | None, typer.Option("--rules-dir", metavar="DIR", help="A folder of .rule files.")
 ]
@@ -74,8 +86,23 @@ SeedOption = Annotated[
 ]
 
 
+class Source(NamedTuple):
+    """PATTERN, and how to read it."""
+
+    text: str | None
+    format: str | None
+    pick: int | None
+
+    def refuse_options(self, kind: str) -> None:
+        if self.format is not None or self.pick is not None:
+            raise LifeError(
+                f"--format and --pick say how to read a file or a text, and this is {kind}. "
+                "The ending of an output's name gives its format"
+            )
+
+
 def starting_pattern(
-    source: str | None,
+    source: Source,
     rule: str | None,
     rules_dir: list[str] | None,
     board: str | None,
@@ -83,11 +110,12 @@ def starting_pattern(
     seed: int | None = None,
 ) -> Pattern:
     """The pattern that the arguments name, with their rule and on their board."""
-    if source is not None and density is not None:
+    if source.text is not None and density is not None:
         raise LifeError("give a PATTERN or --random, not both")
     if density is not None:
+        source.refuse_options("a soup")
         pattern = _soup(chosen_rule(rule, rules_dir), board, density, seed)
-    elif source is None:
+    elif source.text is None:
         raise LifeError("give a PATTERN (such as a file, or the name 'glider') or --random DENSITY")
     else:
         pattern = _read(source, rule, rules_dir)
@@ -110,7 +138,7 @@ def starting_world(
 
 
 def app_world(
-    source: str | None,
+    source: Source,
     rule: str | None,
     rules_dir: list[str] | None,
     board: str | None,
@@ -119,7 +147,7 @@ def app_world(
     **settings: Any,
 ) -> World | None:
     """With no pattern it is empty; and with no other option either, the app chooses."""
-    if source is not None or density is not None:
+    if any(each is not None for each in (*source, density)):
         pattern = starting_pattern(source, rule, rules_dir, board, density, seed)
     elif rule or board or set(settings.values()) - {None, "auto", "synchronous"}:
         pattern = chosen_rule(rule, rules_dir).replace(board=board)
@@ -136,24 +164,32 @@ def order_seed(order: str, density: float | None, seed: int | None) -> int | Non
     return seed if is_random else None
 
 
-def _read(source: str, rule: str | None, rules_dir: list[str] | None) -> Pattern:
-    if source == "-":
-        return formats.read(sys.stdin.buffer, "standard input", rule, rules_dir=rules_dir)
-    if os.path.isfile(source):  # noqa: PTH113 - Path's own raises for long text.
-        return formats.load(source, rule, rules_dir=rules_dir)
+def _read(source: Source, rule: str | None, rules_dir: list[str] | None) -> Pattern:
+    text, format, pick = source
+    assert text is not None
+    options: dict[str, Any] = {"rule": rule, "format": format, "pick": pick}
+    if text == "-":
+        finder = RuleFinder(as_folders(rules_dir))
+        return reading_in(sys.stdin.buffer, "standard input", finder, **options).announced()
+    if os.path.isfile(text):  # noqa: PTH113 - Path's own raises for long text.
+        return formats.load(text, rules_dir=rules_dir, **options)
+    refuse_address(text)
     # On Windows, a path such as C:\new.rle holds what looks like a typed line break.
-    is_path = _FILE_ENDING.search(source) and "\n" not in source
-    if not is_path and _OWN_TEXT.fullmatch(text := source.replace("\\n", "\n")):
-        return formats.parse(text, rule, rules_dir=rules_dir)
+    is_path = _FILE_ENDING.search(text) and "\n" not in text
+    if not is_path and _OWN_TEXT.fullmatch(typed := text.replace("\\n", "\n")):
+        return formats.parse(typed, rules_dir=rules_dir, **options)
     from lifegame import library
 
-    if entry := library.find(source):
+    if entry := library.find(text):
+        source.refuse_options("a built-in pattern")
         chosen = chosen_rule(rule, rules_dir)
         return entry.pattern().replace(rule=chosen.rule, board=chosen.board)
-    if is_path or os.path.lexists(source) or re.search(r"[/\\]", source):
-        return formats.load(source, rule, rules_dir=rules_dir)
+    if is_path or os.path.lexists(text) or re.search(r"[/\\]", text):
+        return formats.load(text, rules_dir=rules_dir, **options)
+    if format is not None:
+        return formats.parse(text, rules_dir=rules_dir, **options)
     raise FileError(
-        f"there is no such file or built-in pattern as {quoted(source)}: {library.advice(source)}"
+        f"there is no such file or built-in pattern as {quoted(text)}: {library.advice(text)}"
     )
 
 

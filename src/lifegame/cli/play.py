@@ -13,13 +13,16 @@ import typer
 from lifegame.cli.options import (
     BoardOption,
     EngineOption,
+    FormatOption,
     MemoryOption,
     OrderOption,
     PatternArgument,
+    PickOption,
     RandomOption,
     RuleOption,
     RulesDirOption,
     SeedOption,
+    Source,
     ThreadsOption,
     app_world,
     starting_pattern,
@@ -44,6 +47,8 @@ def play(
     ] = None,
     rule: RuleOption = None,
     rules_dir: RulesDirOption = None,
+    format: FormatOption = None,
+    pick: PickOption = None,
     board: BoardOption = None,
     order: OrderOption = None,
     engine: EngineOption = "auto",
@@ -66,10 +71,12 @@ def play(
     has_keyboard = sys.stdin.isatty() or (source == "-" and os.name != "nt")
     # Textual draws on standard error.
     if sys.stdout.isatty() and sys.stderr.isatty() and has_keyboard and not step and last is None:
-        world = app_world(source, rule, rules_dir, board, density, seed, **settings)
+        world = app_world(
+            Source(source, format, pick), rule, rules_dir, board, density, seed, **settings
+        )
         _full_screen(world, RuleFinder(as_folders(rules_dir)), stdin_is_spent=source == "-")
         return
-    pattern = starting_pattern(source, rule, rules_dir, board, density, seed)
+    pattern = starting_pattern(Source(source, format, pick), rule, rules_dir, board, density, seed)
     world = starting_world(pattern, density, seed, **settings)
     is_line = world.is_line and pattern.frame.height <= 1
     fields = _rows(world, pattern.frame, last) if is_line else _fields(world, pattern.frame)

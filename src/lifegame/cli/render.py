@@ -10,11 +10,14 @@ from lifegame.boards import Board
 from lifegame.cli.options import (
     BoardOption,
     EngineOption,
+    FormatOption,
     MemoryOption,
     PatternArgument,
+    PickOption,
     RandomOption,
     RulesDirOption,
     SeedOption,
+    Source,
     ThreadsOption,
     chosen_rule,
     numbers_in,
@@ -95,6 +98,8 @@ def render(
         typer.Option("--order", metavar="NAME", help="synchronous, in-place or random."),
     ] = None,
     rules_dir: RulesDirOption = None,
+    format: FormatOption = None,
+    pick: PickOption = None,
     board: BoardOption = None,
     engine: EngineOption = "auto",
     threads: ThreadsOption = None,
@@ -112,7 +117,9 @@ def render(
     from lifegame.world import World
 
     rules, orders = rule or [], [name.lower() for name in _split(order)]
-    pattern = starting_pattern(source, rules[0] if rules else None, rules_dir, board, density, seed)
+    pattern = starting_pattern(
+        Source(source, format, pick), rules[0] if rules else None, rules_dir, board, density, seed
+    )
     orders = orders or [pattern.order]
     turns_seed = order_seed("random" if "random" in orders else "", density, seed)
     world = World(

@@ -16,14 +16,17 @@ from lifegame.cli.identify import identified, print_identity
 from lifegame.cli.options import (
     BoardOption,
     EngineOption,
+    FormatOption,
     JsonOption,
     MemoryOption,
     OrderOption,
     PatternArgument,
+    PickOption,
     RandomOption,
     RuleOption,
     RulesDirOption,
     SeedOption,
+    Source,
     ThreadsOption,
     starting_pattern,
     starting_world,
@@ -70,6 +73,8 @@ def run(
     ] = None,
     rule: RuleOption = None,
     rules_dir: RulesDirOption = None,
+    format: FormatOption = None,
+    pick: PickOption = None,
     board: BoardOption = None,
     order: OrderOption = None,
     engine: EngineOption = "auto",
@@ -92,7 +97,7 @@ def run(
         raise LifeError("--step goes with --population")
     outputs = _Outputs(None if output == "-" else output, population or [])
     outputs.check()
-    pattern = starting_pattern(source, rule, rules_dir, board, density, seed)
+    pattern = starting_pattern(Source(source, format, pick), rule, rules_dir, board, density, seed)
     settings = {"engine": engine, "threads": threads, "memory": memory}
     world, name = starting_world(pattern, density, seed, order, **settings), pattern.name
     del pattern  # It can be as large as the world is.
