@@ -28,6 +28,13 @@ class Notice(NamedTuple):
     is_error: bool
 
 
+class Choice(NamedTuple):
+    """What there is to say about a file just read, and the other ways to read it, by label."""
+
+    text: str
+    options: dict[str, Callable[[], None]]
+
+
 @dataclass
 class Task:
     """Long work, such as making a video, that a host does aside while the session goes on."""
@@ -57,6 +64,7 @@ class Session:
         self.version = 0
         self.viewport, self.look, self.is_following = Viewport(), Look(), False
         self.notice: Notice | None = None
+        self.choice: Choice | None = None
         self.task: Task | None = None
         self.is_welcome = False
         """The world is the one that the app opens on."""
@@ -124,14 +132,14 @@ class Session:
             self.player.work_to_keep.append(replaced)
         self.remember_rule(world.rule)
         self.editor.release()
-        self.editor.selection = self.editor.stamp = None
+        self.editor.selection = self.editor.stamp = self.choice = None
         self.is_welcome = False
         if not keeps_view or was_line != self.player.moment.is_line:
             self._frame_new_world()
 
     def remember_rule(self, rule: Rule) -> None:
         """So that its name can be typed, or stand in a pattern, later."""
-        if rule.transition.source or rule.label != str(rule):
+        if rule.transition.source or rule.colours or rule.label != str(rule):
             others = [each for each in self.finder.loaded[-_MAX_RULES:] if each.label != rule.label]
             self.finder = self.finder._replace(loaded=(*others, rule))
 

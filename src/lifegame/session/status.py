@@ -64,6 +64,7 @@ def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
         "key": _fate_key(world, scheme) if mode == "fate" else [],
         "timeline": _chart(player.timeline, moment.generation),
         "notice": session.notice and session.notice._asdict(),
+        "choice": session.choice and [session.choice.text, *session.choice.options],
         "task": task and task.share,
     }
 

@@ -1,4 +1,4 @@
-// What floats over the world: states to draw, the key to the colours, hints, progress and "Why?".
+// What floats over the world: states to draw, the key to the colours, hints, choices, progress and "Why?".
 
 import { dab, make, onChange, sentence, setText, showText } from "./dom.js";
 import { colourOf } from "./picture.js";
@@ -35,11 +35,23 @@ export function wireOverlays(app) {
       .replaceChildren(...key.map(([colour, name]) => make("span", {}, dab(`#${colour}`), name)));
     app.find("#key").hidden = !key.length;
   });
+  const showChoice = onChange((/** @type {string[]} */ [text, ...labels]) => {
+    const strip = app.find("#choice");
+    const hadFocus = strip.matches(":focus-within");
+    const buttons = labels.map((label) =>
+      make("button", { onclick: () => app.send({ do: "settle", label }) }, label),
+    );
+    setText(app.find("#choice-text"), text ?? "");
+    app.find("#choice-options").replaceChildren(...buttons);
+    strip.hidden = !text;
+    if (hadFocus) (buttons.at(-1) ?? app.find("#canvas")).focus();
+  });
   let lastNotice = -1;
 
   app.onStatus((status, reply) => {
     showStates([status.states, status.state, status.tool === "draw" && !status.has_stamp]);
     showKey(status.key);
+    showChoice(status.choice ?? []);
     showText(app.find("#hint"), hintFor(status));
     showWhy(app, reply);
     app.find("#task").toggleAttribute("hidden", status.task === null);

@@ -66,6 +66,8 @@ export interface Status {
   key: [string, string][];
   timeline: { points: number[]; now: number; first: string; last: string; peak: string };
   notice: { number: number; text: string; is_error: boolean } | null;
+  /** A text, and then the label of each option. */
+  choice: string[] | null;
   task: number | null;
   why: { verdict: string; count: string; clause: string } | null;
   [name: string]: unknown;

@@ -4,7 +4,17 @@ Its annotations say what it takes, and `do` holds each caller to them, since one
 No command takes a path.
 """
 
-from lifegame.session.commands import asking, editing, pointer, running, view, worlds
+from lifegame.session.commands import asking, editing, files, pointer, running, view, worlds
 from lifegame.session.commands.registry import MAX_SCREEN_SIDE, do
 
-__all__ = ["MAX_SCREEN_SIDE", "asking", "do", "editing", "pointer", "running", "view", "worlds"]
+__all__ = [
+    "MAX_SCREEN_SIDE",
+    "asking",
+    "do",
+    "editing",
+    "files",
+    "pointer",
+    "running",
+    "view",
+    "worlds",
+]

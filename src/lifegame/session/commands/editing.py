@@ -2,12 +2,10 @@
 
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.formats import dumps
-from lifegame.formats.reading import parse_with
 from lifegame.formats.writing import roomy_format
 from lifegame.geometry import Rect
 from lifegame.patterns import Pattern
 from lifegame.session.commands.registry import Share, command
-from lifegame.session.commands.worlds import open_pattern, take_up
 from lifegame.session.editor import Turn
 from lifegame.session.session import Session
 
@@ -45,27 +43,6 @@ def cut(session: Session) -> str:
 def delete(session: Session) -> None:
     if session.editor.selection:
         session.editor.delete()
-
-
-@command
-def paste(session: Session, data: bytes | None = None) -> None:
-    """A pattern's text becomes the stamp; in an empty world or under another rule, it is opened."""
-    pattern = session.editor.clipboard if data is None else parse_with(data, session.finder)
-    if pattern is None:
-        raise LifeError("nothing has been copied here: press Ctrl+V to paste from another program")
-    is_own = _same_shape(pattern, session.editor.clipboard)
-    if not is_own and not session.player.moment.population and not session.world.board.suffix:
-        open_pattern(session, pattern)
-    else:
-        take_up(session, pattern, is_own)
-
-
-def _same_shape(pattern: Pattern, other: Pattern | None) -> bool:
-    if other is None:
-        return False
-    return (
-        pattern.shift(other.bounds.x - pattern.bounds.x, other.bounds.y - pattern.bounds.y) == other
-    )
 
 
 @command

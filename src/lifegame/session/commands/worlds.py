@@ -1,13 +1,9 @@
 """Other patterns, rules and boards, and saving."""
 
-import webencodings
-
 from lifegame import library
 from lifegame.boards import Board, as_board, split_board
-from lifegame.errors import LifeError
-from lifegame.formats.reading import parse_with
 from lifegame.patterns import Pattern
-from lifegame.rules import LIFE, Rule, rulefile
+from lifegame.rules import LIFE, Rule
 from lifegame.session import changes, downloads
 from lifegame.session.commands.registry import Text, command
 from lifegame.session.session import Session, Task
@@ -23,23 +19,6 @@ def choose(session: Session, name: Text, alone: bool = False) -> None:
 def open_stamp(session: Session) -> None:
     if (stamp := session.editor.stamp) is not None:
         open_pattern(session, stamp)
-
-
-@command
-def open_file(session: Session, name: Text, data: bytes, is_alone: bool = True) -> None:
-    """The name is only for showing. A rule file's rule is kept, for patterns that name it."""
-    try:
-        if name.lower().endswith(".rule"):
-            found = Rule(rulefile.parse(webencodings.decode(data, "utf-8")[0]))
-            session.remember_rule(found)
-            if is_alone:
-                _change_rule(session, found)
-        else:
-            pattern, stem = parse_with(data, session.finder), name.removesuffix(".gz")
-            title = pattern.name or stem.rpartition(".")[0] or stem
-            open_pattern(session, pattern.replace(name=title))
-    except LifeError as error:
-        raise error.within(name) from None
 
 
 def open_pattern(session: Session, pattern: Pattern) -> None:
@@ -65,10 +44,10 @@ def take_up(session: Session, pattern: Pattern, is_own: bool = False) -> None:
 @command
 def rule(session: Session, text: Text) -> None:
     spelling, suffix = split_board(text)
-    _change_rule(session, session.finder.named(spelling), suffix)
+    change_rule(session, session.finder.named(spelling), suffix)
 
 
-def _change_rule(session: Session, new: Rule, suffix: Board | None = None) -> None:
+def change_rule(session: Session, new: Rule, suffix: Board | None = None) -> None:
     old = session.world
     pattern, note = changes.with_rule(session.player.moment.pattern, new)
     if suffix:
