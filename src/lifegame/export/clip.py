@@ -17,7 +17,7 @@ from lifegame.export.options import MAX_SIDE, Options
 from lifegame.export.painters import Codes, Painter, off_board_as
 from lifegame.export.panels import cast, key_for
 from lifegame.geometry import Point, Rect, Size
-from lifegame.patterns import as_area
+from lifegame.patterns import Pattern, as_area
 from lifegame.render.colours import AGES
 from lifegame.render.frame import Frame
 from lifegame.render.lattices import Hexagons, Squares
@@ -84,9 +84,20 @@ class Clip:
     def still(self) -> Frame:
         return self.layout.frame(*self._last_scene())
 
-    def svg(self) -> str:
+    def svg(self, metadata: str) -> str:
         codes, caption, _ = self._last_scene()
-        return self.layout.svg(codes, caption, self._worlds[0].snapshot().name)
+        return self.layout.svg(codes, caption, self._worlds[0].snapshot().name, metadata)
+
+    def patterns(self, is_still: bool) -> list[Pattern]:
+        """Each world as the still shows it, or the first frame or row, with no cell out of view."""
+        later = self.step * (self.length - 1) if is_still and not self.is_diagram else 0
+        patterns = [world.snapshot() for world in self._advanced(self._worlds, later)]
+        if not self._options.viewport:
+            return patterns
+        view = as_area(self._options.viewport)
+        if self.is_diagram:
+            view = view._replace(y=self._worlds[0].bounds.y, height=1)
+        return [each.crop(*view) for each in patterns]
 
     @property
     def coordinates(self) -> Rect | None:

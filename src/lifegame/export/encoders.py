@@ -2,14 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import BinaryIO, NamedTuple
+from itertools import chain
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from lifegame import memory
 from lifegame.export.clip import Clip
 from lifegame.export.gif import write_gif
 from lifegame.extras import import_extra
+from lifegame.formats.carrying import EXIF_DESCRIPTION, PNG_KEY, carried_form
+from lifegame.patterns import Pattern
 from lifegame.render.frame import Frame
 
 
@@ -27,7 +32,19 @@ def _delays(clip: Clip, ticks_per_second: int) -> list[int]:
 
 
 def _write_gif(clip: Clip, file: BinaryIO) -> None:
-    write_gif(clip.frames(), _delays(clip, 100), file)
+    first = next(frames := clip.frames())
+    comment = carried_form(clip.patterns(is_still=False), first.image())
+    write_gif(chain([first], frames), _delays(clip, 100), file, comment)
+
+
+def _carrying(patterns: list[Pattern], picture: Image.Image, format: str) -> dict[str, Any]:
+    """The settings with which Pillow puts the patterns into the file."""
+    text = carried_form(patterns, picture)
+    if format == "PNG":
+        (chunks := PngInfo()).add_text(PNG_KEY, text)
+        return {"pnginfo": chunks}
+    (exif := Image.Exif())[EXIF_DESCRIPTION] = text
+    return {"exif": exif}
 
 
 def _through_pillow(format: str, **settings: object) -> Callable[[Clip, BinaryIO], None]:
@@ -45,6 +62,7 @@ def _through_pillow(format: str, **settings: object) -> Callable[[Clip, BinaryIO
             append_images=rest,
             duration=delays if rest else delays[0],
             loop=0,
+            **_carrying(clip.patterns(is_still=False), first, format),
             **settings,
         )
 
@@ -76,11 +94,12 @@ def _even(frames: Iterator[Frame]) -> Iterator[np.ndarray]:
 
 
 def _write_png(clip: Clip, file: BinaryIO) -> None:
-    clip.still().image().save(file, "PNG")
+    picture = clip.still().image()
+    picture.save(file, "PNG", **_carrying(clip.patterns(is_still=True), picture, "PNG"))
 
 
 def _write_svg(clip: Clip, file: BinaryIO) -> None:
-    file.write(clip.svg().encode())
+    file.write(clip.svg(carried_form(clip.patterns(is_still=True), None)).encode())
 
 
 ENCODERS = {

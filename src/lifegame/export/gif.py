@@ -33,7 +33,9 @@ class _Part(NamedTuple):
     delay: int
 
 
-def write_gif(frames: Iterable[Frame], delays: Iterable[int], file: BinaryIO) -> None:
+def write_gif(
+    frames: Iterable[Frame], delays: Iterable[int], file: BinaryIO, comment: str = ""
+) -> None:
     """The delays are in hundredths of a second."""
     threads, waiting = min(thread_count(None), _MAX_THREADS), deque[Future[bytes]]()
     with ExitStack() as stack:
@@ -41,7 +43,7 @@ def write_gif(frames: Iterable[Frame], delays: Iterable[int], file: BinaryIO) ->
             stack.enter_context(tempfile.TemporaryFile(buffering=0)) for _ in range(threads + 1)
         ]
         pool = stack.enter_context(ThreadPoolExecutor(threads, "lifegame-gif"))
-        for batch, scrap in zip(_batches(_parts(frames, delays, file)), cycle(scraps)):
+        for batch, scrap in zip(_batches(_parts(frames, delays, file, comment)), cycle(scraps)):
             if len(waiting) == len(scraps):
                 file.write(waiting.popleft().result())
             waiting.append(pool.submit(_compressed, batch, scrap))
@@ -49,12 +51,14 @@ def write_gif(frames: Iterable[Frame], delays: Iterable[int], file: BinaryIO) ->
     file.write(b";")
 
 
-def _parts(frames: Iterable[Frame], delays: Iterable[int], file: BinaryIO) -> Iterator[_Part]:
+def _parts(
+    frames: Iterable[Frame], delays: Iterable[int], file: BinaryIO, comment: str
+) -> Iterator[_Part]:
     """Only what has changed; if nothing has, one pixel carries the delay."""
     before = None
     for frame, delay in zip(frames, delays, strict=True):
         if before is None:
-            file.writelines(getheader(frame.image(), info={"loop": 0})[0])
+            file.writelines(getheader(frame.image(), info={"loop": 0, "comment": comment})[0])
             yield _Part(frame.pixels, 0, 0, delay)
         else:
             changed = frame.pixels != before

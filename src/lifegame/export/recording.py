@@ -115,7 +115,7 @@ def notebook_picture(subject: World | Pattern) -> bytes | None:
         clip = Clip(subject, Options(), is_still=True, usual_size=(_NOTEBOOK_SIZE,) * 2)
     except LifeError:
         return None
-    ENCODERS["png"].write(clip, file := io.BytesIO())
+    clip.still().image().save(file := io.BytesIO(), "PNG")
     return file.getvalue()
 
 

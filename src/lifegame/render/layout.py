@@ -126,9 +126,10 @@ class Layout:
             self._write(page, caption, self._text_left, self._caption_top)
         return Frame(page, self._palette)
 
-    def svg(self, codes: Sequence[np.ndarray], caption: str, title: str) -> str:
+    def svg(self, codes: Sequence[np.ndarray], caption: str, title: str, metadata: str) -> str:
         width, height = self.size
-        parts = [_element("title", _xml(title)), self._box(Rect(0, 0, width, height), 0)]
+        parts = [_element("metadata", _xml(metadata)), _element("title", _xml(title))]
+        parts += [self._box(Rect(0, 0, width, height), 0)]
         parts += starmap(self._field_svg, zip(self.fields, self._indices, codes, strict=True))
         parts += starmap(self._box, self._swatches())
         captions = [(caption, self._text_left, self._caption_top)] * self._plan.has_caption
