@@ -69,11 +69,18 @@ def read(data: bytes, header: Header) -> Pattern:
         live = is_opaque[_cells_in(is_opaque, brightness * 0, header)]
     else:
         is_dark = (brightness <= (darkest + lightest) // 2) & is_opaque
-        cells = _cells_in(is_dark, np.where(is_opaque, brightness, np.uint8(lightest)), header)
-        is_light_alive = (darkest, lightest) == (0, 1) or _is_light_alive(
-            is_dark[cells], is_grey or lightest < 255, header
-        )
-        live = ~is_dark[cells] & is_opaque[cells] if is_light_alive else is_dark[cells]
+        brightness = np.where(is_opaque, brightness, np.uint8(lightest))
+        cells = _cells_in(is_dark, brightness, header)
+        is_dark, is_enlarged = is_dark[cells], cells is not ...
+        is_photograph = not is_enlarged and lattice.has_many_shades(brightness)
+        may_be_a_screen = is_grey or lightest < 255 or is_photograph
+        live = is_dark
+        if (darkest, lightest) == (0, 1) or _is_light_alive(
+            is_dark, is_enlarged, may_be_a_screen, header
+        ):
+            live = ~is_dark & is_opaque[cells]
+            if is_enlarged and not _rim(is_dark).any():
+                live = live[_extent(is_dark)]  # The page round the board is no cells.
     pattern = Pattern.from_numpy(live)
     return header.pattern(pattern.cells, pattern.size)
 
@@ -105,20 +112,37 @@ def _cells_in(mask: Mask, brightness: NDArray[np.uint8], header: Header) -> Any:
     return ...
 
 
-def _is_light_alive(is_dark: Mask, may_be_a_screen: bool, header: Header) -> bool:
+def _is_light_alive(
+    is_dark: Mask, is_enlarged: bool, may_be_a_screen: bool, header: Header
+) -> bool:
     """The dark cells are alive, unless they are the ground: they frame it, or are most of it."""
     if header.format in ("dark", "light"):
         return header.format == "light"
-    rim = np.concatenate([is_dark[[0, -1]].ravel(), is_dark[:, [0, -1]].ravel()])
+    rim, share = _rim(is_dark), is_dark.mean()
     if max(is_dark.shape) > 3 and (rim.all() or not rim.any()):
-        return bool(rim.all())
-    if is_dark.mean() <= _MOST or is_dark.size <= _SMALL:
-        return False
-    if not may_be_a_screen:  # On white paper, ink of one colour may well be most of it.
+        # A figure's dark board has a white page round it, just as dark cells would.
+        inner = is_dark[_extent(is_dark)]
+        is_unsure = is_enlarged and not rim.any() and inner.size >= _SMALL and inner.mean() > 0.5
+        is_light_alive = bool(rim.all())
+    else:
+        is_light_alive = bool(share > _MOST and is_dark.size > _SMALL)
+        # On white paper, ink of one colour may well be most of it.
+        is_even = is_enlarged and is_dark.size > _SMALL and share > 0.5
+        is_unsure = not may_be_a_screen if is_light_alive else is_even
+    if is_unsure:
         raise AmbiguousError.between(
             "either its dark or its light cells could be alive", "dark", "light"
         )
-    return True
+    return is_light_alive
+
+
+def _rim(mask: Mask) -> Mask:
+    return np.concatenate([mask[[0, -1]].ravel(), mask[:, [0, -1]].ravel()])
+
+
+def _extent(mask: Mask) -> tuple[slice, slice]:
+    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
 
 
 READER = Reader(("image", "pixels", "dark", "light"), recognises, read)

@@ -18,36 +18,48 @@ Centres = tuple[NDArray[np.intp], NDArray[np.intp]]
 
 _LEAST_SIDE = 3  # Squares of two stay as they are: Life's block is one.
 _MAX_PITCHES = 20_000
-_FLAT_SHADES, _SHADE_SPREAD = 4, 4
+_FLAT_SHADES = 4
 
 
 def cell_centres(mask: Mask, brightness: Shades) -> Centres | None:
     """Where the cells are, if the picture is an even grid of them and nothing else."""
-    for marks, side in _models(mask):
+    is_blurred = has_many_shades(brightness)
+    for marks, side in _models(mask, is_blurred):
         if (fit := _fit(marks, side, mask.shape)) and _is_even(mask, brightness, *fit):
-            return fit[0]
+            is_exact = not is_blurred and len(set(np.concatenate([*map(np.diff, fit[0])]))) < 2
+            return fit[0] if is_exact or not _is_stretched(mask[np.ix_(*fit[0])]) else None
     return None
+
+
+def has_many_shades(brightness: Shades) -> bool:
+    return bool(np.count_nonzero(np.bincount(brightness.ravel())) > 2 * _FLAT_SHADES)
 
 
 def is_drawn_large(mask: Mask, brightness: Shades) -> bool:
     """Whether it is a figure or a screenshot, and so neither a photograph nor a bitmap of cells."""
-    counts = np.bincount(brightness.ravel(), minlength=256)
-    if np.count_nonzero(counts) <= 2 * _FLAT_SHADES:
+    if not has_many_shades(brightness):
         return _is_blocky(mask)
-    # A figure has its other shades only along its edges, and a photograph has areas of them.
-    is_flat = np.zeros(256, np.bool_)
+    if min(mask.shape) <= 32:
+        return False
+    corners, outline = _corners_and_outline(mask)
+    plain = max((np.diff(brightness, axis=axis) == 0).mean() for axis in (0, 1))
+    if 20 < corners < 0.2 * outline or plain > 0.75:
+        return True
+    # A figure has a plain ground and a few inks, with other shades only along their edges.
+    counts = np.bincount(brightness.ravel(), minlength=256)
+    is_flat, shares = np.zeros(256, np.bool_), []
+    spread = 1 + int(np.ptp(brightness)) // 64
     for _ in range(_FLAT_SHADES):
         shade = int(np.where(is_flat, 0, counts).argmax())
-        is_flat[max(shade - _SHADE_SPREAD, 0) : shade + _SHADE_SPREAD + 1] = True
+        is_flat[max(shade - spread, 0) : shade + spread + 1] = True
+        shares.append(counts[is_flat].sum() / brightness.size)
+    if shares[0] < 0.2:
+        return False
     is_other = ~is_flat[brightness]
-    return bool(
-        min(mask.shape) > 32
-        and _solid_squares(is_other, 5) < 0.02 * is_other.sum()
-        and is_other.mean() < 0.75
-    )
+    return bool(shares[-1] > 0.95 or _solid_squares(is_other, 5) < 0.02 * is_other.sum())
 
 
-def _models(mask: Mask) -> Iterator[tuple[list[Places], float | None]]:
+def _models(mask: Mask, is_blurred: bool) -> Iterator[tuple[list[Places], float | None]]:
     """For each axis the places that must lie on the lattice; and a cell's side, if it has gaps."""
     for cells in (mask, ~mask):
         spans = [
@@ -59,7 +71,7 @@ def _models(mask: Mask) -> Iterator[tuple[list[Places], float | None]]:
         side = float(np.median(sides)) if len(sides) > 2 else 0
         if side >= _LEAST_SIDE and np.abs(sides - side).max() <= 1 + side // 16:
             yield [each.mean(axis=1) for each in spans], side
-    edges = [_merged(_edges(mask, axis)) for axis in (0, 1)]
+    edges = [_merged_edges(mask, axis, 5 if is_blurred else 3) for axis in (0, 1)]
     if all(map(len, edges)) or any(len(each) > 1 for each in edges):
         yield edges, None
 
@@ -69,11 +81,13 @@ def _edges(mask: Mask, axis: int) -> Places:
     return np.flatnonzero(np.diff(mask, axis=axis).any(axis=1 - axis)).astype(np.float64) + 1
 
 
-def _merged(edges: Places) -> Places:
-    """A blurred edge is found a pixel further on in some rows than in others."""
-    groups = np.split(edges, np.flatnonzero(np.diff(edges) > 1) + 1)
-    is_sharp = all(len(group) <= 3 for group in groups)
-    return np.array([group.mean() for group in groups if len(group)]) if is_sharp else edges
+def _merged_edges(mask: Mask, axis: int, widest: int) -> Places:
+    """A blurred edge is found a pixel or two further on in some rows, as round its corners."""
+    edges, counts = _edges(mask, axis), np.diff(mask, axis=axis).sum(axis=1 - axis)
+    groups = np.split(edges, np.flatnonzero(np.diff(edges) > 1) + 1) if len(edges) else []
+    if any(len(group) > widest for group in groups):
+        return edges
+    return np.array([np.average(each, weights=counts[each.astype(int) - 1]) for each in groups])
 
 
 def _fit(
@@ -134,17 +148,27 @@ def _is_even(mask: Mask, brightness: Shades, centres: Centres, reach: float) -> 
             return False
     shades = brightness[np.ix_(*centres)].astype(int)
     low, high = shades.min(), shades.max()
-    has_third_shade = (np.minimum(shades - low, high - shades) > (high - low) / 4).any()
+    has_third_shade = (np.minimum(shades - low, high - shades) > (high - low) / 8).any()
     return bool(cells.any() and not has_third_shade and not _is_blocky(cells))
 
 
 def _is_blocky(mask: Mask) -> bool:
     """Whether its shapes are three or more pixels thick, with straight sides along the axes."""
     ink = np.pad(mask if mask.mean() <= 0.5 else ~mask, 1)
-    across, down = np.diff(ink, axis=1), np.diff(ink, axis=0)
-    outline, corners = across.sum() + down.sum(), np.diff(across, axis=0).sum()
+    corners, outline = _corners_and_outline(ink)
     is_thick = _solid_squares(ink, _LEAST_SIDE) > 0.2 * ink.sum()
     return bool(is_thick and 4 < corners < 0.3 * outline)
+
+
+def _is_stretched(cells: Mask) -> bool:
+    """Whether no shape is one cell thin along an axis, as when oblong cells fit a finer lattice."""
+    gaps = (np.diff(_edges(cells, axis)) for axis in (0, 1))
+    return any(len(each) > 2 and each.min() > 1 for each in gaps)
+
+
+def _corners_and_outline(mask: Mask) -> tuple[int, int]:
+    across, down = np.diff(mask, axis=1), np.diff(mask, axis=0)
+    return int(np.diff(across, axis=0).sum()), int(across.sum() + down.sum())
 
 
 def _solid_squares(mask: Mask, side: int) -> int:
