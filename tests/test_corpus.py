@@ -2,6 +2,7 @@
 
 import csv
 import json
+import warnings
 import zipfile
 
 import pytest
@@ -80,3 +81,19 @@ def test_files_as_people_save_paste_or_break_them(corpus):
         world = lg.World(lg.load(path))
         expected = row["rule"], *(int(row[name]) for name in ("population", "width", "height"))
         assert (str(world.rule), *measures(world)) == expected, row["file"]
+
+
+def test_files_as_students_programs_write_them(corpus):
+    rows = table(corpus / "typed-inputs" / "expected.tsv")
+    assert len(rows) == 24
+    for row in rows:
+        path = corpus / "typed-inputs" / row["file"]
+        with warnings.catch_warnings(record=True, action="always") as notes:
+            try:
+                world = lg.World(lg.load(path))
+                found = "noted" if notes else "reads", str(world.rule), str(world.population)
+            except lg.FormatError as error:
+                found = "refused" if row["file"] in str(error) else error
+        outcome, cells = row["outcome"], (row["rule"], row["population"])
+        right = {"refused": ["refused"], "either": ["refused", ("reads", *cells)]}
+        assert found in right.get(outcome, [(outcome, *cells)]), row["file"]

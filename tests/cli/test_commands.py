@@ -28,7 +28,7 @@ def test_run_prints_json(command):
 def test_run_prints_a_summary_and_a_picture(command):
     _, out, _ = command("run", "-", "-g", "2^2", stdin="!Name: [b]\x1b[2J\n.O\n..O\nOOO")
     assert out.startswith("[b]\\x1b[2J\ngeneration 4: 5 cells in 3 x 3 at (1, 1)\n")
-    assert out.endswith("\n.*.\n..*\n***\n")
+    assert out.endswith("\n_*_\n__*\n***\n")
 
 
 def test_a_saved_run_goes_on_where_it_stopped(command):

@@ -26,6 +26,11 @@ _SPELLING_STARTS = (
     r"map[a-z0-9+/]{22}",
 )
 _SPELLING = re.compile(rf"(?:{'|'.join(_SPELLING_STARTS)})[\w,.+*/:=-]*+", re.IGNORECASE)
+_DIGITS = re.compile(r"[0-8]*+/[0-8]*+(?:/[0-9]++)?")
+_DATE = re.compile(
+    r"(?:[0-2]?[0-9]|3[01])/(?:[0-2]?[0-9]|3[01])(?:/[0-9]{2})?|[0-9]{4}/[0-9]{2}/[0-9]{2}"
+)
+_MAY_BE_A_RULE = re.compile("/|[a-z]{3}|^w[0-9]", re.IGNORECASE)
 _ORDER = re.compile(r"Update order: (in-place|random)(?:, seed ([0-9]{1,1001}))?")
 _MAX_TITLE = 200
 
@@ -117,7 +122,7 @@ class Header:
 
     def read_title(self, text: str, line: int) -> None:
         """Take in a line of prose. A rule that it gives is never dropped in silence."""
-        if self._read_rule_line(text.strip().rstrip(",;"), line):
+        if self._read_rule_line(text.strip("!,; \t"), line):
             return
         self.comments.append(text.strip())
         if given := _RULE_IN_PROSE.search(text):
@@ -169,27 +174,25 @@ class Header:
         ).placed()
 
     def _read_rule_line(self, text: str, line: int) -> bool:
-        """Whether the line is nothing but a rule. A bare name, or bare digits, must come first."""
+        """Whether the line is nothing but a rule. What may be a name or a date must come first."""
         labelled = _RULE_LINE.fullmatch(text)
+        is_digits = bool(_DIGITS.fullmatch(text) and not _DATE.fullmatch(text))
+        is_title = not (self.comments or self.name) and _MAY_BE_A_RULE.search(text)
         for given in [text, *([labelled[1]] if labelled else [])]:
             if _SPELLING.fullmatch(given):
                 self.read_rule(given, line)
                 return True
-            is_title = not (self.comments or self.name) and re.search(
-                "/|[a-z]{3}|^w[0-9]", text, re.IGNORECASE
-            )
-            if (labelled or is_title) and len(given) < _MAX_TITLE and (rule := self._known(given)):
+            if (labelled or is_digits or is_title) and (rule := self._known(given)):
                 self.read_rule(given, line)
-                if not (labelled or self.chosen_rule or rule == LIFE):
-                    self.notes.append(
-                        Note(f"its title {quoted(text)} is taken for the rule {rule.label}")
-                    )
+                if not (labelled or is_digits or self.chosen_rule or rule == LIFE):
+                    note = f"its title {quoted(text)} is taken for the rule {rule.label}"
+                    self.notes.append(Note(note))
                 return True
         return False
 
     def _known(self, text: str) -> Rule | None:
         with suppress(LifeError):
-            return self.finder.named(split_board(text)[0])
+            return self.finder.named(split_board(text)[0]) if len(text) < _MAX_TITLE else None
         return None
 
     def _take_order(self) -> Order:

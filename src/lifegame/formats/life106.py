@@ -34,7 +34,9 @@ def read(text: str, header: Header) -> Pattern:
     text = chosen_part(text, later_matches(_START, text), header)
     above, below = _START.split(text)
     for number, title in enumerate(above.split("\n"), start=1):
-        if title.lstrip().startswith("#"):
+        if title.startswith("# "):
+            header.read_comment(title[2:].strip(), number)
+        elif title.lstrip().startswith("#"):
             _read_hash_line(title.strip(), number, header)
         elif title.strip():
             header.read_title(title, number)

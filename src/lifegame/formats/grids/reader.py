@@ -74,7 +74,8 @@ def _under_size(rows: list[Line], read_rows: Callable[[list[Line]], Grid], heade
         except FormatError as error:
             del header.notes[notes:]
             if not any(are_like_rows) and max(numbers) > 1:
-                mismatch = mismatch or error
+                mismatch = error
+                break
     has_more_states = header.final_rule and header.final_rule.states > 2
     if mismatch and not (has_more_states or header.format in ("picture", "table")):
         raise mismatch
