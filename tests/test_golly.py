@@ -1,5 +1,8 @@
 """The whole, from file to file, beside bgolly."""
 
+import warnings
+import zipfile
+
 import numpy as np
 import pytest
 from support import GOLLYS_FAMILIES, at_origin, bgolly, random_rule, soup_for
@@ -147,3 +150,45 @@ def test_golly_opens_our_files_in_the_same_place(golly, tmp_path, ending, board)
     lg.save(soup, path := tmp_path / f"in.{ending}")
     theirs = bgolly(path, 16, tmp_path / "out.mc", "HashLife")
     assert theirs == lg.World(soup).advance(16).snapshot()
+
+
+@pytest.mark.parametrize("ending", ["rle", "mc", "cells", "txt", "lif"])
+def test_golly_opens_every_text_format_whatever_its_comments(golly, tmp_path, ending):
+    words = ("3o$ " * 5400, "o" * 21600, "\N{SNOWMAN}" * 9000)
+    soup = lg.Pattern.random(20, 15, 0.2, seed=1).replace(name=words[0], comments=words)
+    lg.save(soup, path := tmp_path / f"in.{ending}")
+    assert at_origin(bgolly(path, 0, tmp_path / "out.rle", "HashLife")) == at_origin(soup)
+
+
+@pytest.mark.parametrize(
+    "text", ["!\n12.O\n13.O2.3O\n\n11.3O\n", "x = 2, y = 2, h = 5, v = 7\n2o$o!"]
+)
+def test_old_forms_read_as_in_golly(golly, tmp_path, text):
+    (path := tmp_path / "in.txt").write_text(text)
+    assert_matches(path, 0, tmp_path)
+
+
+@pytest.mark.parametrize("name", ["Calcyman-primer", "factorize-84", "NoTimeAtAll-demo", "Flow6"])
+def test_gollys_zips(golly, tmp_path, name):
+    with zipfile.ZipFile(path := next(golly.rglob(f"{name}.zip"))) as archive:
+        archive.extractall(tmp_path)
+        first = next(each for each in archive.namelist() if each.endswith((".rle", ".mc")))
+    theirs = bgolly(tmp_path / first, 64, tmp_path / "out.rle", "RuleLoader", tmp_path)
+    ours = lg.World(lg.load(path, pick=1)).advance(64).snapshot()
+    assert at_origin(ours) == at_origin(theirs)
+
+
+def test_an_installed_gollys_rules_are_found(golly):
+    assert lg.Rule("Langtons-Loops") == lg.Rule(golly / "Rules" / "Langtons-Loops.rule")
+
+
+def test_b0_on_a_finite_board_is_said_to_differ_because_it_does(golly, tmp_path):
+    glider = lg.pattern("glider").replace(rule="B0123478/S01234678", board="torus:20x20")
+    with pytest.warns(lg.LifeWarning, match="Golly runs it differently"):
+        lg.save(glider, path := tmp_path / "in.rle")
+    with pytest.warns(lg.LifeWarning, match="Golly runs it differently"):
+        ours = lg.World(lg.load(path)).advance(4)
+    with warnings.catch_warnings(action="ignore"):
+        theirs = bgolly(path, 4, tmp_path / "out.rle")
+    assert ours.snapshot() == lg.World(glider).advance(4).snapshot()
+    assert theirs.population == 5 != ours.population

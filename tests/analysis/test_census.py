@@ -245,6 +245,12 @@ def test_a_checkpoint_of_version_1_opens(tmp_path):
     assert lg.census(30, checkpoint=path) == lg.census(30, seed=4)
 
 
+def test_a_checkpoint_opens_under_another_spelling_of_its_rule(tmp_path):
+    (path := tmp_path / "old.json").write_text(VERSION_1.replace("B3/S23", "23/3"))
+    assert "23/3" in path.read_text()
+    assert lg.census(30, checkpoint=path) == lg.census(30, seed=4)
+
+
 def test_the_table_the_files_and_a_soup(command):
     outputs = [word for name in ("a.csv", "a.json", "a.png") for word in ("-o", name)]
     status, out, _ = command("census", "--soups", 300, "--seed", 1, *outputs)

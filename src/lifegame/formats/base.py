@@ -16,8 +16,8 @@ from lifegame.rules import LIFE
 
 MAX_FILE_BYTES = 10**9
 MAX_WRITTEN_CELLS = 4 * 10**8
-_MAX_COMMENT = 4000
-"""Characters, of up to four bytes. Golly takes whatever is past 20,000 bytes for cells."""
+_MAX_COMMENT = 2000
+"""Characters, of up to four bytes. Golly takes whatever is past 10,000 bytes for cells."""
 
 Content = TypeVar("Content", str, bytes)
 _LINE = re.compile(r"^.*$", re.MULTILINE)

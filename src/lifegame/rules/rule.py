@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from lifegame.errors import RuleError, quoted
+from lifegame.errors import LifeError, RuleError, quoted
 from lifegame.paths import FilePath, as_path
 from lifegame.rules import blockwise, classics, elementary, functions, larger, rulefile, species
 from lifegame.rules.functions import Function, Neighbourhood, Takes
@@ -162,7 +162,7 @@ class RuleFinder(NamedTuple):
         if spelt:
             yield from (each for each in self._files_for(spelt) if isinstance(each, Palette))
             yield spelt
-        yield from (rulefile.parse(unpack()) for unpack in _called(name, self.packed))
+        yield from self._unpacked(name)
         yield from _files_called(name, self.folders)
         if (spelling := spelling_of(name)) and (
             known := classics.parse(spelling) or _spelt(spelling)
@@ -175,9 +175,15 @@ class RuleFinder(NamedTuple):
         name = rule.spelling.replace("/", "_")
         if name == rulefile.name_in(self.embedded):
             yield rulefile.parse(self.embedded)
-        yield from (rulefile.parse(unpack()) for unpack in _called(name, self.packed))
+        yield from self._unpacked(name)
         paths = (folder / f"{name}.rule" for folder in self.folders)
         yield from map(rulefile.load, filter(os.path.isfile, paths))
+
+    def _unpacked(self, name: str) -> list[RuleFile | Palette]:
+        try:
+            return [rulefile.parse(unpack()) for unpack in _called(name, self.packed)]
+        except LifeError as error:
+            raise error.within(f"{name}.rule") from None
 
 
 def as_rule(rule: RuleLike) -> Rule:

@@ -55,7 +55,7 @@ class _Table:
             raise RuleError(
                 "n_states: and neighborhood: must come before variables and transitions"
             )
-        elif variable := re.fullmatch(r"var\s++([^\s=]++)\s*+=?\s*+\{?([^{}]*+)\}?", line):
+        elif variable := re.fullmatch(r"var\s++([^\s={]++)\s*+=?\s*+\{?([^{}]*+)\}?", line):
             self._variables[variable[1]] = self._choices(variable[2])
         else:
             self._read_transition(line)
