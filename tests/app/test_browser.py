@@ -210,6 +210,10 @@ def test_opening_by_dialog_and_drop_and_names_stay_text(open_app, tmp_path):
     tab.shows(toast=re.compile("^<i>.rle, line 2"), population="4")
     drop("blinker.cells", "OOO")
     tab.shows(population="3")
+    drop("either.csv", "4,4\n4,5\n5,4\n5,5")
+    tab.press("A list of positions")
+    tab.shows(population="4")
+    expect(tab.page.locator("#choice")).to_be_hidden()
 
 
 def test_saving_a_pattern_a_picture_a_gif_and_a_video(open_app):

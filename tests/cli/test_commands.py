@@ -51,6 +51,24 @@ def test_convert(command):
 
 
 @pytest.mark.filterwarnings("default")
+@pytest.mark.parametrize(
+    "line", ["run {} -g 0", "identify {}", "convert {} -", "render {} -o a.png"]
+)
+def test_a_message_names_the_option_that_settles_a_file(command, line):
+    Path("either.csv").write_text("4,4\n4,5\n5,4\n5,5\n")
+    Path("two.rle").write_text("x = 1, y = 1\no!\nx = 2, y = 2\n2o$2o!")
+    status, _, err = command(*line.format("either.csv").split())
+    assert (status, "--format table or --format positions" in err) == (1, True)
+    assert command(*line.format("either.csv --format positions").split())[0] == 0
+    status, _, err = command(*line.format("two.rle").split())
+    assert (status, "holds 2 patterns" in err) == (0, True)
+    status, _, err = command(*line.format("two.rle --pick 2").split())
+    assert (status, "holds 2 patterns" in err) == (0, False)
+    assert "downloads nothing" in command(*line.format("https://example.org/a.rle").split())[2]
+    assert "built-in pattern" in command(*line.format("glider --format gif").split())[2]
+
+
+@pytest.mark.filterwarnings("default")
 def test_convert_says_what_it_drops(command):
     status, _, err = command("convert", "bo$2bo$3o!", "out.txt", "--rule", "HighLife")
     assert (status, Path("out.txt").read_text()) == (0, ".*.\n..*\n***\n")

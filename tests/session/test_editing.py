@@ -167,6 +167,29 @@ def test_a_rule_file_serves_the_patterns_that_follow_it():
     assert (str(desk.world.rule), desk.world.population, desk.status["name"]) == ("Fill", 5, "dot")
 
 
+def test_a_file_of_two_readings_changes_nothing_until_one_is_chosen():
+    desk = Desk(lg.pattern("block"))
+    desk.open_file(name="a.csv", data=b"1,0\n2,1\n0,2\n1,2\n2,2")
+    assert desk.status["choice"][1:] == ["A table of states", "A list of positions"]
+    assert desk.cells == lg.pattern("block")
+    desk.settle(label="A list of positions")
+    assert (desk.cells, desk.status["choice"]) == (GLIDER, None)
+
+
+def test_the_patterns_of_a_pasted_post_can_be_gone_through():
+    desk = Desk()
+    desk.paste(data=b"x = 1, y = 1\no!\nand\nx = 2, y = 1\n2o!\nand\nx = 3, y = 1\n3o!")
+    for label, population, options in [
+        ("Next", 2, ["Previous", "Next"]),
+        ("Next", 3, ["Previous"]),
+        ("Previous", 2, ["Previous", "Next"]),
+    ]:
+        desk.settle(label=label)
+        assert (desk.world.population, desk.status["choice"][1:]) == (population, options)
+    desk.settle()
+    assert (desk.world.population, desk.status["choice"]) == (2, None)
+
+
 def test_a_new_rule_or_board_keeps_what_it_can_and_says_what_it_cannot():
     desk = Desk([[1, 2, 0, 1]], rule="/2/3")
     desk.rule(text="Life")
