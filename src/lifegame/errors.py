@@ -27,7 +27,7 @@ class FormatError(LifeError):
     """Text that is no pattern, or a pattern that a format cannot hold."""
 
     def __init__(self, message: str, line: int | None = None) -> None:
-        super().__init__(message if line is None else f"line {line}: {message}")
+        super().__init__(f"line {line}: {message}" if line else message)
 
 
 class FileError(LifeError):

@@ -173,6 +173,8 @@ def test_of_two_readings_the_message_names_both(text, populations):
         ("x,y,on\n1,1,0\n2,2,1", "'on' may say which cells are alive"),
         ("x,y,state\n1,1,1\n1,1,2", "line 3: the cell .* another state"),
         ("x,y\n1,1\n1.5,2", "line 3: '1.5' is not a position"),
+        ("x,y,state\n1,1,\n2,2,", "'state' is empty"),
+        ('{"grid": [[0, 1],\n[1, null]]}', "^'null' is not a state"),
         ("x,y\n1,1\n2", "line 3: this row does not have the columns"),
         ('{"width": 3, "height": 3}', "holds no grid"),
         ('{"grid": [[0, 1],\n[1, 0]', "line 2: this JSON is damaged"),

@@ -116,9 +116,9 @@ class Header:
                 self.rule = self.chosen_rule or self.finder.named(spelling)
         except LifeError as error:
             # A fault inside an embedded rule has its own line.
-            raise (
-                error if str(error).startswith("line ") else type(error)(f"line {line}: {error}")
-            ) from None
+            if not line or str(error).startswith("line "):
+                raise
+            raise type(error)(f"line {line}: {error}") from None
 
     def read_title(self, text: str, line: int) -> None:
         """Take in a line of prose. A rule that it gives is never dropped in silence."""

@@ -75,6 +75,7 @@ def _from_json(text: str, line: int, header: Header) -> Nested:
         raise FormatError(
             "this JSON holds no grid, which is a list of rows, and no positions", line
         )
+    line = 0 if "\n" in text else line  # The parser does not say where a value stood.
     key, items, beside = header.choose(grids, [key for key, _, _ in grids])
     if isinstance(name := beside.get("name"), str):
         header.name = name

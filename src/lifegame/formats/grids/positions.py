@@ -80,6 +80,8 @@ def _axes_in(names: list[str]) -> tuple[int, int] | None:
 def _state_column(names: list[str], axes: tuple[int, int], rows: list[Row]) -> int | None:
     """Other columns are passed over, unless they may say which of the cells are alive."""
     state = next((names.index(name) for name in _STATES if name in names), None)
+    if state is not None and rows and not any(fields[state] for _, fields in rows):
+        raise FormatError(f"the column {quoted(names[state])} is empty: fill it in or delete it")
     for column, name in enumerate(names):
         if column in (*axes, state) or name in _INDICES:
             continue
