@@ -78,6 +78,8 @@ def separator_of(lines: Iterable[Line]) -> str | None:
 def fields_of(text: str, separator: str) -> list[str]:
     if separator == " ":
         return text.split()
+    if '"' not in text:  # The same, and several times as fast.
+        return list(map(str.strip, text.split(separator)))
     try:
         rows = csv.reader([text], delimiter=separator, skipinitialspace=True)
         return [field.strip() for field in next(rows, [])]

@@ -107,4 +107,7 @@ def _coordinate(field: str, line: int) -> int:
 
 
 def _without_trailing(fields: list[str]) -> list[str]:
-    return fields[: max((index + 1 for index, field in enumerate(fields) if field), default=0)]
+    end = len(fields)
+    while end and not fields[end - 1]:
+        end -= 1
+    return fields[:end]

@@ -167,9 +167,11 @@ def _without_banner(rows: list[Line], words: list[Line], header: Header) -> list
     titles = {line.number for line in words if not line.text.startswith("!")}
     first = [row for row in rows[:_MAX_DOUBTFUL] if _RULED_LINE.fullmatch(row.text)]
     ruled = [row for row in first if {row.number - 1, row.number + 1} & titles]
+    if not ruled:
+        return rows
     others = [row for row in rows if row not in ruled]
     cells = [row for row in others if row.text.strip() and not sizes_in(row.text)]
-    if not (ruled and cells) or ruled[-1].number > cells[0].number:
+    if not cells or ruled[-1].number > cells[0].number:
         return rows
     mark, marks = ruled[0].text.strip()[0], set().union(*(row.text for row in cells))
     kind = LIVE_MARKS if mark in LIVE_MARKS else DEAD_MARKS
