@@ -4,7 +4,7 @@ import io
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.cbook import get_sample_data
 from matplotlib.figure import Figure
@@ -141,3 +141,36 @@ def test_a_dark_portrait_does_too():
 def test_any_picture_can_be_read_a_pixel_a_cell():
     drawing = paper(GLIDER.to_numpy((-1, -1, 5, 5)).repeat(10, 0).repeat(10, 1))
     assert lg.parse(file_of(drawing), format="pixels").population == 500
+
+
+@pytest.mark.parametrize("is_ground_black", [True, False])
+@settings(max_examples=10 * settings().max_examples)
+@given(seed=seeds, margin=st.integers(1, 12))
+def test_a_bitmap_of_small_objects_is_no_enlargement(is_ground_black, seed, margin):
+    rng = np.random.default_rng(seed)
+    objects = [lg.pattern(name) for name in ("blinker", "toad", "block", "glider", "tub")]
+    objects += [lg.parse("10o!"), lg.parse("o!")]
+    pattern = lg.Pattern()
+    for x, y in 12 * np.unique(rng.integers(0, 3, (rng.integers(1, 5), 2)), axis=0):
+        pattern |= objects[rng.integers(len(objects))].shift(int(x), int(y))
+    cells = np.pad(pattern.to_numpy() > 0, margin + 1)
+    assert cells_or_none(file_of(paper(cells ^ is_ground_black))) == at_origin(pattern)
+
+
+@pytest.mark.parametrize(
+    ("shape", "colour", "lines", "result"),
+    [("rectangle", "yellow", "black", GLIDER), ("ellipse", "black", None, None)],
+)
+def test_cells_as_a_students_program_draws_them(shape, colour, lines, result):
+    pen = ImageDraw.Draw(screen := Image.new("RGB", (201, 201), "white"))
+    for x, y in GLIDER.shift(3, 3):
+        getattr(pen, shape)([20 * x, 20 * y, 20 * x + 19, 20 * y + 19], colour)
+    for place in range(0, 201, 20) if lines else ():
+        pen.line([place, 0, place, 200], lines)
+        pen.line([0, place, 200, place], lines)
+    assert cells_or_none(file_of(screen)) == result
+
+
+def test_a_dense_grid_in_black_and_white_is_not_inverted_either():
+    soup = lg.Pattern.random(30, 30, 0.7, seed=1).to_numpy()
+    assert cells_or_none(file_of(paper(soup.repeat(8, 0).repeat(8, 1)))) is None

@@ -32,6 +32,8 @@ def unpacked(data: bytes, header: Header) -> bytes:
     data = _gunzipped(data)
     if data.startswith(_ZIP):
         data = _gunzipped(_from_zip(data, header))
+    if data[4:8] == b"ftyp" or data.startswith(b"\x1a\x45\xdf\xa3"):
+        raise FormatError("this is a video, or a picture of a kind that lifegame does not read")
     for signature, kind in _OTHERS.items():
         if data.startswith(signature):
             raise FormatError(f"this is {kind}: unpack the pattern first")

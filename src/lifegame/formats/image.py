@@ -29,6 +29,7 @@ _SIGNATURE = re.compile(
 )
 _SMALL = 25  # So few cells, cropped close, may well be mostly alive.
 _MOST = 0.6
+_NOISE = 16
 
 
 def recognises(data: bytes) -> bool:
@@ -72,6 +73,8 @@ def read(data: bytes, header: Header) -> Pattern:
         brightness = np.where(is_opaque, brightness, np.uint8(lightest))
         cells = _cells_in(is_dark, brightness, header)
         is_dark, is_enlarged = is_dark[cells], cells is not ...
+        if is_enlarged and np.ptp(shades := brightness[cells]) > _NOISE:
+            is_dark = shades <= (int(shades.min()) + int(shades.max())) // 2  # Lines may be darker.
         is_photograph = not is_enlarged and lattice.has_many_shades(brightness)
         may_be_a_screen = is_grey or lightest < 255 or is_photograph
         live = is_dark
@@ -127,8 +130,8 @@ def _is_light_alive(
     else:
         is_light_alive = bool(share > _MOST and is_dark.size > _SMALL)
         # On white paper, ink of one colour may well be most of it.
-        is_even = is_enlarged and is_dark.size > _SMALL and share > 0.5
-        is_unsure = not may_be_a_screen if is_light_alive else is_even
+        is_unsure = is_light_alive and not may_be_a_screen
+        is_unsure |= bool(is_enlarged and is_dark.size > _SMALL and share > 0.5)
     if is_unsure:
         raise AmbiguousError.between(
             "either its dark or its light cells could be alive", "dark", "light"
@@ -142,6 +145,8 @@ def _rim(mask: Mask) -> Mask:
 
 def _extent(mask: Mask) -> tuple[slice, slice]:
     rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    if not len(rows):
+        return slice(None), slice(None)
     return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
 
 

@@ -26,6 +26,8 @@ def cell_centres(mask: Mask, brightness: Shades) -> Centres | None:
     is_blurred = has_many_shades(brightness)
     for marks, side in _models(mask, is_blurred):
         if (fit := _fit(marks, side, mask.shape)) and _is_even(mask, brightness, *fit):
+            if not side and np.ptp(mask[np.ix_(*fit[0])].view(np.uint8)) == 0:
+                continue  # The shapes lie between the centres.
             is_exact = not is_blurred and len(set(np.concatenate([*map(np.diff, fit[0])]))) < 2
             return fit[0] if is_exact or not _is_stretched(mask[np.ix_(*fit[0])]) else None
     return None
@@ -38,7 +40,7 @@ def has_many_shades(brightness: Shades) -> bool:
 def is_drawn_large(mask: Mask, brightness: Shades) -> bool:
     """Whether it is a figure or a screenshot, and so neither a photograph nor a bitmap of cells."""
     if not has_many_shades(brightness):
-        return _is_blocky(mask)
+        return _is_blocky(mask) or _is_dotted(mask)
     if min(mask.shape) <= 32:
         return False
     corners, outline = _corners_and_outline(mask)
@@ -69,9 +71,14 @@ def _models(mask: Mask, is_blurred: bool) -> Iterator[tuple[list[Places], float 
         # One that is cut off by the picture's edge is shorter.
         sides = np.concatenate([np.diff(each).ravel() for each in spans])
         side = float(np.median(sides)) if len(sides) > 2 else 0
-        if side >= _LEAST_SIDE and np.abs(sides - side).max() <= 1 + side // 16:
+        if side < _LEAST_SIDE or np.abs(sides - side).max() > 1 + side // 16:
+            continue
+        # Small objects in a bitmap line up like this too, but they are not solid.
+        if _solid_squares(cells, _LEAST_SIDE) >= 0.7 * cells.sum() * (1 - 2 / side) ** 2:
             yield [each.mean(axis=1) for each in spans], side
-    edges = [_merged_edges(mask, axis, 5 if is_blurred else 3) for axis in (0, 1)]
+    # In a bitmap of cells, edges that are a pixel apart are not one.
+    widest = 5 if is_blurred else 3 if _is_thick(mask, 5) else 1
+    edges = [_merged_edges(mask, axis, widest) for axis in (0, 1)]
     if all(map(len, edges)) or any(len(each) > 1 for each in edges):
         yield edges, None
 
@@ -105,7 +112,7 @@ def _fit(
     for places, length in zip(marks, shape, strict=True):
         middle = (_phase(places, pitch) if len(places) else 0) + (0 if side else pitch / 2)
         centres.append(np.arange(middle % pitch, length, pitch).astype(np.intp))
-    return (centres[0], centres[1]), (side or pitch) / 4
+    return ((centres[0], centres[1]), (side or pitch) / 4) if all(map(len, centres)) else None
 
 
 def _pitch(marks: list[Places], nearest: float) -> float | None:
@@ -148,16 +155,29 @@ def _is_even(mask: Mask, brightness: Shades, centres: Centres, reach: float) -> 
             return False
     shades = brightness[np.ix_(*centres)].astype(int)
     low, high = shades.min(), shades.max()
-    has_third_shade = (np.minimum(shades - low, high - shades) > (high - low) / 8).any()
-    return bool(cells.any() and not has_third_shade and not _is_blocky(cells))
+    has_third_shade = (np.minimum(shades - low, high - shades) > max(high - low, 64) / 8).any()
+    return not (has_third_shade or _is_blocky(cells))
 
 
 def _is_blocky(mask: Mask) -> bool:
     """Whether its shapes are three or more pixels thick, with straight sides along the axes."""
-    ink = np.pad(mask if mask.mean() <= 0.5 else ~mask, 1)
-    corners, outline = _corners_and_outline(ink)
-    is_thick = _solid_squares(ink, _LEAST_SIDE) > 0.2 * ink.sum()
-    return bool(is_thick and 4 < corners < 0.3 * outline)
+    corners, outline = _corners_and_outline(np.pad(_ink(mask), 1))
+    return 4 < corners < 0.3 * outline and _is_thick(mask, _LEAST_SIDE)
+
+
+def _is_dotted(mask: Mask) -> bool:
+    """Whether it is several thick shapes side by side, as cells that are drawn as discs are."""
+    profiles = (_ink(mask).sum(axis=axis) for axis in (0, 1))
+    humps = max(np.diff(np.pad(each > 0.45 * each.max(), 1)).sum() // 2 for each in profiles)
+    return bool(humps > 1 and _is_thick(mask, 5))
+
+
+def _is_thick(mask: Mask, side: int) -> bool:
+    return bool(_solid_squares(ink := _ink(mask), side) > 0.15 * ink.sum())
+
+
+def _ink(mask: Mask) -> Mask:
+    return mask if mask.mean() <= 0.5 else ~mask
 
 
 def _is_stretched(cells: Mask) -> bool:
