@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 LIVE_MARKS = "Oo*#Xx@+1\u2588\u2593\u25a0\u25aa\u25cf\u25fc\u2b1b\u2022"
@@ -12,10 +12,17 @@ SEPARATORS = ";\t,|"
 NUMBER = re.compile(r"[-+]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]++)(?:e[-+]?[0-9]++)?", re.IGNORECASE)
 
 _LETTERS = re.compile(r"[^\W\d_]++")
-_NO_WORD = re.compile(r"[oxb]++|e|true|false|nan?|null|inf", re.IGNORECASE)
-_SPREADSHEET_ERROR = re.compile(r"#(?:[A-Z/0]++[!?]|N/A)\s*+(?:[,;|0-9-]|$)", re.IGNORECASE)
-_HASH_ROW = re.compile(r"#[,;\t].*|[#._-]++[^\s#._-][#._-]++")
-_SIZE = re.compile(r'"?([1-9][0-9]{0,8})"?(?:[\s,;xX\u00d7]++"?([1-9][0-9]{0,8})"?)?[\s,;]*+')
+_NO_WORD = re.compile(r"[ox]++|[ob]++|e|true|false|nan?|null|inf", re.IGNORECASE)
+_SPREADSHEET_ERROR = re.compile(
+    r"#(?:[\w/\u00a1\u00bf]++[!?]|N/[AD]|NV)\s*+(?:[,;|0-9#-]|$)", re.IGNORECASE
+)
+_HASH_ROW = re.compile(
+    r"#[,;\t].*|[#._-]++[^\s#._-][#._-]++"  # A picture's row, perhaps with a slip in it.
+    r"|#(?: #)*+ 0(?: [#0])*+"
+    r"|#[^\s,;]{2,}+[,;\t]-?[0-9.]++(?:[,;\t].*)?"  # Such as a colour, and then a position.
+)
+_SIDE, _BY = r'"?([1-9][0-9]{0,8})"?', r"[\s,;xX\u00d7]++"
+_SIZE = re.compile(rf"{_SIDE}(?:{_BY}{_SIDE}(?:{_BY}{_SIDE})?)?[\s,;]*+")
 
 
 class Line(NamedTuple):
@@ -26,6 +33,20 @@ class Line(NamedTuple):
 class Row(NamedTuple):
     number: int
     fields: list[str]
+
+
+class Nested(NamedTuple):
+    names: list[str]
+    rows: list[Row]
+    is_positions: bool
+    """Its form says so: pairs in parentheses, or a key such as "alive"."""
+    is_picture: bool = False
+    """Its one row holds the lines of a picture."""
+
+
+def is_drawn(value: object) -> bool:
+    """Whether it is a string that draws a row of cells."""
+    return isinstance(value, str) and bool(re.fullmatch(r"[._ Oo*#Xx-]{2,}+|[01]{3,}+", value))
 
 
 def is_blank(text: str) -> bool:
@@ -55,24 +76,26 @@ def is_spreadsheet_error(text: str) -> bool:
     return bool(_SPREADSHEET_ERROR.match(text.lstrip()))
 
 
-def sizes_in(text: str) -> list[int]:
+def sizes_in(text: str, may_have_a_third: bool = False) -> list[int]:
     """The one or two numbers of a line such as `10`, `3 4`, `4,3` or `10x10`."""
     size = _SIZE.fullmatch(text.strip())
-    return [int(number) for number in size.groups() if number] if size else []
+    is_size = size and (may_have_a_third or not size[3])
+    return [int(number) for number in size.groups() if number] if size and is_size else []
 
 
-def separator_of(lines: Iterable[Line]) -> str | None:
+def separator_of(lines: Sequence[Line]) -> str | None:
     """That of the first row that has several fields. A space stands for any blanks."""
     for _, text in lines:
+        # A tab may also be a picture's indent, or a slip at the end of its row.
+        inner = text if len(text.strip()) == 1 else text.strip("\t")
         for separator in SEPARATORS:
-            # A tab may also be a picture's indent.
-            if separator in (text.lstrip("\t") if len(text.strip()) > 1 else text):
+            if separator in inner:
                 return separator
         words = text.lower().split()
         is_numbers = all(NUMBER.fullmatch(word) or word in ("true", "false") for word in words)
         if words and is_numbers and (len(words) > 1 or re.match(r"[0-9]+\.[0-9]|[tf]", words[0])):
             return " "
-    return None
+    return "\t" if {"".join(set(text)) for _, text in lines} - {""} == {"\t"} else None
 
 
 def fields_of(text: str, separator: str) -> list[str]:

@@ -1,33 +1,29 @@
-"""Rows in brackets, as Python, NumPy, C and Mathematica write them, and JSON that holds some."""
+"""Rows in brackets, as Python, NumPy, C and Mathematica write them."""
 
-import json
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from itertools import chain, groupby, pairwise
 
 from lifegame.errors import FormatError, quoted
-from lifegame.formats.grids import positions
-from lifegame.formats.grids.lines import Line, Row
+from lifegame.formats.grids import json_objects
+from lifegame.formats.grids.lines import Line, Nested, Row, is_drawn
 from lifegame.formats.header import Header
 
-_ASSIGNMENT = r"(?:[\w \[\]]{1,60}=\s*+)?(?:[\w.]{0,20}(?:array|tensor)\()?"
+_ASSIGNMENT = (
+    r"(?:[\w \[\].:<>,*]{1,100}=\s*+)?(?:new \w++(?:\[[0-9]*+\])++\s*+)?"
+    r"(?:[\w.]{0,20}(?:array|tensor)\()?"
+)
 _START = re.compile(
-    rf"""\s*+{_ASSIGNMENT}[\[({{]\s*+(?:[\[({{"']|[-+]?[0-9.e]++\s*+(?:,|[0-9-]|[\]}}])|true|false|$)""",
+    rf"""\s*+{_ASSIGNMENT}[\[({{]\s*+(?:[\[({{"']|"""
+    r"""[-+]?[0-9.e]++\s*+(?:,|[0-9-]|[\]}])|true|false|//|# |$)""",
     re.IGNORECASE,
 )
+_REMARK = re.compile(r"//.*|(?<=[,\[\]{}])[ \t]++# .*")
 _ROW = re.compile(r"[\[({]([^\[\](){}]*+)[\])}]")
+_FIELD = re.compile(r"""["'][^"'\n]*+["']|[^\s,;]++""")
 _BETWEEN_ROWS = re.compile(r"[\s,;\[\](){}]*+(?:dtype=[\w.]++[\s)]*+)?")
-_LISTS_OF_CELLS = re.compile(r"(?:a?liv(?:e|ing)|position|coord|point).*", re.IGNORECASE)
-_MAX_DEPTH = 4
-
-
-class Nested(NamedTuple):
-    names: list[str]
-    rows: list[Row]
-    is_positions: bool
-    """Its form says so: pairs in parentheses, or a key such as "alive"."""
-    is_picture: bool = False
-    """Its one row holds the lines of a picture."""
+_NEXT_LIST = re.compile(
+    rf"[\]}}],?\s*+[\]}}][);]*+[^\S\n]*+\n()(?=\s*+{_ASSIGNMENT}[\[{{]\s*+[\[{{])"
+)
 
 
 def starts(text: str) -> bool:
@@ -39,84 +35,52 @@ def read(lines: list[Line], header: Header) -> Nested:
     by_number = dict(lines)
     text = "\n".join(by_number.get(n, "") for n in range(first, lines[-1].number + 1))
     if re.match(r'[\s\[]*+\{\s*+"[^"]*+"\s*+:', text):
-        return _from_json(text, first, header)
-    return _from_brackets(text, first)
+        return json_objects.read(text, first, header)
+    text = _REMARK.sub("", text)
+    starts = [0, *(match.end() for match in _NEXT_LIST.finditer(text)), len(text)]
+    start, end = header.choose(list(pairwise(starts)))
+    return _from_brackets(text[start:end], first + text.count("\n", 0, start))
 
 
 def _from_brackets(text: str, line: int) -> Nested:
-    rows, is_pairs = [], True
+    found: list[tuple[int, str]] = []
     start = re.match(rf"\s*+{_ASSIGNMENT}", text)
     end = start.end() if start else 0
     if sum(map(text.count, "[({")) != sum(map(text.count, "])}")):
         raise FormatError("the nested list is cut short: its brackets do not match", line)
     if re.search(r"[\[({]\s*+[\[({]\s*+[\[({]", text[end:]):
         raise FormatError("the nested list is more than rows of cells: give one grid", line)
+    is_nested = bool(re.search(r"[\[({]\s*+[\[({]", text[end:]))
     for row in [*_ROW.finditer(text, end), None]:
         between = text[end : row.start() if row else None]
         line += between.count("\n")
         if not _BETWEEN_ROWS.fullmatch(between):
             raise FormatError(f"{quoted(between.strip())} stands outside the rows of cells", line)
         if row:
-            fields = re.findall(r"""["'][^"'\n]*+["']|[^\s,]++""", row[1])
-            rows.append(Row(line, [field.strip("\"'") for field in fields]))
-            is_pairs &= row[0].startswith("(") and len(fields) == 2
+            found.append((line, row[0]))
             end, line = row.end(), line + row[0].count("\n")
+    rows = [Row(number, _fields_in(row[1:-1])) for number, row in found]
+    if len(rows) == 1 and not is_nested:
+        return _from_flat_list(*found[0])
+    if not is_nested and all(len(row.fields) < 2 for row in rows):  # [0][1][0]
+        by_line = groupby(rows, lambda row: row.number)
+        rows = [Row(n, ["".join(each.fields) for each in cells]) for n, cells in by_line]
+        return Nested([], rows, False)
+    is_pairs = all(row.startswith("(") for _, row in found) and {len(r.fields) for r in rows} == {2}
     return Nested([], rows, is_pairs)
 
 
-def _from_json(text: str, line: int, header: Header) -> Nested:
-    try:
-        value = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
-    except json.JSONDecodeError as error:
-        raise FormatError(f"this JSON is damaged: {error.msg}", line + error.lineno - 1) from None
-    except RecursionError:
-        raise FormatError("this JSON is nested too deeply", line) from None
-    if not (grids := list(_grids_in(value, "", {}, _MAX_DEPTH))):
-        raise FormatError(
-            "this JSON holds no grid, which is a list of rows, and no positions", line
-        )
-    line = 0 if "\n" in text else line  # The parser does not say where a value stood.
-    key, items, beside = header.choose(grids, [key for key, _, _ in grids])
-    if isinstance(name := beside.get("name"), str):
-        header.name = name
-    if rule := beside.get("rule"):
-        if not isinstance(rule, str):
-            raise FormatError('its "rule" is not text such as "B3/S23"', line)
-        header.read_rule(rule, line)
-    names = list(items[0]) if isinstance(items[0], dict) else []
-    if isinstance(items[0], str):
-        return Nested([], [Row(line, items)], False, True)
-    rows = [[item.get(name) for name in names] if names else item for item in items]
-    fields = [[each if isinstance(each, str) else json.dumps(each) for each in row] for row in rows]
-    is_positions = bool(_LISTS_OF_CELLS.fullmatch(key)) and all(len(row) == 2 for row in rows)
-    return Nested(
-        [name.lower() for name in names], [Row(line, row) for row in fields], is_positions
-    )
+def _from_flat_list(line: int, text: str) -> Nested:
+    """One pair of brackets holds a row, a picture's lines, or rows as MATLAB writes them."""
+    strings = re.findall(r"""["']([^"'\n]*+)["']""", text)
+    if len(strings) > 1 and all(map(is_drawn, strings)):
+        return Nested([], [Row(line, strings)], False, True)
+    rows = list(filter(None, map(_fields_in, re.split(r"[;\n]", text[1:-1]))))
+    if ";" not in text and len(set(map(len, rows))) != 1:  # It is one long row, wrapped.
+        rows = [list(chain(*rows))]
+    is_pair = text.startswith("(") and list(map(len, rows)) == [2]
+    return Nested([], [Row(line, fields) for fields in rows], is_pair)
 
 
-def _grids_in(
-    value: Any, key: str, beside: dict[str, Any], depth: int
-) -> Iterator[tuple[str, list[Any], dict[str, Any]]]:
-    """Each list of rows or of cells, with its key and the values that stand beside it."""
-    if isinstance(value, dict) and depth:
-        beside = beside | {name.lower(): each for name, each in value.items()}
-        for name, each in value.items():
-            yield from _grids_in(each, name, beside, depth - 1)
-    elif isinstance(value, list) and value and depth:
-        if all(map(_is_row, value)) or all(map(_is_cell, value)) or all(map(_is_drawn, value)):
-            yield key, value, beside
-        else:
-            for each in value:
-                yield from _grids_in(each, key, beside, depth - 1)
-
-
-def _is_row(value: Any) -> bool:
-    return isinstance(value, list) and not any(isinstance(each, list | dict) for each in value)
-
-
-def _is_cell(value: Any) -> bool:
-    return isinstance(value, dict) and positions.are_names([name.lower() for name in value])
-
-
-def _is_drawn(value: Any) -> bool:
-    return isinstance(value, str) and bool(re.fullmatch(r"[._ Oo*#Xx-]{2,}+|[01]{3,}+", value))
+def _fields_in(text: str) -> list[str]:
+    return [field.strip("\"' ") for field in _FIELD.findall(text)]
