@@ -175,6 +175,15 @@ def test_of_two_readings_the_message_names_both(text, populations):
         ("x,y\n1,1\n1.5,2", "line 3: '1.5' is not a position"),
         ("x,y,state\n1,1,\n2,2,", "'state' is empty"),
         ('{"grid": [[0, 1],\n[1, null]]}', "^'null' is not a state"),
+        ("0\t1\n#DIV/0!\t#DIV/0!\n1\t1", "line 2: '#DIV"),
+        ("#N/A,#N/A\n1,1", "line 1: '#N/A"),
+        ("x y\n1 0\n#N/A #N/A\n2 2", "line 3: '#N/A"),
+        ("x,y\n1,0\n#NV,1\n2,2", "line 3: '#NV"),
+        ("x,y\n1,0\n#\u00a1DIV/0!,1", "line 3: '#"),
+        ("x,y,symbol\n1,1,.\n2,2,O", "'symbol' may say which cells are alive"),
+        ('{"cells": [{"x": 1, "y": 1}, {"x": 5, "y": 5, "alive": false}]}', "'null' is not"),
+        (",0,1\n0,1,0\n1,2,1\n2,0,2", "states or positions"),
+        ("5,5,,\n0,1,0,0\n0,0,1,0\n1,1,1,0", "nor the size"),
         ("x,y\n1,1\n2", "line 3: this row does not have the columns"),
         ('{"width": 3, "height": 3}', "holds no grid"),
         ('{"grid": [[0, 1],\n[1, 0]', "line 2: this JSON is damaged"),
@@ -202,6 +211,9 @@ def test_a_format_that_does_not_fit_is_refused():
         "Blinker\nOOO\n\nBlock\nOO\nOO",
         "!Name: Blinker\nOOO\n!Name: Block\nOO\nOO",
         "Blinker\n1,1,1\n\nBlock\n1,1\n1,1",
+        "# Generation 0\n1 1 1\n\n# Generation 1\n1 1 0\n1 1 0",
+        "// blinker\nOOO\n// block\nOO\nOO",
+        "[[1, 1, 1]]\n[[1, 1],\n [1, 1]]",
         "xp2_7\nxs4_33",
         "#Life 1.06\n0 0\n1 0\n2 0\n#Life 1.06\n0 0\n1 0\n0 1\n1 1",
         "#Life 1.05\n#P 0 0\n***\n#Life 1.05\n#P 0 0\n**\n**",
@@ -272,3 +284,115 @@ def test_what_we_write_reads_back_under_a_title_a_size_and_a_rule(ending, data):
 @pytest.mark.filterwarnings("ignore:its three columns")
 def test_what_the_first_version_wrote_still_opens(text, rows):
     assert cells_of(lg.parse(text)) == rows
+
+
+G = ".O.\n..O\nOOO"
+TABLE = "0 1 0\n0 0 1\n1 1 1"
+YX = [(y, x) for x, y in GLIDER]
+EVERY_CELL = [(x, y, (x, y) in list(GLIDER)) for y in range(3) for x in range(3)]
+
+
+def listed(names, row, cells=GLIDER):
+    return "\n".join([names, *(row.format(*cell, n=n) for n, cell in enumerate(cells))])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0 # 0\n0 0 #\n# # #",
+        listed("colour,x,y", "#ff0000,{},{}"),
+        listed("(row, col)", "({}, {})", YX),
+        listed("# live cells (row, col)", "({}, {})", YX),
+        listed("row, col", "{} {}", YX),
+        listed("x, y", "{} {}"),
+        listed("X Coordinate,Y Coordinate", "{},{}"),
+        listed("rows,cols", "{},{}", YX),
+        listed("row_idx,col_idx", "{},{}", YX),
+        listed("   x  y", "{n}  {}  {}"),
+        listed("x,y,Alive?", "{},{},{}", [(x, y, "NY"[on]) for x, y, on in EVERY_CELL]),
+        listed("x,y,cell_state", "{},{},{}", [(x, y, ("off", "on")[n]) for x, y, n in EVERY_CELL]),
+        '[".O.", "..O", "OOO"]',
+        'g = [\n"010",\n"001",\n"111"]',
+        "A = [0 1 0\n0 0 1\n1 1 1];",
+        "A = [0 1 0; 0 0 1; 1 1 1]",
+        "[0][1][0]\n[0][0][1]\n[1][1][1]",
+        "int[][] g = new int[][]{\n{0,1,0},\n{0,0,1},\n{1,1,1}};",
+        "int g[3][3] = { // glider\n{0,1,0}, // top\n{0,0,1},\n{1,1,1}};",
+        "self.g: list[list[int]] = [[0,1,0],  # top\n[0,0,1],\n[1,1,1]]",
+        "[[' ', '*', ' '], [' ', ' ', '*'], ['*', '*', '*']]",
+        json.dumps({"width": 3, "height": 3, "cells": [0, 1, 0, 0, 0, 1, 1, 1, 1]}),
+        json.dumps({"x": [x for x, _ in GLIDER], "y": [y for _, y in GLIDER]}),
+        json.dumps({"cells": list(GLIDER)}),
+        json.dumps(
+            {
+                "grid": [
+                    [{"x": x, "y": y, "alive": on} for x, y, on in EVERY_CELL[n : n + 3]]
+                    for n in (0, 3, 6)
+                ]
+            }
+        ),
+        f"3 3 10\n{G}",
+        f"3 3\n10\n{TABLE}",
+        "4,3,10\n0,1,0,0\n0,0,1,0\n1,1,1,0",
+        f"3 3  # rows, columns\n{TABLE}",
+        f"size 3 3\n{TABLE}",
+        "5 5\n *\n  *\n***",
+        ".O.\t\n..O\nOOO\n\t",
+        "Generation 1 of 2\n0 1 0 0\n0 0 1 0\n1 1 1 0",
+        "Glider, period 4, c/4\n0,1,0\n0,0,1\n1,1,1",
+        f"Box\n{G}",
+        "!\n.o\n2.o\n3o",
+    ],
+)
+def test_a_glider_as_programs_and_people_write_it(text):
+    assert list(lg.parse(text)) == list(GLIDER)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"{title}\n{G}"
+            for title in (
+                "Rule B36/S23",
+                "!Rule HighLife",
+                "Rules: B36/S23",
+                "Rulestring: B36/S23",
+                "B36/S23.",
+                "HighLife (B36/S23)",
+                "! Rule: B36/S23 (HighLife)",
+                "#R B36/S23",
+                "# width=3 height=3 rule=B36/S23",
+            )
+        ),
+        '{"rules": "B36/S23", "grid": [[1, 1, 1]]}',
+        '{"birth": [3, 6], "survival": [2, 3], "grid": [[1, 1, 1]]}',
+        '{"settings": {"rule": "HighLife"}, "grid": [[1, 1, 1]]}',
+    ],
+)
+@pytest.mark.filterwarnings("ignore:its title 'HighLife .B36")
+def test_a_rule_however_it_is_introduced(text):
+    assert lg.parse(text).rule == lg.Rule("HighLife")
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (f"Rule: HihgLife\n{G}", "'HihgLife' is no known rule"),
+        (f"{TABLE}\n\n{TABLE}", "2 grids of one size"),
+        ("0,0,1,0\n1,0,0,1\n2,1,1,1\n3,0,0,0", "taken for row numbers"),
+        ("1 0\n2 1\n0 2\n-1 -1", "may only mark the end"),
+        (".O\n2.O\n3O", "may be repeat counts"),
+    ],
+)
+def test_a_doubt_gets_a_note(text, note):
+    with pytest.warns(lg.LifeWarning, match=note):
+        lg.parse(text)
+
+
+def test_one_of_several_bare_grids_can_be_picked():
+    assert lg.parse(f"0 0 0\n1 1 1\n0 0 0\n\n{TABLE}", pick=2) == GLIDER
+
+
+def test_comments_between_positions_part_nothing():
+    assert lg.parse("# one\n-1 0\n-2 0\n\n# two\n5 5").population == 3

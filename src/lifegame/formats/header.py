@@ -18,7 +18,7 @@ from lifegame.rules import LIFE, Rule, RuleFinder
 
 Part = TypeVar("Part")
 _RULE_IN_PROSE = re.compile(r"\brule *+([=:]) *+(\S++)", re.IGNORECASE)
-_RULE_LINE = re.compile(r"rule *+[=:,;\t ] *+(.++)", re.IGNORECASE)
+_RULE_LINE = re.compile(r"rule(?:s|string)?(?: *+[=:,;\t]| ) *+(.++)", re.IGNORECASE)
 _SPELLING_STARTS = (
     r"b(?=[0-9/])[0-9a-z-]*?[/_ ]*+s(?![a-z])",  # B36/S23
     r"s[0-9][0-9a-z-]*+/b",  # S23/B36
@@ -31,6 +31,7 @@ _DATE = re.compile(
     r"(?:[0-2]?[0-9]|3[01])/(?:[0-2]?[0-9]|3[01])(?:/[0-9]{2})?|[0-9]{4}/[0-9]{2}/[0-9]{2}"
 )
 _MAY_BE_A_RULE = re.compile("/|[a-z]{3}|^w[0-9]", re.IGNORECASE)
+_SPELLING_IN_PROSE = re.compile(r"(?<![\w/])B[0-9][\w-]*+/S[\w/-]*+", re.IGNORECASE)
 _ORDER = re.compile(r"Update order: (in-place|random)(?:, seed ([0-9]{1,1001}))?")
 _MAX_TITLE = 200
 
@@ -122,20 +123,14 @@ class Header:
 
     def read_title(self, text: str, line: int) -> None:
         """Take in a line of prose. A rule that it gives is never dropped in silence."""
-        if self._read_rule_line(text.strip("!,; \t"), line):
+        if self._read_rule_line(text.strip("!,;. \t"), line):
             return
-        self.comments.append(text.strip())
-        if given := _RULE_IN_PROSE.search(text):
-            try:
-                self.read_rule(given[2].rstrip(",;.)"), line)
-            except LifeError:
-                if given[1] == "=":  # A colon may be only prose: "The golden rule: be kind".
-                    raise
+        self._read_rule_in_prose(text.strip(), line, is_title=True)
 
     def read_comment(self, text: str, line: int) -> None:
         """Take in a comment on a grid, which has no other place for its rule."""
         if not self._read_rule_line(text, line):
-            self.comments.append(text)
+            self._read_rule_in_prose(text, line, is_title=not (self.comments or self.name))
 
     def read_hash_comment(self, text: str) -> None:
         """Take in a line such as `#N name`, `#O author` or `#C comment`."""
@@ -182,13 +177,36 @@ class Header:
             if _SPELLING.fullmatch(given):
                 self.read_rule(given, line)
                 return True
-            if (labelled or is_digits or is_title) and (rule := self._known(given)):
+            if (labelled or is_digits) and self._known(given):
                 self.read_rule(given, line)
-                if not (labelled or is_digits or self.chosen_rule or rule == LIFE):
-                    note = f"its title {quoted(text)} is taken for the rule {rule.label}"
-                    self.notes.append(Note(note))
+                return True
+            if is_title and self._known(given):
+                self.comments.append(text)
+                self._take_for_the_rule(given, text, line)
                 return True
         return False
+
+    def _read_rule_in_prose(self, text: str, line: int, is_title: bool) -> None:
+        """Further down, a comment may well speak of other rules."""
+        self.comments.append(text)
+        given = _RULE_IN_PROSE.search(text)
+        if not (is_title or (given and given.start() == 0)):
+            return
+        name = given[2].rstrip(",;.)") if given else ""
+        if given and (given[1] == "=" or self._known(name)):
+            self.read_rule(name, line)
+        elif given and self._known(f"rule {name}"):
+            self.read_rule(f"rule {name}", line)
+        elif (spelt := _SPELLING_IN_PROSE.search(text)) and self._known(spelt[0]):
+            self._take_for_the_rule(spelt[0], text, line)
+        elif given and given.span() == (0, len(text)) and not self.chosen_rule:
+            self.notes.append(Note(f"line {line} is passed over: {quoted(name)} is no known rule"))
+
+    def _take_for_the_rule(self, name: str, title: str, line: int) -> None:
+        self.read_rule(name, line)
+        if not self.chosen_rule and self.rule and self.rule != LIFE:
+            note = f"its title {quoted(title)} is taken for the rule {self.rule.label}"
+            self.notes.append(Note(note))
 
     def _known(self, text: str) -> Rule | None:
         with suppress(LifeError):

@@ -44,7 +44,8 @@ _TEXT_READERS = (
     grids.READER,
 )
 FORMATS = tuple(name for reader in (*_TEXT_READERS, *_BINARY_READERS) for name in reader.formats)
-_FORMAT_OF_ENDING = {"mc": "macrocell", "cells": "picture", "txt": "picture", "csv": "table"}
+# Some endings hold several formats, and so settle nothing.
+_FORMAT_OF_ENDING = {"mc": "macrocell", "cells": "picture"} | dict.fromkeys(["txt", "csv", "json"])
 _ADDRESS = re.compile(r"\s*+(?:(?:https?|ftp)://|www\.)\S++\s*+", re.IGNORECASE)
 
 

@@ -18,7 +18,7 @@ _FURTHER_STATES = "23456789"
 _MARKS = re.escape(LIVE_MARKS + DEAD_MARKS + _FURTHER_STATES)
 _STRAY = re.compile(rf"[^{_MARKS} ]")
 _ROWS_ON_ONE_LINE = re.compile(rf"[{_MARKS} ]*+(?:/[{_MARKS} ]*+)++")
-_COUNTED_ROW = re.compile(r"(?:[0-9]*+[.O*])*+")
+_COUNTED_ROW = re.compile(r"(?:[0-9]*+[.Oo*])*+")
 _STATES = (
     dict.fromkeys(LIVE_MARKS, 1)
     | dict.fromkeys(DEAD_MARKS + " ", 0)
@@ -45,6 +45,11 @@ def rows_on_one_line(text: str) -> list[Line] | None:
     return [Line(1, row.strip()) for row in text.split("/")] if is_picture else None
 
 
+def is_drawn_in_spaces(lines: list[Line]) -> bool:
+    """Then an editor may have trimmed the dead cells at its edges."""
+    return set().union(*(text for _, text in lines)) <= set(LIVE_MARKS + " ") - {"1"}
+
+
 def has_counts(lines: list[Line]) -> bool:
     """Whether it could be dblife, in which a number repeats the mark after it, as in `3.O`."""
     has_digits = any(re.search("[2-9]|1[01]", text) for _, text in lines)
@@ -55,7 +60,7 @@ def read_dblife(lines: list[Line]) -> tuple[Cells, Size]:
     for number, text in lines:
         if not _COUNTED_ROW.fullmatch(text):
             raise FormatError(f"{quoted(text)} is not like 3.2O, in dblife's . and O", number)
-    runs = "$\n".join(text for _, text in lines).translate(str.maketrans(".O*", "boo"))
+    runs = "$\n".join(text for _, text in lines).translate(str.maketrans(".Oo*", "booo"))
     return run_reader.decode(runs, None, lines[0].number)
 
 

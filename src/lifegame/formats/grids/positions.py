@@ -14,9 +14,12 @@ from lifegame.geometry import Point
 
 _AXES = (("x", "y"), ("col", "row"), ("column", "row"), ("c", "r"), ("j", "i"))
 _AFFIX = re.compile(
-    r"^(?:cell|pos|position|coord|grid)[ _.]?(?=.)|[ _.]?(?:pos|position|coord|index)$"
+    r"^(?:cell|pos|position|coord|grid)[ _.]?(?=.)"
+    r"|[ _.]?(?:pos|position|coord|coordinate|index|idx)$|(?<=row|col)s$|\?$"
 )
-_STATES = ("state", "alive", "is_alive", "isalive", "live", "value", "status")
+_STATES = ("state", "alive", "is_alive", "isalive", "live", "living", "value", "val", "status")
+_DEAD, _ALIVE = {"", "0", "0.0", "n", "f", "off"}, {"y", "t", "on", "live"}
+_ORDER_IN_PROSE = re.compile(r"\b(row|y)\b[ ,;]{1,3}(col|column|x)\b|^\W*+x[ ,;]++y\W*+$", re.I)
 _TIMES = ("generation", "gen", "t", "time", "step", "frame", "z")
 _INDICES = ("", "id", "index", "unnamed: 0")
 
@@ -34,6 +37,9 @@ def read(names: list[str], rows: list[Row]) -> Cells:
         names = ["x", "y", "state"][: max(width, 2)]
     if not (axes := _axes_in(names)):
         raise FormatError("positions need columns named x and y, or row and col")
+    is_one_wider = all(len(fields) == len(names) + 1 and fields[-1] for _, fields in rows)
+    if is_one_wider and all(row.fields[0] == str(index) for index, row in enumerate(rows)):
+        rows = [Row(n, fields[1:]) for n, fields in rows]  # pandas prints its index with no name.
     for number, fields in rows:
         if len(_without_trailing(fields)) > len(names) or len(fields) <= max(axes):
             raise FormatError(f"this row does not have the columns {', '.join(names)[:60]}", number)
@@ -42,11 +48,17 @@ def read(names: list[str], rows: list[Row]) -> Cells:
     cells: dict[Point, int] = {}
     for number, fields in rows:
         position = _coordinate(fields[axes[0]], number), _coordinate(fields[axes[1]], number)
-        state = 1 if column is None else table.states_of(Row(number, [fields[column]]))[0]
+        state = 1 if column is None else _state(fields[column], number)
         if cells.setdefault(position, state) != state:
             raise FormatError(f"the cell {position} has had another state above", number)
     listed = np.array([(*cell, state) for cell, state in cells.items() if state], np.int64)
     return convert.from_coordinates(*listed.reshape(-1, 3).T)
+
+
+def names_in_prose(comments: list[str]) -> list[str]:
+    """Where a title such as "live cells (row, col)" gives the order of bare pairs."""
+    found = next(filter(None, map(_ORDER_IN_PROSE.search, comments)), None)
+    return [] if not found else ["y", "x"] if found[1] else ["x", "y"]
 
 
 def could_be(rows: list[Row]) -> bool:
@@ -72,6 +84,12 @@ def may_be_a_size(rows: list[Row]) -> bool:
     return len(others) > 1 and all(0 <= x < width and 0 <= y < height for x, y in others)
 
 
+def may_end_in_a_marker(rows: list[Row]) -> bool:
+    """Whether the last is -1, -1 and no other is negative, as where a C program stops reading."""
+    *others, last = [fields[:2] for _, fields in rows if any(fields)]
+    return last == ["-1", "-1"] and len(others) > 1 and not any("-" in x + y for x, y in others)
+
+
 def _axes_in(names: list[str]) -> tuple[int, int] | None:
     plain = [_AFFIX.sub("", name) for name in names]
     return next(((plain.index(x), plain.index(y)) for x, y in _AXES if {x, y} <= set(plain)), None)
@@ -79,7 +97,8 @@ def _axes_in(names: list[str]) -> tuple[int, int] | None:
 
 def _state_column(names: list[str], axes: tuple[int, int], rows: list[Row]) -> int | None:
     """Other columns are passed over, unless they may say which of the cells are alive."""
-    state = next((names.index(name) for name in _STATES if name in names), None)
+    plain = [_AFFIX.sub("", name) for name in names]
+    state = next((plain.index(name) for name in _STATES if name in plain), None)
     if state is not None and rows and not any(fields[state] for _, fields in rows):
         raise FormatError(f"the column {quoted(names[state])} is empty: fill it in or delete it")
     for column, name in enumerate(names):
@@ -88,11 +107,23 @@ def _state_column(names: list[str], axes: tuple[int, int], rows: list[Row]) -> i
         values = {fields[column].lower() for _, fields in rows}
         if name in _TIMES and len(values) > 1:
             raise FormatError(f"the column {quoted(name)} has several values: keep the rows of one")
-        is_yes_or_no = values in ({"0", "1"}, {"false", "true"}, {"no", "yes"}, {"alive", "dead"})
-        if is_yes_or_no and state is None:
+        if state is None and _are_dead_and_alive(values):
             problem = f"the column {quoted(name)} may say which cells are alive"
             raise FormatError(f"{problem}: name it 'state' if it does, and otherwise delete it")
     return state
+
+
+def _are_dead_and_alive(values: set[str]) -> bool:
+    try:
+        return len(values) == 2 and sorted(bool(_state(value, 0)) for value in values) == [0, 1]
+    except FormatError:
+        return False
+
+
+def _state(field: str, line: int) -> int:
+    if field.lower() in _DEAD or field.lower() in _ALIVE:
+        return int(field.lower() in _ALIVE)
+    return table.states_of(Row(line, [field]))[0]
 
 
 def _coordinate(field: str, line: int) -> int:

@@ -26,6 +26,7 @@ _MAX_DOUBTFUL = 4
 """Two lines of a banner and two of a size may stand among the titles."""
 _RULED_LINE = re.compile(r"\s*+([#*+_-])\1\1++\s*+")
 _TAG = re.compile(r"!\s*+(name|author)\s*+:(.*)", re.IGNORECASE)
+_PAIR = re.compile(r"\s*+-?[0-9.]++[\s,;]++-?[0-9]++[\s0.,;]*+")
 _OTHER_LIVE_MARK = re.compile(f"[{re.escape(LIVE_MARKS.replace('#', ''))}]")
 
 
@@ -48,7 +49,7 @@ def sections_of(lines: list[Line]) -> list[list[Line]]:
         if not last_row and (nested.starts(line.text) or _are_names(lines, index)):
             break  # Its rows may hold words.
         if is_comment(line.text):
-            title = title or (index if last_row and _TAG.match(line.text) else None)
+            title = title or (index if last_row and _is_heading(lines, index, last_row) else None)
         elif is_prose(line.text):
             title = title or (index if last_row and not _is_like(line, [last_row]) else None)
         elif not (is_blank(line.text) or (not last_row and _is_doubtful(line.text))):
@@ -60,6 +61,7 @@ def sections_of(lines: list[Line]) -> list[list[Line]]:
 def body_of(lines: list[Line], header: Header) -> Body:
     """The lines of one grid. The words above it, and comments anywhere, go into the header."""
     hash_is_a_cell = not any(_has_other_live_mark(line.text) for line in lines)
+    lines = [_without_remark(line) for line in lines[:_SAMPLE_ROWS]] + lines[_SAMPLE_ROWS:]
     end, names = _end_of_preamble(lines, hash_is_a_cell)
     words, rows = list[Line](), list[Line]()
     for index, line in enumerate(lines):
@@ -84,6 +86,22 @@ def body_of(lines: list[Line], header: Header) -> Body:
         _read_words(line, header)
     rows = _without_banner(_trimmed(rows), words, header)
     return Body(names, _trimmed(rows), any(line.number <= lines[0].number + end for line in words))
+
+
+def _without_remark(line: Line) -> Line:
+    """Such as `3 4  # rows, columns`."""
+    size, *remark = re.split(r"\s++(?:#|//)\s*+(?=[^\W\d]{3})", line.text, maxsplit=1)
+    return Line(line.number, size) if remark and sizes_in(size) else line
+
+
+def _is_heading(lines: list[Line], index: int, row: Line) -> bool:
+    """Whether a comment below a row heads another grid. Among positions it only heads an object."""
+    text = lines[index].text
+    if _TAG.match(text):
+        return True
+    is_like_the_first = is_comment(lines[0].text) and lines[0].text[0] == text[0]
+    is_set_off = is_like_the_first or is_blank(lines[index - 1].text)
+    return is_set_off and is_prose(text) and not _PAIR.fullmatch(row.text)
 
 
 def _end_of_preamble(lines: list[Line], hash_is_a_cell: bool) -> tuple[int, Line | None]:
@@ -117,8 +135,11 @@ def _has_other_live_mark(text: str) -> bool:
 def _are_names(lines: list[Line], index: int) -> bool:
     """Whether this line names the columns of positions, or numbers or letters those of a table."""
     names, separator = names_in(lines[index].text)
+    is_numbered = is_prose(lines[index].text) and table.are_labels(names)
+    is_sentence = separator == " " and sum(not name[-1:].isdigit() for name in names) > 1
+    is_sentence &= any(len(name) > 2 and name.isalpha() for name in names)
     if is_spreadsheet_error(lines[index].text) or not (
-        positions.are_names(names) or (is_prose(lines[index].text) and table.are_labels(names))
+        positions.are_names(names) or (is_numbered and not is_sentence)
     ):
         return False
     below = (text for _, text in lines[index + 1 : index + _SAMPLE_ROWS] if not is_blank(text))
@@ -128,19 +149,26 @@ def _are_names(lines: list[Line], index: int) -> bool:
 
 def _fills_the_columns(line: Line, rows: list[Line]) -> bool:
     separator = separator_of(rows)
-    if separator in (None, " "):
+    if separator in (None, " ") or _is_punctuated(line, rows[0], separator):
         return False
     names = fields_of(line.text, separator)
     return len(names) == len(fields_of(rows[0].text, separator)) > 1 and all(names[1:])
 
 
+def _is_punctuated(line: Line, row: Line, separator: str) -> bool:
+    """Whether its commas are those of a sentence."""
+    return f"{separator} " in line.text and " " not in row.text and len(line.text.split()) > 3
+
+
 def _is_like(line: Line, rows: list[Line]) -> bool:
     """Whether a line with words in it is one of these rows gone wrong."""
+    if is_spreadsheet_error(line.text):
+        return True
     if separator := separator_of(rows):
         fields = fields_of(line.text, separator)
         cells = sum(bool(field) and not is_prose(field) for field in fields)
         if separator == " ":
-            return 2 * cells > len(fields)
+            return 2 * cells > len(fields) and not re.fullmatch(r"\w{4,}+:?", fields[0])
         return cells > 0 and len(fields) == len(fields_of(rows[0].text, separator))
     marks, text = set().union(*(row.text for row in rows)) - {" "}, line.text.strip()
     shared = [character for character in text if character in marks]
@@ -159,7 +187,7 @@ def _read_words(line: Line, header: Header) -> None:
     elif re.match(r"#[NO] ", text):
         header.read_hash_comment(text)
     else:
-        header.read_comment(re.sub(r"^(?:!|%|//|#[CD] |#)", "", text).strip(), line.number)
+        header.read_comment(re.sub(r"^(?:!|%|//|#[CDRr] |#)", "", text).strip(), line.number)
 
 
 def _without_banner(rows: list[Line], words: list[Line], header: Header) -> list[Line]:

@@ -1,14 +1,16 @@
 """Which reading accounts for a typed file: a picture, a table or positions, under a size or not."""
 
 from collections.abc import Callable
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, groupby
 
 from lifegame.cells.quadtree import Cells
 from lifegame.errors import FormatError, RuleError, quoted
 from lifegame.formats.base import Reader
 from lifegame.formats.grids import nested, picture, positions, preamble, table
 from lifegame.formats.grids.lines import (
+    SEPARATORS,
     Line,
+    Nested,
     Row,
     fields_of,
     is_blank,
@@ -37,9 +39,13 @@ def read(text: str, header: Header) -> Pattern:
             f"not a pattern in any format that lifegame reads: {quoted(first, 40)}", number
         )
 
+    if not (names or is_plaintext):
+        rows = _picked_block(rows, header)
+
     def read_rows(rows: list[Line]) -> Grid:
         if rows and nested.starts(rows[0].text):
-            return _read_nested(nested.read(rows, header), header)
+            columns = names_in(names.text)[0] if names else []
+            return _read_nested(nested.read(rows, header), columns, header)
         columns, separator = names_in(names.text) if names else ([], separator_of(rows))
         if header.format in ("picture", "dblife") or not (separator or header.format):
             return _read_picture(rows, is_plaintext, has_title, header)
@@ -50,36 +56,68 @@ def read(text: str, header: Header) -> Pattern:
     return header.pattern(cells if is_exact else header.with_255_alive(cells), size)
 
 
+def _picked_block(rows: list[Line], header: Header) -> list[Line]:
+    """Blank lines may part grids of one size, such as generations, or may only be layout."""
+    blocks = [list(group) for is_row, group in groupby(rows, lambda row: bool(row.text)) if is_row]
+    if len(blocks) < 2 or {len(block) for block in blocks} != {len(blocks[0])}:
+        return rows
+    shapes = {_shape(row)[:2] for block in blocks for row in block}
+    if len(blocks[0]) < 3 or len(shapes) > 1 or shapes.pop()[1] < 3 or nested.starts(rows[0].text):
+        return rows
+    if header.pick:
+        return header.choose(blocks)
+    if not header.format:
+        text = f"blank lines part it into {len(blocks):,} grids of one size, which are read as one"
+        header.notes.append(Note(text, patterns=len(blocks)))
+    return rows
+
+
 def _under_size(rows: list[Line], read_rows: Callable[[list[Line]], Grid], header: Header) -> Grid:
     """The grid, without the one or two lines at its top if those give its size."""
     mismatch: Exception | None = None
     for count in (2, 1):
         top, below = rows[:count], list(dropwhile(lambda row: is_blank(row.text), rows[count:]))
-        sizes = [sizes_in(line.text) for line in top]
-        if not (below and all(sizes) and len(numbers := [*chain(*sizes)]) <= 2):
+        sizes = [sizes_in(line.text, may_have_a_third=True) for line in top]
+        if not (below and all(sizes) and len(numbers := [*chain(*sizes)]) <= 3):
             continue
-        are_like_rows = [_shape(line) == _shape(below[-1]) for line in top]
+        are_like_rows = [_is_like(line, below[-1]) for line in top]
         if all(are_like_rows) and all(set(line.text) <= set("01 \t,;") for line in rows):
             continue
-        notes = len(header.notes)
+        if (
+            len(numbers) == 3 and are_like_rows[-1]
+        ):  # A third, such as generations, is seldom given.
+            continue
+        notes, declared = len(header.notes), (numbers * 2)[:2]
         try:
             cells, size = read_rows(below)
-            if size and sorted(size) == sorted(numbers * 2 if len(numbers) == 1 else numbers):
+            if size and sorted(size) == sorted(declared):
                 return cells, size
-            if not (size or any(are_like_rows)):  # Above positions, it is a size or their number.
+            if not (size or are_like_rows[-1]):  # Above positions, it is a size or their number.
                 return cells, None
+            if size and picture.is_drawn_in_spaces(below):
+                cells, size = read_rows(rows[count:])
+                for width, height in (declared[::-1], declared):
+                    if size and size[0] <= width and size[1] <= height:
+                        return cells, (width, height)
             problem = f"{quoted(top[0].text)} is neither like the rows nor the size of their grid"
             shape = f", {size[0]} by {size[1]}" if size else ""
             raise FormatError(f"{problem}{shape}: correct it or delete it", top[0].number)
         except FormatError as error:
             del header.notes[notes:]
-            if not any(are_like_rows) and max(numbers) > 1:
+            is_set_apart = not are_like_rows[-1] and (len(numbers) == 3 or not are_like_rows[0])
+            if is_set_apart and max(numbers) > 1:
                 mismatch = error
                 break
     has_more_states = header.final_rule and header.final_rule.states > 2
     if mismatch and not (has_more_states or header.format in ("picture", "table")):
         raise mismatch
     return read_rows(rows)
+
+
+def _is_like(line: Line, row: Line) -> bool:
+    """A spreadsheet pads a size with separators, where a row would have zeros."""
+    is_padded = line.text[-1] in SEPARATORS and row.text[-1] not in SEPARATORS and "0" in row.text
+    return _shape(line) == _shape(row) and not is_padded
 
 
 def _shape(line: Line) -> tuple[str | None, int, bool]:
@@ -95,6 +133,10 @@ def _read_picture(rows: list[Line], is_plaintext: bool, has_title: bool, header:
     ):
         return picture.read_dblife(rows)
     cells, size = picture.read(rows)
+    is_ragged = len({len(row.text) for row in rows}) > 1
+    if is_ragged and not (header.format or header.final_rule) and picture.has_counts(rows):
+        note = "its digits are read as states, and may be repeat counts"
+        header.notes.append(Note(note, ("dblife", "picture")))
     if (
         not cells
         and has_title
@@ -119,12 +161,13 @@ def _is_dblife(rows: list[Line], header: Header) -> bool:
     return True
 
 
-def _read_nested(found: nested.Nested, header: Header) -> Grid:
+def _read_nested(found: Nested, columns: list[str], header: Header) -> Grid:
     names, rows, is_positions, is_picture = found
+    names = names or columns
     if is_picture:
         return picture.read([Line(rows[0].number, text) for text in rows[0].fields])
     if is_positions and header.format != "table":
-        return positions.read(names, rows), None
+        return positions.read(names or _pair_names(rows, header), rows), None
     return _read_fields(names, rows, header)
 
 
@@ -140,6 +183,8 @@ def _split(lines: list[Line], separator: str) -> list[Row]:
 
 
 def _read_fields(names: list[str], rows: list[Row], header: Header) -> Grid:
+    names, rows = table.without_numbering(names, rows)
+    names = names or _pair_names(rows, header)
     if header.format == "positions" or (positions.are_names(names) and not header.format):
         return _read_positions(names, rows, header)
     if names or header.format or not positions.could_be(rows):
@@ -171,6 +216,11 @@ def _read_fields(names: list[str], rows: list[Row], header: Header) -> Grid:
     return cells, size
 
 
+def _pair_names(rows: list[Row], header: Header) -> list[str]:
+    are_pairs = header.format != "table" and all(len(row.fields) == 2 for row in rows)
+    return positions.names_in_prose(header.comments) if are_pairs else []
+
+
 def _read_positions(names: list[str], rows: list[Row], header: Header) -> Grid:
     cells = positions.read(names, rows)
     if not names and rows and positions.may_be_a_size(rows):
@@ -178,6 +228,10 @@ def _read_positions(names: list[str], rows: list[Row], header: Header) -> Grid:
         if not header.format:
             raise AmbiguousError.between(problem, "positions")
         header.notes.append(Note(problem))
+    if cells and positions.may_end_in_a_marker(rows):
+        header.notes.append(
+            Note("its last row, -1 -1, is read as a cell, and may only mark the end")
+        )
     return cells, None
 
 

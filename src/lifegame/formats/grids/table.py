@@ -12,7 +12,7 @@ from lifegame.cells.quadtree import Cells
 from lifegame.errors import FormatError, quoted
 from lifegame.formats.base import Writer, written_frame
 from lifegame.formats.grids.lines import NUMBER, Row, is_prose
-from lifegame.formats.header import Header
+from lifegame.formats.header import Header, Note
 from lifegame.geometry import Size
 from lifegame.patterns import Pattern
 
@@ -42,6 +42,7 @@ def write(pattern: Pattern) -> Iterator[str]:
     # Or one column would read as a picture, two or three as positions, and 255 as alive.
     top_state = pattern.cells.top_state
     needs_mark = frame.width == 1 or (frame.width <= 3 and top_state > 1) or top_state == 255
+    needs_mark |= top_state >= frame.height - 1 >= 3  # Its first column could number the rows.
     for band in frame.bands(max(1, (1 << 20) // frame.width)):
         rows = [list(map(str, row)) for row in pattern.to_numpy(band).tolist()]
         if band.y == frame.y and (needs_mark or _counts_up(rows[0])):  # 0, 1, 2 could be labels.
@@ -52,6 +53,15 @@ def write(pattern: Pattern) -> Iterator[str]:
 def are_labels(names: list[str]) -> bool:
     """Whether nearly all of them only number or letter their columns."""
     return len(_labelled_columns(names)) >= max(2, len(names) - 3, len(names) * 2 // 3)
+
+
+def without_numbering(names: list[str], rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """What pandas writes for a frame of two or three nameless columns, which may be positions."""
+    if not names and rows and rows[0].fields in (["", "0", "1"], ["", "0", "1", "2"]):
+        side = [fields[0] for _, fields in rows[1:] if fields]
+        if _counts_up(side, shortest=2):
+            return [], [Row(number, fields[1:]) for number, fields in rows[1:]]
+    return names, rows
 
 
 def is_marked(rows: list[Row]) -> bool:
@@ -107,6 +117,9 @@ def _without_labels(names: list[str], rows: list[Row], header: Header) -> list[R
     if names:
         columns = _columns_of_cells(names, rows, header)
         return [Row(n, [fields[c] for c in columns if c < len(fields)]) for n, fields in rows]
+    if header.format != "table" and _has_bare_index(rows, header):
+        header.notes.append(Note("its first column is taken for row numbers", ("table",)))
+        return [Row(number, fields[1:]) for number, fields in rows]
     if len(rows) < 2 or not _counts_up(top := rows[0].fields):
         return rows
     below = max(max(states_of(row), default=0) for row in rows[1:])
@@ -114,6 +127,14 @@ def _without_labels(names: list[str], rows: list[Row], header: Header) -> list[R
         return rows[1:]
     problem = f"this row could be states or column numbers: delete it, or start it with {top[0]}.0"
     raise FormatError(problem, rows[0].number)
+
+
+def _has_bare_index(rows: list[Row], header: Header) -> bool:
+    """Whether the first column counts up beside cells of two states. Three rows may be chance."""
+    rule, side = header.final_rule, [fields[0] for _, fields in rows if fields]
+    if (rule and rule.states > 2) or not _counts_up(side, shortest=3 if rule else 4):
+        return False
+    return set().union(*(fields[1:] for _, fields in rows)) == {"0", "1"}
 
 
 def _columns_of_cells(names: list[str], rows: list[Row], header: Header) -> list[int]:
