@@ -22,6 +22,7 @@ GRIDS = [
     ". * . .\n. . * .\n* * * .",
     "[[0,1,0,0],\n [0,0,1,0],\n [1,1,1,0]]",
 ]
+offsets = st.integers(-5, 5) | st.integers(-(10**17), 10**17)
 
 
 def cells_of(pattern):
@@ -74,6 +75,12 @@ def test_positions(names, row):
     glider = GLIDER.shift(4, 7)
     rows = [row.format(n=n, x=x, y=y) for n, (x, y) in enumerate(glider)]
     assert lg.parse("\n".join([names, *rows])) == glider
+
+
+@given(st.lists(st.tuples(offsets, offsets), min_size=1), st.sampled_from(["", "\n", " \n"]))
+def test_positions_read_the_same_however_plain_the_list(cells, end):
+    text = "\n".join(["x,y", *(f"{x},{y}" for x, y in cells), "0,0"]) + end
+    assert lg.parse(text) == lg.Pattern.from_cells([*cells, (0, 0)])
 
 
 def test_positions_keep_their_states():

@@ -35,6 +35,14 @@ class Row(NamedTuple):
     fields: list[str]
 
 
+class Shape(NamedTuple):
+    """What the rows of one grid have in common."""
+
+    separator: str | None
+    length: int
+    is_numeric: bool
+
+
 class Nested(NamedTuple):
     names: list[str]
     rows: list[Row]
@@ -108,6 +116,12 @@ def fields_of(text: str, separator: str) -> list[str]:
         return [field.strip() for field in next(rows, [])]
     except csv.Error:
         return [text]
+
+
+def shape_of(line: Line) -> Shape:
+    separator, text = separator_of([line]), line.text.strip()
+    length = len(fields_of(line.text, separator) if separator else text)
+    return Shape(separator, length, text[:1].isdigit() or text[:1] == "-")
 
 
 def names_in(text: str) -> tuple[list[str], str]:

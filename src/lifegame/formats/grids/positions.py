@@ -20,6 +20,7 @@ _AFFIX = re.compile(
 _STATES = ("state", "alive", "is_alive", "isalive", "live", "living", "value", "val", "status")
 _DEAD, _ALIVE = {"", "0", "0.0", "n", "f", "off"}, {"y", "t", "on", "live"}
 _ORDER_IN_PROSE = re.compile(r"\b(row|y)\b[ ,;]{1,3}(col|column|x)\b|^\W*+x[ ,;]++y\W*+$", re.I)
+_PLAIN_PAIRS = re.compile(r"(?P<names>x,y\n)?(?P<pairs>(?:-?[0-9]{1,18}+[ ,]-?[0-9]{1,18}+\n)++)")
 _TIMES = ("generation", "gen", "t", "time", "step", "frame", "z")
 _INDICES = ("", "id", "index", "unnamed: 0")
 
@@ -55,6 +56,15 @@ def read(names: list[str], rows: list[Row]) -> Cells:
     return convert.from_coordinates(*listed.reshape(-1, 3).T)
 
 
+def read_plain_pairs(text: str) -> Cells | None:
+    """A short cut for long lists, where nothing but x and y could be meant."""
+    plain = _PLAIN_PAIRS.fullmatch(text)
+    if not plain or not (plain["names"] or "-" in text):
+        return None
+    xs, ys = np.array(plain["pairs"].replace(",", " ").split(), np.int64).reshape(-1, 2).T
+    return None if xs[-1] == ys[-1] == -1 else convert.from_coordinates(xs, ys)
+
+
 def names_in_prose(comments: list[str]) -> list[str]:
     """Where a title such as "live cells (row, col)" gives the order of bare pairs."""
     found = next(filter(None, map(_ORDER_IN_PROSE.search, comments)), None)
@@ -76,12 +86,10 @@ def could_be(rows: list[Row]) -> bool:
 
 def may_be_a_size(rows: list[Row]) -> bool:
     """Whether the first of some bare positions is past all the others, as a board's size is."""
-    filled = [
-        (_coordinate(x, 0), _coordinate(y, 0))
-        for x, y, *_ in (row.fields for row in rows if any(row.fields))
-    ]
-    (width, height), *others = filled
-    return len(others) > 1 and all(0 <= x < width and 0 <= y < height for x, y in others)
+    filled = [fields for _, fields in rows if any(fields)]
+    cells = ((_coordinate(x, 0), _coordinate(y, 0)) for x, y, *_ in filled)
+    width, height = next(cells, (0, 0))
+    return len(filled) > 2 and all(0 <= x < width and 0 <= y < height for x, y in cells)
 
 
 def may_end_in_a_marker(rows: list[Row]) -> bool:
@@ -127,7 +135,7 @@ def _state(field: str, line: int) -> int:
 
 
 def _coordinate(field: str, line: int) -> int:
-    if field.isascii() and field.isdigit() and len(field) <= 18:
+    if field.isascii() and field.removeprefix("-").isdigit() and len(field) <= 18:
         return int(field)
     is_number = NUMBER.fullmatch(field) and not re.search(r"[eE][-+]?[0-9]{4}", field)
     if is_number and abs(number := Decimal(field.replace(",", "."))) < 10**18 and not number % 1:

@@ -60,7 +60,8 @@ def sections_of(lines: list[Line]) -> list[list[Line]]:
 
 def body_of(lines: list[Line], header: Header) -> Body:
     """The lines of one grid. The words above it, and comments anywhere, go into the header."""
-    hash_is_a_cell = not any(_has_other_live_mark(line.text) for line in lines)
+    has_hashes = any("#" in line.text for line in lines)
+    hash_is_a_cell = has_hashes and not any(_has_other_live_mark(line.text) for line in lines)
     lines = [_without_remark(line) for line in lines[:_SAMPLE_ROWS]] + lines[_SAMPLE_ROWS:]
     end, names = _end_of_preamble(lines, hash_is_a_cell)
     words, rows = list[Line](), list[Line]()
@@ -110,7 +111,7 @@ def _end_of_preamble(lines: list[Line], hash_is_a_cell: bool) -> tuple[int, Line
     for index, line in enumerate(lines):
         if _are_names(lines, index):
             return index + 1, line
-        if nested.starts(line.text):
+        if nested.starts(line.text) or is_spreadsheet_error(line.text):
             break
         if is_comment(line.text, hash_is_a_cell) or is_prose(line.text):
             end = index + 1

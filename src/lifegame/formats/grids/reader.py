@@ -1,35 +1,31 @@
 """Which reading accounts for a typed file: a picture, a table or positions, under a size or not."""
 
-from collections.abc import Callable
-from itertools import chain, dropwhile, groupby
+from itertools import groupby
 
-from lifegame.cells.quadtree import Cells
 from lifegame.errors import FormatError, RuleError, quoted
 from lifegame.formats.base import Reader
 from lifegame.formats.grids import nested, picture, positions, preamble, table
 from lifegame.formats.grids.lines import (
-    SEPARATORS,
     Line,
     Nested,
     Row,
     fields_of,
-    is_blank,
     names_in,
     separator_of,
-    sizes_in,
+    shape_of,
 )
+from lifegame.formats.grids.sizes import Grid, grid_under_size
 from lifegame.formats.header import AmbiguousError, Header, Note
-from lifegame.geometry import Size
 from lifegame.patterns import Pattern
 
 FORMATS = ("picture", "dblife", "table", "positions")
-Grid = tuple[Cells, Size | None]
-"""Positions have no size."""
 
 
 def read(text: str, header: Header) -> Pattern:
     if rows := picture.rows_on_one_line(text):
         return header.pattern(*picture.read(rows))
+    if header.format in (None, "positions") and (cells := positions.read_plain_pairs(text)):
+        return header.pattern(cells)
     lines = header.choose(preamble.sections_of(preamble.lines_of(text)))
     names, rows, has_title = preamble.body_of(lines, header)
     is_plaintext = any(line.text.startswith("!") for line in lines)
@@ -51,7 +47,7 @@ def read(text: str, header: Header) -> Pattern:
             return _read_picture(rows, is_plaintext, has_title, header)
         return _read_fields(columns, _split(rows, separator or " "), header)
 
-    cells, size = read_rows(rows) if names else _under_size(rows, read_rows, header)
+    cells, size = read_rows(rows) if names else grid_under_size(rows, read_rows, header)
     is_exact = cells.top_state < 255 or table.is_marked(_split(rows[:1], ","))
     return header.pattern(cells if is_exact else header.with_255_alive(cells), size)
 
@@ -61,7 +57,7 @@ def _picked_block(rows: list[Line], header: Header) -> list[Line]:
     blocks = [list(group) for is_row, group in groupby(rows, lambda row: bool(row.text)) if is_row]
     if len(blocks) < 2 or {len(block) for block in blocks} != {len(blocks[0])}:
         return rows
-    shapes = {_shape(row)[:2] for block in blocks for row in block}
+    shapes = {shape_of(row)[:2] for block in blocks for row in block}
     if len(blocks[0]) < 3 or len(shapes) > 1 or shapes.pop()[1] < 3 or nested.starts(rows[0].text):
         return rows
     if header.pick:
@@ -70,61 +66,6 @@ def _picked_block(rows: list[Line], header: Header) -> list[Line]:
         text = f"blank lines part it into {len(blocks):,} grids of one size, which are read as one"
         header.notes.append(Note(text, patterns=len(blocks)))
     return rows
-
-
-def _under_size(rows: list[Line], read_rows: Callable[[list[Line]], Grid], header: Header) -> Grid:
-    """The grid, without the one or two lines at its top if those give its size."""
-    mismatch: Exception | None = None
-    for count in (2, 1):
-        top, below = rows[:count], list(dropwhile(lambda row: is_blank(row.text), rows[count:]))
-        sizes = [sizes_in(line.text, may_have_a_third=True) for line in top]
-        if not (below and all(sizes) and len(numbers := [*chain(*sizes)]) <= 3):
-            continue
-        are_like_rows = [_is_like(line, below[-1]) for line in top]
-        if all(are_like_rows) and all(set(line.text) <= set("01 \t,;") for line in rows):
-            continue
-        if (
-            len(numbers) == 3 and are_like_rows[-1]
-        ):  # A third, such as generations, is seldom given.
-            continue
-        notes, declared = len(header.notes), (numbers * 2)[:2]
-        try:
-            cells, size = read_rows(below)
-            if size and sorted(size) == sorted(declared):
-                return cells, size
-            if not (size or are_like_rows[-1]):  # Above positions, it is a size or their number.
-                return cells, None
-            if size and picture.is_drawn_in_spaces(below):
-                cells, size = read_rows(rows[count:])
-                for width, height in (declared[::-1], declared):
-                    if size and size[0] <= width and size[1] <= height:
-                        return cells, (width, height)
-            problem = f"{quoted(top[0].text)} is neither like the rows nor the size of their grid"
-            shape = f", {size[0]} by {size[1]}" if size else ""
-            raise FormatError(f"{problem}{shape}: correct it or delete it", top[0].number)
-        except FormatError as error:
-            del header.notes[notes:]
-            is_set_apart = not are_like_rows[-1] and (len(numbers) == 3 or not are_like_rows[0])
-            if is_set_apart and max(numbers) > 1:
-                mismatch = error
-                break
-    has_more_states = header.final_rule and header.final_rule.states > 2
-    if mismatch and not (has_more_states or header.format in ("picture", "table")):
-        raise mismatch
-    return read_rows(rows)
-
-
-def _is_like(line: Line, row: Line) -> bool:
-    """A spreadsheet pads a size with separators, where a row would have zeros."""
-    is_padded = line.text[-1] in SEPARATORS and row.text[-1] not in SEPARATORS and "0" in row.text
-    return _shape(line) == _shape(row) and not is_padded
-
-
-def _shape(line: Line) -> tuple[str | None, int, bool]:
-    """What the rows of one grid have in common."""
-    separator = separator_of([line])
-    length = len(fields_of(line.text, separator) if separator else line.text.strip())
-    return separator, length, line.text.strip()[:1].isdigit() or line.text.strip()[:1] == "-"
 
 
 def _read_picture(rows: list[Line], is_plaintext: bool, has_title: bool, header: Header) -> Grid:

@@ -1,0 +1,76 @@
+"""The one or two lines above a grid that give its size. Only the grid can tell them from rows."""
+
+from collections.abc import Callable
+from itertools import chain, dropwhile
+
+from lifegame.cells.quadtree import Cells
+from lifegame.errors import FormatError, quoted
+from lifegame.formats.grids import picture
+from lifegame.formats.grids.lines import SEPARATORS, Line, is_blank, shape_of, sizes_in
+from lifegame.formats.header import Header
+from lifegame.geometry import Size
+
+Grid = tuple[Cells, Size | None]
+"""Positions have no size."""
+ReadRows = Callable[[list[Line]], Grid]
+
+
+def grid_under_size(rows: list[Line], read_rows: ReadRows, header: Header) -> Grid:
+    """The grid without its size, or all the rows if they give none."""
+    for count in (2, 1):
+        top, below = rows[:count], list(dropwhile(lambda row: is_blank(row.text), rows[count:]))
+        if not (below and (numbers := _numbers_in(top, below))):
+            continue
+        notes = len(header.notes)
+        try:
+            return _matching_grid(rows, count, below, numbers, read_rows)
+        except FormatError:
+            del header.notes[notes:]
+            # Above a count of positions, the size looks like one of them.
+            unlike = top[-1:] if len(numbers) == 3 else top
+            if max(numbers) < 2 or any(_is_like(line, below[-1]) for line in unlike):
+                continue
+            has_more_states = header.final_rule and header.final_rule.states > 2
+            if has_more_states or header.format in ("picture", "table"):
+                break
+            raise
+    return read_rows(rows)
+
+
+def _numbers_in(top: list[Line], below: list[Line]) -> list[int]:
+    """The size that these lines may give, perhaps with a number of generations or cells."""
+    sizes = [sizes_in(line.text, may_have_a_third=True) for line in top]
+    if not all(sizes) or len(numbers := [*chain(*sizes)]) > 3:
+        return []
+    if len(numbers) == 3 and _is_like(top[-1], below[-1]):
+        return []
+    if all(_is_like(line, below[-1]) for line in top):
+        width = shape_of(below[-1]).length  # It may count a trailing separator.
+        is_binary = all(set(line.text) <= set("01 \t,;") for line in chain(top, below))
+        return numbers if {width, width - 1} & set(numbers) and not is_binary else []
+    return numbers
+
+
+def _matching_grid(
+    rows: list[Line], count: int, below: list[Line], numbers: list[int], read_rows: ReadRows
+) -> Grid:
+    declared = (numbers * 2)[:2]
+    cells, size = read_rows(below)
+    if size and sorted(size) == sorted(declared):
+        return cells, size
+    if not (size or _is_like(rows[count - 1], below[-1])):  # Any size goes with positions.
+        return cells, None
+    if size and picture.is_drawn_in_spaces(below):
+        cells, size = read_rows(rows[count:])
+        for width, height in (declared[::-1], declared):
+            if size and size[0] <= width and size[1] <= height:
+                return cells, (width, height)
+    problem = f"{quoted(rows[0].text)} is neither like the rows nor the size of their grid"
+    shape = f", {size[0]} by {size[1]}" if size else ""
+    raise FormatError(f"{problem}{shape}: correct it or delete it", rows[0].number)
+
+
+def _is_like(line: Line, row: Line) -> bool:
+    """A spreadsheet pads a size with separators, where a row would have zeros."""
+    is_padded = line.text[-1] in SEPARATORS and row.text[-1] not in SEPARATORS and "0" in row.text
+    return shape_of(line) == shape_of(row) and not is_padded
