@@ -12,6 +12,7 @@ SEPARATORS = ";\t,|"
 NUMBER = re.compile(r"[-+]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]++)(?:e[-+]?[0-9]++)?", re.IGNORECASE)
 
 _LETTERS = re.compile(r"[^\W\d_]++")
+_DATE = re.compile(r"[12][0-9]{3}-[01][0-9]-[0-3][0-9]")
 _NO_WORD = re.compile(r"[ox]++|[ob]++|e|true|false|nan?|null|inf", re.IGNORECASE)
 _SPREADSHEET_ERROR = re.compile(
     r"#(?:[\w/\u00a1\u00bf]++[!?]|N/[AD]|NV)\s*+(?:[,;|0-9#-]|$)", re.IGNORECASE
@@ -65,7 +66,7 @@ def is_blank(text: str) -> bool:
 def is_prose(text: str) -> bool:
     """Whether it has letters that are no cells, or the punctuation of a rule or a time."""
     has_words = not all(map(_NO_WORD.fullmatch, set(_LETTERS.findall(text))))
-    return has_words or any(mark in text for mark in "/:=~")
+    return has_words or any(mark in text for mark in "/:=~") or bool(_DATE.fullmatch(text))
 
 
 def is_comment(text: str, hash_is_a_cell: bool = False) -> bool:
@@ -127,4 +128,5 @@ def shape_of(line: Line) -> Shape:
 def names_in(text: str) -> tuple[list[str], str]:
     """The line as the names of columns, and its separator. NumPy puts a # before them."""
     separator = next((each for each in SEPARATORS if each in text), " ")
-    return fields_of(text.lower().removeprefix("#").strip(" ()"), separator), separator
+    text = text.replace('"', "") if separator == " " else text
+    return fields_of(text.lower().lstrip("#%").strip(" ()"), separator), separator

@@ -15,7 +15,7 @@ from lifegame.geometry import Point
 _AXES = (("x", "y"), ("col", "row"), ("column", "row"), ("c", "r"), ("j", "i"))
 _AFFIX = re.compile(
     r"^(?:cell|pos|position|coord|grid)[ _.]?(?=.)"
-    r"|[ _.]?(?:pos|position|coord|coordinate|index|idx)$|(?<=row|col)s$|\?$"
+    r"|[ _.-]?(?:pos|position|coord|coordinate|index|idx)$|(?<=row|col)s$|\?$"
 )
 _STATES = ("state", "alive", "is_alive", "isalive", "live", "living", "value", "val", "status")
 _DEAD, _ALIVE = {"", "0", "0.0", "n", "f", "off"}, {"y", "t", "on", "live"}

@@ -22,6 +22,8 @@ def grid_under_size(rows: list[Line], read_rows: ReadRows, header: Header) -> Gr
         if not (below and (numbers := _numbers_in(top, below))):
             continue
         notes = len(header.notes)
+        if not header.format and _count_positions(numbers, top[-1], below):
+            header.format = "positions"
         try:
             return _matching_grid(rows, count, below, numbers, read_rows)
         except FormatError:
@@ -49,6 +51,13 @@ def _numbers_in(top: list[Line], below: list[Line]) -> list[int]:
         is_binary = all(set(line.text) <= set("01 \t,;") for line in chain(top, below))
         return numbers if {width, width - 1} & set(numbers) and not is_binary else []
     return numbers
+
+
+def _count_positions(numbers: list[int], line: Line, below: list[Line]) -> bool:
+    """Whether a lone number says how many pairs follow, as a table's size would not."""
+    is_count = len(numbers) != 2 and sizes_in(line.text) == [len(below)] and len(below) > 2
+    shape = shape_of(below[0])
+    return is_count and shape.separator is not None and shape.length == 2 and shape.is_numeric
 
 
 def _matching_grid(
