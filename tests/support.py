@@ -131,6 +131,10 @@ def states_of(pattern):
     return dict(convert.to_points(pattern.cells))
 
 
+def cells_of(pattern):
+    return pattern.to_numpy(pattern.frame).tolist()
+
+
 def at_origin(pattern):
     return pattern.shift(-pattern.bounds.x, -pattern.bounds.y)
 
