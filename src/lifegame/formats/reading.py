@@ -16,6 +16,7 @@ from lifegame.formats import (
     carrying,
     embedding,
     golly,
+    grids,
     image,
     life105,
     life106,
@@ -24,7 +25,6 @@ from lifegame.formats import (
     npy,
     rle,
 )
-from lifegame.formats.grids import reader as grids
 from lifegame.formats.header import Header, Note
 from lifegame.integers import whole
 from lifegame.paths import FilePath, as_path

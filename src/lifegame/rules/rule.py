@@ -172,6 +172,8 @@ class RuleFinder(NamedTuple):
 
     def _files_for(self, rule: Transition) -> Iterator[RuleFile | Palette]:
         """Golly names the file that colours a spelling after it, as in B3_S23.rule."""
+        if not (self.embedded or self.packed or self.folders):
+            return  # A spelling can be slow to work out.
         name = rule.spelling.replace("/", "_")
         if name == rulefile.name_in(self.embedded):
             yield rulefile.parse(self.embedded)

@@ -3,7 +3,6 @@
 from itertools import groupby
 
 from lifegame.errors import FormatError, RuleError, quoted
-from lifegame.formats.base import Reader
 from lifegame.formats.grids import nested, picture, positions, preamble, table
 from lifegame.formats.grids.lines import (
     Line,
@@ -17,8 +16,6 @@ from lifegame.formats.grids.lines import (
 from lifegame.formats.grids.sizes import Grid, grid_under_size
 from lifegame.formats.header import AmbiguousError, Header, Note
 from lifegame.patterns import Pattern
-
-FORMATS = ("picture", "dblife", "table", "positions")
 
 
 def read(text: str, header: Header) -> Pattern:
@@ -174,6 +171,3 @@ def _read_positions(names: list[str], rows: list[Row], header: Header) -> Grid:
             Note("its last row, -1 -1, is read as a cell, and may only mark the end")
         )
     return cells, None
-
-
-READER = Reader(FORMATS, lambda _: True, read)
