@@ -67,15 +67,16 @@ def read(data: bytes, header: Header) -> Pattern:
             raise AmbiguousError.between(problem, "dark", "light")
         live = np.full(brightness.shape, (darkest < 128) != (header.format == "light"))
     elif darkest >= lightest:  # One shade stands on a transparent ground.
-        live = is_opaque[_cells_in(is_opaque, brightness * 0, header)]
+        live = is_opaque[_cells_in(is_opaque, brightness * 0, False, header)]
     else:
         is_dark = (brightness <= (darkest + lightest) // 2) & is_opaque
         brightness = np.where(is_opaque, brightness, np.uint8(lightest))
-        cells = _cells_in(is_dark, brightness, header)
+        is_blurred = lattice.has_many_shades(brightness)
+        cells = _cells_in(is_dark, brightness, is_blurred, header)
         is_dark, is_enlarged = is_dark[cells], cells is not ...
         if is_enlarged and np.ptp(shades := brightness[cells]) > _NOISE:
             is_dark = shades <= (int(shades.min()) + int(shades.max())) // 2  # Lines may be darker.
-        is_photograph = not is_enlarged and lattice.has_many_shades(brightness)
+        is_photograph = is_blurred and not is_enlarged
         may_be_a_screen = is_grey or lightest < 255 or is_photograph
         live = is_dark
         if (darkest, lightest) == (0, 1) or _is_light_alive(
@@ -101,12 +102,12 @@ def _pixels(data: bytes) -> tuple[NDArray[np.uint8], Mask, bool]:
         return np.asarray(coloured.convert("L")), colours[..., 3] >= 128, is_grey
 
 
-def _cells_in(mask: Mask, brightness: NDArray[np.uint8], header: Header) -> Any:
+def _cells_in(mask: Mask, brightness: NDArray[np.uint8], is_blurred: bool, header: Header) -> Any:
     """An index that takes one pixel for each cell."""
     if header.format != "pixels":
-        if cells := lattice.cell_centres(mask, brightness):
+        if cells := lattice.cell_centres(mask, brightness, is_blurred):
             return np.ix_(*cells)
-        if lattice.is_drawn_large(mask, brightness):
+        if lattice.is_drawn_large(mask, brightness, is_blurred):
             raise AmbiguousError.between(
                 "this is a drawing or a screenshot, and no even grid of cells in two shades fills "
                 "it. Crop it to the cells, with no axes or text; or take each pixel for a cell",

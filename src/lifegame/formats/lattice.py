@@ -21,9 +21,8 @@ _MAX_PITCHES = 20_000
 _FLAT_SHADES = 4
 
 
-def cell_centres(mask: Mask, brightness: Shades) -> Centres | None:
+def cell_centres(mask: Mask, brightness: Shades, is_blurred: bool) -> Centres | None:
     """Where the cells are, if the picture is an even grid of them and nothing else."""
-    is_blurred = has_many_shades(brightness)
     for marks, side in _models(mask, is_blurred):
         if (fit := _fit(marks, side, mask.shape)) and _is_even(mask, brightness, *fit):
             if not side and np.ptp(mask[np.ix_(*fit[0])].view(np.uint8)) == 0:
@@ -37,9 +36,9 @@ def has_many_shades(brightness: Shades) -> bool:
     return bool(np.count_nonzero(np.bincount(brightness.ravel())) > 2 * _FLAT_SHADES)
 
 
-def is_drawn_large(mask: Mask, brightness: Shades) -> bool:
+def is_drawn_large(mask: Mask, brightness: Shades, is_blurred: bool) -> bool:
     """Whether it is a figure or a screenshot, and so neither a photograph nor a bitmap of cells."""
-    if not has_many_shades(brightness):
+    if not is_blurred:
         return _is_blocky(mask) or _is_dotted(mask)
     if min(mask.shape) <= 32:
         return False
@@ -167,7 +166,8 @@ def _is_blocky(mask: Mask) -> bool:
 
 def _is_dotted(mask: Mask) -> bool:
     """Whether it is several thick shapes side by side, as cells that are drawn as discs are."""
-    profiles = (_ink(mask).sum(axis=axis) for axis in (0, 1))
+    ink = _ink(mask)
+    profiles = (ink.sum(axis=axis) for axis in (0, 1))
     humps = max(np.diff(np.pad(each > 0.45 * each.max(), 1)).sum() // 2 for each in profiles)
     return bool(humps > 1 and _is_thick(mask, 5))
 
