@@ -72,6 +72,8 @@ class Header:
     finder: RuleFinder
     chosen_rule: Rule | None = None
     """The user's choice, which spares the file's own rule from having to be known."""
+    chosen_board: Board | None = None
+    """That of the suffix of the user's rule."""
     format: str | None = None
     pick: int | None = None
     """Which of several patterns the user wants, from 1. It is None again once that is found."""

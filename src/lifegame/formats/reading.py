@@ -124,7 +124,7 @@ def reading_in(
         if file.seekable():
             start = file.tell()
             archives.check_size(file.seek(0, io.SEEK_END) - file.seek(start))
-        return _reading(archives.all_of(file), header, rule)
+        return _reading(archives.all_of(file), header)
     except LifeError as error:
         raise error.within(source) from None
 
@@ -137,7 +137,7 @@ def reading_of(
     pick: int | None = None,
 ) -> Reading:
     """Of a text or a file's bytes."""
-    return _reading(content, _header_for(finder, rule, format, pick), rule)
+    return _reading(content, _header_for(finder, rule, format, pick))
 
 
 def choose_rule(rule: RuleLike | None, finder: RuleFinder) -> Pattern:
@@ -161,10 +161,11 @@ def _header_for(
     if (name := _FORMAT_OF_ENDING.get(name or "", name)) not in (None, *FORMATS):
         raise FormatError(f"unknown format {quoted(format)}: use one of {', '.join(FORMATS)}")
     pick = None if pick is None else whole(pick, "the pattern to pick", 1)
-    return Header(finder, choose_rule(rule, finder).rule, name, pick)
+    chosen = choose_rule(rule, finder)
+    return Header(finder, chosen.rule, chosen.board, name, pick)
 
 
-def _reading(content: str | bytes, header: Header, rule: RuleLike | None) -> Reading:
+def _reading(content: str | bytes, header: Header) -> Reading:
     try:
         if isinstance(content, str):
             pattern = _from_text(content, header)
@@ -175,9 +176,8 @@ def _reading(content: str | bytes, header: Header, rule: RuleLike | None) -> Rea
     if header.pick and header.pick > 1:
         raise FormatError(f"it holds one pattern, and so no number {header.pick}")
     own_note = golly.difference(pattern) if not header.chosen_rule else ""
-    board = split_board(rule)[1] if isinstance(rule, str) else None
     notes = header.notes + ([Note(own_note)] if own_note else [])
-    return Reading(pattern.replace(board=board).placed(), notes)
+    return Reading(pattern.replace(board=header.chosen_board).placed(), notes)
 
 
 def _from_bytes(data: bytes, header: Header) -> Pattern:

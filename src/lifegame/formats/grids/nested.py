@@ -22,7 +22,7 @@ _ROW = re.compile(r"[\[({]([^\[\](){}]*+)[\])}]")
 _FIELD = re.compile(r"""["'][^"'\n]*+["']|[^\s,;]++""")
 _BETWEEN_ROWS = re.compile(r"[\s,;\[\](){}]*+(?:dtype=[\w.]++[\s)]*+)?")
 _NEXT_LIST = re.compile(
-    rf"[\]}}],?\s*+[\]}}][);]*+[^\S\n]*+\n()(?=\s*+{_ASSIGNMENT}[\[{{]\s*+[\[{{])"
+    rf"[\]}}],?\s*+[\]}}][);]*+[^\S\n]*+\n(?=\s*+{_ASSIGNMENT}[\[{{]\s*+[\[{{])"
 )
 
 
@@ -37,8 +37,8 @@ def read(lines: list[Line], header: Header) -> Nested:
     if re.match(r'[\s\[]*+\{\s*+"[^"]*+"\s*+:', text):
         return json_objects.read(text, first, header)
     text = _REMARK.sub("", text)
-    starts = [0, *(match.end() for match in _NEXT_LIST.finditer(text)), len(text)]
-    start, end = header.choose(list(pairwise(starts)))
+    offsets = [0, *(match.end() for match in _NEXT_LIST.finditer(text)), len(text)]
+    start, end = header.choose(list(pairwise(offsets)))
     return _from_brackets(text[start:end], first + text.count("\n", 0, start))
 
 

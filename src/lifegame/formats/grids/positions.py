@@ -18,7 +18,7 @@ _AFFIX = re.compile(
     r"|[ _.-]?(?:pos|position|coord|coordinate|index|idx)$|(?<=row|col)s$|\?$"
 )
 _STATES = ("state", "alive", "is_alive", "isalive", "live", "living", "value", "val", "status")
-_DEAD, _ALIVE = {"", "0", "0.0", "n", "f", "off"}, {"y", "t", "on", "live"}
+_DEAD, _ALIVE = {"n", "f", "off"}, {"y", "t", "on", "live"}
 _ORDER_IN_PROSE = re.compile(r"\b(row|y)\b[ ,;]{1,3}(col|column|x)\b|^\W*+x[ ,;]++y\W*+$", re.I)
 _PLAIN_PAIRS = re.compile(r"(?P<names>x,y\n)?(?P<pairs>(?:-?[0-9]{1,18}+[ ,]-?[0-9]{1,18}+\n)++)")
 _TIMES = ("generation", "gen", "t", "time", "step", "frame", "z")
@@ -98,14 +98,18 @@ def may_end_in_a_marker(rows: list[Row]) -> bool:
     return last == ["-1", "-1"] and len(others) > 1 and not any("-" in x + y for x, y in others)
 
 
+def _without_affixes(names: list[str]) -> list[str]:
+    return [_AFFIX.sub("", name) for name in names]
+
+
 def _axes_in(names: list[str]) -> tuple[int, int] | None:
-    plain = [_AFFIX.sub("", name) for name in names]
+    plain = _without_affixes(names)
     return next(((plain.index(x), plain.index(y)) for x, y in _AXES if {x, y} <= set(plain)), None)
 
 
 def _state_column(names: list[str], axes: tuple[int, int], rows: list[Row]) -> int | None:
     """Other columns are passed over, unless they may say which of the cells are alive."""
-    plain = [_AFFIX.sub("", name) for name in names]
+    plain = _without_affixes(names)
     state = next((plain.index(name) for name in _STATES if name in plain), None)
     if state is not None and rows and not any(fields[state] for _, fields in rows):
         raise FormatError(f"the column {quoted(names[state])} is empty: fill it in or delete it")

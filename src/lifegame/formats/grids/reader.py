@@ -35,11 +35,12 @@ def read(text: str, header: Header) -> Pattern:
     if not (names or is_plaintext):
         rows = _picked_block(rows, header)
 
+    columns, names_separator = names_in(names.text) if names else ([], None)
+
     def read_rows(rows: list[Line]) -> Grid:
         if rows and nested.starts(rows[0].text):
-            columns = names_in(names.text)[0] if names else []
             return _read_nested(nested.read(rows, header), columns, header)
-        columns, separator = names_in(names.text) if names else ([], separator_of(rows))
+        separator = names_separator or separator_of(rows)
         if header.format in ("picture", "dblife") or not (separator or header.format):
             return _read_picture(rows, is_plaintext, has_title, header)
         return _read_fields(columns, _split(rows, separator or " "), header)

@@ -19,6 +19,7 @@ from lifegame.patterns import Pattern
 _MARKS = dict.fromkeys(["x", "o", "*", "#", "true", "alive", "yes"], 1) | dict.fromkeys(
     ["", ".", "_", "-", "false", "dead", "no"], 0
 )
+_FEW_COLUMNS = (["0", "1"], ["0", "1", "2"])
 _NUMBERED = re.compile(r"([^0-9]*+)([0-9]{1,9})")
 
 
@@ -57,10 +58,8 @@ def are_labels(names: list[str]) -> bool:
 
 def without_numbering(names: list[str], rows: list[Row]) -> tuple[list[str], list[Row]]:
     """What pandas writes for a frame of two or three nameless columns, which may be positions."""
-    if not names and rows and rows[0].fields in (["", "0", "1"], ["", "0", "1", "2"]):
-        side = [fields[0] for _, fields in rows[1:] if fields]
-        if _counts_up(side, shortest=2):
-            return [], [Row(number, fields[1:]) for number, fields in rows[1:]]
+    if not names and len(rows) > 2 and _is_numbered(rows) and rows[0].fields[1:] in _FEW_COLUMNS:
+        return [], [Row(number, fields[1:]) for number, fields in rows[1:]]
     return names, rows
 
 
@@ -110,10 +109,8 @@ def _without_empty_margins(rows: list[Row]) -> list[Row]:
 
 def _without_labels(names: list[str], rows: list[Row], header: Header) -> list[Row]:
     """The table without the numbers or names that pandas puts along its top and side."""
-    if len(rows) > 1 and rows[0].fields[:1] == [""] and _counts_up(rows[0].fields[1:], shortest=2):
-        side = [fields[0] for _, fields in rows[1:] if fields]
-        if _counts_up(side, shortest=1 if len(rows[0].fields) > 3 else 2):
-            names, rows = rows[0].fields, rows[1:]
+    if _is_numbered(rows):
+        names, rows = rows[0].fields, rows[1:]
     if names:
         columns = _columns_of_cells(names, rows, header)
         return [Row(n, [fields[c] for c in columns if c < len(fields)]) for n, fields in rows]
@@ -127,6 +124,14 @@ def _without_labels(names: list[str], rows: list[Row], header: Header) -> list[R
         return rows[1:]
     problem = f"this row could be states or column numbers: delete it, or start it with {top[0]}.0"
     raise FormatError(problem, rows[0].number)
+
+
+def _is_numbered(rows: list[Row]) -> bool:
+    """Whether numbers count up along its top and its side, from an empty corner."""
+    if len(rows) < 2 or rows[0].fields[:1] != [""]:
+        return False
+    top, side = rows[0].fields[1:], [fields[0] for _, fields in rows[1:] if fields]
+    return _counts_up(top, shortest=2) and _counts_up(side, shortest=1 if len(top) > 2 else 2)
 
 
 def _has_bare_index(rows: list[Row], header: Header) -> bool:
