@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+import warnings
 
 import numpy as np
 import pytest
@@ -60,7 +61,10 @@ scraps = st.binary(max_size=4) | st.sampled_from(
 
 
 def reads_or_refuses(data):
-    with contextlib.suppress(lg.LifeError, lg.LifeWarning):
+    with (
+        contextlib.suppress(lg.LifeError),
+        warnings.catch_warnings(action="ignore", category=lg.LifeWarning),
+    ):
         assert isinstance(repr(lg.parse(data)), str)
 
 
