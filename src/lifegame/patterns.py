@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lifegame import memory
+from lifegame import memory, notebook
 from lifegame.boards import Board, as_board, split_board
 from lifegame.boards.order import as_order, plain_order_name
 from lifegame.cells import algebra, bits, convert
@@ -227,9 +227,7 @@ class Pattern:
         return self.get(*point) != 0
 
     def _repr_png_(self) -> bytes | None:
-        from lifegame.export.recording import notebook_picture
-
-        return notebook_picture(self)
+        return notebook.picture_of(self)
 
     def __repr__(self) -> str:
         x, y, width, height = self.bounds

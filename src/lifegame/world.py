@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lifegame import notebook
 from lifegame.boards import Board, Box, Fixed, Plane
 from lifegame.boards.order import Order
 from lifegame.cells import algebra
@@ -303,9 +304,7 @@ class World:
         return partial(World, **self.settings), (self.snapshot(),)
 
     def _repr_png_(self) -> bytes | None:
-        from lifegame.export.recording import notebook_picture
-
-        return notebook_picture(self)
+        return notebook.picture_of(self)
 
     def __repr__(self) -> str:
         facts = f"generation {self.generation:,}, {counted(self.population, 'cell')}"

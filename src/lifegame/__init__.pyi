@@ -1,0 +1,45 @@
+# Every public name. Type checkers read this file, and `__init__.py` imports from it on demand.
+
+from .analysis.identifying import identify as identify
+from .analysis.identity import Identity as Identity
+from .analysis.populations import populations as populations
+from .app.beginner import GUILifeGame as GUILifeGame
+from .app.launch import show as show
+from .arrays import evolve as evolve
+from .boards import Board as Board
+from .boards import Box as Box
+from .boards import Channel as Channel
+from .boards import CrossSurface as CrossSurface
+from .boards import Fixed as Fixed
+from .boards import KleinBottle as KleinBottle
+from .boards import Plane as Plane
+from .boards import Sphere as Sphere
+from .boards import Torus as Torus
+from .boards import Tube as Tube
+from .errors import BoardError as BoardError
+from .errors import EngineError as EngineError
+from .errors import FileError as FileError
+from .errors import FormatError as FormatError
+from .errors import LifeError as LifeError
+from .errors import LifeWarning as LifeWarning
+from .errors import RuleError as RuleError
+from .errors import TooLargeError as TooLargeError
+from .export.plots import animate as animate
+from .export.plots import plot as plot
+from .export.plots import save_populations as save_populations
+from .export.recording import record as record
+from .fates import Fate as Fate
+from .formats import dumps as dumps
+from .formats import load as load
+from .formats import parse as parse
+from .formats import save as save
+from .geometry import Rect as Rect
+from .graph import GraphWorld as GraphWorld
+from .library import pattern as pattern
+from .patterns import Pattern as Pattern
+from .rules import Rule as Rule
+from .search.result import Census as Census
+from .search.running import census as census
+from .world import World as World
+
+__version__: str
