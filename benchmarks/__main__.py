@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks import app, census, dense, families, pictures, plane
 from benchmarks.harness import MissingPeerError
 from lifegame.compiler.llvm.jit import host
-from lifegame.engines.threads import thread_count
+from lifegame.util.threads import thread_count
 
 WORKLOADS = [
     each for part in (dense, plane, families, pictures, app, census) for each in part.WORKLOADS

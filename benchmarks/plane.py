@@ -17,7 +17,7 @@ from benchmarks.harness import (
     stepping,
     timed,
 )
-from lifegame.compiler.clock import work_time
+from lifegame.util.clock import work_time
 
 SOUP = "1024² soup"
 QUICKLIFE_JOBS = [

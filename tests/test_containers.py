@@ -3,9 +3,9 @@ import os
 import pytest
 
 import lifegame as lg
-from lifegame import containers, memory
-from lifegame.engines.threads import thread_count
 from lifegame.search import running
+from lifegame.util import containers, memory
+from lifegame.util.threads import thread_count
 
 GB = 10**9
 VERSION_2 = {

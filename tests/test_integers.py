@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import lifegame as lg
-from lifegame.integers import parse_count, whole
+from lifegame.util.integers import parse_count, whole
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from typing import Any
 
 import lazy_loader
 
-from lifegame import notebook
+from lifegame.util import notebook
 
 # The public names are listed in `__init__.pyi`. Each is imported when it is first used, so that a
 # command loads only what it needs.

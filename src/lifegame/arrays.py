@@ -10,11 +10,11 @@ from lifegame.boards.order import as_order
 from lifegame.cells import bits
 from lifegame.engines.base import Setup
 from lifegame.engines.dense import batch
-from lifegame.engines.threads import thread_count
 from lifegame.errors import BoardError, LifeError
-from lifegame.integers import whole
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, RuleLike
+from lifegame.util.integers import whole
+from lifegame.util.threads import thread_count
 
 
 def evolve(

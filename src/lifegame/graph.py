@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lifegame import memory
 from lifegame.cells import bits
 from lifegame.cells.bits import States
 from lifegame.compiler.llvm.lookups import graph_kernel
-from lifegame.engines.threads import in_parallel, thread_count
 from lifegame.errors import LifeError, RuleError, TooLargeError, quoted
-from lifegame.integers import counted, whole
 from lifegame.rules import LIFE, Rule, RuleLike, as_rule
 from lifegame.rules.forms import Sums, check_table_size
 from lifegame.rules.transition import Counting
+from lifegame.util import memory
+from lifegame.util.integers import counted, whole
+from lifegame.util.threads import in_parallel, thread_count
 
 _PART_NODES = 1 << 14
 _MAX_NODES = (1 << 31) - 1

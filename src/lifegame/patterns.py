@@ -8,7 +8,6 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lifegame import memory, notebook
 from lifegame.boards import Board, as_board, split_board
 from lifegame.boards.order import as_order, plain_order_name
 from lifegame.cells import algebra, bits, convert
@@ -16,8 +15,9 @@ from lifegame.cells.bits import States
 from lifegame.cells.quadtree import EMPTY, Cells
 from lifegame.errors import BoardError, LifeError, quoted
 from lifegame.geometry import Point, Rect, Size
-from lifegame.integers import counted, readable, whole
 from lifegame.rules import Rule, RuleLike, as_rule
+from lifegame.util import memory, notebook
+from lifegame.util.integers import counted, readable, whole
 
 _REPR_WIDTH, _REPR_HEIGHT = 72, 36
 _MORE_SYMBOLS = "23456789abcdefghijklmnopqrstuvwxyz"

@@ -9,7 +9,6 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lifegame import notebook
 from lifegame.boards import Board, Box, Fixed, Plane
 from lifegame.boards.order import Order
 from lifegame.cells import algebra
@@ -19,14 +18,15 @@ from lifegame.cells.raster import Raster
 from lifegame.engines.auto import AutoEngine
 from lifegame.engines.base import Engine, Setup
 from lifegame.engines.registry import engine_class, new_engine
-from lifegame.engines.threads import thread_count
 from lifegame.errors import BoardError, LifeError
 from lifegame.fates import Explanation, explain, is_within, neighbour_counts, with_rim
 from lifegame.geometry import Point, Rect
-from lifegame.integers import counted, whole
-from lifegame.memory import parse_size, require
 from lifegame.patterns import Area, Pattern, against, as_area
 from lifegame.rules import LIFE, Rule, RuleLike, Transition
+from lifegame.util import notebook
+from lifegame.util.integers import counted, whole
+from lifegame.util.memory import parse_size, require
+from lifegame.util.threads import thread_count
 
 _NEAR = 1024
 MAX_ZOOM = 4000

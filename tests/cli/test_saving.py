@@ -13,7 +13,7 @@ import pytest
 from support import GLIDER
 
 import lifegame as lg
-from lifegame.formats import atomic
+from lifegame.util import atomic
 
 posix = pytest.mark.skipif(os.name == "nt", reason="it needs POSIX's signals and limits")
 LIFEGAME = [sys.executable, "-m", "lifegame"]

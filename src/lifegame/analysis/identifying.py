@@ -28,9 +28,9 @@ from lifegame.analysis.ships import lone_ship
 from lifegame.boards import Board
 from lifegame.cells import convert
 from lifegame.errors import LifeError, quoted
-from lifegame.integers import whole
 from lifegame.patterns import Pattern
 from lifegame.rules import RuleLike
+from lifegame.util.integers import whole
 from lifegame.world import World
 
 USUAL_GENERATIONS, USUAL_SECONDS = 200_000, 30

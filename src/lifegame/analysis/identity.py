@@ -9,8 +9,8 @@ from lifegame.analysis.ash import Ash
 from lifegame.analysis.objects import name_of
 from lifegame.boards import Board
 from lifegame.geometry import Point
-from lifegame.integers import counted, readable
 from lifegame.rules import Rule
+from lifegame.util.integers import counted, readable
 
 Kind = Literal["dies", "still life", "oscillator", "spaceship", "settles", "grows", "undecided"]
 _LISTED_OBJECTS = 12

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, field
 
-from lifegame.integers import whole
 from lifegame.patterns import Pattern
+from lifegame.util.integers import whole
 from lifegame.world import World
 
 _EVERY_GENERATION_UP_TO, _SAMPLES = 100_000, 1000

@@ -13,11 +13,11 @@ from numpy.typing import ArrayLike
 from lifegame.app.server import Server
 from lifegame.app.window import Window
 from lifegame.errors import LifeError, quoted
-from lifegame.extras import import_extra
 from lifegame.hosting.host import Host
-from lifegame.interrupts import endings_as_ctrl_c
 from lifegame.patterns import Pattern
 from lifegame.session.downloads import Download
+from lifegame.util.extras import import_extra
+from lifegame.util.interrupts import endings_as_ctrl_c
 from lifegame.world import World
 
 Place = Literal["auto", "notebook", "window", "browser", "address"]

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from lifegame.errors import LifeError
-from lifegame.formats import atomic
+from lifegame.util import atomic
 
 _CLOSING_SECONDS = 2
 _SIZE, _SMALLEST = (1200, 800), (360, 480)

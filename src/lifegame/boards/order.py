@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from lifegame.boards.shapes import Board
 from lifegame.errors import LifeError, quoted
-from lifegame.integers import new_seed, whole
+from lifegame.util.integers import new_seed, whole
 
 ORDER_NAMES = ("synchronous", "in-place", "random")
 A = TypeVar("A", bound=NDArray[Any])

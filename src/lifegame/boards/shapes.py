@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 
 from lifegame.errors import BoardError, quoted
 from lifegame.geometry import Point, Rect
-from lifegame.integers import readable, whole
+from lifegame.util.integers import readable, whole
 
 Coordinate = Any
 """An integer or an array of them: `fold` uses only arithmetic, so that it serves both."""

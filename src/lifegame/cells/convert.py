@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame import memory
 from lifegame.cells import bits
 from lifegame.cells.algebra import union, with_planes
 from lifegame.cells.bits import Indices, States, Words
 from lifegame.cells.quadtree import EMPTY, LEAF, LEAF_LOG, Cells, Leaves, assemble, distinct_rows
 from lifegame.errors import TooLargeError
 from lifegame.geometry import Point, Rect
-from lifegame.integers import readable
+from lifegame.util import memory
+from lifegame.util.integers import readable
 
 MAX_SPAN = 10**18
 MAX_LISTED_LEAVES = 1 << 22

@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from lifegame.interrupts import endings_as_ctrl_c
+from lifegame.util.interrupts import endings_as_ctrl_c
 
 INTERRUPTED = 130
 

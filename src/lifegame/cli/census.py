@@ -15,9 +15,9 @@ from lifegame.cli.options import JsonOption, RuleOption, RulesDirOption
 from lifegame.cli.output import plain, print_pattern, progress_bar, tell
 from lifegame.cli.saving import check_distinct, save_each
 from lifegame.errors import LifeError
-from lifegame.integers import counted, new_seed, parse_count
-from lifegame.paths import as_path
 from lifegame.rules import RuleFinder, as_folders
+from lifegame.util.integers import counted, new_seed, parse_count
+from lifegame.util.paths import as_path
 
 if TYPE_CHECKING:
     from lifegame.search.result import Census
@@ -111,9 +111,9 @@ def census(
 
 def _own_checkpoint(recipe: "Recipe", soups: int) -> Path | None:
     """So that no search is lost to Ctrl-C or a kill, even if nobody thought to ask."""
-    from lifegame.formats import atomic
-    from lifegame.paths import data_folder
     from lifegame.search.checkpoint import fingerprint
+    from lifegame.util import atomic
+    from lifegame.util.paths import data_folder
 
     try:
         path = (

@@ -25,7 +25,7 @@ from lifegame.cli.options import (
     starting_world,
 )
 from lifegame.cli.output import plain, progress_bar
-from lifegame.integers import parse_count
+from lifegame.util.integers import parse_count
 from lifegame.world import World
 
 if TYPE_CHECKING:

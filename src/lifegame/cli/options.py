@@ -13,9 +13,9 @@ from lifegame.boards.order import ORDER_NAMES, plain_order_name
 from lifegame.engines.registry import ENGINE_NAMES
 from lifegame.errors import BoardError, FileError, LifeError, quoted
 from lifegame.formats.reading import reading_in, refuse_address
-from lifegame.integers import new_seed
 from lifegame.patterns import Pattern
 from lifegame.rules import Folders, RuleFinder, as_folders
+from lifegame.util.integers import new_seed
 from lifegame.world import World
 
 _SOUP_SIDE = 256

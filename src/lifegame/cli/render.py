@@ -26,8 +26,8 @@ from lifegame.cli.options import (
 )
 from lifegame.cli.output import progress_bar, tell
 from lifegame.errors import BoardError
-from lifegame.integers import parse_count
 from lifegame.rules import Rule
+from lifegame.util.integers import parse_count
 
 
 def _option(*names: str, metavar: str | None = None, help: str, panel: str) -> Any:

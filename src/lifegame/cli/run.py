@@ -33,11 +33,11 @@ from lifegame.cli.options import (
 )
 from lifegame.cli.output import plain, print_pattern, progress_bar, tell
 from lifegame.cli.saving import check_distinct, name_beside, save_beside, save_each, save_result
-from lifegame.compiler.clock import work_time
 from lifegame.errors import LifeError
-from lifegame.integers import counted, parse_count
-from lifegame.paths import as_path
 from lifegame.patterns import draw
+from lifegame.util.clock import work_time
+from lifegame.util.integers import counted, parse_count
+from lifegame.util.paths import as_path
 from lifegame.world import World
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from lifegame.cells.convert import MAX_LISTED_LEAVES
 from lifegame.cli.output import tell
 from lifegame.errors import FileError, FormatError, LifeError, TooLargeError
 from lifegame.formats.writing import SLOW_LEAVES, roomy_format
-from lifegame.integers import counted
-from lifegame.paths import as_path, data_folder
 from lifegame.patterns import Pattern
+from lifegame.util.integers import counted
+from lifegame.util.paths import as_path, data_folder
 
 
 def check_distinct(outputs: Iterable[str]) -> None:

@@ -6,13 +6,13 @@ from copy import copy
 from lifegame.cells import bits
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import Raster
-from lifegame.compiler.clock import paused, work_time
 from lifegame.compiler.lowering import circuit_for
 from lifegame.engines import choice
 from lifegame.engines.base import Engine, Setup, SparseEngine, Workload
 from lifegame.engines.registry import ENGINE_NAMES, new_engine, readiness
 from lifegame.errors import TooLargeError
 from lifegame.geometry import Point, Rect
+from lifegame.util.clock import paused, work_time
 
 _FIRST_REVIEW_SECONDS = 0.002
 _LIFE_GATES, _LOOKUP_EFFORT = 15, 80

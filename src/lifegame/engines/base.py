@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from lifegame import memory
 from lifegame.boards import Board, Plane
 from lifegame.boards.order import Order
 from lifegame.cells import algebra, convert
@@ -14,6 +13,7 @@ from lifegame.cells.raster import Raster, raster_of
 from lifegame.errors import EngineError
 from lifegame.geometry import Point, Rect
 from lifegame.rules import Transition
+from lifegame.util import memory
 
 _MAX_DEFAULT_BUDGET = 4 * 10**9
 

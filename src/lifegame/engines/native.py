@@ -17,7 +17,7 @@ from numba import njit, types
 from numba.core import event
 from numba.extending import intrinsic
 
-from lifegame import interrupts
+from lifegame.util import interrupts
 
 F = TypeVar("F", bound=Callable[..., Any])
 Pointer = Any

@@ -6,9 +6,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Literal
 
-from lifegame.compiler import clock
 from lifegame.engines.base import Engine, Setup
 from lifegame.errors import EngineError, quoted
+from lifegame.util import clock
 
 _CLASSES = {
     "reference": "reference.ReferenceEngine",

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from lifegame import memory
 from lifegame.analysis.repeats import find_repeat
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.export import camera
@@ -22,6 +21,7 @@ from lifegame.render.colours import AGES
 from lifegame.render.frame import Frame
 from lifegame.render.lattices import Hexagons, Squares
 from lifegame.render.layout import Layout, Plan
+from lifegame.util import memory
 from lifegame.world import World
 
 _USUAL_FRAMES, _LONGEST_LOOP, _USUAL_ROWS, _SHORT_FLIGHT = 150, 500, 100, 24

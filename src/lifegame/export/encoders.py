@@ -9,13 +9,13 @@ import numpy as np
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from lifegame import memory
 from lifegame.export.clip import Clip
 from lifegame.export.gif import write_gif
-from lifegame.extras import import_extra
 from lifegame.formats.carrying import EXIF_DESCRIPTION, PNG_KEY, carried_form
 from lifegame.patterns import Pattern
 from lifegame.render.frame import Frame
+from lifegame.util import memory
+from lifegame.util.extras import import_extra
 
 
 class Encoder(NamedTuple):

@@ -19,8 +19,8 @@ from PIL import Image
 from PIL.GifImagePlugin import getheader
 
 from lifegame.cells.bits import States
-from lifegame.engines.threads import thread_count
 from lifegame.render.frame import Frame
+from lifegame.util.threads import thread_count
 
 _MAX_THREADS, _BATCH_PIXELS = 4, 1 << 21
 _SCREEN_BYTES, _DESCRIPTOR_BYTES = 13, 10

@@ -7,11 +7,11 @@ from typing import Any
 
 from lifegame.errors import LifeError, quoted
 from lifegame.geometry import Size
-from lifegame.integers import whole
 from lifegame.patterns import Area, as_area
 from lifegame.render.colours import MODES
 from lifegame.render.layout import MAX_PANELS
 from lifegame.rules import RuleLike
+from lifegame.util.integers import whole
 
 MAX_FRAMES = 10**6
 MAX_SIDE = 16_000

@@ -12,10 +12,10 @@ from lifegame.analysis.populations import Populations
 from lifegame.errors import FormatError, LifeError, TooLargeError
 from lifegame.export.clip import Clip
 from lifegame.export.options import Options
-from lifegame.extras import import_extra
-from lifegame.formats import atomic
-from lifegame.paths import FilePath, as_path
 from lifegame.patterns import Pattern
+from lifegame.util import atomic
+from lifegame.util.extras import import_extra
+from lifegame.util.paths import FilePath, as_path
 from lifegame.world import World
 
 _CHARTS = ("png", "svg", "pdf")

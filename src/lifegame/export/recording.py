@@ -12,11 +12,11 @@ from lifegame.errors import FormatError, LifeError
 from lifegame.export.clip import Clip, Progress
 from lifegame.export.encoders import ENCODERS, Encoder
 from lifegame.export.options import Options
-from lifegame.extras import import_extra
-from lifegame.formats import atomic
 from lifegame.geometry import Size
-from lifegame.paths import FilePath, as_path
 from lifegame.patterns import Pattern
+from lifegame.util import atomic
+from lifegame.util.extras import import_extra
+from lifegame.util.paths import FilePath, as_path
 from lifegame.world import World
 
 _MAX_INLINE_BYTES = 50 * 10**6

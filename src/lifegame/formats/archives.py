@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import IO, TYPE_CHECKING
 
-from lifegame import memory
 from lifegame.errors import FormatError, LifeError, TooLargeError
 from lifegame.formats.base import MAX_FILE_BYTES
 from lifegame.formats.header import Header, Note
 from lifegame.rules.rulefile import MAX_RULE_BYTES
+from lifegame.util import memory
 
 if TYPE_CHECKING:
     from zipfile import ZipFile

@@ -12,9 +12,9 @@ from lifegame.cells import algebra
 from lifegame.cells.quadtree import Cells
 from lifegame.errors import FormatError, LifeError, quoted
 from lifegame.geometry import Point, Size
-from lifegame.integers import counted
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule, RuleFinder
+from lifegame.util.integers import counted
 
 Part = TypeVar("Part")
 _RULE_IN_PROSE = re.compile(r"\brule *+([=:]) *+(\S++)", re.IGNORECASE)

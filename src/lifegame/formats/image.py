@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame import memory
 from lifegame.errors import FormatError, LifeError, TooLargeError
 from lifegame.formats import lattice
 from lifegame.formats.base import Reader
 from lifegame.formats.header import AmbiguousError, Header
 from lifegame.formats.lattice import Mask
 from lifegame.patterns import Pattern
+from lifegame.util import memory
 
 if TYPE_CHECKING:
     from PIL.Image import Image

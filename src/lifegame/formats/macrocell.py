@@ -21,8 +21,8 @@ from lifegame.formats.base import (
     rule_with_board,
 )
 from lifegame.formats.header import Header
-from lifegame.integers import MAX_DIGITS
 from lifegame.patterns import Pattern
+from lifegame.util.integers import MAX_DIGITS
 
 MAX_LEVEL = 4000
 _PICTURE_LEVEL = 3

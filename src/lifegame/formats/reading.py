@@ -7,7 +7,6 @@ from typing import BinaryIO, NamedTuple
 
 import webencodings
 
-from lifegame import memory
 from lifegame.boards import split_board
 from lifegame.errors import FileError, FormatError, LifeError, LifeWarning, TooLargeError, quoted
 from lifegame.formats import (
@@ -26,10 +25,11 @@ from lifegame.formats import (
     rle,
 )
 from lifegame.formats.header import Header, Note
-from lifegame.integers import whole
-from lifegame.paths import FilePath, as_path
 from lifegame.patterns import Pattern
 from lifegame.rules import Folders, RuleFinder, RuleLike, as_folders
+from lifegame.util import memory
+from lifegame.util.integers import whole
+from lifegame.util.paths import FilePath, as_path
 
 MAX_LINES = 2 * 10**7
 # The surer a format's sign, the earlier it is asked. A grid has no sign at all.

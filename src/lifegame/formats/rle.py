@@ -20,9 +20,9 @@ from lifegame.formats.base import (
 )
 from lifegame.formats.header import Header, Note
 from lifegame.geometry import Point, Rect, Size
-from lifegame.integers import MAX_DIGITS
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE
+from lifegame.util.integers import MAX_DIGITS
 
 _NUMBER = rf"[0-9]{{1,{2 * MAX_DIGITS}}}"
 # A pasted header may have something before it, such as a forum's [code].

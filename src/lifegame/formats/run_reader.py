@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame import memory
 from lifegame.cells import algebra, bits, convert
 from lifegame.cells.bits import Indices, States
 from lifegame.cells.quadtree import EMPTY, LEAF, LEAF_LOG, Cells
@@ -17,6 +16,7 @@ from lifegame.cells.runs import from_runs
 from lifegame.errors import FormatError, quoted
 from lifegame.geometry import Point, Size
 from lifegame.rules import Rule
+from lifegame.util import memory
 
 MAX_LIVE_RUN = 10**7
 _MAX_DIGITS = 18

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from lifegame.errors import FormatError, LifeError, LifeWarning, TooLargeError
-from lifegame.formats import atomic, golly, life106, macrocell, npy, rle
+from lifegame.formats import golly, life106, macrocell, npy, rle
 from lifegame.formats.base import MAX_FILE_BYTES, Writer
 from lifegame.formats.grids import picture, table
-from lifegame.memory import describe
-from lifegame.paths import FilePath, as_path
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE
+from lifegame.util import atomic
+from lifegame.util.memory import describe
+from lifegame.util.paths import FilePath, as_path
 
 SLOW_LEAVES = 100_000
 WRITERS = {

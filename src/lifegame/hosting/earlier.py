@@ -7,9 +7,9 @@ from typing import NamedTuple
 from lifegame.errors import LifeError
 from lifegame.formats.reading import reading_at
 from lifegame.hosting.store import Saved, all_saved
-from lifegame.integers import short
 from lifegame.patterns import Pattern
 from lifegame.session.session import Session
+from lifegame.util.integers import short
 
 _HEAD_BYTES = 1 << 16
 _ANY_STATES = "//256"

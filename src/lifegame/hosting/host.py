@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 from typing import Any, Self
 
-from lifegame import interrupts
 from lifegame.errors import LifeError, printable
 from lifegame.hosting.autosave import Autosave
 from lifegame.hosting.runner import Runner
@@ -15,6 +14,7 @@ from lifegame.rules import RuleFinder
 from lifegame.session.session import Session, Task
 from lifegame.session.speeds import Speed
 from lifegame.session.welcome import welcome
+from lifegame.util import interrupts
 from lifegame.world import World
 
 

@@ -22,10 +22,10 @@ from typing import NamedTuple
 
 import psutil
 
-from lifegame.formats import atomic
 from lifegame.formats.writing import roomy_format, save_quietly
-from lifegame.paths import data_folder
 from lifegame.patterns import Pattern
+from lifegame.util import atomic
+from lifegame.util.paths import data_folder
 
 MAX_BYTES = 2 * 10**9
 LARGE_BYTES = 10**6

@@ -11,13 +11,13 @@ import numpy as np
 
 from lifegame.errors import RuleError, TooLargeError, quoted
 from lifegame.geometry import Point
-from lifegame.integers import whole
 from lifegame.rules.blockwise import check_states
 from lifegame.rules.determinism import Case, fixed_answers
 from lifegame.rules.forms import Weights, check_table_size, sum_range, weights_of
 from lifegame.rules.larger import MAX_RANGE
 from lifegame.rules.species import as_weights, from_table
 from lifegame.rules.transition import HEXAGONAL, MOORE, VON_NEUMANN, Transition
+from lifegame.util.integers import whole
 
 Function = Callable[[int, Any], Any]
 Neighbourhood = str | int | Iterable[Point] | Mapping[Point, int]

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lifegame.errors import LifeError, RuleError, quoted
-from lifegame.paths import FilePath, as_path
 from lifegame.rules import blockwise, classics, elementary, functions, larger, rulefile, species
 from lifegame.rules.functions import Function, Neighbourhood, Takes
 from lifegame.rules.installed import golly_rule_folders
@@ -15,6 +14,7 @@ from lifegame.rules.names import nearest_name, spelling_of
 from lifegame.rules.rulefile import Palette, RuleFile
 from lifegame.rules.totalistic import Totalistic
 from lifegame.rules.transition import Colour, Transition
+from lifegame.util.paths import FilePath, as_path
 
 _LONGEST_LABEL = 100
 _FAMILIES = (blockwise.parse, larger.parse, elementary.parse, species.parse)

@@ -10,10 +10,10 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, ValidationError
 
 from lifegame.errors import FileError, FormatError, LifeError
-from lifegame.formats import atomic
 from lifegame.rules import Rule
 from lifegame.search.soups import Recipe
 from lifegame.search.tally import Tally
+from lifegame.util import atomic
 
 FORMAT, VERSION = "lifegame census", 1
 _MAX_BYTES = 10**9

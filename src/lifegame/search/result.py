@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 from lifegame.analysis.objects import name_of
 from lifegame.errors import FormatError
-from lifegame.formats import atomic, parse, rle
-from lifegame.integers import counted
-from lifegame.paths import FilePath, as_path
+from lifegame.formats import parse, rle
 from lifegame.patterns import Pattern
 from lifegame.render.sheet import Card, sheet_of
 from lifegame.search.soups import Recipe
+from lifegame.util import atomic
+from lifegame.util.integers import counted
+from lifegame.util.paths import FilePath, as_path
 
 ENDINGS = (".json", ".csv", ".png")
 _MAX_CARDS = 400

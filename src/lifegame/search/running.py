@@ -8,18 +8,17 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any
 
-from lifegame import memory
-from lifegame.engines.threads import thread_count
 from lifegame.errors import FileError, LifeError, RuleError
-from lifegame.formats import atomic
-from lifegame.integers import new_seed, whole
-from lifegame.paths import FilePath, as_path
 from lifegame.rules import LIFE, RuleLike, as_rule
 from lifegame.search import checkpoint as checkpoints
 from lifegame.search.result import Census, finds_of
 from lifegame.search.soups import Recipe
 from lifegame.search.tally import EXPLODES, Tally
 from lifegame.search.workers import Alone, Crew, crew_for
+from lifegame.util import atomic, memory
+from lifegame.util.integers import new_seed, whole
+from lifegame.util.paths import FilePath, as_path
+from lifegame.util.threads import thread_count
 
 USUAL_GENERATIONS = 30_000
 MAX_SOUPS = 10**15

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from lifegame.cells.bits import States
 from lifegame.errors import LifeError, RuleError, quoted
-from lifegame.integers import whole
 from lifegame.patterns import Pattern
 from lifegame.rules import Rule
+from lifegame.util.integers import whole
 
 MAX_SIZE = 256
 

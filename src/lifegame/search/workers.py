@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 import psutil
 
 from lifegame.errors import LifeError, quoted
-from lifegame.extras import import_extra
+from lifegame.util.extras import import_extra
 
 T = TypeVar("T")
 

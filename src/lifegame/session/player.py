@@ -4,7 +4,6 @@ from collections.abc import Callable
 from copy import copy
 
 from lifegame.errors import LifeError
-from lifegame.integers import readable
 from lifegame.patterns import Pattern
 from lifegame.session.jobs import Clock, Job, Scout
 from lifegame.session.lookout import Remark
@@ -14,6 +13,7 @@ from lifegame.session.timeline import Timeline
 from lifegame.session.undo import History, State
 from lifegame.session.viewport import Viewport
 from lifegame.session.work import Work
+from lifegame.util.integers import readable
 from lifegame.world import World
 
 

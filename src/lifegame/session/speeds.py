@@ -3,7 +3,7 @@
 from math import log
 from typing import NamedTuple
 
-from lifegame.integers import short
+from lifegame.util.integers import short
 
 _FRAME = 1 / 60
 _LONGEST_JUMP = 1 << 256

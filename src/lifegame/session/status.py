@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from lifegame.export.panels import key_for
-from lifegame.integers import readable, short
 from lifegame.render.colours import Scheme
 from lifegame.rules.names import rule_name
 from lifegame.session.session import Session
 from lifegame.session.timeline import Timeline
+from lifegame.util.integers import readable, short
 from lifegame.world import World
 
 _MAX_ABOUT, _MAX_CODE, _MAX_OBJECTS = 4000, 300, 100

@@ -16,17 +16,17 @@ from textual.widget import Widget
 from textual.widgets import Footer, Static
 
 from lifegame.errors import FileError, LifeError, printable
-from lifegame.formats import atomic
 from lifegame.hosting import earlier
 from lifegame.hosting.host import Host
 from lifegame.hosting.store import Saved
-from lifegame.paths import as_path
 from lifegame.session import commands
 from lifegame.session.downloads import Download, file_stem
 from lifegame.session.scene import Scene, Stage
 from lifegame.session.viewport import Pixel
 from lifegame.terminal.dialogs import Keys, Prompt
 from lifegame.terminal.glyphs import DOTS_ACROSS, DOTS_DOWN, lines_of
+from lifegame.util import atomic
+from lifegame.util.paths import as_path
 
 _FRAME_SECONDS = 1 / 30
 _PAN_DOTS = 16

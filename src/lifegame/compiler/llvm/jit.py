@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from llvmlite import binding
 
-from lifegame import interrupts
 from lifegame.compiler.llvm.writer import Function
+from lifegame.util import interrupts
 
 
 class Target(NamedTuple):

@@ -13,7 +13,7 @@ import numpy as np
 from lifegame.cells.bits import Words, clear_tail
 from lifegame.compiler.llvm.rows import RowKernel
 from lifegame.engines.dense.sheet import Edges, sheet_for
-from lifegame.engines.threads import in_parallel
+from lifegame.util.threads import in_parallel
 
 _BAND_BYTES = 550_000  # Two buffers of this size stay in the second-level cache.
 _MIN_BAND_ROWS, _MAX_BAND_BYTES = 512, 1 << 23

@@ -15,7 +15,7 @@ from lifegame.compiler.llvm.rows import RowKernel, row_kernel
 from lifegame.engines.base import Setup
 from lifegame.engines.dense.sheet import sheet_for
 from lifegame.engines.dense.steppers import edges_of, is_circuit, stepper_for
-from lifegame.engines.threads import in_parallel
+from lifegame.util.threads import in_parallel
 
 _LANES = 64
 _MAX_SLICED_CELLS = 128 * 128

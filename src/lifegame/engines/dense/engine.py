@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame import memory
 from lifegame.cells import bits, convert
 from lifegame.cells.bits import Words
 from lifegame.cells.quadtree import Cells
@@ -17,7 +16,8 @@ from lifegame.cells.raster import WORD_ZOOM, Raster, bitmap_raster, word_counts
 from lifegame.engines.base import Engine, Setup, Workload
 from lifegame.engines.dense.steppers import Stepper, stepper_for, working_bytes
 from lifegame.geometry import Point, Rect
-from lifegame.integers import readable
+from lifegame.util import memory
+from lifegame.util.integers import readable
 
 _MAX_MARGIN = 48
 _MAX_REPEAT_CELLS = 1 << 26  # Looking for a cycle takes one more copy of the board.

@@ -7,13 +7,13 @@ import numpy as np
 from lifegame.boards import Box, Channel, Fixed, Plane, Torus, Tube
 from lifegame.cells import bits
 from lifegame.cells.bits import Words
-from lifegame.compiler import clock
 from lifegame.compiler.llvm.rows import row_kernel
 from lifegame.compiler.llvm.slicing import slicing_kernels
 from lifegame.compiler.lowering import circuit_for
 from lifegame.engines.base import Setup
 from lifegame.engines.dense import bands
 from lifegame.engines.dense.sheet import Edges
+from lifegame.util import clock
 
 
 class Stepper(Protocol):

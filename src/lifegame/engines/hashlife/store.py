@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame import memory
 from lifegame.cells.quadtree import distinct
 from lifegame.engines.hashlife import driver
 from lifegame.engines.hashlife.driver import CONTENT, LEAF_LEVEL, RESULT, TAG
 from lifegame.errors import TooLargeError
+from lifegame.util import memory
 
 Nodes = NDArray[np.uint32]
 

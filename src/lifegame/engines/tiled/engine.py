@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegame import memory
 from lifegame.cells import bits, convert
 from lifegame.cells.algebra import with_planes
 from lifegame.cells.quadtree import EMPTY, LEAF, Cells
@@ -16,6 +15,7 @@ from lifegame.engines.tiled import driver
 from lifegame.engines.tiled.store import MIN_CAPACITY, Tiles, tile_bytes
 from lifegame.errors import TooLargeError
 from lifegame.geometry import Rect
+from lifegame.util import memory
 
 _EFFORT = 50_000
 _LONGEST_CALL = 1 << 40

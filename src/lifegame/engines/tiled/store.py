@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame import memory
 from lifegame.compiler.llvm.blocks import PLANE_BYTES
 from lifegame.engines.tiled import driver
+from lifegame.util import memory
 
 MIN_CAPACITY = 512
 _BETWEEN = 2

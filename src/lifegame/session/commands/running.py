@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from lifegame.integers import parse_count
 from lifegame.session.commands.registry import Share, Text, command
 from lifegame.session.session import Session
 from lifegame.session.speeds import SPEEDS
+from lifegame.util.integers import parse_count
 
 
 @command

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
-from lifegame import containers
-from lifegame.integers import whole
+from lifegame.util import containers
+from lifegame.util.integers import whole
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor

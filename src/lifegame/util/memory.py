@@ -2,9 +2,9 @@
 
 import re
 
-from lifegame import containers
 from lifegame.errors import LifeError, TooLargeError, quoted
-from lifegame.integers import whole
+from lifegame.util import containers
+from lifegame.util.integers import whole
 
 MIN_BUDGET = 100_000
 # Asking the system costs more than a small job does.

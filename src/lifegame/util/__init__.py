@@ -1,0 +1,1 @@
+"""Helpers that know nothing of cellular automata: numbers, memory, files, time and threads."""
