@@ -1,7 +1,7 @@
 import pytest
 
 import lifegame as lg
-from lifegame.boards import as_board, split_board
+from lifegame.space.boards import as_board, split_board
 
 
 @pytest.mark.parametrize(

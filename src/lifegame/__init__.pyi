@@ -6,16 +6,6 @@ from .analysis.populations import populations as populations
 from .app.beginner import GUILifeGame as GUILifeGame
 from .app.launch import show as show
 from .arrays import evolve as evolve
-from .boards import Board as Board
-from .boards import Box as Box
-from .boards import Channel as Channel
-from .boards import CrossSurface as CrossSurface
-from .boards import Fixed as Fixed
-from .boards import KleinBottle as KleinBottle
-from .boards import Plane as Plane
-from .boards import Sphere as Sphere
-from .boards import Torus as Torus
-from .boards import Tube as Tube
 from .errors import BoardError as BoardError
 from .errors import EngineError as EngineError
 from .errors import FileError as FileError
@@ -33,13 +23,23 @@ from .formats import dumps as dumps
 from .formats import load as load
 from .formats import parse as parse
 from .formats import save as save
-from .geometry import Rect as Rect
 from .graph import GraphWorld as GraphWorld
 from .library import pattern as pattern
 from .patterns import Pattern as Pattern
 from .rules import Rule as Rule
 from .search.result import Census as Census
 from .search.running import census as census
+from .space.boards import Board as Board
+from .space.boards import Box as Box
+from .space.boards import Channel as Channel
+from .space.boards import CrossSurface as CrossSurface
+from .space.boards import Fixed as Fixed
+from .space.boards import KleinBottle as KleinBottle
+from .space.boards import Plane as Plane
+from .space.boards import Sphere as Sphere
+from .space.boards import Torus as Torus
+from .space.boards import Tube as Tube
+from .space.geometry import Rect as Rect
 from .world import World as World
 
 __version__: str

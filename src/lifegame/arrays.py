@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lifegame.boards import Board, as_board
-from lifegame.boards.order import as_order
 from lifegame.cells import bits
 from lifegame.engines.base import Setup
 from lifegame.engines.dense import batch
 from lifegame.errors import BoardError, LifeError
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, RuleLike
+from lifegame.space.boards import Board, as_board
+from lifegame.space.order import as_order
 from lifegame.util.integers import whole
 from lifegame.util.threads import thread_count
 

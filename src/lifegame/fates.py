@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame.boards import Board
 from lifegame.cells.bits import States
-from lifegame.geometry import Rect
 from lifegame.rules import Transition
 from lifegame.rules.forms import weights_of
 from lifegame.rules.transition import Counting
+from lifegame.space.boards import Board
+from lifegame.space.geometry import Rect
 
 
 class Fate(IntEnum):

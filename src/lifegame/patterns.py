@@ -8,14 +8,14 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lifegame.boards import Board, as_board, split_board
-from lifegame.boards.order import as_order, plain_order_name
 from lifegame.cells import algebra, bits, convert
 from lifegame.cells.bits import States
 from lifegame.cells.quadtree import EMPTY, Cells
 from lifegame.errors import BoardError, LifeError, quoted
-from lifegame.geometry import Point, Rect, Size
 from lifegame.rules import Rule, RuleLike, as_rule
+from lifegame.space.boards import Board, as_board, split_board
+from lifegame.space.geometry import Point, Rect, Size
+from lifegame.space.order import as_order, plain_order_name
 from lifegame.util import memory, notebook
 from lifegame.util.integers import counted, readable, whole
 

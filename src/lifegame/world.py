@@ -9,8 +9,6 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lifegame.boards import Board, Box, Fixed, Plane
-from lifegame.boards.order import Order
 from lifegame.cells import algebra
 from lifegame.cells.bits import States
 from lifegame.cells.quadtree import Cells
@@ -20,9 +18,11 @@ from lifegame.engines.base import Engine, Setup
 from lifegame.engines.registry import engine_class, new_engine
 from lifegame.errors import BoardError, LifeError
 from lifegame.fates import Explanation, explain, is_within, neighbour_counts, with_rim
-from lifegame.geometry import Point, Rect
 from lifegame.patterns import Area, Pattern, against, as_area
 from lifegame.rules import LIFE, Rule, RuleLike, Transition
+from lifegame.space.boards import Board, Box, Fixed, Plane
+from lifegame.space.geometry import Point, Rect
+from lifegame.space.order import Order
 from lifegame.util import notebook
 from lifegame.util.integers import counted, whole
 from lifegame.util.memory import parse_size, require

@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 
 from lifegame.analysis.points import Index, Numbers, is_listable, points_of
 from lifegame.cells import convert
-from lifegame.geometry import Point, Rect
 from lifegame.patterns import Pattern
+from lifegame.space.geometry import Point, Rect
 from lifegame.world import World
 
 Mask = NDArray[np.bool_]

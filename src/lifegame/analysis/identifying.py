@@ -25,11 +25,11 @@ from lifegame.analysis.orbits import MAX_REACH, laws_of, orbit_of
 from lifegame.analysis.points import MAX_CELLS, Numbers, is_listable
 from lifegame.analysis.repeats import Repeat, RepeatFinder
 from lifegame.analysis.ships import lone_ship
-from lifegame.boards import Board
 from lifegame.cells import convert
 from lifegame.errors import LifeError, quoted
 from lifegame.patterns import Pattern
 from lifegame.rules import RuleLike
+from lifegame.space.boards import Board
 from lifegame.util.integers import whole
 from lifegame.world import World
 

@@ -7,9 +7,9 @@ from typing import Any, Literal
 from lifegame import library
 from lifegame.analysis.ash import Ash
 from lifegame.analysis.objects import name_of
-from lifegame.boards import Board
-from lifegame.geometry import Point
 from lifegame.rules import Rule
+from lifegame.space.boards import Board
+from lifegame.space.geometry import Point
 from lifegame.util.integers import counted, readable
 
 Kind = Literal["dies", "still life", "oscillator", "spaceship", "settles", "grows", "undecided"]

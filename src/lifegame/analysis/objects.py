@@ -18,10 +18,10 @@ from lifegame.analysis.orbits import (
 from lifegame.analysis.paths import Path, path_of
 from lifegame.analysis.separation import islands_of, separated
 from lifegame.formats import apgcode, rle
-from lifegame.geometry import Point
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule, Transition
 from lifegame.rules.transition import MOORE
+from lifegame.space.geometry import Point
 
 Matrix = tuple[int, int, int, int]
 

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from lifegame.geometry import Point, Rect
 from lifegame.rules import Transition
+from lifegame.space.geometry import Point, Rect
 
 Shape = Mapping[Point, int]
 """The states of the cells that are not dead."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lifegame.cells import convert
 from lifegame.cells.quadtree import Cells
-from lifegame.geometry import Point, Size
+from lifegame.space.geometry import Point, Size
 
 Numbers = NDArray[np.int64]
 MAX_CELLS = 500_000

@@ -3,8 +3,8 @@
 from copy import copy
 from typing import NamedTuple
 
-from lifegame.geometry import Rect
 from lifegame.patterns import Pattern
+from lifegame.space.geometry import Rect
 from lifegame.world import World
 
 _CELL_BUDGET = 10**8

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from lifegame.analysis.orbits import Law, Laws, Orbit, Shape
-from lifegame.geometry import Point
 from lifegame.rules.transition import MOORE
+from lifegame.space.geometry import Point
 
 Contact = tuple[Law, dict[int, int]]
 """What each piece adds to the view of a cell that stays or falls dead."""

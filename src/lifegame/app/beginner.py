@@ -4,11 +4,11 @@ from numbers import Real
 
 from lifegame import library
 from lifegame.app.launch import Place, chosen_place, launch
-from lifegame.boards import Box
 from lifegame.errors import LifeError, quoted
 from lifegame.hosting.host import Host
 from lifegame.patterns import Pattern
 from lifegame.session.speeds import Speed
+from lifegame.space.boards import Box
 from lifegame.world import World
 
 _LONGEST_STEP = 3_600_000

@@ -12,7 +12,6 @@ from PIL import Image
 from pydantic import NonNegativeInt, validate_call
 
 from lifegame import library
-from lifegame.boards.order import ORDER_NAMES
 from lifegame.cells.bits import States
 from lifegame.cells.raster import raster_of
 from lifegame.hosting import earlier
@@ -22,6 +21,7 @@ from lifegame.render.lattices import Squares
 from lifegame.rules.names import NAMED_RULES
 from lifegame.session.look import THEME_NAMES
 from lifegame.session.speeds import SPEEDS
+from lifegame.space.order import ORDER_NAMES
 from lifegame.world import World
 
 _THUMBNAIL_SIDE, _LARGEST_CELL = 144, 20

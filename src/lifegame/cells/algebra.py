@@ -19,7 +19,7 @@ from lifegame.cells.quadtree import (
     pruned,
     with_blank,
 )
-from lifegame.geometry import Rect
+from lifegame.space.geometry import Rect
 
 _REVERSED_BYTES = np.array([int(f"{byte:08b}"[::-1], 2) for byte in range(256)], np.uint8)
 

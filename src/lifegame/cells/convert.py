@@ -10,7 +10,7 @@ from lifegame.cells.algebra import union, with_planes
 from lifegame.cells.bits import Indices, States, Words
 from lifegame.cells.quadtree import EMPTY, LEAF, LEAF_LOG, Cells, Leaves, assemble, distinct_rows
 from lifegame.errors import TooLargeError
-from lifegame.geometry import Point, Rect
+from lifegame.space.geometry import Point, Rect
 from lifegame.util import memory
 from lifegame.util.integers import readable
 

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.cells.bits import Indices, bit_span, live_bits, unpack
-from lifegame.geometry import Rect
+from lifegame.space.geometry import Rect
 
 LEAF_LOG = 5
 LEAF = 1 << LEAF_LOG

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lifegame.cells import algebra, bits, convert
 from lifegame.cells.bits import States, Words
 from lifegame.cells.quadtree import LEAF, LEAF_LOG, Cells, distinct, pruned
-from lifegame.geometry import Rect
+from lifegame.space.geometry import Rect
 
 WORD_ZOOM = 6
 _CENTRED: WeakKeyDictionary[Cells, Cells] = WeakKeyDictionary()

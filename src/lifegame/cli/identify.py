@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lifegame.boards import Plane
 from lifegame.cli.options import (
     BoardOption,
     FormatOption,
@@ -25,6 +24,7 @@ from lifegame.cli.options import (
     starting_world,
 )
 from lifegame.cli.output import plain, progress_bar
+from lifegame.space.boards import Plane
 from lifegame.util.integers import parse_count
 from lifegame.world import World
 

@@ -8,13 +8,13 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 from lifegame import formats
-from lifegame.boards import split_board
-from lifegame.boards.order import ORDER_NAMES, plain_order_name
 from lifegame.engines.registry import ENGINE_NAMES
 from lifegame.errors import BoardError, FileError, LifeError, quoted
 from lifegame.formats.reading import reading_in, refuse_address
 from lifegame.patterns import Pattern
 from lifegame.rules import Folders, RuleFinder, as_folders
+from lifegame.space.boards import split_board
+from lifegame.space.order import ORDER_NAMES, plain_order_name
 from lifegame.util.integers import new_seed
 from lifegame.world import World
 

@@ -30,9 +30,9 @@ from lifegame.cli.options import (
 )
 from lifegame.cli.output import tell
 from lifegame.errors import TooLargeError
-from lifegame.geometry import Rect
 from lifegame.patterns import draw
 from lifegame.rules import RuleFinder, as_folders
+from lifegame.space.geometry import Rect
 from lifegame.util.integers import counted, parse_count, readable
 from lifegame.world import World
 

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import typer
 
-from lifegame.boards import Board
 from lifegame.cli.options import (
     BoardOption,
     EngineOption,
@@ -27,6 +26,7 @@ from lifegame.cli.options import (
 from lifegame.cli.output import progress_bar, tell
 from lifegame.errors import BoardError
 from lifegame.rules import Rule
+from lifegame.space.boards import Board
 from lifegame.util.integers import parse_count
 
 

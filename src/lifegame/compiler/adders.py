@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from lifegame.compiler.circuit import Signal, choose
-from lifegame.geometry import Point
+from lifegame.space.geometry import Point
 
 
 def sum_of(offsets: Sequence[Point], bits_of: Callable[[int], list[Signal]]) -> list[Signal]:

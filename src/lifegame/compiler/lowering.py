@@ -19,10 +19,10 @@ from lifegame.cells.bits import planes_for
 from lifegame.compiler.adders import oriented, sum_of
 from lifegame.compiler.circuit import Cell, Circuit, Signal, choose
 from lifegame.compiler.synthesis import Wire, synthesise
-from lifegame.geometry import Point
 from lifegame.rules import Transition
 from lifegame.rules.forms import Sums, Tree
 from lifegame.rules.transition import MOORE
+from lifegame.space.geometry import Point
 
 _MAX_CASES = 1 << 20
 _MAX_MULTIPLEXERS = 250

@@ -11,7 +11,7 @@ from lifegame.engines import choice
 from lifegame.engines.base import Engine, Setup, SparseEngine, Workload
 from lifegame.engines.registry import ENGINE_NAMES, new_engine, readiness
 from lifegame.errors import TooLargeError
-from lifegame.geometry import Point, Rect
+from lifegame.space.geometry import Point, Rect
 from lifegame.util.clock import paused, work_time
 
 _FIRST_REVIEW_SECONDS = 0.002

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from lifegame.boards import Board, Plane
-from lifegame.boards.order import Order
 from lifegame.cells import algebra, convert
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import Raster, raster_of
 from lifegame.errors import EngineError
-from lifegame.geometry import Point, Rect
 from lifegame.rules import Transition
+from lifegame.space.boards import Board, Plane
+from lifegame.space.geometry import Point, Rect
+from lifegame.space.order import Order
 from lifegame.util import memory
 
 _MAX_DEFAULT_BUDGET = 4 * 10**9

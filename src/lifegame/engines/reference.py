@@ -5,12 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from lifegame.boards import Fixed
 from lifegame.cells import convert
 from lifegame.cells.quadtree import Cells
 from lifegame.engines.base import Setup, SparseEngine
-from lifegame.geometry import Point
 from lifegame.rules import Transition
+from lifegame.space.boards import Fixed
+from lifegame.space.geometry import Point
 from lifegame.util import memory
 
 _BYTES_PER_CELL = 1000

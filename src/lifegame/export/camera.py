@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegame.geometry import Point, Rect, Size
 from lifegame.render.lattices import Hexagons, Squares
+from lifegame.space.geometry import Point, Rect, Size
 from lifegame.world import World
 
 _LARGEST_CELL, _SMALLEST_LINED_CELL, _SMALLEST_HEXAGON = 32, 8, 4

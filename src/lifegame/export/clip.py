@@ -15,12 +15,12 @@ from lifegame.export.camera import Camera
 from lifegame.export.options import MAX_SIDE, Options
 from lifegame.export.painters import Codes, Painter, off_board_as
 from lifegame.export.panels import cast, key_for
-from lifegame.geometry import Point, Rect, Size
 from lifegame.patterns import Pattern, as_area
 from lifegame.render.colours import AGES
 from lifegame.render.frame import Frame
 from lifegame.render.lattices import Hexagons, Squares
 from lifegame.render.layout import Layout, Plan
+from lifegame.space.geometry import Point, Rect, Size
 from lifegame.util import memory
 from lifegame.world import World
 

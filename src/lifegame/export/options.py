@@ -6,11 +6,11 @@ from numbers import Real
 from typing import Any
 
 from lifegame.errors import LifeError, quoted
-from lifegame.geometry import Size
 from lifegame.patterns import Area, as_area
 from lifegame.render.colours import MODES
 from lifegame.render.layout import MAX_PANELS
 from lifegame.rules import RuleLike
+from lifegame.space.geometry import Size
 from lifegame.util.integers import whole
 
 MAX_FRAMES = 10**6

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.fates import is_within
-from lifegame.geometry import Rect
 from lifegame.render.colours import AGES
+from lifegame.space.geometry import Rect
 from lifegame.world import World
 
 Codes = NDArray[Any]

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from lifegame.boards.order import plain_order_name
 from lifegame.errors import LifeError
 from lifegame.export.options import Options
 from lifegame.fates import Fate
@@ -10,6 +9,7 @@ from lifegame.patterns import Pattern
 from lifegame.render.colours import scheme_for
 from lifegame.render.layout import Panel
 from lifegame.rules.totalistic import Totalistic
+from lifegame.space.order import plain_order_name
 from lifegame.world import World
 
 

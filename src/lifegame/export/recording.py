@@ -12,8 +12,8 @@ from lifegame.errors import FormatError, LifeError
 from lifegame.export.clip import Clip, Progress
 from lifegame.export.encoders import ENCODERS, Encoder
 from lifegame.export.options import Options
-from lifegame.geometry import Size
 from lifegame.patterns import Pattern
+from lifegame.space.geometry import Size
 from lifegame.util import atomic
 from lifegame.util.extras import import_extra
 from lifegame.util.paths import FilePath, as_path

@@ -15,8 +15,8 @@ from lifegame.cells import convert
 from lifegame.errors import FormatError, quoted
 from lifegame.formats.base import Reader
 from lifegame.formats.header import Header
-from lifegame.geometry import Point
 from lifegame.patterns import Pattern
+from lifegame.space.geometry import Point
 
 _CODE = re.compile(
     r"\s*+((x[spq]|yl|ov_[spq]|zz)([0-9]*+)_(\w*+))(?:/(\S++))?\s*+", re.IGNORECASE | re.ASCII

@@ -9,9 +9,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from lifegame.errors import FormatError, TooLargeError
 from lifegame.formats.header import Header
-from lifegame.geometry import Rect
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE
+from lifegame.space.geometry import Rect
 from lifegame.util.integers import readable
 
 MAX_FILE_BYTES = 10**9

@@ -1,8 +1,8 @@
 """Where Golly opens a file and then runs it otherwise. docs/formats.md has what it cannot open."""
 
-from lifegame.boards import Fixed
 from lifegame.patterns import Pattern
 from lifegame.rules.species import Species
+from lifegame.space.boards import Fixed
 
 
 def difference(pattern: Pattern) -> str:

@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from lifegame.boards import Board, split_board
-from lifegame.boards.order import Order, as_order
 from lifegame.cells import algebra
 from lifegame.cells.quadtree import Cells
 from lifegame.errors import FormatError, LifeError, quoted
-from lifegame.geometry import Point, Size
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule, RuleFinder
+from lifegame.space.boards import Board, split_board
+from lifegame.space.geometry import Point, Size
+from lifegame.space.order import Order, as_order
 from lifegame.util.integers import counted
 
 Part = TypeVar("Part")

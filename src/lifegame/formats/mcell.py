@@ -2,7 +2,6 @@
 
 import re
 
-from lifegame.boards import Box, Torus
 from lifegame.cells import algebra
 from lifegame.errors import FormatError, quoted
 from lifegame.formats import run_reader
@@ -10,6 +9,7 @@ from lifegame.formats.base import Reader, chosen_part, later_matches
 from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
+from lifegame.space.boards import Box, Torus
 
 _START = re.compile(r"^[^\S\n]*+#(?:MCell|GAME)\b", re.IGNORECASE | re.MULTILINE)
 _FIRST_LINE = re.compile(r"^[^\S\n]*+#MCell\b", re.IGNORECASE | re.MULTILINE)

@@ -7,7 +7,6 @@ from typing import BinaryIO, NamedTuple
 
 import webencodings
 
-from lifegame.boards import split_board
 from lifegame.errors import FileError, FormatError, LifeError, LifeWarning, TooLargeError, quoted
 from lifegame.formats import (
     apgcode,
@@ -27,6 +26,7 @@ from lifegame.formats import (
 from lifegame.formats.header import Header, Note
 from lifegame.patterns import Pattern
 from lifegame.rules import Folders, RuleFinder, RuleLike, as_folders
+from lifegame.space.boards import split_board
 from lifegame.util import memory
 from lifegame.util.integers import whole
 from lifegame.util.paths import FilePath, as_path

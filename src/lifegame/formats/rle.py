@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from lifegame.boards import Plane
 from lifegame.cells import convert
 from lifegame.cells.convert import MAX_SPAN
 from lifegame.errors import BoardError, FormatError, quoted
@@ -19,9 +18,10 @@ from lifegame.formats.base import (
     rule_with_board,
 )
 from lifegame.formats.header import Header, Note
-from lifegame.geometry import Point, Rect, Size
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE
+from lifegame.space.boards import Plane
+from lifegame.space.geometry import Point, Rect, Size
 from lifegame.util.integers import MAX_DIGITS
 
 _NUMBER = rf"[0-9]{{1,{2 * MAX_DIGITS}}}"

@@ -14,8 +14,8 @@ from lifegame.cells.bits import Indices, States
 from lifegame.cells.quadtree import EMPTY, LEAF, LEAF_LOG, Cells
 from lifegame.cells.runs import from_runs
 from lifegame.errors import FormatError, quoted
-from lifegame.geometry import Point, Size
 from lifegame.rules import Rule
+from lifegame.space.geometry import Point, Size
 from lifegame.util import memory
 
 MAX_LIVE_RUN = 10**7

@@ -8,7 +8,7 @@ from lifegame.cells import convert
 from lifegame.cells.bits import Indices, States
 from lifegame.cells.quadtree import LEAF, Cells
 from lifegame.formats.run_reader import MAX_LIVE_RUN
-from lifegame.geometry import Rect
+from lifegame.space.geometry import Rect
 
 _LINE_LENGTH = 70
 _NEW_ROW = 256

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.cells.bits import States
-from lifegame.geometry import Point, Rect, Size
+from lifegame.space.geometry import Point, Rect, Size
 
 
 class Squares:

@@ -13,10 +13,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 from lifegame.cells.bits import States
 from lifegame.errors import LifeError
-from lifegame.geometry import Point, Rect, Size
 from lifegame.render.colours import Colours, Scheme, blend
 from lifegame.render.frame import Frame
 from lifegame.render.lattices import Squares
+from lifegame.space.geometry import Point, Rect, Size
 
 MAX_PANELS = 16
 TEXT_HEIGHT, GAP = 26, 8

@@ -13,12 +13,12 @@ from functools import cached_property
 import numpy as np
 
 from lifegame.errors import RuleError
-from lifegame.geometry import Point
 from lifegame.rules import hensel
 from lifegame.rules.forms import Sums, weights_of
 from lifegame.rules.hensel import CENTRE, bit_of
 from lifegame.rules.totalistic import Totalistic, aged, birth_survival
 from lifegame.rules.transition import HEXAGONAL, MAX_STATES, MOORE, VON_NEUMANN, Transition
+from lifegame.space.geometry import Point
 
 _BLOCKS = range(512)
 _NEIGHBOURHOODS = {"M": MOORE, "H": HEXAGONAL, "N": VON_NEUMANN}

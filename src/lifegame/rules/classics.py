@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from lifegame.geometry import Point
 from lifegame.rules.forms import Sums, Weights, weights_of
 from lifegame.rules.transition import MOORE, Colour, Counting, Transition
+from lifegame.space.geometry import Point
 
 
 @dataclass(frozen=True)

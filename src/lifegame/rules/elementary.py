@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifegame.errors import RuleError
-from lifegame.geometry import Point
 from lifegame.rules.forms import Sums, weights_of
 from lifegame.rules.transition import Transition
+from lifegame.space.geometry import Point
 
 _BITS = {"l": 2, "c": 1, "r": 0}
 

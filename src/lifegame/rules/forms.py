@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.errors import TooLargeError
-from lifegame.geometry import Point
+from lifegame.space.geometry import Point
 
 MAX_TABLE = 1 << 24
 Weights = NDArray[np.signedinteger[Any]]

@@ -8,7 +8,7 @@ from collections.abc import Set
 from functools import cache
 
 from lifegame.errors import RuleError, quoted
-from lifegame.geometry import Point
+from lifegame.space.geometry import Point
 
 CENTRE = 1 << 4
 _COMPASS = {

@@ -11,11 +11,11 @@ import numpy as np
 import webencodings
 
 from lifegame.errors import LifeError, RuleError
-from lifegame.geometry import Point
 from lifegame.rules import ruletable
 from lifegame.rules.blockwise import check_states
 from lifegame.rules.forms import Tree
 from lifegame.rules.transition import Colour, Transition
+from lifegame.space.geometry import Point
 
 MAX_RULE_BYTES = 10**8
 _TREE_ORDER = ((-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0))

@@ -10,9 +10,9 @@ from math import prod
 import numpy as np
 
 from lifegame.errors import RuleError, TooLargeError, quoted
-from lifegame.geometry import Point
 from lifegame.rules.blockwise import check_states
 from lifegame.rules.forms import Tree
+from lifegame.space.geometry import Point
 
 _RING = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 _NEIGHBOURHOODS: dict[str, tuple[Point, ...]] = {

@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from lifegame.errors import RuleError
-from lifegame.geometry import Point
 from lifegame.rules.forms import Form, Sums, Tree, Weights, offsets_of, sum_range
+from lifegame.space.geometry import Point
 
 MOORE = tuple((dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy)
 HEXAGONAL = tuple((dx, dy) for dx, dy in MOORE if dx * dy >= 0)

@@ -11,10 +11,10 @@ from lifegame.analysis.orbits import at_origin, moved
 from lifegame.cells.quadtree import LEAF
 from lifegame.compiler.llvm.blocks import TILE, tile_kernel
 from lifegame.engines.tiled.store import Tiles
-from lifegame.geometry import Point
 from lifegame.search import driver
 from lifegame.search.soups import Recipe
 from lifegame.search.tally import EXPLODES, KEPT_LONGEST, Tally
+from lifegame.space.geometry import Point
 from lifegame.world import World
 
 _TILES, _EXPLODED_CELLS = 1 << 16, 30_000

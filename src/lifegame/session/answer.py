@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from lifegame.analysis.identity import Identity
-from lifegame.geometry import Rect
 from lifegame.patterns import Pattern
 from lifegame.session.player import Player
+from lifegame.space.geometry import Rect
 
 
 class Answer(NamedTuple):

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lifegame.boards import Board, Plane, Torus
 from lifegame.cells import algebra
-from lifegame.geometry import Point, Rect
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
+from lifegame.space.boards import Board, Plane, Torus
+from lifegame.space.geometry import Point, Rect
 from lifegame.util.integers import counted
 
 _UNDO = "Undo brings them back."

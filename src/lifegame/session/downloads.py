@@ -10,9 +10,9 @@ from lifegame.errors import FormatError, quoted
 from lifegame.export.encoders import ENCODERS
 from lifegame.export.recording import record
 from lifegame.formats.writing import WRITERS, encoded
-from lifegame.geometry import Rect
 from lifegame.patterns import Pattern
 from lifegame.session.session import Session, Task
+from lifegame.space.geometry import Rect
 from lifegame.world import World
 
 ENDINGS = (*WRITERS, *ENCODERS)

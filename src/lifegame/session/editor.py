@@ -5,12 +5,12 @@ from copy import copy
 from typing import Literal
 
 from lifegame.errors import BoardError, LifeError
-from lifegame.geometry import Point, Rect
 from lifegame.patterns import Pattern
 from lifegame.session.changes import nudged_onto
 from lifegame.session.moment import Moment
 from lifegame.session.player import Player
 from lifegame.session.viewport import MAX_RASTER_SIDE
+from lifegame.space.geometry import Point, Rect
 from lifegame.util.integers import readable
 
 Tool = Literal["draw", "erase", "pan", "select", "why"]

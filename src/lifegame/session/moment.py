@@ -7,8 +7,8 @@ import numpy as np
 
 from lifegame.cells.bits import States
 from lifegame.cells.raster import Raster
-from lifegame.geometry import Rect
 from lifegame.patterns import Pattern
+from lifegame.space.geometry import Rect
 from lifegame.world import World
 
 DIAGRAM_ROWS = 1024

@@ -9,13 +9,13 @@ from lifegame.cells.bits import States
 from lifegame.cells.raster import raster_of
 from lifegame.errors import LifeError
 from lifegame.export.painters import Painter
-from lifegame.geometry import Rect
 from lifegame.render.colours import Colours, Scheme
 from lifegame.rules import Rule
 from lifegame.session.session import Session
 from lifegame.session.status import status_of
 from lifegame.session.viewport import Pixel, Viewport
 from lifegame.session.why import why
+from lifegame.space.geometry import Rect
 
 _MAX_FATE_CELLS = 1 << 19
 _MAX_LABELS, _MAX_LABELLED_CLUSTERS, _SMALLEST_LABELLED_SQUARE, _LONGEST_LABEL = 150, 5000, 5, 24

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from lifegame.errors import LifeError
-from lifegame.geometry import Point, Rect
 from lifegame.patterns import Pattern
 from lifegame.rules import Rule, RuleFinder
 from lifegame.session.answer import Answer
@@ -15,6 +14,7 @@ from lifegame.session.jobs import Clock, Job
 from lifegame.session.look import Look
 from lifegame.session.player import Player
 from lifegame.session.viewport import Pixel, Viewport
+from lifegame.space.geometry import Point, Rect
 from lifegame.world import World
 
 _UNWATCHED_SECONDS = 150

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from math import ceil, floor, log2
 
-from lifegame.geometry import Point, Rect
+from lifegame.space.geometry import Point, Rect
 from lifegame.world import MAX_ZOOM
 
 Pixel = tuple[float, float]

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from lifegame.fates import Fate
-from lifegame.geometry import Point, Rect
 from lifegame.rules import Transition, hensel
 from lifegame.rules.blockwise import Blockwise
 from lifegame.rules.totalistic import Totalistic, list_of
 from lifegame.rules.transition import Counting
+from lifegame.space.geometry import Point, Rect
 from lifegame.util.integers import counted
 from lifegame.world import World
 

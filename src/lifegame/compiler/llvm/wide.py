@@ -21,9 +21,9 @@ from numpy.typing import NDArray
 
 from lifegame.compiler.llvm.jit import NativeFunction
 from lifegame.compiler.llvm.writer import I8, I32, I64, POINTER, Function, Value
-from lifegame.geometry import Point
 from lifegame.rules import Transition
 from lifegame.rules.forms import Sums, Weights, taps_of
+from lifegame.space.geometry import Point
 
 VECTOR_BYTES = 64
 _ALONG_ROWS = 1, 0

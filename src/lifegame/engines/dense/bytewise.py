@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame.boards import Board, Fixed
 from lifegame.cells import bits
 from lifegame.cells.bits import States, Words
 from lifegame.compiler.llvm.lookups import visiting_kernel
 from lifegame.compiler.llvm.wide import VECTOR_BYTES, wide_kernels
 from lifegame.engines.base import Setup
 from lifegame.errors import TooLargeError
-from lifegame.geometry import Rect
 from lifegame.rules import Transition
 from lifegame.rules.forms import Tree, taps_of
+from lifegame.space.boards import Board, Fixed
+from lifegame.space.geometry import Rect
 from lifegame.util.threads import in_parallel
 
 _CALL_WORK = 1 << 27  # Reads of a neighbour; so many take a moment.

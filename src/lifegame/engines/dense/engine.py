@@ -15,7 +15,7 @@ from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import WORD_ZOOM, Raster, bitmap_raster, word_counts
 from lifegame.engines.base import Engine, Setup, Workload
 from lifegame.engines.dense.steppers import Stepper, stepper_for, working_bytes
-from lifegame.geometry import Point, Rect
+from lifegame.space.geometry import Point, Rect
 from lifegame.util import memory
 from lifegame.util.integers import readable
 

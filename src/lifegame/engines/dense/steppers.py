@@ -4,7 +4,6 @@ from typing import Protocol
 
 import numpy as np
 
-from lifegame.boards import Box, Channel, Fixed, Plane, Torus, Tube
 from lifegame.cells import bits
 from lifegame.cells.bits import Words
 from lifegame.compiler.llvm.rows import row_kernel
@@ -13,6 +12,7 @@ from lifegame.compiler.lowering import circuit_for
 from lifegame.engines.base import Setup
 from lifegame.engines.dense import bands
 from lifegame.engines.dense.sheet import Edges
+from lifegame.space.boards import Box, Channel, Fixed, Plane, Torus, Tube
 from lifegame.util import clock
 
 

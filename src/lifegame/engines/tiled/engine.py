@@ -14,7 +14,7 @@ from lifegame.engines.base import Setup, SparseEngine, Workload
 from lifegame.engines.tiled import driver
 from lifegame.engines.tiled.store import MIN_CAPACITY, Tiles, tile_bytes
 from lifegame.errors import TooLargeError
-from lifegame.geometry import Rect
+from lifegame.space.geometry import Rect
 from lifegame.util import memory
 
 _EFFORT = 50_000

@@ -11,8 +11,8 @@ from lifegame.errors import FormatError, quoted
 from lifegame.formats import run_reader
 from lifegame.formats.base import Writer, check_two_states, comment_lines, written_frame
 from lifegame.formats.grids.lines import DEAD_MARKS, LIVE_MARKS, Line
-from lifegame.geometry import Size
 from lifegame.patterns import Pattern, draw
+from lifegame.space.geometry import Size
 
 _FURTHER_STATES = "23456789"
 _MARKS = re.escape(LIVE_MARKS + DEAD_MARKS + _FURTHER_STATES)

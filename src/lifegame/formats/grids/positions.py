@@ -10,7 +10,7 @@ from lifegame.cells.quadtree import Cells
 from lifegame.errors import FormatError, quoted
 from lifegame.formats.grids import table
 from lifegame.formats.grids.lines import NUMBER, Row
-from lifegame.geometry import Point
+from lifegame.space.geometry import Point
 
 _AXES = (("x", "y"), ("col", "row"), ("column", "row"), ("c", "r"), ("j", "i"))
 _AFFIX = re.compile(

@@ -8,7 +8,7 @@ from lifegame.errors import FormatError, quoted
 from lifegame.formats.grids import picture
 from lifegame.formats.grids.lines import SEPARATORS, Line, is_blank, shape_of, sizes_in
 from lifegame.formats.header import Header
-from lifegame.geometry import Size
+from lifegame.space.geometry import Size
 
 Grid = tuple[Cells, Size | None]
 """Positions have no size."""

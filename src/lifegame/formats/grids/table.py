@@ -13,8 +13,8 @@ from lifegame.errors import FormatError, quoted
 from lifegame.formats.base import Writer, written_frame
 from lifegame.formats.grids.lines import NUMBER, Row, is_prose
 from lifegame.formats.header import Header, Note
-from lifegame.geometry import Size
 from lifegame.patterns import Pattern
+from lifegame.space.geometry import Size
 
 _MARKS = dict.fromkeys(["x", "o", "*", "#", "true", "alive", "yes"], 1) | dict.fromkeys(
     ["", ".", "_", "-", "false", "dead", "no"], 0

@@ -3,11 +3,11 @@
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.formats import dumps
 from lifegame.formats.writing import roomy_format
-from lifegame.geometry import Rect
 from lifegame.patterns import Pattern
 from lifegame.session.commands.registry import Share, command
 from lifegame.session.editor import Turn
 from lifegame.session.session import Session
+from lifegame.space.geometry import Rect
 
 _LARGEST_SOUP, _USUAL_SOUP, _LARGEST_FILL = 2048, 256, 8192
 

@@ -1,12 +1,12 @@
 """Other patterns, rules and boards, and saving."""
 
 from lifegame import library
-from lifegame.boards import Board, as_board, split_board
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
 from lifegame.session import changes, downloads
 from lifegame.session.commands.registry import Text, command
 from lifegame.session.session import Session, Task
+from lifegame.space.boards import Board, as_board, split_board
 
 
 @command

@@ -2,7 +2,8 @@
 
 import re
 
-from lifegame.boards.shapes import (
+from lifegame.errors import BoardError, quoted
+from lifegame.space.boards.shapes import (
     Board,
     Box,
     Channel,
@@ -14,8 +15,7 @@ from lifegame.boards.shapes import (
     Torus,
     Tube,
 )
-from lifegame.errors import BoardError, quoted
-from lifegame.geometry import Size
+from lifegame.space.geometry import Size
 
 _LETTERS = {
     kind.kind: kind.letter

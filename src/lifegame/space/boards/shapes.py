@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from lifegame.errors import BoardError, quoted
-from lifegame.geometry import Point, Rect
+from lifegame.space.geometry import Point, Rect
 from lifegame.util.integers import readable, whole
 
 Coordinate = Any

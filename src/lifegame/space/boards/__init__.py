@@ -1,6 +1,6 @@
 """Boards: the space that cells live in, and what lies past its edges."""
 
-from lifegame.boards.shapes import (
+from lifegame.space.boards.shapes import (
     Board,
     Box,
     Channel,
@@ -12,7 +12,7 @@ from lifegame.boards.shapes import (
     Torus,
     Tube,
 )
-from lifegame.boards.spelling import as_board, split_board
+from lifegame.space.boards.spelling import as_board, split_board
 
 __all__ = [
     "Board",

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame.boards.shapes import Board
 from lifegame.errors import LifeError, quoted
+from lifegame.space.boards.shapes import Board
 from lifegame.util.integers import new_seed, whole
 
 ORDER_NAMES = ("synchronous", "in-place", "random")
