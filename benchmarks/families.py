@@ -7,7 +7,7 @@ import numpy as np
 import lifegame as lg
 from benchmarks.harness import Row, bgolly, check_equal, golly_pattern, race, stepping, timed
 from lifegame.compiler.lowering import circuit_for
-from lifegame.rules import hensel
+from lifegame.rules.families import hensel
 
 
 def other_families(folder):

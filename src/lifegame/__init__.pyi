@@ -18,7 +18,6 @@ from .export.plots import animate as animate
 from .export.plots import plot as plot
 from .export.plots import save_populations as save_populations
 from .export.recording import record as record
-from .fates import Fate as Fate
 from .formats import dumps as dumps
 from .formats import load as load
 from .formats import parse as parse
@@ -27,6 +26,7 @@ from .graph import GraphWorld as GraphWorld
 from .library import pattern as pattern
 from .patterns import Pattern as Pattern
 from .rules import Rule as Rule
+from .rules.fates import Fate as Fate
 from .search.result import Census as Census
 from .search.running import census as census
 from .space.boards import Board as Board

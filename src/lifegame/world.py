@@ -17,9 +17,9 @@ from lifegame.engines.auto import AutoEngine
 from lifegame.engines.base import Engine, Setup
 from lifegame.engines.registry import engine_class, new_engine
 from lifegame.errors import BoardError, LifeError
-from lifegame.fates import Explanation, explain, is_within, neighbour_counts, with_rim
 from lifegame.patterns import Area, Pattern, against, as_area
 from lifegame.rules import LIFE, Rule, RuleLike, Transition
+from lifegame.rules.fates import Explanation, explain, is_within, neighbour_counts, with_rim
 from lifegame.space.boards import Board, Box, Fixed, Plane
 from lifegame.space.geometry import Point, Rect
 from lifegame.space.order import Order

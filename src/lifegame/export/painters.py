@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame.fates import is_within
 from lifegame.render.colours import AGES
+from lifegame.rules.fates import is_within
 from lifegame.space.geometry import Rect
 from lifegame.world import World
 

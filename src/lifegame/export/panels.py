@@ -4,11 +4,11 @@ from typing import Any
 
 from lifegame.errors import LifeError
 from lifegame.export.options import Options
-from lifegame.fates import Fate
 from lifegame.patterns import Pattern
 from lifegame.render.colours import scheme_for
 from lifegame.render.layout import Panel
-from lifegame.rules.totalistic import Totalistic
+from lifegame.rules.families.totalistic import Totalistic
+from lifegame.rules.fates import Fate
 from lifegame.space.order import plain_order_name
 from lifegame.world import World
 

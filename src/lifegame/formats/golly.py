@@ -1,7 +1,7 @@
 """Where Golly opens a file and then runs it otherwise. docs/formats.md has what it cannot open."""
 
 from lifegame.patterns import Pattern
-from lifegame.rules.species import Species
+from lifegame.rules.families.species import Species
 from lifegame.space.boards import Fixed
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.errors import LifeError, quoted
-from lifegame.fates import Fate
 from lifegame.rules import Transition
+from lifegame.rules.fates import Fate
 
 Colours = NDArray[np.uint8]
 """Rows of red, green and blue."""

@@ -7,17 +7,25 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lifegame.errors import LifeError, RuleError, quoted
-from lifegame.rules import blockwise, classics, elementary, functions, larger, rulefile, species
-from lifegame.rules.functions import Function, Neighbourhood, Takes
+from lifegame.rules.families import (
+    classics,
+    elementary,
+    functions,
+    larger,
+    moore_table,
+    rulefile,
+    species,
+)
+from lifegame.rules.families.functions import Function, Neighbourhood, Takes
+from lifegame.rules.families.rulefile import Palette, RuleFile
+from lifegame.rules.families.totalistic import Totalistic
 from lifegame.rules.installed import golly_rule_folders
 from lifegame.rules.names import nearest_name, spelling_of
-from lifegame.rules.rulefile import Palette, RuleFile
-from lifegame.rules.totalistic import Totalistic
 from lifegame.rules.transition import Colour, Transition
 from lifegame.util.paths import FilePath, as_path
 
 _LONGEST_LABEL = 100
-_FAMILIES = (blockwise.parse, larger.parse, elementary.parse, species.parse)
+_FAMILIES = (moore_table.parse, larger.parse, elementary.parse, species.parse)
 
 File = TypeVar("File")
 Folders = FilePath | Sequence[FilePath] | None

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from lifegame.fates import Fate
-from lifegame.rules import Transition, hensel
-from lifegame.rules.blockwise import Blockwise
-from lifegame.rules.totalistic import Totalistic, list_of
+from lifegame.rules import Transition
+from lifegame.rules.families import hensel
+from lifegame.rules.families.moore_table import Blockwise
+from lifegame.rules.families.totalistic import Totalistic, list_of
+from lifegame.rules.fates import Fate
 from lifegame.rules.transition import Counting
 from lifegame.space.geometry import Point, Rect
 from lifegame.util.integers import counted

@@ -11,8 +11,8 @@ import numpy as np
 import webencodings
 
 from lifegame.errors import LifeError, RuleError
-from lifegame.rules import ruletable
-from lifegame.rules.blockwise import check_states
+from lifegame.rules.families import ruletable
+from lifegame.rules.families.moore_table import check_states
 from lifegame.rules.forms import Tree
 from lifegame.rules.transition import Colour, Transition
 from lifegame.space.geometry import Point

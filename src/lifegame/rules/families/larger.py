@@ -4,9 +4,9 @@ import re
 from collections.abc import Set
 
 from lifegame.errors import RuleError, quoted
-from lifegame.rules.blockwise import check_states, counted_blocks, from_blocks
+from lifegame.rules.families.moore_table import check_states, counted_blocks, from_blocks
+from lifegame.rules.families.totalistic import SHAPES, Totalistic, shape_weights
 from lifegame.rules.forms import offsets_of
-from lifegame.rules.totalistic import SHAPES, Totalistic, shape_weights
 from lifegame.rules.transition import Transition
 
 MAX_RANGE = 500

@@ -10,7 +10,7 @@ from math import prod
 import numpy as np
 
 from lifegame.errors import RuleError, TooLargeError, quoted
-from lifegame.rules.blockwise import check_states
+from lifegame.rules.families.moore_table import check_states
 from lifegame.rules.forms import Tree
 from lifegame.space.geometry import Point
 

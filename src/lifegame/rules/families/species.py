@@ -18,12 +18,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.errors import RuleError, quoted
-from lifegame.rules.blockwise import check_states, from_blocks
-from lifegame.rules.elementary import Elementary
+from lifegame.rules.families.elementary import Elementary
+from lifegame.rules.families.hensel import CENTRE, bit_of
+from lifegame.rules.families.larger import MAX_RANGE, counts_in, totalistic
+from lifegame.rules.families.moore_table import check_states, from_blocks
+from lifegame.rules.families.totalistic import SHAPES, list_of, shape_weights
 from lifegame.rules.forms import Weights, check_table_size, offsets_of, sum_range
-from lifegame.rules.hensel import CENTRE, bit_of
-from lifegame.rules.larger import MAX_RANGE, counts_in, totalistic
-from lifegame.rules.totalistic import SHAPES, list_of, shape_weights
 from lifegame.rules.transition import Counting, Transition
 
 _NAMED = {"": "M", "H": "H", "V": "N"}

@@ -13,10 +13,10 @@ from functools import cached_property
 import numpy as np
 
 from lifegame.errors import RuleError
-from lifegame.rules import hensel
+from lifegame.rules.families import hensel
+from lifegame.rules.families.hensel import CENTRE, bit_of
+from lifegame.rules.families.totalistic import Totalistic, aged, birth_survival
 from lifegame.rules.forms import Sums, weights_of
-from lifegame.rules.hensel import CENTRE, bit_of
-from lifegame.rules.totalistic import Totalistic, aged, birth_survival
 from lifegame.rules.transition import HEXAGONAL, MAX_STATES, MOORE, VON_NEUMANN, Transition
 from lifegame.space.geometry import Point
 

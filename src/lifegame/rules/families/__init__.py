@@ -1,0 +1,1 @@
+"""The families of rules, each with its definition and its spelling."""
