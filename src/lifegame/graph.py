@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from lifegame.cells import bits
 from lifegame.cells.bits import States
-from lifegame.compiler.llvm.lookups import graph_kernel
+from lifegame.compiler.kernels.lookups import graph_kernel
 from lifegame.errors import LifeError, RuleError, TooLargeError, quoted
 from lifegame.rules import LIFE, Rule, RuleLike, as_rule
 from lifegame.rules.forms import Sums, check_table_size

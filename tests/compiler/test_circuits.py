@@ -7,8 +7,8 @@ from support import lifelike_rules
 
 import lifegame as lg
 from lifegame.compiler.circuit import Cell, evaluate
-from lifegame.compiler.llvm import blocks, rows, slicing
-from lifegame.compiler.llvm.jit import Target
+from lifegame.compiler.kernels import blocks, rows, slicing
+from lifegame.compiler.kernels.jit import Target
 from lifegame.compiler.lowering import circuit_for
 from lifegame.compiler.synthesis import Wire, synthesise
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from support import GLIDER, arrays, lifelike_rules, numpy_life, patterns, reference, seeds, soup_for
 
 import lifegame as lg
-from lifegame.compiler.llvm import blocks, jit, rows, slicing
+from lifegame.compiler.kernels import blocks, jit, rows, slicing
 from lifegame.engines.dense import bands, bytewise, sheet
 from lifegame.engines.dense.steppers import working_bytes
 

@@ -9,7 +9,7 @@ from lifegame.analysis.identity import Identity
 from lifegame.analysis.objects import cluster_of
 from lifegame.analysis.orbits import at_origin, moved
 from lifegame.cells.quadtree import LEAF
-from lifegame.compiler.llvm.blocks import TILE, tile_kernel
+from lifegame.compiler.kernels.blocks import TILE, tile_kernel
 from lifegame.engines.tiled.store import Tiles
 from lifegame.search import driver
 from lifegame.search.soups import Recipe

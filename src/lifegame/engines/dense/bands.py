@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifegame.cells.bits import Words, clear_tail
-from lifegame.compiler.llvm.rows import RowKernel
+from lifegame.compiler.kernels.rows import RowKernel
 from lifegame.engines.dense.sheet import Edges, sheet_for
 from lifegame.util.threads import in_parallel
 

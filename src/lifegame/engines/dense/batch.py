@@ -10,7 +10,7 @@ import numpy as np
 
 from lifegame.cells import bits
 from lifegame.cells.bits import States, Words
-from lifegame.compiler.llvm.rows import RowKernel, row_kernel
+from lifegame.compiler.kernels.rows import RowKernel, row_kernel
 from lifegame.engines.base import Setup
 from lifegame.engines.dense.sheet import sheet_for
 from lifegame.engines.dense.steppers import edges_of, is_circuit, stepper_for

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from lifegame.cells import bits
 from lifegame.cells.bits import States, Words
-from lifegame.compiler.llvm.lookups import visiting_kernel
-from lifegame.compiler.llvm.wide import VECTOR_BYTES, wide_kernels
+from lifegame.compiler.kernels.lookups import visiting_kernel
+from lifegame.compiler.kernels.wide import VECTOR_BYTES, wide_kernels
 from lifegame.engines.base import Setup
 from lifegame.errors import TooLargeError
 from lifegame.rules import Transition

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lifegame.cells.bits import Indices, States, Words, words_for
-from lifegame.compiler.llvm.rows import SPARE_ROWS, RowKernel, Stitch
-from lifegame.compiler.llvm.slicing import LAYERS, slicing_kernels
+from lifegame.compiler.kernels.rows import SPARE_ROWS, RowKernel, Stitch
+from lifegame.compiler.kernels.slicing import LAYERS, slicing_kernels
 from lifegame.space.boards import Board
 
 _CALL_BYTES = 1 << 27  # A native call steps this much at most, which takes a moment.

@@ -6,8 +6,8 @@ import numpy as np
 
 from lifegame.cells import bits
 from lifegame.cells.bits import Words
-from lifegame.compiler.llvm.rows import row_kernel
-from lifegame.compiler.llvm.slicing import slicing_kernels
+from lifegame.compiler.kernels.rows import row_kernel
+from lifegame.compiler.kernels.slicing import slicing_kernels
 from lifegame.compiler.lowering import circuit_for
 from lifegame.engines.base import Setup
 from lifegame.engines.dense import bands

@@ -8,7 +8,7 @@ import numpy as np
 from lifegame.cells import bits
 from lifegame.cells.algebra import centred, with_planes
 from lifegame.cells.quadtree import EMPTY, LEAF_LOG, Cells, pruned
-from lifegame.compiler.llvm.blocks import leaf_kernel
+from lifegame.compiler.kernels.blocks import leaf_kernel
 from lifegame.engines.base import Setup, SparseEngine
 from lifegame.engines.hashlife import driver
 from lifegame.engines.hashlife.driver import LEAF_LEVEL, RESULT

@@ -9,7 +9,7 @@ from lifegame.cells import bits, convert
 from lifegame.cells.algebra import with_planes
 from lifegame.cells.quadtree import EMPTY, LEAF, Cells
 from lifegame.cells.raster import Raster, count_shades, pixel_grid
-from lifegame.compiler.llvm.blocks import RIM, TILE, tile_kernel
+from lifegame.compiler.kernels.blocks import RIM, TILE, tile_kernel
 from lifegame.engines.base import Setup, SparseEngine, Workload
 from lifegame.engines.tiled import driver
 from lifegame.engines.tiled.store import MIN_CAPACITY, Tiles, tile_bytes

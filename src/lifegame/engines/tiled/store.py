@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame.compiler.llvm.blocks import PLANE_BYTES
+from lifegame.compiler.kernels.blocks import PLANE_BYTES
 from lifegame.engines.tiled import driver
 from lifegame.util import memory
 

@@ -20,8 +20,8 @@ from typing import NamedTuple
 from llvmlite import ir
 
 from lifegame.compiler.circuit import Circuit
-from lifegame.compiler.llvm.jit import NativeFunction, host
-from lifegame.compiler.llvm.writer import I64, POINTER, Function, Value
+from lifegame.compiler.kernels.jit import NativeFunction, host
+from lifegame.compiler.kernels.writer import I64, POINTER, Function, Value
 from lifegame.compiler.lowering import circuit_for
 from lifegame.rules import Transition
 

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from llvmlite import ir
 
 from lifegame.compiler.circuit import Circuit
-from lifegame.compiler.llvm import lookups
-from lifegame.compiler.llvm.jit import NativeFunction, host
-from lifegame.compiler.llvm.writer import I16, I32, I64, POINTER, Function, Value
+from lifegame.compiler.kernels import lookups
+from lifegame.compiler.kernels.jit import NativeFunction, host
+from lifegame.compiler.kernels.writer import I16, I32, I64, POINTER, Function, Value
 from lifegame.compiler.lowering import circuit_for, tree_for
 from lifegame.rules import Transition
 from lifegame.rules.forms import Tree

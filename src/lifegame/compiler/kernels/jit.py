@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from llvmlite import binding
 
-from lifegame.compiler.llvm.writer import Function
+from lifegame.compiler.kernels.writer import Function
 from lifegame.util import interrupts
 
 

@@ -1,1 +1,0 @@
-"""The CPU back end: circuits as vector code, through LLVM."""
