@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks import app, census, dense, families, pictures, plane
 from benchmarks.harness import MissingPeerError
-from lifegame.compiler.kernels.jit import host
+from lifegame.compiler.targets.native import host
 from lifegame.util.threads import thread_count
 
 WORKLOADS = [

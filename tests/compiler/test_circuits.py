@@ -8,9 +8,9 @@ from support import lifelike_rules
 import lifegame as lg
 from lifegame.compiler.circuit import Cell, evaluate
 from lifegame.compiler.kernels import blocks, rows, slicing
-from lifegame.compiler.kernels.jit import Target
 from lifegame.compiler.lowering import circuit_for
 from lifegame.compiler.synthesis import Wire, synthesise
+from lifegame.compiler.targets.native import Target
 
 
 def test_life_is_small():

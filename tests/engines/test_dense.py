@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from support import GLIDER, arrays, lifelike_rules, numpy_life, patterns, reference, seeds, soup_for
 
 import lifegame as lg
-from lifegame.compiler.kernels import blocks, jit, rows, slicing
+from lifegame.compiler.kernels import blocks, rows, slicing
+from lifegame.compiler.targets import native
 from lifegame.engines.dense import bands, bytewise, sheet
 from lifegame.engines.dense.steppers import working_bytes
 
@@ -79,7 +80,7 @@ def test_every_vector_width(vector_bytes, monkeypatch, request):
     ):
         cached.cache_clear()
         request.addfinalizer(cached.cache_clear)
-    monkeypatch.setattr(jit.Target, "vector_bytes", vector_bytes)
+    monkeypatch.setattr(native.Target, "vector_bytes", vector_bytes)
     for shape in [(5, 1), (70, 511), (19, 512), (8, 513), (20, 9, 9)]:
         array = np.random.default_rng(1).integers(0, 2, shape, np.uint8)
         assert np.array_equal(lg.evolve(array, 5), numpy_life(array, 5))

@@ -13,9 +13,9 @@ from llvmlite import ir
 
 from lifegame.compiler.circuit import Circuit
 from lifegame.compiler.kernels import lookups
-from lifegame.compiler.kernels.jit import NativeFunction, host
 from lifegame.compiler.kernels.writer import I16, I32, I64, POINTER, Function, Value
 from lifegame.compiler.lowering import circuit_for, tree_for
+from lifegame.compiler.targets.native import NativeFunction, host
 from lifegame.rules import Transition
 from lifegame.rules.forms import Tree
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from llvmlite import ir
 
-from lifegame.compiler.kernels.jit import NativeFunction
 from lifegame.compiler.kernels.writer import I8, I32, I64, POINTER, Function, Value
+from lifegame.compiler.targets.native import NativeFunction
 from lifegame.rules import Transition
 from lifegame.rules.forms import Sums, Tree
 

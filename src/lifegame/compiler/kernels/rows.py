@@ -20,9 +20,9 @@ from typing import NamedTuple
 from llvmlite import ir
 
 from lifegame.compiler.circuit import Circuit
-from lifegame.compiler.kernels.jit import NativeFunction, host
 from lifegame.compiler.kernels.writer import I64, POINTER, Function, Value
 from lifegame.compiler.lowering import circuit_for
+from lifegame.compiler.targets.native import NativeFunction, host
 from lifegame.rules import Transition
 
 # A column is walked this far, which is about as many rows as a processor can prefetch.

@@ -12,8 +12,8 @@ from functools import cache
 
 from llvmlite import ir
 
-from lifegame.compiler.kernels.jit import NativeFunction, host
 from lifegame.compiler.kernels.writer import I8, I64, POINTER, Function, Value
+from lifegame.compiler.targets.native import NativeFunction, host
 
 LAYERS = 8
 

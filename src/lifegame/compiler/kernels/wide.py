@@ -19,8 +19,8 @@ import numpy as np
 from llvmlite import ir
 from numpy.typing import NDArray
 
-from lifegame.compiler.kernels.jit import NativeFunction
 from lifegame.compiler.kernels.writer import I8, I32, I64, POINTER, Function, Value
+from lifegame.compiler.targets.native import NativeFunction
 from lifegame.rules import Transition
 from lifegame.rules.forms import Sums, Weights, taps_of
 from lifegame.space.geometry import Point

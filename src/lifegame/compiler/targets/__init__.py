@@ -1,0 +1,1 @@
+"""Where kernels run. So far there is one target: this machine's CPU."""
