@@ -5,7 +5,6 @@ from .analysis.identity import Identity as Identity
 from .analysis.populations import populations as populations
 from .app.beginner import GUILifeGame as GUILifeGame
 from .app.launch import show as show
-from .arrays import evolve as evolve
 from .errors import BoardError as BoardError
 from .errors import EngineError as EngineError
 from .errors import FileError as FileError
@@ -22,7 +21,6 @@ from .formats import dumps as dumps
 from .formats import load as load
 from .formats import parse as parse
 from .formats import save as save
-from .graph import GraphWorld as GraphWorld
 from .library import pattern as pattern
 from .patterns import Pattern as Pattern
 from .rules import Rule as Rule
@@ -40,6 +38,8 @@ from .space.boards import Sphere as Sphere
 from .space.boards import Torus as Torus
 from .space.boards import Tube as Tube
 from .space.geometry import Rect as Rect
-from .world import World as World
+from .worlds.arrays import evolve as evolve
+from .worlds.graph import GraphWorld as GraphWorld
+from .worlds.world import World as World
 
 __version__: str

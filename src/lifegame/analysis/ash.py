@@ -22,7 +22,7 @@ from lifegame.analysis.points import Index, Points, groups_of, is_listable, poin
 from lifegame.patterns import Pattern
 from lifegame.space.boards import Board, Torus, Tube
 from lifegame.space.geometry import Point, Rect, Size
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _MAX_ORBIT_WORK = 10**7
 """Cells, times generations, times neighbours: a few seconds of following one group."""

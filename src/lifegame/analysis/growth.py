@@ -21,7 +21,7 @@ from lifegame.analysis.points import Index, Numbers, is_listable, points_of
 from lifegame.cells import convert
 from lifegame.patterns import Pattern
 from lifegame.space.geometry import Point, Rect
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 Mask = NDArray[np.bool_]
 

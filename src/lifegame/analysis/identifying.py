@@ -31,7 +31,7 @@ from lifegame.patterns import Pattern
 from lifegame.rules import RuleLike
 from lifegame.space.boards import Board
 from lifegame.util.integers import whole
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 USUAL_GENERATIONS, USUAL_SECONDS = 200_000, 30
 _FIRST_REVIEW, _REVIEW_GROWTH, _LAST_LOOK_REVIEW_GROWTH = 64, 1.25, 4

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from lifegame.patterns import Pattern
 from lifegame.util.integers import whole
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _EVERY_GENERATION_UP_TO, _SAMPLES = 100_000, 1000
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lifegame.patterns import Pattern
 from lifegame.space.geometry import Rect
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _CELL_BUDGET = 10**8
 

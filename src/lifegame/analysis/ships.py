@@ -6,7 +6,7 @@ from copy import copy
 from lifegame.analysis.objects import cluster_of
 from lifegame.analysis.orbits import MAX_REACH, at_origin, moved
 from lifegame.cells import convert
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _MAX_CELLS, _MAX_SHIP_PERIOD = 500, 200
 _COMPARISONS = 200

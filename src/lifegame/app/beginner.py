@@ -9,7 +9,7 @@ from lifegame.hosting.host import Host
 from lifegame.patterns import Pattern
 from lifegame.session.speeds import Speed
 from lifegame.space.boards import Box
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _LONGEST_STEP = 3_600_000
 

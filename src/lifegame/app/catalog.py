@@ -22,7 +22,7 @@ from lifegame.rules.names import NAMED_RULES
 from lifegame.session.look import THEME_NAMES
 from lifegame.session.speeds import SPEEDS
 from lifegame.space.order import ORDER_NAMES
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _THUMBNAIL_SIDE, _LARGEST_CELL = 144, 20
 _SHOWPIECE_AGE = 31

@@ -18,7 +18,7 @@ from lifegame.patterns import Pattern
 from lifegame.session.downloads import Download
 from lifegame.util.extras import import_extra
 from lifegame.util.interrupts import endings_as_ctrl_c
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 Place = Literal["auto", "notebook", "window", "browser", "address"]
 _PLACES = get_args(Place)

@@ -13,7 +13,7 @@ import traitlets
 from lifegame.app.conversation import Conversation
 from lifegame.app.server import static_files
 from lifegame.hosting.host import Host
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _MAX_VIEWS, _MAX_UNSEEN = 16, 4
 _widgets: list["Widget"] = []

@@ -26,7 +26,7 @@ from lifegame.cli.options import (
 from lifegame.cli.output import plain, progress_bar
 from lifegame.space.boards import Plane
 from lifegame.util.integers import parse_count
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 if TYPE_CHECKING:
     from lifegame.analysis.identity import Identity

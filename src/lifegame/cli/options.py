@@ -16,7 +16,7 @@ from lifegame.rules import Folders, RuleFinder, as_folders
 from lifegame.space.boards import split_board
 from lifegame.space.order import ORDER_NAMES, plain_order_name
 from lifegame.util.integers import new_seed
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _SOUP_SIDE = 256
 # A pattern's own text has several lines, RLE's punctuation, or nothing but a picture's marks.

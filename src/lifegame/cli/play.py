@@ -34,7 +34,7 @@ from lifegame.patterns import draw
 from lifegame.rules import RuleFinder, as_folders
 from lifegame.space.geometry import Rect
 from lifegame.util.integers import counted, parse_count, readable
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _MAX_SIDE = 2000
 

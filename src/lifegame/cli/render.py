@@ -114,7 +114,7 @@ def render(
     Example: lifegame render "gosper glider gun" -o gun.gif
     """
     from lifegame.export.recording import record
-    from lifegame.world import World
+    from lifegame.worlds.world import World
 
     rules, orders = rule or [], [name.lower() for name in _split(order)]
     pattern = starting_pattern(

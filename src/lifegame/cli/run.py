@@ -38,7 +38,7 @@ from lifegame.patterns import draw
 from lifegame.util.clock import work_time
 from lifegame.util.integers import counted, parse_count
 from lifegame.util.paths import as_path
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 if TYPE_CHECKING:
     from lifegame.analysis.identity import Identity

@@ -7,7 +7,7 @@ import numpy as np
 
 from lifegame.render.lattices import Hexagons, Squares
 from lifegame.space.geometry import Point, Rect, Size
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _LARGEST_CELL, _SMALLEST_LINED_CELL, _SMALLEST_HEXAGON = 32, 8, 4
 _EXACT_CELLS = 1 << 20

@@ -22,7 +22,7 @@ from lifegame.render.lattices import Hexagons, Squares
 from lifegame.render.layout import Layout, Plan
 from lifegame.space.geometry import Point, Rect, Size
 from lifegame.util import memory
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _USUAL_FRAMES, _LONGEST_LOOP, _USUAL_ROWS, _SHORT_FLIGHT = 150, 500, 100, 24
 _USUAL_SIZE, _USUAL_PANELS_SIZE = (800, 600), (1040, 860)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lifegame.render.colours import AGES
 from lifegame.rules.fates import is_within
 from lifegame.space.geometry import Rect
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 Codes = NDArray[Any]
 

@@ -10,7 +10,7 @@ from lifegame.render.layout import Panel
 from lifegame.rules.families.totalistic import Totalistic
 from lifegame.rules.fates import Fate
 from lifegame.space.order import plain_order_name
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 
 def cast(subject: Any, options: Options) -> tuple[list[World], list[int], list[Panel]]:

@@ -16,7 +16,7 @@ from lifegame.patterns import Pattern
 from lifegame.util import atomic
 from lifegame.util.extras import import_extra
 from lifegame.util.paths import FilePath, as_path
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _CHARTS = ("png", "svg", "pdf")
 _LINE_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9")

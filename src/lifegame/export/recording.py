@@ -17,7 +17,7 @@ from lifegame.space.geometry import Size
 from lifegame.util import atomic
 from lifegame.util.extras import import_extra
 from lifegame.util.paths import FilePath, as_path
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _MAX_INLINE_BYTES = 50 * 10**6
 _NOTEBOOK_SIZE = 360

@@ -15,7 +15,7 @@ from lifegame.session.session import Session, Task
 from lifegame.session.speeds import Speed
 from lifegame.session.welcome import welcome
 from lifegame.util import interrupts
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 
 class Host:

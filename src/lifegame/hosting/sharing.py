@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import copy
 
 from lifegame.session.session import Session
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 
 class Sharing:

@@ -15,7 +15,7 @@ from lifegame.search import driver
 from lifegame.search.soups import Recipe
 from lifegame.search.tally import EXPLODES, KEPT_LONGEST, Tally
 from lifegame.space.geometry import Point
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _TILES, _EXPLODED_CELLS = 1 << 16, 30_000
 _MAX_SHAPES, _POOL_WORDS, _RESULT_WORDS = driver.SLOTS // 2, 1 << 21, 1 << 17

@@ -13,7 +13,7 @@ from lifegame.formats.writing import WRITERS, encoded
 from lifegame.patterns import Pattern
 from lifegame.session.session import Session, Task
 from lifegame.space.geometry import Rect
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 ENDINGS = (*WRITERS, *ENCODERS)
 

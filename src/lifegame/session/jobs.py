@@ -11,7 +11,7 @@ from lifegame.patterns import Pattern
 from lifegame.session.lookout import Lookout, Remark
 from lifegame.session.moment import DIAGRAM_ROWS, Moment, Rows, row_of
 from lifegame.session.viewport import Viewport
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 Clock = Callable[[], float]
 

@@ -9,7 +9,7 @@ from lifegame.cells.bits import States
 from lifegame.cells.raster import Raster
 from lifegame.patterns import Pattern
 from lifegame.space.geometry import Rect
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 DIAGRAM_ROWS = 1024
 _DIAGRAM_REACH = 4096

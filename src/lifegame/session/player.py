@@ -14,7 +14,7 @@ from lifegame.session.undo import History, State
 from lifegame.session.viewport import Viewport
 from lifegame.session.work import Work
 from lifegame.util.integers import readable
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 
 class Player:

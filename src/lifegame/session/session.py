@@ -15,7 +15,7 @@ from lifegame.session.look import Look
 from lifegame.session.player import Player
 from lifegame.session.viewport import Pixel, Viewport
 from lifegame.space.geometry import Point, Rect
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _UNWATCHED_SECONDS = 150
 _MAX_RULES = 32

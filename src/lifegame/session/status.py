@@ -10,7 +10,7 @@ from lifegame.rules.names import rule_name
 from lifegame.session.session import Session
 from lifegame.session.timeline import Timeline
 from lifegame.util.integers import readable, short
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _MAX_ABOUT, _MAX_CODE, _MAX_OBJECTS = 4000, 300, 100
 _SLOW_JOB_SECONDS = 0.4

@@ -10,7 +10,7 @@ from functools import cached_property
 from math import ceil, floor, log2
 
 from lifegame.space.geometry import Point, Rect
-from lifegame.world import MAX_ZOOM
+from lifegame.worlds.world import MAX_ZOOM
 
 Pixel = tuple[float, float]
 Place = tuple[Fraction, Fraction]

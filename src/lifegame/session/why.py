@@ -10,7 +10,7 @@ from lifegame.rules.fates import Fate
 from lifegame.rules.transition import Counting
 from lifegame.space.geometry import Point, Rect
 from lifegame.util.integers import counted
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _MAX_LISTED = 130
 _VERDICTS = {

@@ -7,7 +7,7 @@ from lifegame.session.answer import Answer
 from lifegame.session.commands.registry import command
 from lifegame.session.lookout import Remark
 from lifegame.session.session import Session, Task
-from lifegame.world import World
+from lifegame.worlds.world import World
 
 _WORTH_RETRACING = 50_000
 

@@ -1,0 +1,1 @@
+"""What users step: a `World`, an array with `evolve`, and a `GraphWorld`."""
