@@ -7,7 +7,7 @@ import numpy as np
 
 import lifegame as lg
 from benchmarks.harness import LIFEGAME, Row, bgolly, check_equal, peak_memory, timed
-from lifegame.search.running import recipe_of
+from lifegame.search.census.running import recipe_of
 
 SOUPS, FIELD_SIDE, SPACING, GENERATIONS = 40_000, 50, 1100, 2000
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 import lifegame as lg
-from lifegame.search import running
+from lifegame.search.census import running
 from lifegame.util import containers, memory
 from lifegame.util.threads import thread_count
 

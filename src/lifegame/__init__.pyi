@@ -25,8 +25,8 @@ from .library import pattern as pattern
 from .patterns import Pattern as Pattern
 from .rules import Rule as Rule
 from .rules.fates import Fate as Fate
-from .search.result import Census as Census
-from .search.running import census as census
+from .search.census.result import Census as Census
+from .search.census.running import census as census
 from .space.boards import Board as Board
 from .space.boards import Box as Box
 from .space.boards import Channel as Channel

@@ -16,9 +16,9 @@ from desk import until
 from PIL import Image
 
 import lifegame as lg
-from lifegame.search import running, sieve
-from lifegame.search.running import recipe_of
-from lifegame.search.soups import SYMMETRIES
+from lifegame.search.census import running, worker
+from lifegame.search.census.running import recipe_of
+from lifegame.search.census.soups import SYMMETRIES
 
 CATAGOLUE = {
     "xs4_33": 30.887,
@@ -103,7 +103,7 @@ def test_soups_are_the_same_for_ever_and_have_their_symmetry():
 
 def test_soups_that_do_not_settle_are_listed():
     recipe = recipe_of(None, 1, 16, "C1", 30_000)
-    assert "a puffer of period 288" in sieve.sift(recipe, range(58_920, 58_923)).unsettled[58_921]
+    assert "a puffer of period 288" in worker.sift(recipe, range(58_920, 58_923)).unsettled[58_921]
     hasty = lg.census(30, 1, generations=200, workers=1)
     late = {n for n in range(30) if lg.identify(hasty.soup(n)).lifespan > 200}
     assert (hasty.soups, hasty.unsettled.keys()) == (30, late)
@@ -117,7 +117,7 @@ def test_an_explosive_rule_is_reported(rule):
 
 def test_forgetting_the_shapes_changes_nothing(alone, monkeypatch):
     monkeypatch.setattr(sieve, "_MAX_SHAPES", 400)
-    vars(sieve._kept).clear()
+    vars(worker._kept).clear()
     assert lg.census(SOUPS, 7, workers=1) == alone
 
 

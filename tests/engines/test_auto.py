@@ -8,7 +8,7 @@ import pytest
 from support import GLIDER, GUN
 
 import lifegame as lg
-from lifegame.engines import choice
+from lifegame.engines.auto import choice
 from lifegame.engines.base import Workload
 
 SOUP = Workload(2000, 2000, tiles=4000, busy_tiles=4000)

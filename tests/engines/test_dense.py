@@ -14,7 +14,7 @@ from support import GLIDER, arrays, lifelike_rules, numpy_life, patterns, refere
 import lifegame as lg
 from lifegame.compiler.kernels import blocks, rows, slicing
 from lifegame.compiler.targets import native
-from lifegame.engines.dense import bands, bytewise, sheet
+from lifegame.engines.dense import bands, bytewise, sliced_buffer
 from lifegame.engines.dense.steppers import working_bytes
 
 steps = st.lists(st.integers(0, 5), min_size=1, max_size=3)
@@ -115,7 +115,7 @@ def test_long_seams_and_narrow_boards_follow_the_reference(board, width, height,
         patch.setattr(sheet, "_SEAM_CELLS", 7)
         patch.setattr(bytewise, "_FOLDED_AT_ONCE", 50)
         patch.setattr(
-            bands, "sheet_for", sheet.Sheet
+            bands, "sheet_for", sliced_buffer.Sheet
         )  # No other test may get these from the cache.
         start = soup_for(rule, width, height, seed)
         assert_follows_reference(start, [1, 2], rule=rule, board=board.format(width, height))
@@ -125,7 +125,7 @@ def test_long_seams_and_narrow_boards_follow_the_reference(board, width, height,
 @pytest.mark.parametrize("order", ["synchronous", "in-place"])
 def test_a_thin_board_keeps_to_its_estimate_and_near_a_plain_torus(size, order, monkeypatch):
     def peak_and_estimate(board):
-        monkeypatch.setattr(sheet, "_scratch", sheet._Scratch())
+        monkeypatch.setattr(sheet, "_scratch", sliced_buffer._Scratch())
         tracemalloc.start()
         world = lg.World(GLIDER, board=board.format(*size), order=order, threads=1).advance(2)
         assert world.bounds.area

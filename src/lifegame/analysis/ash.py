@@ -17,8 +17,8 @@ import numpy as np
 
 from lifegame.analysis.objects import Cluster, cluster_of
 from lifegame.analysis.orbits import MAX_REACH, Orbit, Shape, at_origin, bounds_of, moved
-from lifegame.analysis.paths import meeting
 from lifegame.analysis.points import Index, Points, groups_of, is_listable, points_of
+from lifegame.analysis.trajectories import meeting
 from lifegame.patterns import Pattern
 from lifegame.space.boards import Board, Torus, Tube
 from lifegame.space.geometry import Point, Rect, Size

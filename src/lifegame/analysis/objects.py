@@ -15,8 +15,8 @@ from lifegame.analysis.orbits import (
     moved,
     orbit_of,
 )
-from lifegame.analysis.paths import Path, path_of
 from lifegame.analysis.separation import islands_of, separated
+from lifegame.analysis.trajectories import Path, path_of
 from lifegame.formats import apgcode, rle
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule, Transition

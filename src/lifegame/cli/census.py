@@ -20,8 +20,8 @@ from lifegame.util.integers import counted, new_seed, parse_count
 from lifegame.util.paths import as_path
 
 if TYPE_CHECKING:
-    from lifegame.search.result import Census
-    from lifegame.search.soups import Recipe
+    from lifegame.search.census.result import Census
+    from lifegame.search.census.soups import Recipe
 
 _COMMONEST, _RAREST, _LISTED_SOUPS = 20, 15, 10
 _LOG_SECONDS = 10
@@ -69,9 +69,9 @@ def census(
 
     Example: lifegame census --soups 100000 --seed 1 -o objects.png
     """
-    from lifegame.search import checkpoint as checkpoints
-    from lifegame.search.result import check_destination
-    from lifegame.search.running import recipe_of, run_census
+    from lifegame.search.census import checkpoint as checkpoints
+    from lifegame.search.census.result import check_destination
+    from lifegame.search.census.running import recipe_of, run_census
 
     total = parse_count(soups, "the number of soups")
     path = None if checkpoint is None else as_path(checkpoint)
@@ -111,7 +111,7 @@ def census(
 
 def _own_checkpoint(recipe: "Recipe", soups: int) -> Path | None:
     """So that no search is lost to Ctrl-C or a kill, even if nobody thought to ask."""
-    from lifegame.search.checkpoint import fingerprint
+    from lifegame.search.census.checkpoint import fingerprint
     from lifegame.util import atomic
     from lifegame.util.paths import data_folder
 

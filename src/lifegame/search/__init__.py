@@ -1,1 +1,1 @@
-"""The census: many soups, run until they settle, and their objects counted."""
+"""Searches that run many worlds, on one core or on many machines."""

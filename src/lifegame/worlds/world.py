@@ -13,7 +13,7 @@ from lifegame.cells import algebra
 from lifegame.cells.bits import States
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import Raster
-from lifegame.engines.auto import AutoEngine
+from lifegame.engines.auto.engine import AutoEngine
 from lifegame.engines.base import Engine, Setup
 from lifegame.engines.registry import engine_class, new_engine
 from lifegame.errors import BoardError, LifeError

@@ -12,7 +12,7 @@ import numpy as np
 
 from lifegame.cells.bits import Words, clear_tail
 from lifegame.compiler.kernels.rows import RowKernel
-from lifegame.engines.dense.sheet import Edges, sheet_for
+from lifegame.engines.dense.sliced_buffer import Edges, sheet_for
 from lifegame.util.threads import in_parallel
 
 _BAND_BYTES = 550_000  # Two buffers of this size stay in the second-level cache.

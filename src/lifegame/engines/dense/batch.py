@@ -12,7 +12,7 @@ from lifegame.cells import bits
 from lifegame.cells.bits import States, Words
 from lifegame.compiler.kernels.rows import RowKernel, row_kernel
 from lifegame.engines.base import Setup
-from lifegame.engines.dense.sheet import sheet_for
+from lifegame.engines.dense.sliced_buffer import sheet_for
 from lifegame.engines.dense.steppers import edges_of, is_circuit, stepper_for
 from lifegame.space.boards import Fixed
 from lifegame.util.threads import in_parallel

@@ -11,7 +11,7 @@ from lifegame.compiler.kernels.slicing import slicing_kernels
 from lifegame.compiler.lowering import circuit_for
 from lifegame.engines.base import Setup
 from lifegame.engines.dense import bands
-from lifegame.engines.dense.sheet import Edges
+from lifegame.engines.dense.sliced_buffer import Edges
 from lifegame.space.boards import Box, Channel, Fixed, Plane, Torus, Tube
 from lifegame.util import clock
 

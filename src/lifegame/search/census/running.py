@@ -10,10 +10,10 @@ from typing import Any
 
 from lifegame.errors import FileError, LifeError, RuleError
 from lifegame.rules import LIFE, RuleLike, as_rule
-from lifegame.search import checkpoint as checkpoints
-from lifegame.search.result import Census, finds_of
-from lifegame.search.soups import Recipe
-from lifegame.search.tally import EXPLODES, Tally
+from lifegame.search.census import checkpoint as checkpoints
+from lifegame.search.census.result import Census, finds_of
+from lifegame.search.census.soups import Recipe
+from lifegame.search.census.tally import EXPLODES, Tally
 from lifegame.search.workers import Alone, Crew, crew_for
 from lifegame.util import atomic, memory
 from lifegame.util.integers import new_seed, whole
@@ -179,7 +179,7 @@ def _trial(recipe: Recipe) -> tuple[Tally, float]:
 
 
 def _timed_sift(recipe: Recipe, numbers: range) -> tuple[Tally, float]:
-    from lifegame.search.sieve import sift
+    from lifegame.search.census.worker import sift
 
     began = time.perf_counter()
     return sift(recipe, numbers), time.perf_counter() - began
@@ -187,7 +187,7 @@ def _timed_sift(recipe: Recipe, numbers: range) -> tuple[Tally, float]:
 
 def _longest(recipe: Recipe, tally: Tally) -> dict[int, int]:
     """The workers know a lifespan to a dozen generations; the longest are now found exactly."""
-    from lifegame.search.sieve import exact_lifespan
+    from lifegame.search.census.worker import exact_lifespan
 
     least = tally.longest[:_LONGEST][-1][1] - 24 if tally.longest else 0
     lives = [

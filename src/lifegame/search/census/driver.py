@@ -12,7 +12,7 @@ Numba's cache notices edits only to this file: touch it after editing what it im
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lifegame.analysis.paths import meeting
+from lifegame.analysis.trajectories import meeting
 from lifegame.engines.native import (
     Pointer,
     bit_count,

@@ -11,9 +11,9 @@ from lifegame.analysis.orbits import at_origin, moved
 from lifegame.cells.quadtree import LEAF
 from lifegame.compiler.kernels.blocks import TILE, tile_kernel
 from lifegame.engines.tiled.store import Tiles
-from lifegame.search import driver
-from lifegame.search.soups import Recipe
-from lifegame.search.tally import EXPLODES, KEPT_LONGEST, Tally
+from lifegame.search.census import driver
+from lifegame.search.census.soups import Recipe
+from lifegame.search.census.tally import EXPLODES, KEPT_LONGEST, Tally
 from lifegame.space.geometry import Point
 from lifegame.worlds.world import World
 

@@ -7,7 +7,7 @@ from lifegame.cells import bits
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import Raster
 from lifegame.compiler.lowering import circuit_for
-from lifegame.engines import choice
+from lifegame.engines.auto import choice
 from lifegame.engines.base import Engine, Setup, SparseEngine, Workload
 from lifegame.engines.registry import ENGINE_NAMES, new_engine, readiness
 from lifegame.errors import TooLargeError

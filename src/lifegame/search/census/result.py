@@ -12,7 +12,7 @@ from lifegame.errors import FormatError
 from lifegame.formats import parse, rle
 from lifegame.patterns import Pattern
 from lifegame.render.sheet import Card, sheet_of
-from lifegame.search.soups import Recipe
+from lifegame.search.census.soups import Recipe
 from lifegame.util import atomic
 from lifegame.util.integers import counted
 from lifegame.util.paths import FilePath, as_path

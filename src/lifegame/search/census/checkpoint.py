@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from lifegame.errors import FileError, FormatError, LifeError
 from lifegame.rules import Rule
-from lifegame.search.soups import Recipe
-from lifegame.search.tally import Tally
+from lifegame.search.census.soups import Recipe
+from lifegame.search.census.tally import Tally
 from lifegame.util import atomic
 
 FORMAT, VERSION = "lifegame census", 1

@@ -1,0 +1,1 @@
+"""The census: many soups, run until they settle, and their objects counted."""
