@@ -17,7 +17,7 @@ from lifegame.cells.raster import raster_of
 from lifegame.hosting import earlier
 from lifegame.hosting.store import Saved
 from lifegame.patterns import Pattern
-from lifegame.render.lattices import Squares
+from lifegame.render.grids import Squares
 from lifegame.rules.names import NAMED_RULES
 from lifegame.session.look import THEME_NAMES
 from lifegame.session.speeds import SPEEDS

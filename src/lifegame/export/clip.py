@@ -10,16 +10,16 @@ import numpy as np
 
 from lifegame.analysis.repeats import find_repeat
 from lifegame.errors import LifeError, TooLargeError
-from lifegame.export import camera
-from lifegame.export.camera import Camera
 from lifegame.export.options import MAX_SIDE, Options
-from lifegame.export.painters import Codes, Painter, off_board_as
 from lifegame.export.panels import cast, key_for
 from lifegame.patterns import Pattern, as_area
+from lifegame.render import camera
+from lifegame.render.camera import Camera
 from lifegame.render.colours import AGES
 from lifegame.render.frame import Frame
-from lifegame.render.lattices import Hexagons, Squares
+from lifegame.render.grids import Hexagons, Squares
 from lifegame.render.layout import Layout, Plan
+from lifegame.render.painters import Codes, Painter, off_board_as
 from lifegame.space.geometry import Point, Rect, Size
 from lifegame.util import memory
 from lifegame.worlds.world import World

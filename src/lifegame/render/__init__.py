@@ -1,1 +1,1 @@
-"""From cells to pixels. Nothing here knows a world, a file or a screen."""
+"""From worlds to pixels. Nothing here knows a file or a screen."""

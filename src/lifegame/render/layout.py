@@ -15,7 +15,7 @@ from lifegame.cells.bits import States
 from lifegame.errors import LifeError
 from lifegame.render.colours import Colours, Scheme, blend
 from lifegame.render.frame import Frame
-from lifegame.render.lattices import Squares
+from lifegame.render.grids import Squares
 from lifegame.space.geometry import Point, Rect, Size
 
 MAX_PANELS = 16

@@ -8,8 +8,8 @@ from lifegame.analysis.objects import name_of
 from lifegame.cells.bits import States
 from lifegame.cells.raster import raster_of
 from lifegame.errors import LifeError
-from lifegame.export.painters import Painter
 from lifegame.render.colours import Colours, Scheme
+from lifegame.render.painters import Painter
 from lifegame.rules import Rule
 from lifegame.session.session import Session
 from lifegame.session.status import status_of

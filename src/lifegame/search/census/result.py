@@ -11,7 +11,7 @@ from lifegame.analysis.objects import name_of
 from lifegame.errors import FormatError
 from lifegame.formats import parse, rle
 from lifegame.patterns import Pattern
-from lifegame.render.sheet import Card, sheet_of
+from lifegame.render.contact_sheet import Card, sheet_of
 from lifegame.search.census.soups import Recipe
 from lifegame.util import atomic
 from lifegame.util.integers import counted

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegame.render.lattices import Hexagons, Squares
+from lifegame.render.grids import Hexagons, Squares
 from lifegame.space.geometry import Point, Rect, Size
 from lifegame.worlds.world import World
 

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from lifegame.cells.bits import States
 from lifegame.render.colours import THEMES
-from lifegame.render.lattices import Squares
+from lifegame.render.grids import Squares
 
 _COLUMNS, _WIDTH, _HEIGHT, _ROOM, _LARGEST_CELL = 8, 168, 172, 100, 12
 _MARGIN, _TITLE_HEIGHT = 16, 52
