@@ -3,9 +3,9 @@
 import time
 
 import lifegame as lg
-from lifegame.session.commands import do
-from lifegame.session.scene import Stage
-from lifegame.session.session import Session
+from lifegame.app.session.commands import do
+from lifegame.app.session.scene import Stage
+from lifegame.app.session.session import Session
 
 
 class Desk:

@@ -6,8 +6,8 @@ import pytest
 from desk import pixel_of, until
 from playwright.sync_api import expect, sync_playwright
 
-from lifegame.app.server import Server
-from lifegame.hosting.host import Host
+from lifegame.app.hosting.host import Host
+from lifegame.app.web.server import Server
 
 QUIET = "--disable-gpu --disable-background-networking --disable-component-update --disable-sync"
 expect.set_options(timeout=60_000)

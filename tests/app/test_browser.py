@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 from support import GLIDER, GUN, at_origin, reference
 
 import lifegame as lg
-from lifegame.hosting.autosave import Saver
-from lifegame.session.work import Work
+from lifegame.app.hosting.autosave import Saver
+from lifegame.app.session.work import Work
 
 LIVE, DEAD = [0x14, 0x30, 0x4F], [255, 255, 255]
 

@@ -11,9 +11,9 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 import lifegame as lg
-from lifegame.app import server as server_module
-from lifegame.app.server import Server, packed
-from lifegame.hosting.host import Host
+from lifegame.app.hosting.host import Host
+from lifegame.app.web import server as server_module
+from lifegame.app.web.server import Server, packed
 
 SCREEN = {"width": 300, "height": 200, "density": 1, "is_dark": True, "commands": []}
 

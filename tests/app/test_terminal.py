@@ -6,11 +6,11 @@ import pytest
 from support import GLIDER, reference
 
 import lifegame as lg
-from lifegame.hosting.autosave import Saver
-from lifegame.hosting.host import Host
-from lifegame.hosting.store import all_saved
-from lifegame.session.work import Work
-from lifegame.terminal.screen import Canvas, TerminalApp
+from lifegame.app.hosting.autosave import Saver
+from lifegame.app.hosting.host import Host
+from lifegame.app.hosting.store import all_saved
+from lifegame.app.session.work import Work
+from lifegame.app.terminal.screen import Canvas, TerminalApp
 
 
 class Console:

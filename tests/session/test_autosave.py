@@ -6,10 +6,10 @@ from desk import Desk, ask, go_to, pixel_of, until
 from support import GLIDER, R_PENTOMINO
 
 import lifegame as lg
-from lifegame.hosting import earlier, store
-from lifegame.hosting.autosave import Saver
-from lifegame.hosting.host import Host
-from lifegame.session.work import Work
+from lifegame.app.hosting import earlier, store
+from lifegame.app.hosting.autosave import Saver
+from lifegame.app.hosting.host import Host
+from lifegame.app.session.work import Work
 
 # As version 0.1.0 wrote them.
 FIRST_FORM = {

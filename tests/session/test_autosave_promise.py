@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 import lifegame as lg
-from lifegame.hosting import earlier, store
-from lifegame.hosting.autosave import Saver
-from lifegame.session.work import Work
+from lifegame.app.hosting import earlier, store
+from lifegame.app.hosting.autosave import Saver
+from lifegame.app.session.work import Work
 
 cells = st.tuples(st.integers(-3, 3), st.integers(-3, 3))
 WAYS_TO_LEAVE = [

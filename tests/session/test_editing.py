@@ -9,10 +9,10 @@ from PIL import Image
 from support import FAMILIES, GLIDER, GUN, at_origin, random_rule, reference, seeds, soup_for
 
 import lifegame as lg
+from lifegame.app.session import downloads
+from lifegame.app.session.why import why
 from lifegame.formats.writing import WRITERS
 from lifegame.rules.names import NAMED_RULES
-from lifegame.session import downloads
-from lifegame.session.why import why
 
 cells = st.tuples(st.integers(-12, 12), st.integers(-12, 12))
 FILL = b"@RULE Fill\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n010001\n"

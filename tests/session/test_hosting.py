@@ -5,9 +5,9 @@ from desk import ask, go_to, until
 from support import GLIDER, R_PENTOMINO, reference
 
 import lifegame as lg
-from lifegame.hosting.host import Host
-from lifegame.session.commands import do
-from lifegame.session.jobs import Job
+from lifegame.app.hosting.host import Host
+from lifegame.app.session.commands import do
+from lifegame.app.session.jobs import Job
 
 
 def test_commands_are_answered_while_an_engine_is_stuck(monkeypatch):

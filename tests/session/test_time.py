@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from support import GLIDER, GUN, R_PENTOMINO, reference
 
 import lifegame as lg
-from lifegame.session import timeline, undo
-from lifegame.session.commands import do
-from lifegame.session.speeds import SPEEDS
+from lifegame.app.session import timeline, undo
+from lifegame.app.session.commands import do
+from lifegame.app.session.speeds import SPEEDS
 
 
 @pytest.mark.parametrize(("notch", "per_second"), [(0, 1), (4, 15), (6, 60), (9, 480)])

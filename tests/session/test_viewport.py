@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support import offsets
 
 from lifegame import Rect
-from lifegame.session.viewport import Viewport
+from lifegame.app.session.viewport import Viewport
 
 pixels = st.tuples(st.integers(0, 799), st.integers(0, 599))
 levels = st.floats(-60, 7)

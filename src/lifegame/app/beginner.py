@@ -3,11 +3,11 @@
 from numbers import Real
 
 from lifegame import library
+from lifegame.app.hosting.host import Host
 from lifegame.app.launch import Place, chosen_place, launch
+from lifegame.app.session.speeds import Speed
 from lifegame.errors import LifeError, quoted
-from lifegame.hosting.host import Host
 from lifegame.patterns import Pattern
-from lifegame.session.speeds import Speed
 from lifegame.space.boards import Box
 from lifegame.worlds.world import World
 

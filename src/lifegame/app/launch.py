@@ -10,12 +10,12 @@ from typing import Literal, get_args
 
 from numpy.typing import ArrayLike
 
-from lifegame.app.server import Server
-from lifegame.app.window import Window
+from lifegame.app.hosting.host import Host
+from lifegame.app.session.downloads import Download
+from lifegame.app.web.server import Server
+from lifegame.app.web.window import Window
 from lifegame.errors import LifeError, quoted
-from lifegame.hosting.host import Host
 from lifegame.patterns import Pattern
-from lifegame.session.downloads import Download
 from lifegame.util.extras import import_extra
 from lifegame.util.interrupts import endings_as_ctrl_c
 from lifegame.worlds.world import World
@@ -34,7 +34,7 @@ def show(subject: World | Pattern | ArrayLike | None = None, *, where: Place = "
     place = chosen_place(where)
     world = subject if isinstance(subject, World) or subject is None else World(subject)
     if place == "notebook" and world:
-        from lifegame.app.widget import widget_of
+        from lifegame.app.web.widget import widget_of
 
         if widget := widget_of(world):
             _display(widget)
@@ -57,7 +57,7 @@ def chosen_place(where: Place) -> Place:
 def launch(host: Host, place: Place, port: int = 0) -> None:
     """The host is closed when the app ends."""
     if place == "notebook":
-        from lifegame.app.widget import Widget
+        from lifegame.app.web.widget import Widget
 
         _display(Widget(host))
         return

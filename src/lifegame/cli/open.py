@@ -56,8 +56,8 @@ def open_app(
 
     Example: lifegame open "gosper glider gun"
     """
+    from lifegame.app.hosting.host import Host
     from lifegame.app.launch import launch
-    from lifegame.hosting.host import Host
 
     settings = {"order": order, "engine": engine, "threads": threads, "memory": memory}
     world = app_world(

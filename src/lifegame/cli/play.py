@@ -89,8 +89,8 @@ def play(
 
 
 def _full_screen(world: World | None, finder: RuleFinder, stdin_is_spent: bool) -> None:
-    from lifegame.hosting.host import Host
-    from lifegame.terminal.screen import TerminalApp
+    from lifegame.app.hosting.host import Host
+    from lifegame.app.terminal.screen import TerminalApp
 
     if stdin_is_spent:
         with open("/dev/tty", "rb") as keys:  # noqa: PTH123

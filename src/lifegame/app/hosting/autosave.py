@@ -1,0 +1,157 @@
+"""Autosave: whatever a person had drawn when they ran it, replaced it or left is on disk.
+
+The session hands over each drawing as it stops showing, and each world that another replaces. Those
+are kept for good. What shows now is saved too, in files that later states replace. `store.py` has
+the files themselves.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lifegame.app.hosting import store
+from lifegame.app.hosting.runner import Runner
+from lifegame.app.hosting.store import Saved
+from lifegame.app.session.moment import Moment
+from lifegame.app.session.work import Work
+from lifegame.errors import FileError
+from lifegame.patterns import Pattern
+
+_SETTLING_SECONDS, _RUNNING_SECONDS, _REST_PER_SAVE = 0.3, 3, 30
+
+
+class Saver:
+    """One app's writing. A file is removed only after what replaces it has been written."""
+
+    def __init__(self) -> None:
+        self._owner = store.new_owner()
+        self._waiting: list[Work] = []
+        """What is to be kept, and is not on disk yet."""
+        self._files: list[tuple[Pattern, Saved]] = []
+        """What it has written and not yet replaced, so that none is written twice."""
+        self._is_tidy = False
+
+    def save(self, to_keep: list[Work], shown: Work | None, is_last: bool = False) -> str:
+        """Why something could not be saved, or ''. The next call tries that again."""
+        problems: list[str] = []
+        self._waiting += to_keep
+        for work in list(self._waiting):
+            with _noting(problems):
+                self._store(work, is_lasting=True)
+                self._waiting = [each for each in self._waiting if each is not work]
+        with _noting(problems):
+            current = self._store(shown, is_last) if shown else []
+            self._drop_all_but(current)
+            if not self._is_tidy:
+                store.tidy(spared={each.path for each in current})
+                self._is_tidy = True
+        return problems[0] if problems else ""
+
+    def _store(self, work: Work, is_lasting: bool) -> list[Saved]:
+        files = []
+        try:
+            if work.start and work.start.generation < work.pattern.generation:
+                files.append(self._file_of(work.start, False, None, is_lasting))
+        finally:  # There may be room for a drawing where there is none for its start.
+            if work.pattern:
+                start = files[0].key if files else None
+                files.append(self._file_of(work.pattern, work.is_drawn, start, is_lasting))
+        return files
+
+    def _file_of(
+        self, pattern: Pattern, is_drawn: bool, start: str | None, is_lasting: bool
+    ) -> Saved:
+        written = (file for each, file in self._files if each is pattern and file.path.exists())
+        saved = next((file for file in written if start in (None, file.start)), None)
+        if not saved:
+            self._files.append(
+                (pattern, saved := store.write(pattern, is_drawn, start, self._owner))
+            )
+        if is_lasting and (saved.process is not None or (is_drawn and not saved.is_drawn)):
+            saved = store.keep(saved._replace(is_drawn=is_drawn or saved.is_drawn))
+            self._files.append((pattern, saved))
+            self._is_tidy = False
+        return saved
+
+    def _drop_all_but(self, current: list[Saved]) -> None:
+        """While some work waits, an earlier stage of it may be the best that there is on disk."""
+        paths, left = {each.path for each in current}, {}
+        for pattern, file in self._files:
+            is_provisional = file.process is not None
+            if file.path in paths or (is_provisional and self._may_be_needed(file)):
+                left[file.path] = pattern, file
+            elif is_provisional:
+                store.remove(file)
+        self._files = list(left.values())
+
+    def _may_be_needed(self, file: Saved) -> bool:
+        return any(file.is_drawn or not work.is_drawn for work in self._waiting)
+
+
+@contextmanager
+def _noting(problems: list[str]) -> Iterator[None]:
+    """No fault in one file, even a fault of ours, may end the saving of the others."""
+    try:
+        yield
+    except (FileError, OSError) as error:
+        reason = getattr(error, "strerror", None) or str(error).rpartition(": ")[2]
+        problems.append(f"cannot write to {store.folder()}: {reason}")
+    except MemoryError:
+        problems.append("there is not enough memory")
+    except Exception as error:
+        logging.getLogger(__name__).debug("an autosave failed", exc_info=True)
+        problems.append(str(error)[:200] or repr(error))
+
+
+class Autosave:
+    """It saves soon after an edit, and now and then during a run, in a thread of its own."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner, self._saver = runner, Saver()
+        self._changed, self._closing = threading.Event(), threading.Event()
+        self.problem = ""
+        """Why the last attempt failed, if it did."""
+        self._moment: Moment | None = None
+        self._course: Pattern | None = None
+        self._rest_until = 0.0
+        runner.listen(self._changed.set)
+        self._thread = threading.Thread(target=self._work, name="lifegame-autosave", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._changed.set()
+        self._thread.join()
+
+    def _work(self) -> None:
+        while not self._closing.is_set():
+            self._changed.wait(_RUNNING_SECONDS if self.problem else None)
+            self._closing.wait(_SETTLING_SECONDS)
+            self._changed.clear()
+            self._save(is_last=False)
+        self._save(is_last=True)
+
+    def _save(self, is_last: bool) -> None:
+        with self._runner.session() as session:
+            player, has_work = session.player, session.has_work
+            moment, start, course = player.moment, player.timeline.start, player.course
+            to_keep, player.work_to_keep = player.work_to_keep, []
+            # A run, or a disk that stays full, must not keep a core busy with saving.
+            can_wait = course is self._course and (player.is_busy or bool(self.problem))
+        if not (to_keep or is_last):
+            if not has_work or (moment is self._moment and not self.problem):
+                return
+            if can_wait and time.monotonic() < self._rest_until:
+                self._changed.set()
+                return
+        began, problems = time.monotonic(), list[str]()
+        with _noting(problems):
+            shown = Work(moment.pattern, start, moment.is_drawn) if has_work else None
+            problems.append(self._saver.save(to_keep, shown, is_last))
+        self._moment, self._course, ended = moment, course, time.monotonic()
+        self._rest_until = ended + max(_RUNNING_SECONDS, _REST_PER_SAVE * (ended - began))
+        self.problem = problems[0]
+        with self._runner.session() as session:
+            session.show_save_problem(self.problem)

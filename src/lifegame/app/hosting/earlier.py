@@ -1,0 +1,74 @@
+"""Earlier work: finding it among the autosaves, describing it, and opening it again."""
+
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from lifegame.app.hosting.store import Saved, all_saved
+from lifegame.app.session.session import Session
+from lifegame.errors import LifeError
+from lifegame.formats.reading import reading_at
+from lifegame.patterns import Pattern
+from lifegame.util.integers import short
+
+_HEAD_BYTES = 1 << 16
+_ANY_STATES = "//256"
+
+
+class Summary(NamedTuple):
+    name: str
+    details: str
+    """Such as '36 x 9, B3/S23, generation 10'."""
+
+
+def earlier_work() -> list[Saved]:
+    """Each state once, the newest first, without what a running app shows now."""
+    files = [each for each in all_saved() if not each.is_in_use]
+    # A start from version 0.1 lacks the update order, so it opens through the file that has it.
+    hidden = {each.start for each in files if each.start and each.start.endswith(".start")}
+    newest: dict[str, Saved] = {}
+    for each in files:
+        newest.setdefault(each.key, each)
+    return [each for key, each in newest.items() if key not in hidden]
+
+
+def summary_of(saved: Saved) -> Summary:
+    """From the head of the file, so that a large one costs no more than a small one."""
+    head = ""
+    with suppress(OSError), saved.path.open(encoding="utf-8", errors="replace") as file:
+        head = file.read(_HEAD_BYTES)
+
+    def found(expression: str) -> str:
+        match = re.search(expression, head, re.MULTILINE)
+        return " x ".join(match.groups())[:80] if match else ""
+
+    generation = re.search(r"(?:^#G |^#CXRLE .*Gen=)([0-9]{1,2000})", head, re.MULTILINE)
+    details = [found(r"^x = (\d+), y = (\d+)"), found(r"(?:^#R|^x = .*, rule =) (.+)")]
+    details += [f"generation {short(int(generation[1]))}"] if generation else []
+    return Summary(found(r"^#N (.+)"), ", ".join(filter(None, details)))
+
+
+def preview_of(saved: Saved) -> Pattern | None:
+    """The cells of a small file. Its own rule is passed over, since a table can be slow to read."""
+    with suppress(LifeError):
+        return reading_at(saved.path, _ANY_STATES).pattern if saved.size < _HEAD_BYTES else None
+    return None
+
+
+def restore(saved: Saved, session: Session) -> None:
+    """If either the state or its start is damaged, the other still opens."""
+    patterns, problems = [], []
+    for file in [saved, *(all_saved(saved.start)[:1] if saved.start else [])]:
+        try:
+            patterns.append(reading_at(file.path).pattern)
+        except LifeError as error:
+            problems.append(error)
+    if not patterns:
+        raise problems[0]
+    state = patterns[0]
+    start = patterns[-1].replace(order=state.order, seed=state.seed)
+    session.begin(session.player.world_of(state), start)
+    session.player.stop()
+    if problems:
+        opened = f"Only generation {short(state.generation)} could be opened"
+        session.say(f"{opened}: {problems[0]}", is_error=True)

@@ -1,0 +1,102 @@
+"""Host: a session with all that keeps it going. Each front end talks to one."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, Self
+
+from lifegame.app.hosting.autosave import Autosave
+from lifegame.app.hosting.runner import Runner
+from lifegame.app.hosting.sharing import Sharing
+from lifegame.app.session.session import Session, Task
+from lifegame.app.session.speeds import Speed
+from lifegame.app.session.welcome import welcome
+from lifegame.errors import LifeError, printable
+from lifegame.rules import RuleFinder
+from lifegame.util import interrupts
+from lifegame.worlds.world import World
+
+
+class Host:
+    """With no world, it opens on the welcome scene. A world that `is_shared` follows the screen."""
+
+    def __init__(
+        self,
+        world: World | None = None,
+        *,
+        is_shared: bool = False,
+        is_running: bool = False,
+        speed: Speed | None = None,
+        finder: RuleFinder | None = None,
+    ) -> None:
+        session = Session(world or World(welcome()), time.monotonic, finder)
+        session.is_welcome = self.is_welcome = world is None
+        session.player.speed = speed or session.player.speed
+        if is_running or world is None:
+            session.player.run()
+            session.player.history.past.clear()
+        self.runner = Runner(session)
+        self.session, self.autosave = self.runner.session, Autosave(self.runner)
+        self.ended = threading.Event()
+        """Whoever wants the app to end sets it."""
+        self.program_listeners: list[Callable[[], None]] = []
+        """Each is called when the program has changed its shared world."""
+        self._saving: list[threading.Thread] = []
+        self.shared_world = world if is_shared else None
+        self._sharing = Sharing(world, session, self._tell) if world and is_shared else None
+
+    def share(self, session: Session) -> bool:
+        """Whether the program's world is now the one that shows."""
+        return not self._sharing or self._sharing.exchange(session)
+
+    def start(self, task: Task, on_result: Callable[[Any], None]) -> None:
+        """Do the task in a thread. If it fails, the session says why."""
+
+        def work() -> None:
+            problem = ""
+            try:
+                result = task.run()
+                if task.then:
+                    with self.session():
+                        task.then(result)
+                on_result(result)
+            except LifeError as error:
+                problem = "" if task.is_cancelled else str(error)
+            except MemoryError:
+                problem = "there is not enough memory"
+            except OSError as error:  # A picture is made in the system's temporary folder.
+                problem = f"cannot write a temporary file: {error.strerror}"
+            finally:
+                with self.session() as session:
+                    session.end_task(task, problem)
+
+        (thread := threading.Thread(target=work, name="lifegame-task", daemon=True)).start()
+        if task.is_saving:
+            self._saving = [each for each in (*self._saving, thread) if each.is_alive()]
+
+    def close(self) -> None:
+        with interrupts.deferred():  # A second Ctrl-C must not cut the last save short.
+            self.runner.close()
+            with self.session() as session:
+                if session.task:
+                    session.task.is_cancelled = True
+                self.share(session)
+            if self._sharing:
+                self._sharing.close()
+            self.autosave.close()
+            for thread in self._saving:  # A pattern is written to its end, and a clip is given up.
+                thread.join()
+            if problem := self.autosave.problem:
+                message = "lifegame: error: your latest work was not saved: %s"
+                logging.getLogger("lifegame").error(message, printable(problem))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _tell(self) -> None:
+        for listener in list(self.program_listeners):
+            listener()

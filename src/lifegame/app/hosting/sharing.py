@@ -1,0 +1,43 @@
+"""A World that a program holds, kept the same as the one that a session shows."""
+
+from collections.abc import Callable
+from copy import copy
+
+from lifegame.app.session.session import Session
+from lifegame.worlds.world import World
+
+
+class Sharing:
+    """`on_change` is called in the program's thread when it has changed the world."""
+
+    def __init__(self, world: World, session: Session, on_change: Callable[[], None]) -> None:
+        self._world, self._on_change = world, on_change
+        self._moment, self._is_changed, self._is_own_change = session.player.moment, False, False
+        world.watchers += (self._watch,)
+
+    def exchange(self, session: Session) -> bool:
+        """Bring each up to date with the other, unless the program is busy with its world.
+
+        If both have changed, the program's change stands, and Undo has the other.
+        """
+        if not self._world.lock.acquire(blocking=False):
+            return False
+        try:
+            if self._is_changed:
+                self._is_changed = False
+                session.adopt(copy(self._world))
+            elif session.player.moment is not self._moment:
+                self._is_own_change = True
+                self._world.become(session.world)
+        finally:
+            self._moment, self._is_own_change = session.player.moment, False
+            self._world.lock.release()
+        return True
+
+    def close(self) -> None:
+        self._world.watchers = tuple(each for each in self._world.watchers if each != self._watch)
+
+    def _watch(self) -> None:
+        if not (self._is_own_change or self._is_changed):
+            self._is_changed = True
+            self._on_change()

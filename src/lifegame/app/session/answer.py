@@ -1,0 +1,27 @@
+"""Answer: what Identify found, and for how long that is about what the screen shows."""
+
+from typing import NamedTuple
+
+from lifegame.analysis.identity import Identity
+from lifegame.app.session.player import Player
+from lifegame.patterns import Pattern
+from lifegame.space.geometry import Rect
+
+
+class Answer(NamedTuple):
+    found: Identity
+    course: Pattern
+    selection: Rect | None
+    generation: int
+    """The one that showed when it was asked."""
+
+    @property
+    def settles_at(self) -> int | None:
+        """The generation that the whole world can be taken to, to see it settle."""
+        found = self.found
+        return found.start + found.lifespan if found.lifespan and not self.selection else None
+
+    def is_about(self, player: Player, selection: Rect | None) -> bool:
+        earliest = min(self.generation, self.settles_at or self.generation)
+        is_same_run = player.course is self.course and player.moment.generation >= earliest
+        return is_same_run and selection == self.selection

@@ -1,0 +1,20 @@
+"""Everything that a user can ask of a session. To add a command, add a function with `@command`.
+
+Its annotations say what it takes, and `do` holds each caller to them, since one may be a web page.
+No command takes a path.
+"""
+
+from lifegame.app.session.commands import asking, editing, files, pointer, running, view, worlds
+from lifegame.app.session.commands.registry import MAX_SCREEN_SIDE, do
+
+__all__ = [
+    "MAX_SCREEN_SIDE",
+    "asking",
+    "do",
+    "editing",
+    "files",
+    "pointer",
+    "running",
+    "view",
+    "worlds",
+]

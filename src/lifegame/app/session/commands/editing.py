@@ -1,0 +1,87 @@
+"""The selection, the clipboard, Clear and Random."""
+
+from lifegame.app.session.commands.registry import Share, command
+from lifegame.app.session.editor import Turn
+from lifegame.app.session.session import Session
+from lifegame.errors import LifeError, TooLargeError
+from lifegame.formats import dumps
+from lifegame.formats.writing import roomy_format
+from lifegame.patterns import Pattern
+from lifegame.space.geometry import Rect
+
+_LARGEST_SOUP, _USUAL_SOUP, _LARGEST_FILL = 2048, 256, 8192
+
+
+@command
+def select_all(session: Session) -> None:
+    session.editor.select_all()
+
+
+@command
+def copy(session: Session) -> str:
+    """The selection, or everything, as text for the clipboard."""
+    part = session.editor.selected()
+    if session.editor.selection:
+        # Where space flashes, the generation's parity says how the cells are to be read.
+        flashes = session.world.rule.transition.in_uniform_space(0) and not session.world.board.area
+        part = Pattern(part.cells, rule=part.rule, generation=part.generation * flashes)
+    if not part:
+        raise LifeError("there are no cells to copy")
+    text = dumps(part, roomy_format(part))
+    session.editor.clipboard = part
+    return text
+
+
+@command
+def cut(session: Session) -> str:
+    text = copy(session)
+    session.editor.delete()
+    return text
+
+
+@command
+def delete(session: Session) -> None:
+    if session.editor.selection:
+        session.editor.delete()
+
+
+@command
+def turn(session: Session, way: Turn) -> None:
+    session.editor.turn(way)
+
+
+@command
+def clear(session: Session) -> None:
+    _replace_cells(session, Pattern())
+    session.player.stop()
+    session.editor.tool = "draw"
+    if session.viewport.square < 4 * session.viewport.dot and not session.world.board.area:
+        session.fit()
+
+
+@command
+def random(session: Session, density: Share = 0.2, seed: int | None = None) -> None:
+    """Fill the selection, or else a finite board, or else what is in view."""
+    if area := session.editor.selection:
+        if area.area > _LARGEST_FILL**2:
+            raise TooLargeError(
+                f"Random fills a selection of up to {_LARGEST_FILL} by {_LARGEST_FILL}"
+            )
+        session.editor.fill(Pattern.random(*area.size, density, seed))
+        return
+    seen, (x, y) = session.viewport.area, session.viewport.middle
+    is_vast = max(seen.size) > _LARGEST_SOUP
+    if is_vast:
+        seen = Rect(x, y).grown(_USUAL_SOUP // 2)
+    if session.player.moment.is_line:
+        seen = seen._replace(y=0, height=1)
+    area = session.world.board.span(seen)
+    _replace_cells(session, Pattern.random(*area.size, density, seed).shift(area.x, area.y))
+    if is_vast and not session.world.board.area:
+        session.fit()
+
+
+def _replace_cells(session: Session, cells: Pattern) -> None:
+    old = session.player.timeline.start
+    pattern = Pattern(cells.cells, rule=old.rule, board=old.board, order=old.order, seed=old.seed)
+    session.begin(session.player.world_of(pattern), keeps_view=True)

@@ -1,0 +1,107 @@
+"""Opening and pasting a pattern's text, and choosing how to read one that allows several ways."""
+
+from collections.abc import Callable
+from functools import partial
+
+from lifegame.app.session.commands.registry import Text, command
+from lifegame.app.session.commands.worlds import change_rule, open_pattern, take_up
+from lifegame.app.session.session import Choice, Session
+from lifegame.errors import LifeError
+from lifegame.formats.header import AmbiguousError, Note
+from lifegame.formats.reading import reading_of
+from lifegame.patterns import Pattern
+
+_LABELS = {
+    "table": "A table of states",
+    "positions": "A list of positions",
+    "picture": "One mark a cell",
+    "dblife": "Repeat counts",
+    "image": "Read its pixels",
+    "pixels": "One pixel a cell",
+    "dark": "Dark is alive",
+    "light": "Light is alive",
+}
+
+
+@command
+def open_file(session: Session, name: Text, data: bytes, is_alone: bool = True) -> None:
+    """The name is only for showing. A rule file's rule is kept, for patterns that name it."""
+    stem = name.removesuffix(".gz")
+
+    def use(pattern: Pattern) -> None:
+        open_pattern(session, pattern.replace(name=pattern.name or stem.rpartition(".")[0] or stem))
+
+    try:
+        if not name.lower().endswith(".rule"):
+            _read(session, data, use)
+            return
+        session.remember_rule(found := session.finder.from_file(data))
+        if is_alone:
+            change_rule(session, found)
+    except LifeError as error:
+        raise error.within(name) from None
+
+
+@command
+def paste(session: Session, data: bytes | None = None) -> None:
+    """A pattern's text becomes the stamp; in an empty world or under another rule, it is opened."""
+    is_empty = not (session.player.moment.population or session.world.board.suffix)
+
+    def use(pattern: Pattern) -> None:
+        is_own = _same_shape(pattern, session.editor.clipboard)
+        if is_empty and not is_own:
+            open_pattern(session, pattern)
+        else:
+            take_up(session, pattern, is_own)
+
+    if data is not None:
+        _read(session, data, use)
+    elif session.editor.clipboard is not None:
+        use(session.editor.clipboard)
+    else:
+        raise LifeError("nothing has been copied here: press Ctrl+V to paste from another program")
+
+
+@command
+def settle(session: Session, label: Text | None = None) -> None:
+    """Take one of the choice's options. With none, leave things as they are."""
+    if session.choice and label in session.choice.options:
+        session.choice.options[label]()
+    else:
+        session.choice = None
+
+
+def _read(
+    session: Session,
+    data: bytes,
+    use: Callable[[Pattern], None],
+    format: str | None = None,
+    pick: int | None = None,
+    count: int = 0,
+) -> None:
+    """Use the pattern, and offer the other readings. `count` is how many there are to pick from."""
+    again = partial(_read, session, data, use)
+    try:
+        pattern, notes = reading_of(data, session.finder, format=format, pick=pick)
+    except AmbiguousError as error:
+        notes = [error.note]
+    else:
+        use(pattern)
+    if pick:
+        notes.insert(0, Note(f"this is pattern {pick:,} of {count:,}", patterns=count))
+    options: dict[str, Callable[[], None]] = {}
+    for note in notes:
+        options |= {_LABELS[name]: partial(again, name, pick, count) for name in note.formats}
+        for label, step in (("Previous", -1), ("Next", 1)):
+            if 1 <= (number := (pick or 1) + step) <= note.patterns:
+                options[label] = partial(again, format, number, note.patterns)
+    text = " ".join(f"{note.text[:1].upper()}{note.text[1:]}." for note in notes)
+    session.choice = Choice(text, options) if notes else None
+
+
+def _same_shape(pattern: Pattern, other: Pattern | None) -> bool:
+    if other is None:
+        return False
+    return (
+        pattern.shift(other.bounds.x - pattern.bounds.x, other.bounds.y - pattern.bounds.y) == other
+    )

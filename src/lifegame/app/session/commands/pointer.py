@@ -1,0 +1,68 @@
+"""The pointer's moves, in the screen's pixels."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from lifegame.app.session.commands.registry import Pixel, command
+from lifegame.app.session.commands.view import pan
+from lifegame.app.session.editor import Tool
+from lifegame.app.session.session import Session
+
+
+@command
+def tool(session: Session, name: Tool, state: int | None = None) -> None:
+    if state is not None:
+        session.world.rule.check_state(state)
+        session.editor.state = state or session.editor.state
+    session.editor.tool, session.editor.stamp = name, None
+
+
+@command
+def press(session: Session, at: Pixel) -> None:
+    """From so far out that no single cell shows, a pen drags the view."""
+    editor = session.editor
+    is_blunt = session.viewport.zoom and editor.tool in ("draw", "erase")
+    if editor.stamp is None and (editor.tool == "pan" or is_blunt):
+        session.grip = at
+    else:
+        editor.press(session.viewport.cell_at(at))
+
+
+@command
+def drag(
+    session: Session, path: Annotated[list[Pixel], Field(min_length=1, max_length=512)]
+) -> None:
+    """The pointer has come this way, pressed or not."""
+    if session.grip:
+        pan(session, path[-1][0] - session.grip[0], path[-1][1] - session.grip[1])
+        session.grip = path[-1]
+    else:
+        if session.viewport.zoom and session.editor.tool in ("draw", "erase"):
+            session.editor.release()  # The view was zoomed out in the middle of a stroke.
+        session.editor.drag(list(map(session.viewport.cell_at, path)))
+
+
+@command
+def release(session: Session, keeps_stamp: bool = False) -> None:
+    editor, session.grip = session.editor, None
+    editor.release()
+    if editor.stamp is not None:
+        editor.put_stamp(keeps_stamp)
+
+
+@command
+def leave(session: Session) -> None:
+    """The pointer is gone, and ends whatever it was doing."""
+    session.grip = None
+    session.editor.release()
+    if session.editor.stamp is None:
+        session.editor.pointer = None
+
+
+@command
+def cancel(session: Session) -> None:
+    leave(session)
+    session.editor.stamp = session.editor.selection = None
+    if session.task:
+        session.task.is_cancelled = True

@@ -1,0 +1,47 @@
+"""The commands by name, and the checking of what they are given."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field, ValidationError, validate_call
+
+from lifegame.app.session.session import Session
+from lifegame.errors import LifeError, quoted
+
+MAX_SCREEN_SIDE = 16_384
+Command = TypeVar("Command", bound=Callable[..., Any])
+Coordinate = Annotated[float, Field(ge=-2 * MAX_SCREEN_SIDE, le=2 * MAX_SCREEN_SIDE)]
+Pixel = tuple[Coordinate, Coordinate]
+Share = Annotated[float, Field(ge=0, le=1)]
+Text = Annotated[str, Field(max_length=20_000)]
+_COMMANDS: dict[str, Callable[..., Any]] = {}
+
+
+def do(session: Session, name: str, /, **arguments: Any) -> Any:
+    """Carry out a command. If it raises a LifeError, the world is as it was."""
+    if name not in _COMMANDS:
+        raise LifeError(f"unknown command {quoted(name)}")
+    player = session.player
+    last_edit = player.timeline.edit_for(player.timeline.last)
+    try:
+        result = _checked(name)(session, **arguments)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise LifeError(f"{fault['loc'][0]}: {fault['msg'].replace('Input', 'it')}") from None
+    finally:
+        session.version += 1
+    is_edited = last_edit is not player.timeline.edit_for(player.timeline.last)
+    session.is_welcome &= not is_edited
+    session.has_work |= is_edited or (player.is_busy and not session.is_welcome)
+    return result
+
+
+def command(function: Command) -> Command:
+    _COMMANDS[function.__name__] = function
+    return function
+
+
+@cache
+def _checked(name: str) -> Callable[..., Any]:
+    return validate_call(config={"arbitrary_types_allowed": True})(_COMMANDS[name])

@@ -1,0 +1,81 @@
+"""Running, stepping, going back and undoing."""
+
+from collections.abc import Callable
+
+from lifegame.app.session.commands.registry import Share, Text, command
+from lifegame.app.session.session import Session
+from lifegame.app.session.speeds import SPEEDS
+from lifegame.util.integers import parse_count
+
+
+@command
+def run(session: Session) -> None:
+    session.player.run()
+
+
+@command
+def stop(session: Session) -> None:
+    session.player.stop()
+
+
+@command
+def run_or_stop(session: Session) -> None:
+    (stop if session.player.is_busy else run)(session)
+
+
+@command
+def step(session: Session) -> None:
+    session.player.step(1)
+
+
+@command
+def back(session: Session) -> None:
+    session.player.step(-1)
+
+
+@command
+def reset(session: Session) -> None:
+    session.player.reset()
+    session.answer = None
+
+
+@command
+def go_to(session: Session, generation: Text) -> None:
+    """A number, or with + or - before it so many generations from now."""
+    sign = {"+": 1, "-": -1}.get(generation.strip()[:1])
+    number = parse_count(generation.strip()[bool(sign) :], "the generation")
+    session.player.go_to(session.world.generation + sign * number if sign else number)
+
+
+@command
+def scrub(session: Session, share: Share) -> None:
+    timeline, (part, whole) = session.player.timeline, share.as_integer_ratio()
+    offset = (2 * (timeline.last - timeline.first) * part + whole) // (2 * whole)
+    session.player.go_to(timeline.first + offset, is_replay=True)
+
+
+@command
+def speed(session: Session, notch: int | None = None, by: int = 0) -> None:
+    notch = (session.player.speed.notch if notch is None else notch) + by
+    session.player.set_speed(SPEEDS[min(max(notch, 0), len(SPEEDS) - 1)])
+
+
+@command
+def undo(session: Session) -> None:
+    _through_history(session, session.player.undo)
+
+
+@command
+def redo(session: Session) -> None:
+    _through_history(session, session.player.redo)
+
+
+def _through_history(session: Session, move: Callable[[], None]) -> None:
+    session.editor.release()
+    before = session.player.moment
+    move()
+    session.editor.selection = session.editor.stamp = None
+    now = session.player.moment
+    if (before.world.board, before.is_line) != (now.world.board, now.is_line):
+        session.fit()
+    session.find_cells()

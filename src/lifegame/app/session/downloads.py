@@ -1,0 +1,68 @@
+"""What the user saves: the bytes of a pattern, a picture or a clip. The host finds the place."""
+
+import re
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lifegame.app.session.session import Session, Task
+from lifegame.errors import FormatError, quoted
+from lifegame.export.encoders import ENCODERS
+from lifegame.export.recording import record
+from lifegame.formats.writing import WRITERS, encoded
+from lifegame.patterns import Pattern
+from lifegame.space.geometry import Rect
+from lifegame.worlds.world import World
+
+ENDINGS = (*WRITERS, *ENCODERS)
+
+
+class Download(NamedTuple):
+    name: str
+    data: bytes
+    note: str = ""
+
+
+def saving(session: Session, ending: str, frames: int | None, is_view: bool) -> Task:
+    """A task whose result is a Download. Pictures show the selection, the view, or everything."""
+    moment = session.player.moment
+    name = f"{file_stem(moment.pattern)}.{ending}"
+    if ending in WRITERS:
+        return Task(lambda _: Download(name, *encoded(moment.pattern, ending)), is_saving=True)
+    if ending not in ENCODERS:
+        raise FormatError(f"cannot save as {quoted(ending)}: use one of {', '.join(ENDINGS)}")
+
+    world, speed, is_still = moment.world, session.player.speed, not ENCODERS[ending].max_fps
+    options: dict[str, Any] = {**session.look.colours_for(world.rule.transition)}
+    options["grid"] = None if session.look.has_grid else False
+    if moment.is_line and is_still and len(moment.rows) > 1:
+        world = moment.picture
+        options["viewport"] = _in_view(session, world) if is_view else moment.extent
+    elif not moment.is_line:
+        is_shown = not (
+            session.viewport.zoom or (session.look.mode == "fate" and world.why_unexplained)
+        )
+        options["mode"] = session.look.mode if is_shown else "state"
+        options["viewport"] = session.editor.selection or (is_view and _in_view(session, world))
+        options["viewport"] = options["viewport"] or None
+    if not is_still:
+        options |= {"frames": frames, "step": speed.step if speed.step > 1 else None}
+    return Task(lambda report: _picture(world, name, options, report), is_saving=True)
+
+
+def file_stem(pattern: Pattern) -> str:
+    return re.sub(r"[\W_]+", "-", pattern.name)[:60].strip("-") or "pattern"
+
+
+def _in_view(session: Session, world: World) -> Rect:
+    area = session.viewport.area
+    return area.intersection(world.board.span(area))
+
+
+def _picture(
+    world: World, name: str, options: dict[str, Any], report: Callable[[float], None]
+) -> Download:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"picture{Path(name).suffix}")
+        return Download(name, record(world, path, progress=report, **options).data)

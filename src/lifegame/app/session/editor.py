@@ -1,0 +1,217 @@
+"""Editor: what the pointer does, the selection, and the pattern that waits to be stamped."""
+
+from collections.abc import Callable, Iterator
+from copy import copy
+from typing import Literal
+
+from lifegame.app.session.changes import nudged_onto
+from lifegame.app.session.moment import Moment
+from lifegame.app.session.player import Player
+from lifegame.app.session.viewport import MAX_RASTER_SIDE
+from lifegame.errors import BoardError, LifeError
+from lifegame.patterns import Pattern
+from lifegame.space.geometry import Point, Rect
+from lifegame.util.integers import readable
+
+Tool = Literal["draw", "erase", "pan", "select", "why"]
+Turn = Literal["right", "left", "horizontal", "vertical"]
+
+
+class Editor:
+    """It knows cells, and no pixels. On a line, every cell stands for the one in its column."""
+
+    def __init__(self, player: Player) -> None:
+        self._player = player
+        self.tool: Tool = "draw"
+        self.state = 1
+        self.selection: Rect | None = None
+        self.stamp: Pattern | None = None
+        self.clipboard: Pattern | None = None
+        self.pointer: Point | None = None
+        self._on_drag: Callable[[list[Point]], None] | None = None
+
+    @property
+    def pointed_cell(self) -> Point | None:
+        """The cell of the board that the pointer is on."""
+        cell = self.pointer and self._in_world(self.pointer)
+        return cell if cell and self._now.world.board.covers(Rect(*cell, 1, 1)) else None
+
+    @property
+    def stamp_area(self) -> Rect:
+        """Where the stamp would land."""
+        assert self.stamp is not None
+        (x, y), (width, height) = self._in_world(self.pointer or (0, 0)), self.stamp.bounds.size
+        return nudged_onto(
+            self._now.world.board, Rect(x - width // 2, y - height // 2, width, height)
+        )
+
+    def press(self, cell: Point) -> None:
+        self.pointer, cell = cell, self._in_world(cell)
+        if self.stamp is not None:
+            return
+        if self.tool == "select":
+            is_inside = self.selection is not None and self.selection.covers(Rect(*cell, 1, 1))
+            self._on_drag = self._moving(cell) if is_inside else self._selecting(cell)
+        elif self.tool in ("draw", "erase"):
+            self._player.is_held, self._on_drag = True, self._drawing(cell)
+            self._on_drag([cell])
+
+    def drag(self, cells: list[Point]) -> None:
+        self.pointer = cells[-1]
+        if self._on_drag:
+            self._on_drag(list(map(self._in_world, cells)))
+
+    def release(self) -> None:
+        self._on_drag, self._player.is_held = None, False
+
+    def hold(self, pattern: Pattern) -> None:
+        """Take a pattern up as the stamp."""
+        world, (width, height) = self._now.world, pattern.bounds.size
+        if not pattern:
+            raise LifeError("there are no cells in that pattern")
+        world.rule.check_state(pattern.cells.top_state)
+        if not world.board.covers(Rect(0, 0, width, height)):
+            size = f"{readable(width)} by {readable(height)}"
+            raise BoardError(
+                f"the pattern is {size} cells and does not fit the board {world.board}"
+            )
+        self.stamp, self.selection = pattern, None
+
+    def put_stamp(self, keeps: bool) -> None:
+        assert self.stamp is not None
+        self._commit(self._now.pattern | _at(self.stamp, *self.stamp_area[:2]))
+        self.stamp = self.stamp if keeps else None
+
+    def selected(self) -> Pattern:
+        """The selection's cells, or with no selection all of them."""
+        pattern = self._now.pattern
+        return pattern.crop(*self.selection) if self.selection else pattern
+
+    def delete(self) -> None:
+        if part := self.selected():
+            self._player.keep_drawing()
+            self._commit(self._now.pattern - part)
+
+    def fill(self, pattern: Pattern) -> None:
+        """Put the pattern, which starts at (0, 0), in place of the selection's cells."""
+        assert self.selection
+        self._player.keep_drawing()
+        self._commit(self._now.pattern - self.selected() | pattern.shift(*self.selection[:2]))
+
+    def turn(self, turn: Turn) -> None:
+        """Rotate or flip the stamp, or else the selection, or else everything."""
+        if self.stamp is not None:
+            self.hold(turned(self.stamp, self.stamp.bounds, turn))
+        elif (area := self.selection or self._now.bounds).area:
+            part = self.selected()
+            width, height = area.size[:: -1 if turn in ("right", "left") else 1]
+            x, y = area.x + _half(area.width - width), area.y + _half(area.height - height)
+            target = nudged_onto(self._now.world.board, Rect(x, y, width, height))
+            self._commit(self._now.pattern - part | turned(part, area, turn).shift(*target[:2]))
+            self.selection = self.selection and target
+
+    def select_all(self) -> None:
+        now = self._now
+        self.tool, self.stamp = "select", None
+        self.selection = area if (area := now.world.board.span(now.bounds)).area else None
+
+    @property
+    def _now(self) -> Moment:
+        return self._player.moment
+
+    def _in_world(self, cell: Point) -> Point:
+        return (cell[0], self._now.bounds.y) if self._now.is_line else cell
+
+    def _drawing(self, last: Point) -> Callable[[list[Point]], None]:
+        """The first cell decides what the whole stroke paints, so doubling back erases nothing."""
+        board, stroke = self._now.world.board, object()
+        is_set = board.covers(Rect(*last, 1, 1)) and self._now.world.get(*last) == self.state
+        state = 0 if is_set or self.tool == "erase" else self.state
+        before, population = self._player.work, self._now.population
+
+        def draw(cells: list[Point]) -> None:
+            nonlocal last, population
+            world, crossed = copy(self._now.world), dict[Point, None]()
+            for cell in cells:
+                # The view can jump under a stroke, and the cells between were never on the screen.
+                is_near = max(abs(cell[0] - last[0]), abs(cell[1] - last[1])) <= MAX_RASTER_SIDE
+                crossed |= dict.fromkeys(line_between(last if is_near else cell, cell))
+                last = cell
+            on_board = [cell for cell in crossed if board.covers(Rect(*cell, 1, 1))]
+            if changed := [cell for cell in on_board if world.get(*cell) != state]:
+                for cell in changed:
+                    world.set(*cell, state)
+                self._player.edit(world, stroke)
+                # Wiping out half of a drawing replaces it, as Delete does.
+                if before.is_drawn and population >= max(2 * self._now.population, 2):
+                    self._player.work_to_keep.append(before)
+                    population = 0
+
+        return draw
+
+    def _selecting(self, first: Point) -> Callable[[list[Point]], None]:
+        self.selection = None
+
+        def select(cells: list[Point]) -> None:
+            if self.selection or cells[-1] != first:
+                area = Rect(*first, 1, 1).union(Rect(*cells[-1], 1, 1))
+                area = area.intersection(self._now.world.board.span(area))
+                self.selection = area if area.area else None
+
+        return select
+
+    def _moving(self, first: Point) -> Callable[[list[Point]], None]:
+        assert self.selection
+        area, part, move = self.selection, self.selected(), object()
+        rest, self._player.is_held = self._now.pattern - part, True
+
+        def carry(cells: list[Point]) -> None:
+            moved = area.shift(cells[-1][0] - first[0], cells[-1][1] - first[1])
+            if (target := nudged_onto(self._now.world.board, moved)) != self.selection:
+                self._commit(rest | part.shift(target.x - area.x, target.y - area.y), move)
+                self.selection = target
+
+        return carry
+
+    def _commit(self, cells: Pattern, group: object = None) -> None:
+        board = self._now.world.board
+        if not board.covers(cells.bounds):
+            raise BoardError(f"the cells would lie partly outside the board {board}")
+        pattern = self._now.pattern.replace(cells=cells.cells)
+        self._player.edit(self._player.world_of(pattern), group)
+
+
+def turned(pattern: Pattern, area: Rect, turn: Turn) -> Pattern:
+    """The cells of an area, turned along with it. It then starts at (0, 0)."""
+    bounds = pattern.bounds
+    left, top = bounds.x - area.x, bounds.y - area.y
+    right, bottom = area.right - bounds.right, area.bottom - bounds.bottom
+    margins = {
+        "right": (bottom, left),
+        "left": (top, right),
+        "horizontal": (right, top),
+        "vertical": (left, bottom),
+    }
+    if turn == "horizontal" or turn == "vertical":
+        return _at(pattern.flip(turn), *margins[turn])
+    return _at(pattern.rotate(90 if turn == "right" else -90), *margins[turn])
+
+
+def _at(pattern: Pattern, x: int, y: int) -> Pattern:
+    return pattern.shift(x - pattern.bounds.x, y - pattern.bounds.y)
+
+
+def line_between(first: Point, last: Point) -> Iterator[Point]:
+    """Cells that touch, from one to the other."""
+    dx, dy = last[0] - first[0], last[1] - first[1]
+    steps = max(abs(dx), abs(dy), 1)
+    for step in range(steps + 1):
+        yield (
+            first[0] + (2 * dx * step + steps) // (2 * steps),
+            first[1] + (2 * dy * step + steps) // (2 * steps),
+        )
+
+
+def _half(length: int) -> int:
+    """Rounded towards 0, so that four turns end where they began."""
+    return length // 2 if length > 0 else -(-length // 2)

@@ -1,0 +1,108 @@
+"""Job: the stepping, which is all that a host does outside the session's lock."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from typing import Any
+
+from lifegame.app.session.lookout import Lookout, Remark
+from lifegame.app.session.moment import DIAGRAM_ROWS, Moment, Rows, row_of
+from lifegame.app.session.viewport import Viewport
+from lifegame.errors import LifeError, TooLargeError
+from lifegame.patterns import Pattern
+from lifegame.worlds.world import World
+
+Clock = Callable[[], float]
+
+_SLICE_SECONDS = 0.1
+_WORK_PER_SHOW = 5
+_KEY_SECONDS, _WORK_PER_KEY = 0.1, 20
+
+
+class Scout:
+    """The world that runs ahead of the one on the screen. Only one job at a time touches it."""
+
+    def __init__(self) -> None:
+        self.world = World()
+        self.rows: Rows = ()
+        self.lookout = Lookout()
+        self.show_seconds = 0.0
+        """What it took to make the last moment."""
+        self.work_until_key = _KEY_SECONDS
+
+
+class _Pause(Exception):  # noqa: N818
+    pass
+
+
+class Job:
+    """It goes towards a generation, and ends early when it is time to show how far it has come."""
+
+    def __init__(
+        self,
+        scout: Scout,
+        source: Moment | Pattern | None,
+        settings: dict[str, Any],
+        rows: Rows,
+        goal: int,
+        viewport: Viewport,
+        clock: Clock,
+    ) -> None:
+        self._scout, self._source, self._settings, self._rows = scout, source, settings, rows
+        self._viewport, self._clock = viewport, clock
+        self.goal, self.began = goal, clock()
+        self.is_cancelled = False
+        self.result: Moment | LifeError | None = None
+        self.key: Pattern | None = None
+        self.remark: Remark | None = None
+
+    def run(self) -> None:
+        try:
+            if self._source is not None:
+                self._restart(self._source)
+            with suppress(_Pause):
+                self._advance()
+            if not self.is_cancelled:
+                self.result = self._moment()
+        except LifeError as error:
+            self.result = error
+        except MemoryError:
+            self.result = TooLargeError("there is not enough memory to go on")
+        except Exception as error:  # A fault of ours must not end the thread, and the app with it.
+            logging.getLogger(__name__).debug("a job failed", exc_info=True)
+            self.result = LifeError(f"lifegame failed to take this step ({error!r:.200})")
+
+    def _restart(self, source: Moment | Pattern) -> None:
+        world = source.world if isinstance(source, Moment) else World(source, **self._settings)
+        self._scout.world.become(world)
+        self._scout.lookout = Lookout()
+        self._scout.rows = Moment(world, self._rows).rows if world.is_line else ()
+
+    def _advance(self) -> None:
+        scout, world = self._scout, self._scout.world
+        start = world.generation
+        deadline = self._clock() + max(_SLICE_SECONDS, _WORK_PER_SHOW * scout.show_seconds)
+
+        def check(generation: int) -> None:
+            if self.is_cancelled or (generation > start and self._clock() > deadline):
+                raise _Pause
+
+        unseen = self.goal - start - (DIAGRAM_ROWS if scout.rows else 0)
+        world.advance(max(unseen, 0), progress=check)
+        while world.generation < self.goal:
+            scout.rows = (*scout.rows[-DIAGRAM_ROWS:], row_of(world.advance()))
+            if unseen < 0:  # After a jump, the diagram is finished first.
+                check(world.generation * (world.generation % 64 == 0))
+
+    def _moment(self) -> Moment:
+        scout, stepped = self._scout, self._clock()
+        moment = Moment(copy(scout.world), scout.rows)
+        moment.raster(self._viewport.area, self._viewport.zoom)
+        scout.show_seconds = self._clock() - stepped
+        self.remark = scout.lookout.look(moment)
+        scout.work_until_key -= stepped - self.began
+        if scout.work_until_key < 0 and not moment.is_line:  # A diagram needs every row.
+            began, self.key = self._clock(), moment.pattern
+            scout.work_until_key = max(_KEY_SECONDS, _WORK_PER_KEY * (self._clock() - began))
+        return moment

@@ -1,0 +1,72 @@
+"""Noticing, as a world runs, that it has died or begun to repeat."""
+
+from collections import deque
+from typing import NamedTuple
+
+from lifegame.analysis.ash import Ash
+from lifegame.analysis.identifying import Search
+from lifegame.analysis.repeats import RepeatFinder
+from lifegame.app.session.moment import Moment
+
+_REMEMBERED, _LONGEST_LAG = 24, 12
+_MAX_CELLS = 20_000
+_GENERATIONS, _SECONDS = 2000, 0.15
+
+
+class Remark(NamedTuple):
+    """It holds from this generation on, until the world is edited."""
+
+    generation: int
+    text: str
+    ash: Ash | None = None
+
+
+class Lookout:
+    """It is shown the moments of one unedited run, in order."""
+
+    def __init__(self) -> None:
+        self._repeats: RepeatFinder | None = None
+        self._populations = deque[int](maxlen=_REMEMBERED)
+        self._looks, self._next_try = 0, 0
+        self._is_done = False
+
+    def look(self, moment: Moment) -> Remark | None:
+        if self._is_done:
+            return None
+        remark = self._remark(moment)
+        self._is_done = remark is not None
+        return remark
+
+    def _remark(self, moment: Moment) -> Remark | None:
+        world, population = moment.world, moment.population
+        if not (population or world.rule.transition.in_uniform_space(0)):
+            return Remark(moment.generation, "Everything has died. Reset goes back to the start.")
+        if not self._repeats:
+            self._repeats = RepeatFinder(world)
+            return None
+        self._populations.append(population)
+        self._looks += 1
+        repeat = self._repeats.look(world, population)
+        is_likely = repeat or (self._looks >= self._next_try and self._seems_periodic())
+        if is_likely and population <= _MAX_CELLS:
+            self._next_try = self._looks * 3 // 2  # Each try holds up a frame.
+            found = Search(world, _GENERATIONS, _SECONDS).result()
+            if found.lifespan is not None and found.kind != "dies":
+                text = _in_words(found.period, found.displacement, found.speed)
+                return Remark(moment.generation + found.lifespan, text, found.ash)
+        return repeat and Remark(moment.generation, "It has begun to repeat.")
+
+    def _seems_periodic(self) -> bool:
+        seen = list(self._populations)
+        lags = range(1, _LONGEST_LAG + 1)
+        return len(seen) == _REMEMBERED and any(seen[lag:] == seen[:-lag] for lag in lags)
+
+
+def _in_words(period: int | None, displacement: object, speed: str | None) -> str:
+    if displacement is None:
+        return "It has settled: nothing will ever collide again."
+    if speed:
+        return f"It flies on for ever, at {speed}."
+    return (
+        "Nothing changes any more." if period == 1 else f"It repeats every {period:,} generations."
+    )

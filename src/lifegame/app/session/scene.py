@@ -1,0 +1,175 @@
+"""Scene: all that a screen must draw, in its own pixels. A front end knows nothing of cells."""
+
+import re
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from lifegame.analysis.objects import name_of
+from lifegame.app.session.session import Session
+from lifegame.app.session.status import status_of
+from lifegame.app.session.viewport import Pixel, Viewport
+from lifegame.app.session.why import why
+from lifegame.cells.bits import States
+from lifegame.cells.raster import raster_of
+from lifegame.errors import LifeError
+from lifegame.render.colours import Colours, Scheme
+from lifegame.render.painters import Painter
+from lifegame.rules import Rule
+from lifegame.space.geometry import Rect
+
+_MAX_FATE_CELLS = 1 << 19
+_MAX_LABELS, _MAX_LABELLED_CLUSTERS, _SMALLEST_LABELLED_SQUARE, _LONGEST_LABEL = 150, 5000, 5, 24
+
+
+class Layer(NamedTuple):
+    """Squares [row, column], as indices into the palette. 0 is see-through."""
+
+    codes: States
+    corner: Pixel
+    palette: Colours
+
+
+class Mark(NamedTuple):
+    kind: str
+    corners: list[Pixel]
+
+
+class Scene(NamedTuple):
+    viewport: Viewport
+    scheme: Scheme
+    board: list[Pixel]
+    """The corners of what shows of the board."""
+    cells: Layer
+    stamp: Layer | None
+    marks: list[Mark]
+    labels: list[tuple[str, Pixel]]
+    """Objects' names, each with the place that it stands over."""
+    status: dict[str, Any]
+
+
+class Stage:
+    """Makes one screen's scenes. While the cells and the view stay, `cells` is the same object."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._kept: tuple[object, Layer] | None = None
+        self._painter: tuple[object, Painter] = None, Painter("state")
+
+    def scene(self) -> Scene:
+        session = self._session
+        viewport, scheme = session.viewport, session.look.scheme(session.world.rule.transition)
+        area = viewport.area.grown(4 << viewport.zoom)
+        board = session.world.board.span(area)
+        if session.player.moment.is_line:
+            board = board._replace(y=area.y, height=area.height)
+        marks, explained = self._marks()
+        status = status_of(session, self._mode(), scheme) | {"why": explained}
+        cells, stamp = self._cells(scheme), self._stamp(scheme)
+        return Scene(
+            viewport, scheme, viewport.outline(board), cells, stamp, marks, self._labels(), status
+        )
+
+    def _mode(self) -> str:
+        """The chosen mode, where it can be shown."""
+        session = self._session
+        world, mode = session.world, session.look.mode
+        if session.viewport.zoom:
+            return "density"
+        if session.player.moment.is_line:
+            return "state"
+        is_beyond = world.why_unexplained or self._near().area > _MAX_FATE_CELLS
+        return "state" if mode == "fate" and is_beyond else mode
+
+    def _near(self) -> Rect:
+        """What is in view of the cells, and of those that they may bring to life."""
+        world, area = self._session.world, self._session.viewport.area
+        near = self._session.player.moment.bounds.grown(world.rule.transition.reach)
+        return area.intersection(world.board.span(near))
+
+    def _cells(self, scheme: Scheme) -> Layer:
+        session, mode = self._session, self._mode()
+        moment, viewport = session.player.moment, session.viewport
+        key = moment, viewport, session.look
+        if self._kept and self._kept[0] == key:
+            return self._kept[1]
+        if mode in ("state", "density"):
+            codes, x, y, _ = moment.raster(viewport.area, viewport.zoom)
+        else:
+            if self._painter[0] != (owner := (mode, id(session.player.timeline.start))):
+                self._painter = owner, Painter(mode)
+            x, y, *_ = area = self._near() if mode == "fate" else viewport.area
+            codes = self._painter[1].codes(moment.world, area)
+        layer = Layer(
+            codes, viewport.pixel_of(x, y) if codes.size else (0, 0), scheme.by_code(mode)
+        )
+        self._kept = key, layer
+        return layer
+
+    def _stamp(self, scheme: Scheme) -> Layer | None:
+        editor, viewport = self._session.editor, self._session.viewport
+        if editor.stamp is None:
+            return None
+        area, bounds = self._drawn(editor.stamp_area), editor.stamp.bounds
+        if not (seen := area.intersection(viewport.area)).area:
+            return None
+        cells = editor.stamp.cells.shift(area.x - bounds.x, area.y - bounds.y)
+        codes, x, y, zoom = raster_of(cells, seen, viewport.zoom)
+        return Layer(codes, viewport.pixel_of(x, y), scheme.densities if zoom else scheme.states)
+
+    def _labels(self) -> list[tuple[str, Pixel]]:
+        session, view = self._session, self._session.viewport
+        moment, ash = session.player.moment, session.player.remark and session.player.remark.ash
+        is_legible = not view.zoom and view.square >= _SMALLEST_LABELLED_SQUARE * view.dot
+        if not (ash and session.look.has_names and is_legible) or moment.is_line:
+            return []
+        if len(ash.clusters) > _MAX_LABELLED_CLUSTERS:
+            return []
+        objects = list(ash.objects_in(view.area, moment.generation))
+        return [
+            (_label(code, moment.world.rule), view.pixel_of(x + Fraction(width, 2), y))
+            for code, (x, y, width, _) in (objects if len(objects) <= _MAX_LABELS else [])
+        ]
+
+    def _drawn(self, area: Rect) -> Rect:
+        """Where cells of the world are in the picture."""
+        moment = self._session.player.moment
+        return area.shift(0, moment.generation - moment.bounds.y) if moment.is_line else area
+
+    def _marks(self) -> tuple[list[Mark], dict[str, str] | None]:
+        session, explained = self._session, None
+        editor, moment, areas = session.editor, session.player.moment, []
+        if moment.is_line:
+            across = session.viewport.area
+            areas.append(("row", Rect(across.x, moment.bounds.y, across.width, 1)))
+        if editor.selection:
+            areas.append(("selection", editor.selection))
+        if editor.stamp is not None:
+            areas.append(("stamp", editor.stamp_area))
+        elif (cell := editor.pointed_cell) and not session.viewport.zoom:
+            if editor.tool == "why":
+                explained, around = self._why(cell)
+                areas += around
+            if editor.tool in ("draw", "erase", "why"):
+                areas.append(("subject" if explained else "pointer", Rect(*cell, 1, 1)))
+        marks = [Mark(kind, session.viewport.outline(self._drawn(area))) for kind, area in areas]
+        return [mark for mark in marks if mark.corners], explained
+
+    def _why(self, cell: tuple[int, int]) -> tuple[dict[str, str], list[tuple[str, Rect]]]:
+        try:
+            verdict, count, clause, neighbours, reach = why(self._session.world, cell)
+        except LifeError as error:
+            return {"verdict": "No single reason", "count": "", "clause": str(error)}, []
+        around = [
+            ("counted" if is_alive else "neighbour", Rect(*place, 1, 1))
+            for place, is_alive in sorted(neighbours.items(), key=lambda each: each[1])
+        ]
+        words = {"verdict": verdict, "count": count, "clause": clause}
+        return words, around or [("neighbour", reach)]
+
+
+def _label(code: str, rule: Rule) -> str:
+    """The name, or a short code, or what a long one begins by saying."""
+    if (label := name_of(code, rule) or code) != code or len(code) <= _LONGEST_LABEL:
+        return label
+    period = re.match(r"(?:x|ov_)[pq]([0-9]+)", code)
+    return f"period {period[1]}" if period else "unnamed"

@@ -1,0 +1,84 @@
+"""A scene as coloured characters.
+
+A character is two dots wide and four high. Large cells are drawn in half blocks, which can have
+two colours; once a cell is a single dot, or less, in braille.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.color import Color
+from rich.segment import Segment
+from rich.style import Style
+
+from lifegame.app.session.scene import Scene
+
+DOTS_ACROSS, DOTS_DOWN = 2, 4
+_BRAILLE = 0x2800
+_BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
+_UPPER_HALF, _SPACE = ord("\N{UPPER HALF BLOCK}"), ord(" ")
+_OFF_BOARD = 256
+_FAINTEST = 48  # A lower density would be black in a terminal of 16 colours.
+
+Grid = NDArray[Any]
+
+
+def lines_of(scene: Scene) -> list[list[Segment]]:
+    is_braille = scene.viewport.square == 1
+    symbols, inks, grounds = _braille(_codes(scene, 1)) if is_braille else _blocks(_codes(scene, 2))
+    palette = dict(enumerate(scene.cells.palette.tolist())) | {
+        _OFF_BOARD: scene.scheme.lines.tolist()
+    }
+    inks = inks.clip(min=_FAINTEST) if scene.viewport.zoom else inks
+    pairs, styles = inks << 9 | grounds, dict[int, Style]()
+    for pair in np.unique(pairs).tolist():
+        ink, ground = (Color.from_rgb(*palette[code]) for code in divmod(pair, 1 << 9))
+        styles[pair] = Style.from_color(ink, ground)
+    return [_line(row, keys, styles) for row, keys in zip(symbols, pairs, strict=True)]
+
+
+def _codes(scene: Scene, stride: int) -> Grid:
+    """The code under every dot, or every other one."""
+    view, (codes, (left, top), _) = scene.viewport, scene.cells
+    y, x = np.ogrid[0.5 : view.height : stride, 0.5 : view.width : stride]
+    lean, row_height = float(view.lean), float(view.row_height)
+    rows = np.floor((y - top) / (view.square * row_height)).astype(int)
+    columns = np.floor((x - left) / view.square + lean * (rows + 0.5)).astype(int)
+    height, width = codes.shape
+    found: Grid = np.pad(codes, 1)[rows.clip(-1, height) + 1, columns.clip(-1, width) + 1].astype(
+        int
+    )
+    if not scene.board:
+        return np.full_like(found, _OFF_BOARD)
+    xs, ys = np.array(scene.board).T
+    across, edges = x + y * lean / row_height, xs + ys * lean / row_height
+    is_on = (y > ys.min()) & (y < ys.max()) & (across > edges.min()) & (across < edges.max())
+    return np.where(is_on | (found > 0), found, _OFF_BOARD)
+
+
+def _blocks(codes: Grid) -> tuple[Grid, Grid, Grid]:
+    upper, lower = codes[::2], codes[1::2]
+    # A space is one colour, with no seam where the font's block falls short.
+    is_plain = (upper == lower) & (lower % _OFF_BOARD == 0)
+    symbols = np.select([is_plain, upper == lower], [_SPACE, ord("\N{FULL BLOCK}")], _UPPER_HALF)
+    # The live half is always the ink, so that it shows in a terminal with no colours.
+    is_lower = (upper % _OFF_BOARD == 0) & (lower % _OFF_BOARD > 0)
+    symbols[is_lower] = ord("\N{LOWER HALF BLOCK}")
+    return symbols, np.where(is_lower, lower, upper), np.where(is_lower, upper, lower)
+
+
+def _braille(codes: Grid) -> tuple[Grid, Grid, Grid]:
+    """A character's dots have one colour between them: that of the highest code."""
+    dots = codes.reshape(len(codes) // DOTS_DOWN, DOTS_DOWN, -1, DOTS_ACROSS).swapaxes(1, 2)
+    live = dots % _OFF_BOARD
+    bits = ((live > 0) * _BRAILLE_BITS).sum(axis=(2, 3))
+    grounds = (dots == _OFF_BOARD).all(axis=(2, 3)) * _OFF_BOARD
+    return np.where(bits, _BRAILLE + bits, _SPACE), live.max(axis=(2, 3)), grounds
+
+
+def _line(symbols: Grid, keys: Grid, styles: dict[int, Style]) -> list[Segment]:
+    text = "".join(map(chr, symbols.tolist()))
+    starts = [0, *(np.flatnonzero(np.diff(keys)) + 1).tolist()]
+    runs = zip(starts, [*starts[1:], len(text)], keys[starts].tolist(), strict=True)
+    return [Segment(text[start:stop], styles[key]) for start, stop, key in runs]

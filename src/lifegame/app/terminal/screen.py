@@ -1,0 +1,267 @@
+"""The full-screen player."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+from textual.widgets import Footer, Static
+
+from lifegame.app.hosting import earlier
+from lifegame.app.hosting.host import Host
+from lifegame.app.hosting.store import Saved
+from lifegame.app.session import commands
+from lifegame.app.session.downloads import Download, file_stem
+from lifegame.app.session.scene import Scene, Stage
+from lifegame.app.session.viewport import Pixel
+from lifegame.app.terminal.dialogs import Keys, Prompt
+from lifegame.app.terminal.glyphs import DOTS_ACROSS, DOTS_DOWN, lines_of
+from lifegame.errors import FileError, LifeError, printable
+from lifegame.util import atomic
+from lifegame.util.paths import as_path
+
+_FRAME_SECONDS = 1 / 30
+_PAN_DOTS = 16
+
+
+class Stale(Message):
+    """The session has changed."""
+
+
+class Canvas(Widget):
+    """The left button draws, any other drags the view, and the wheel zooms."""
+
+    ALLOW_SELECT = False
+    app: "TerminalApp"
+    strips: tuple[Strip, ...] = ()
+    _grip: Pixel | None = None
+
+    def render_line(self, y: int) -> Strip:
+        return self.strips[y] if y < len(self.strips) else Strip.blank(self.size.width)
+
+    def on_resize(self) -> None:
+        self.app.draw()
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self.capture_mouse()
+        if event.button == 1:
+            self.app.action_do("press", {"at": _dot_of(event)})
+        else:
+            self._grip = _dot_of(event)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        x, y = _dot_of(event)
+        if self._grip:
+            self.app.action_do("pan", {"dx": x - self._grip[0], "dy": y - self._grip[1]})
+            self._grip = x, y
+        elif self.app.mouse_captured:
+            self.app.action_do("drag", {"path": [(x, y)]})
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()
+        self._grip = None
+        self.app.action_do("release")
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self.app.action_do("zoom", {"levels": 1, "at": _dot_of(event)})
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self.app.action_do("zoom", {"levels": -1, "at": _dot_of(event)})
+
+
+def _key(keys: str, label: str, command: str, shown: str = "", **arguments: Any) -> Binding:
+    action = f"do({command!r}, {arguments!r})"
+    return Binding(keys, action, label, show=bool(shown), key_display=shown or None)
+
+
+class TerminalApp(App[None]):
+    ENABLE_COMMAND_PALETTE = False
+    CSS = """
+    #status { height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; }
+    #unsaved { display: none; padding: 0 1; background: $error; }
+    Canvas { height: 1fr; }
+    Footer.-compact FooterKey { margin-right: 2; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        _key("space", "Run", "run_or_stop", "space"),
+        _key("n,full_stop,enter", "Step", "step", "n"),
+        _key("b,comma", "Back", "back", "b"),
+        _key("home,0", "Reset", "reset"),
+        _key("right_square_bracket", "Faster", "speed", "]", by=1),
+        _key("left_square_bracket", "Slower", "speed", by=-1),
+        _key("plus,equals_sign", "Zoom in", "zoom", "+", levels=1),
+        _key("minus", "Zoom out", "zoom", levels=-1),
+        _key("left", "Pan left", "pan", dx=_PAN_DOTS, dy=0),
+        _key("right", "Pan right", "pan", dx=-_PAN_DOTS, dy=0),
+        _key("up", "Pan up", "pan", dx=0, dy=_PAN_DOTS),
+        _key("down", "Pan down", "pan", dx=0, dy=-_PAN_DOTS),
+        _key("f", "Fit", "fit"),
+        _key("F", "Follow", "follow"),
+        _key("m", "Random", "random", "m"),
+        _key("c", "Clear", "clear"),
+        _key("z,ctrl+z", "Undo", "undo"),
+        _key("Z,ctrl+y", "Redo", "redo"),
+        _key("escape", "Cancel a long job", "cancel"),
+        Binding("i", "identify", "Identify", show=False),
+        Binding("g", "go_to", "Go to a generation", show=False),
+        Binding("u", "rule", "Rule", show=False),
+        Binding("p", "pattern", "Built-in pattern", show=False),
+        Binding("o", "restore", "Earlier work", show=False),
+        Binding("s,ctrl+s", "save", "Save"),
+        Binding("question_mark", "keys", "Keys"),
+        Binding("q", "quit", "Quit"),
+        Binding("ctrl+c", "quit", show=False, priority=True, system=True),
+    ]
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host, self._canvas, self._status = host, Canvas(), Static(id="status", markup=False)
+        self._is_stale, self._last_notice, self._to_replace = False, 0, Path()
+        self._older_work: Iterator[Saved] | None = None
+        self._unsaved = Static(id="unsaved", markup=False)
+        with host.session() as session:
+            session.viewport = replace(session.viewport, is_coarse=True)
+            self._stage = Stage(session)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._status, self._unsaved, self._canvas, Footer(compact=True))
+
+    def on_mount(self) -> None:
+        self._stop_listening = self._host.runner.listen(self._on_change)
+        if self._host.is_welcome and earlier.earlier_work():
+            self.notify("Press o to continue with your earlier work.")
+
+    def on_unmount(self) -> None:
+        self._stop_listening()
+
+    def on_stale(self) -> None:
+        self.set_timer(_FRAME_SECONDS, self.draw)
+
+    def draw(self) -> None:
+        columns, rows = self._canvas.size
+        self._is_stale = False
+        if not (columns and rows):
+            return
+        with self._host.session() as session:
+            session.meet_screen(columns * DOTS_ACROSS, rows * DOTS_DOWN, 1, is_dark=True)
+            scene = self._stage.scene()
+        self._canvas.strips = tuple(Strip(line, columns) for line in lines_of(scene))
+        self._canvas.refresh()
+        self._status.update(_status_line(scene), layout=False)
+        if (problem := printable(scene.status["save_problem"])) != self._unsaved.content:
+            self._unsaved.update(problem)
+            self._unsaved.display = bool(problem)
+        if (notice := scene.status["notice"]) and notice["number"] != self._last_notice:
+            self._last_notice = notice["number"]
+            self._say(notice["text"], notice["is_error"])
+
+    def action_do(self, command: str, arguments: dict[str, Any] | None = None) -> None:
+        try:
+            self._do(command, **arguments or {})
+        except LifeError as error:
+            self._say(str(error), is_error=True)
+
+    def action_keys(self) -> None:
+        bindings = [
+            each for each in self.BINDINGS if isinstance(each, Binding) and each.description
+        ]
+        keys = [(each.key.split(",")[0], each.description) for each in bindings]
+        self.push_screen(Keys([(self.get_key_display(Binding(k, "")), what) for k, what in keys]))
+
+    def action_identify(self) -> None:
+        def tell(found: object) -> None:
+            with self._host.session() as session:
+                session.say(str(found))
+
+        self._host.start(self._do("identify"), tell)
+
+    def action_go_to(self) -> None:
+        question = "Go to which generation? Such as 1000, 1e12 or +100."
+        self._ask(question, "", lambda text: self._do("go_to", generation=text))
+
+    def action_rule(self) -> None:
+        question = "Which rule? Such as B36/S23, Brian's Brain or rule 30."
+        self._ask(question, "", lambda text: self._do("rule", text=text))
+
+    def action_pattern(self) -> None:
+        question = "Which built-in pattern? Such as acorn or pulsar."
+        self._ask(question, "", lambda text: self._do("choose", name=text, alone=True))
+
+    def action_restore(self) -> None:
+        """Each press goes further back."""
+        if self._older_work is None:  # The list is taken once, since restoring adds to it.
+            self._older_work = iter(earlier.earlier_work())
+        with self._host.session() as session:
+            if not (saved := next(self._older_work, None)):
+                self._older_work = None
+                session.say("There is no earlier work.")
+                return
+            try:
+                session.say(f"Your work of {time.ctime(saved.time)}. Press o for earlier work.")
+                earlier.restore(saved, session)
+            except LifeError as error:
+                session.say(f"{error}. Press o for earlier work.", is_error=True)
+
+    def action_save(self) -> None:
+        with self._host.session() as session:
+            suggestion = f"{file_stem(session.player.moment.pattern)}.rle"
+        self._to_replace = Path()
+        self._ask("Save as what? Such as .rle, .mc, .png, .gif or .mp4.", suggestion, self._save)
+
+    def _save(self, name: str) -> None:
+        path = as_path(name.strip())
+        atomic.check_writable(path)
+        if path.exists() and path != self._to_replace:
+            self._to_replace = path
+            raise FileError(f"{path} exists: press Enter again to replace it")
+
+        def write(download: Download) -> None:
+            with atomic.replacing(path) as file:
+                file.write(download.data)
+            with self._host.session() as session:
+                session.say(f"Saved {path}. {download.note}".strip())
+
+        self._host.start(self._do("save", ending=path.suffix[1:].lower()), write)
+
+    def _ask(self, question: str, suggestion: str, act: Callable[[str], object]) -> None:
+        self.push_screen(Prompt(question, suggestion, act))
+
+    def _do(self, command: str, /, **arguments: Any) -> Any:
+        with self._host.session() as session:
+            return commands.do(session, command, **arguments)
+
+    def _say(self, text: str, is_error: bool) -> None:
+        self.notify(printable(text), severity="error" if is_error else "information", markup=False)
+
+    def _on_change(self) -> None:
+        if not self._is_stale:
+            self._is_stale = True
+            self.post_message(Stale())
+
+
+def _status_line(scene: Scene) -> Text:
+    status = scene.status
+    state = ("running", "bold green") if status["is_running"] else ("stopped", "bold yellow")
+    facts: list[Any] = [
+        status["task"] is not None and "working",
+        *(status[name] for name in ("speed_label", "rule_name", "board")),
+        status["is_far"] and status["scale"],
+        status["name"],
+        status["remark"],
+    ]
+    counts = ("  gen ", "dim"), (status["generation"], "bold"), ("  cells ", "dim")
+    rest = printable("  " + " \N{MIDDLE DOT} ".join(filter(None, facts)))
+    return Text.assemble(state, *counts, (status["population"], "bold"), rest)
+
+
+def _dot_of(event: events.MouseEvent) -> Pixel:
+    """Most terminals tell only the character, and then it is that one's top left dot."""
+    return event.pointer_x * DOTS_ACROSS + 0.5, event.pointer_y * DOTS_DOWN + 0.5

@@ -1,0 +1,100 @@
+"""What the page offers to choose from."""
+
+import base64
+import io
+import time
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from pydantic import NonNegativeInt, validate_call
+
+from lifegame import library
+from lifegame.app.hosting import earlier
+from lifegame.app.hosting.store import Saved
+from lifegame.app.session.look import THEME_NAMES
+from lifegame.app.session.speeds import SPEEDS
+from lifegame.cells.bits import States
+from lifegame.cells.raster import raster_of
+from lifegame.patterns import Pattern
+from lifegame.render.grids import Squares
+from lifegame.rules.names import NAMED_RULES
+from lifegame.space.order import ORDER_NAMES
+from lifegame.worlds.world import World
+
+_THUMBNAIL_SIDE, _LARGEST_CELL = 144, 20
+_SHOWPIECE_AGE = 31
+_LISTED_SAVES = 30
+
+
+def choices() -> dict[str, Any]:
+    return {
+        "rules": [rule._asdict() for rule in NAMED_RULES],
+        "orders": ORDER_NAMES,
+        "themes": THEME_NAMES,
+        "speeds": len(SPEEDS),
+        "has_video": find_spec("av") is not None,
+    }
+
+
+@cache
+def patterns() -> list[dict[str, str]]:
+    return [
+        {
+            "name": entry.name,
+            "kind": entry.kind,
+            "facts": entry.facts,
+            "description": entry.description,
+            "aliases": " ".join(entry.aliases),
+            "thumbnail": _thumbnail(_shades_of_entry(entry)),
+        }
+        for entry in library.entries()
+    ]
+
+
+@validate_call
+def earlier_work(
+    first: NonNegativeInt = 0, count: NonNegativeInt = _LISTED_SAVES
+) -> dict[str, Any]:
+    """A part of the list."""
+    saves = earlier.earlier_work()[first:]
+    listed = saves[: min(count, _LISTED_SAVES)]
+    return {"saves": list(map(_described, listed)), "has_more": len(saves) > len(listed)}
+
+
+def _described(saved: Saved) -> dict[str, Any]:
+    preview = earlier.preview_of(saved)
+    return earlier.summary_of(saved)._asdict() | {
+        "key": saved.key,
+        "is_drawn": saved.is_drawn,
+        "age": time.time() - saved.time,
+        "thumbnail": _thumbnail(_shades(preview)) if preview else None,
+    }
+
+
+def _thumbnail(shades: States) -> str:
+    """A PNG that is only a mask, so that it takes the page's colour."""
+    cell = min(_THUMBNAIL_SIDE // max(shades.shape), _LARGEST_CELL)
+    rows, columns = shades.shape
+    mask = Image.fromarray(Squares(columns, rows, cell, cell > 5).pixels(shades, 0, (0, 0)))
+    image = Image.new("LA", (_THUMBNAIL_SIDE,) * 2)
+    image.paste((0, 255), [(_THUMBNAIL_SIDE - side) // 2 for side in mask.size], mask)  # type: ignore[arg-type]
+    image.save(file := io.BytesIO(), "png")
+    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+
+
+def _shades_of_entry(entry: library.Entry) -> States:
+    """A showpiece starts from next to nothing, so it shows what it grows into."""
+    world = World(entry.pattern())
+    if world.is_line:
+        row = world.bounds.grown(_SHOWPIECE_AGE)._replace(y=0, height=1)
+        return 255 * np.concatenate([world.advance().to_numpy(row) for _ in range(_SHOWPIECE_AGE)])
+    return _shades(world.advance(_SHOWPIECE_AGE * (entry.kind == "showpiece")).snapshot())
+
+
+def _shades(pattern: Pattern) -> States:
+    zoom = (max(pattern.bounds.size) // (_THUMBNAIL_SIDE - 2)).bit_length()
+    pixels = raster_of(pattern.cells, pattern.bounds, zoom).pixels
+    return np.select([pixels == 0, (pixels == 1) | bool(zoom)], [0, 255], 110).astype(np.uint8)

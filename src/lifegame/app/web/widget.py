@@ -1,0 +1,73 @@
+"""The page as a notebook widget.
+
+Colab passes on nothing that a background thread sends. So all that is sent is sent in answer to
+the page, or from the user's own code as it changes the world; a running page keeps asking.
+"""
+
+import atexit
+from typing import Any
+
+import anywidget
+import traitlets
+
+from lifegame.app.hosting.host import Host
+from lifegame.app.web.protocol import Conversation
+from lifegame.app.web.server import static_files
+from lifegame.worlds.world import World
+
+_MAX_VIEWS, _MAX_UNSEEN = 16, 4
+_widgets: list["Widget"] = []
+_STATIC = static_files()
+
+
+def widget_of(world: World) -> "Widget | None":
+    """The one that shares this world already, whose undo and timeline should not be lost."""
+    return next((each for each in _widgets if each.host.shared_world is world), None)
+
+
+class Widget(anywidget.AnyWidget):
+    _esm = _STATIC["widget.js"]
+    _files = traitlets.Dict(_STATIC).tag(sync=True)
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self.host = host
+        self._conversations: dict[str, Conversation] = {}
+        self.on_msg(self._on_message)
+        # Running a cell again leaves its old widget behind, threads and all.
+        for old in [each for each in _widgets if not each._conversations][:-_MAX_UNSEEN]:
+            old.close()
+        _widgets.append(self)
+
+    def close(self) -> None:
+        if self in _widgets:
+            _widgets.remove(self)
+            self.host.close()
+        super().close()
+
+    def _on_message(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
+        view = str(message.get("view"))
+        if "request" not in message:
+            self._forget(view)
+        elif self in _widgets:
+            if view not in self._conversations:
+                if len(self._conversations) >= _MAX_VIEWS:  # A closed tab says no goodbye.
+                    self._forget(next(iter(self._conversations)))
+                self._conversations[view] = Conversation(
+                    self.host, lambda: self.send({"view": view})
+                )
+            reply, blocks = self._conversations[view].answer(message["request"], b"".join(buffers))
+            self.send({"view": view, "reply": reply}, blocks)
+
+    def _forget(self, view: str) -> None:
+        if conversation := self._conversations.pop(view, None):
+            conversation.close()
+        if not self._conversations:
+            with self.host.session() as session:
+                session.player.stop()
+
+
+@atexit.register
+def _save_all() -> None:
+    for widget in _widgets:
+        widget.host.close()
