@@ -111,8 +111,8 @@ SEAMS = ["cross:{}x{}", "klein:{}*x{}", "klein:{}x{}*", "torus:{}+3x{}", "torus:
 )
 def test_long_seams_and_narrow_boards_follow_the_reference(board, width, height, rule, seed):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sheet, "_TALL_ROWS", 20)
-        patch.setattr(sheet, "_SEAM_CELLS", 7)
+        patch.setattr(sliced_buffer, "_TALL_ROWS", 20)
+        patch.setattr(sliced_buffer, "_SEAM_CELLS", 7)
         patch.setattr(bytewise, "_FOLDED_AT_ONCE", 50)
         patch.setattr(
             bands, "sheet_for", sliced_buffer.Sheet
@@ -125,7 +125,7 @@ def test_long_seams_and_narrow_boards_follow_the_reference(board, width, height,
 @pytest.mark.parametrize("order", ["synchronous", "in-place"])
 def test_a_thin_board_keeps_to_its_estimate_and_near_a_plain_torus(size, order, monkeypatch):
     def peak_and_estimate(board):
-        monkeypatch.setattr(sheet, "_scratch", sliced_buffer._Scratch())
+        monkeypatch.setattr(sliced_buffer, "_scratch", sliced_buffer._Scratch())
         tracemalloc.start()
         world = lg.World(GLIDER, board=board.format(*size), order=order, threads=1).advance(2)
         assert world.bounds.area

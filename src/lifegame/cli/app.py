@@ -40,7 +40,7 @@ def overview(
 ) -> None:
     """Conway's Game of Life and other cellular automata. With no command, it opens the app."""
     if version:
-        print(f"lifegame {lifegame.__version__}")  # type: ignore[attr-defined]
+        print(f"lifegame {lifegame.__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
         _function_of("open")()

@@ -41,7 +41,7 @@ _MEDIA_TYPES = {
 
 
 def static_files() -> dict[str, str]:
-    folder = files("lifegame.app") / "static"
+    folder = files("lifegame.app.web") / "static"
     listed = (each for each in folder.iterdir() if each.name.rpartition(".")[2] in _MEDIA_TYPES)
     return {each.name: each.read_text("utf-8") for each in listed}
 

@@ -116,7 +116,7 @@ def test_an_explosive_rule_is_reported(rule):
 
 
 def test_forgetting_the_shapes_changes_nothing(alone, monkeypatch):
-    monkeypatch.setattr(sieve, "_MAX_SHAPES", 400)
+    monkeypatch.setattr(worker, "_MAX_SHAPES", 400)
     vars(worker._kept).clear()
     assert lg.census(SOUPS, 7, workers=1) == alone
 
