@@ -7,7 +7,7 @@ import numpy as np
 
 import lifegame as lg
 from benchmarks.harness import LIFEGAME, Row, bgolly, check_equal, peak_memory, timed
-from lifegame.search.census.running import recipe_of
+from lifegame.search.census.running import settings_of
 
 SOUPS, FIELD_SIDE, SPACING, GENERATIONS = 40_000, 50, 1100, 2000
 
@@ -22,7 +22,7 @@ def run(soups, workers, folder):
 
 def field(first):
     """So many soups on a grid, too far apart to meet."""
-    soups = recipe_of(None, 1, 16, "C1", 1).arrays(range(first, first + FIELD_SIDE**2))
+    soups = settings_of(None, 1, 16, "C1", 1).arrays(range(first, first + FIELD_SIDE**2))
     number, ys, xs = np.nonzero(soups)
     rows, columns = np.divmod(number, FIELD_SIDE)
     cells = zip((xs + SPACING * columns).tolist(), (ys + SPACING * rows).tolist(), strict=True)

@@ -111,7 +111,7 @@ def test_a_signal_saves_beside_the_output(tmp_path, name):
 
 @posix
 def test_a_signal_saves_what_the_search_for_a_stable_state_has_reached(tmp_path):
-    reviewing = announcing("lifegame.analysis.identifying", "Search._review")
+    reviewing = announcing("lifegame.analysis.identifying", "Identifier._review")
     arguments = [*reviewing, "run", "acorn", "--until-stable", "-o", tmp_path / "out.rle"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE) as child:
         child.stdout.readline()

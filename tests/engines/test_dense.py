@@ -115,7 +115,7 @@ def test_long_seams_and_narrow_boards_follow_the_reference(board, width, height,
         patch.setattr(sliced_buffer, "_SEAM_CELLS", 7)
         patch.setattr(bytewise, "_FOLDED_AT_ONCE", 50)
         patch.setattr(
-            bands, "sheet_for", sliced_buffer.Sheet
+            bands, "buffer_for", sliced_buffer.SlicedBuffer
         )  # No other test may get these from the cache.
         start = soup_for(rule, width, height, seed)
         assert_follows_reference(start, [1, 2], rule=rule, board=board.format(width, height))

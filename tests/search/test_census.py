@@ -17,7 +17,7 @@ from PIL import Image
 
 import lifegame as lg
 from lifegame.search.census import running, worker
-from lifegame.search.census.running import recipe_of
+from lifegame.search.census.running import settings_of
 from lifegame.search.census.soups import SYMMETRIES
 
 CATAGOLUE = {
@@ -85,7 +85,7 @@ def test_the_fast_count_is_that_of_identifying_each_soup(settings):
 
 
 def test_soups_are_the_same_for_ever_and_have_their_symmetry():
-    assert lg.dumps(recipe_of(None, 1, 4, "C1", 1).soup(5)).endswith("obo$2bo$o2bo$bo!\n")
+    assert lg.dumps(settings_of(None, 1, 4, "C1", 1).soup(5)).endswith("obo$2bo$o2bo$bo!\n")
     turns = {"C2": np.flip, "C4": np.rot90, "D2_+": np.flipud, "D2_x": np.transpose}
     turns |= {
         "D4": np.flip,
@@ -95,15 +95,17 @@ def test_soups_are_the_same_for_ever_and_have_their_symmetry():
         "D8_": np.fliplr,
     }
     for name in SYMMETRIES:
-        (soup,) = recipe_of(None, 1, 16, name.lower(), 1).arrays(range(1))
+        (soup,) = settings_of(None, 1, 16, name.lower(), 1).arrays(range(1))
         for prefix, turn in turns.items():
             assert not name.startswith(prefix) or np.array_equal(turn(soup), soup), name
         assert 0.3 < soup.mean() < 0.7
 
 
 def test_soups_that_do_not_settle_are_listed():
-    recipe = recipe_of(None, 1, 16, "C1", 30_000)
-    assert "a puffer of period 288" in worker.sift(recipe, range(58_920, 58_923)).unsettled[58_921]
+    settings = settings_of(None, 1, 16, "C1", 30_000)
+    assert (
+        "a puffer of period 288" in worker.sift(settings, range(58_920, 58_923)).unsettled[58_921]
+    )
     hasty = lg.census(30, 1, generations=200, workers=1)
     late = {n for n in range(30) if lg.identify(hasty.soup(n)).lifespan > 200}
     assert (hasty.soups, hasty.unsettled.keys()) == (30, late)

@@ -21,7 +21,7 @@ from lifegame.analysis.ash import Ash, ash_of
 from lifegame.analysis.growth import growth_of
 from lifegame.analysis.identity import Identity, Kind
 from lifegame.analysis.objects import MAX_CODE_CELLS, code_of, name_of
-from lifegame.analysis.orbits import MAX_REACH, laws_of, orbit_of
+from lifegame.analysis.orbits import MAX_REACH, orbit_of, steppers_of
 from lifegame.analysis.points import MAX_CELLS, Numbers, is_listable
 from lifegame.analysis.repeats import Repeat, RepeatFinder
 from lifegame.analysis.ships import lone_ship
@@ -64,10 +64,10 @@ def identify(
         world = copy(subject) if is_same else World(subject.snapshot(), rule, board)
     else:
         world = World(subject, rule, board)
-    return Search(world, generations, seconds, progress).result(takes_last_look=True)
+    return Identifier(world, generations, seconds, progress).result(takes_last_look=True)
 
 
-class Search:
+class Identifier:
     """With `skip`, so many generations pass unexamined first, where it is known to settle late."""
 
     def __init__(
@@ -223,9 +223,11 @@ class Search:
         is_small &= is_listable(world.snapshot().cells)
         if rule.states > 2 or world.board.suffix or not is_small:
             return None
-        laws = laws_of(rule)
-        even = copy(world).advance(world.generation % len(laws)).snapshot()
-        orbit = orbit_of(dict(convert.to_points(even.cells)), laws, repeat.period, MAX_CODE_CELLS)
+        steppers = steppers_of(rule)
+        even = copy(world).advance(world.generation % len(steppers)).snapshot()
+        orbit = orbit_of(
+            dict(convert.to_points(even.cells)), steppers, repeat.period, MAX_CODE_CELLS
+        )
         return code if orbit and (code := code_of(orbit, rule)).startswith("x") else None
 
     def _identity(self, kind: Kind, **facts: Any) -> Identity:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from lifegame import library
 from lifegame.analysis.orbits import (
-    Laws,
     Orbit,
     Shape,
+    Steppers,
     at_origin,
     bounds_of,
-    laws_of,
     moved,
     orbit_of,
+    steppers_of,
 )
 from lifegame.analysis.separation import islands_of, separated
 from lifegame.analysis.trajectories import Path, path_of
@@ -57,11 +57,11 @@ def cluster_of(
     cells: frozenset[tuple[Point, int]], rule: Transition, max_period: int
 ) -> Cluster | None:
     """For cells of an even generation. Put them at the origin, so that the answer can be kept."""
-    laws = laws_of(rule)
-    if not (orbit := orbit_of(dict(sorted(cells)), laws, max_period, 12 * len(cells) + 100)):
+    steppers = steppers_of(rule)
+    if not (orbit := orbit_of(dict(sorted(cells)), steppers, max_period, 12 * len(cells) + 100)):
         return None
     objects = _known_islands(orbit, rule) or tuple(
-        Object(code_of(part, rule), part) for part in separated(orbit, laws)
+        Object(code_of(part, rule), part) for part in separated(orbit, steppers)
     )
     return Cluster(orbit, path_of(orbit), objects)
 
@@ -102,17 +102,17 @@ def name_of(code: str, rule: Rule) -> str | None:
 @lru_cache(maxsize=1 << 12)
 def _code_of(cells: frozenset[tuple[Point, int]], rule: Transition, period: int) -> str:
     """The shortest and then the first spelling, of those that behave as the object does."""
-    laws, shapes = laws_of(rule), list[Shape]([dict(cells)])
+    steppers, shapes = steppers_of(rule), list[Shape]([dict(cells)])
     for time in range(period):
-        shapes.append(laws[time % len(laws)].step(shapes[-1]))
+        shapes.append(steppers[time % len(steppers)].step(shapes[-1]))
     spell = _as_rle if rule.states > 2 else apgcode.strips_of
     spellings = [
         (spell(_turned(shape, matrix)), matrix)
-        for shape in shapes[: period : len(laws)]
+        for shape in shapes[: period : len(steppers)]
         for matrix in _orientations(rule)
     ]
     spellings.sort(key=lambda each: (len(each[0]), each[0]))
-    is_faithful = lru_cache(None)(lambda matrix: _follows(shapes, matrix, laws))
+    is_faithful = lru_cache(None)(lambda matrix: _follows(shapes, matrix, steppers))
     text = next(text for text, matrix in spellings if is_faithful(matrix))
     if rule.states > 2:
         return text
@@ -130,11 +130,13 @@ def _orientations(rule: Transition) -> Iterator[Matrix]:
         yield from [(a, b, c, d), (c, d, a, b)]
 
 
-def _follows(shapes: list[Shape], matrix: Matrix, laws: Laws) -> bool:
+def _follows(shapes: list[Shape], matrix: Matrix, steppers: Steppers) -> bool:
     """Not every rule is the same in every direction."""
     turned = [_turned(shape, matrix) for shape in shapes]
     steps = enumerate(turned[:-1])
-    return all(laws[time % len(laws)].step(shape) == turned[time + 1] for time, shape in steps)
+    return all(
+        steppers[time % len(steppers)].step(shape) == turned[time + 1] for time, shape in steps
+    )
 
 
 def _turned(shape: Shape, matrix: Matrix) -> Shape:

@@ -19,7 +19,7 @@ MAX_REACH = 10
 _MAX_KEPT_VIEWS = 1 << 16
 
 
-class Law:
+class SmallStepper:
     """One of a rule's phases. A *view* is a cell and its neighbours, as a byte each of a number."""
 
     def __init__(self, transition: Transition) -> None:
@@ -50,13 +50,13 @@ class Law:
         return {cell: state for cell, view in views.items() if (state := outcome(view))}
 
 
-Laws = tuple[Law, ...]
+Steppers = tuple[SmallStepper, ...]
 
 
 @lru_cache(maxsize=8)
-def laws_of(rule: Transition) -> Laws:
+def steppers_of(rule: Transition) -> Steppers:
     """What applies in turn on the plane, from an even generation."""
-    return tuple(map(Law, rule.unbounded_phases()))
+    return tuple(map(SmallStepper, rule.unbounded_phases()))
 
 
 class Orbit(NamedTuple):
@@ -88,17 +88,17 @@ class Orbit(NamedTuple):
         return self
 
 
-def orbit_of(cells: Shape, laws: Laws, max_period: int, max_cells: int) -> Orbit | None:
+def orbit_of(cells: Shape, steppers: Steppers, max_period: int, max_cells: int) -> Orbit | None:
     """None unless the cells come back within so many generations, and stay so few till then."""
     phases = [cells]
     while len(phases) <= max_period:
-        cells = laws[(len(phases) - 1) % len(laws)].step(cells)
+        cells = steppers[(len(phases) - 1) % len(steppers)].step(cells)
         if not cells or len(cells) > max_cells:
             break
-        if not len(phases) % len(laws) and (shift := shift_to(phases[0], cells)):
+        if not len(phases) % len(steppers) and (shift := shift_to(phases[0], cells)):
             return Orbit(tuple(phases), *shift)
         landmark = len(phases) // 2
-        if (len(phases) - landmark) % len(laws) == 0 and shift_to(phases[landmark], cells):
+        if (len(phases) - landmark) % len(steppers) == 0 and shift_to(phases[landmark], cells):
             break  # It has fallen into a cycle that the start is no part of.
         phases.append(cells)
     return None

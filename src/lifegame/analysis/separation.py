@@ -8,11 +8,11 @@ parts: if one part alone would bring such a cell to life, it needs another to pr
 from collections import defaultdict
 from collections.abc import Iterator
 
-from lifegame.analysis.orbits import Law, Laws, Orbit, Shape
+from lifegame.analysis.orbits import Orbit, Shape, SmallStepper, Steppers
 from lifegame.rules.transition import MOORE
 from lifegame.space.geometry import Point
 
-Contact = tuple[Law, dict[int, int]]
+Contact = tuple[SmallStepper, dict[int, int]]
 """What each piece adds to the view of a cell that stays or falls dead."""
 Grouping = dict[int, frozenset[int]]
 """Each piece's part."""
@@ -20,18 +20,18 @@ Grouping = dict[int, frozenset[int]]
 _MAX_CHOICES = 500
 
 
-def separated(orbit: Orbit, laws: Laws) -> list[Orbit]:
-    pieces = _pieces(orbit, laws)
+def separated(orbit: Orbit, steppers: Steppers) -> list[Orbit]:
+    pieces = _pieces(orbit, steppers)
     apart = {piece: frozenset([piece]) for phase in pieces for piece in phase.values()}
     if len(apart) == 1:
         return [orbit]
-    grouping = _finest(apart, list(_contacts(orbit, laws, pieces)))
+    grouping = _finest(apart, list(_contacts(orbit, steppers, pieces)))
     phases = {part: [dict[Point, int]() for _ in pieces] for part in grouping.values()}
     for time, cells in enumerate(orbit.phases):
         for cell, state in cells.items():
             phases[grouping[pieces[time][cell]]][time][cell] = state
     parts = (orbit._replace(phases=tuple(part)) for part in phases.values())
-    return [part.shortened(len(laws)) for part in parts]
+    return [part.shortened(len(steppers)) for part in parts]
 
 
 def islands_of(orbit: Orbit) -> list[list[Shape]]:
@@ -47,7 +47,7 @@ def islands_of(orbit: Orbit) -> list[list[Shape]]:
     return islands
 
 
-def _pieces(orbit: Orbit, laws: Laws) -> list[dict[Point, int]]:
+def _pieces(orbit: Orbit, steppers: Steppers) -> list[dict[Point, int]]:
     """For each phase, a number for each cell that it shares with its parents and its children."""
     roots = list(range(len(orbit.phases[0])))
 
@@ -64,7 +64,7 @@ def _pieces(orbit: Orbit, laws: Laws) -> list[dict[Point, int]]:
 
     numbered = [dict(zip(orbit.phases[0], roots, strict=True))]
     for time in range(orbit.period):
-        before, offsets = numbered[-1], laws[time % len(laws)].offsets
+        before, offsets = numbered[-1], steppers[time % len(steppers)].offsets
         numbered.append(
             {
                 (x, y): joined(
@@ -78,16 +78,18 @@ def _pieces(orbit: Orbit, laws: Laws) -> list[dict[Point, int]]:
     return [{cell: root(piece) for cell, piece in phase.items()} for phase in numbered]
 
 
-def _contacts(orbit: Orbit, laws: Laws, pieces: list[dict[Point, int]]) -> Iterator[Contact]:
+def _contacts(
+    orbit: Orbit, steppers: Steppers, pieces: list[dict[Point, int]]
+) -> Iterator[Contact]:
     for time, cells in enumerate(orbit.phases):
-        law, members = laws[time % len(laws)], defaultdict[int, dict[Point, int]](dict)
+        stepper, members = steppers[time % len(steppers)], defaultdict[int, dict[Point, int]](dict)
         for cell, state in cells.items():
             members[pieces[time][cell]][cell] = state
         shares = defaultdict[Point, dict[int, int]](dict)
         for piece, own in members.items():
-            for cell, view in law.views(own).items():
+            for cell, view in stepper.views(own).items():
                 shares[cell][piece] = view
-        yield from ((law, each) for each in shares.values() if len(each) > 1)
+        yield from ((stepper, each) for each in shares.values() if len(each) > 1)
 
 
 def _finest(apart: Grouping, contacts: list[Contact]) -> Grouping:
@@ -107,12 +109,12 @@ def _finest(apart: Grouping, contacts: list[Contact]) -> Grouping:
 
 def _needs(grouping: Grouping, contacts: list[Contact]) -> Iterator[list[int]]:
     """A piece of each part that would go wrong alone, followed by those that could help it."""
-    for law, shares in contacts:
+    for stepper, shares in contacts:
         views = defaultdict[frozenset[int], int](int)
         for piece, view in shares.items():
             views[grouping[piece]] += view
         for part, view in views.items() if len(views) > 1 else ():
-            if law.outcome(view):
+            if stepper.outcome(view):
                 yield [min(part), *(min(other) for other in views if other != part)]
 
 

@@ -21,7 +21,7 @@ from lifegame.util.paths import as_path
 
 if TYPE_CHECKING:
     from lifegame.search.census.result import Census
-    from lifegame.search.census.soups import Recipe
+    from lifegame.search.census.soups import CensusSettings
 
 _COMMONEST, _RAREST, _LISTED_SOUPS = 20, 15, 10
 _LOG_SECONDS = 10
@@ -71,7 +71,7 @@ def census(
     """
     from lifegame.search.census import checkpoint as checkpoints
     from lifegame.search.census.result import check_destination
-    from lifegame.search.census.running import recipe_of, run_census
+    from lifegame.search.census.running import run_census, settings_of
 
     total = parse_count(soups, "the number of soups")
     path = None if checkpoint is None else as_path(checkpoint)
@@ -81,20 +81,20 @@ def census(
         raise LifeError("--soup goes with the census's --seed")
     chosen = None if rule is None else RuleFinder(as_folders(rules_dir)).chosen(rule)
     limit = parse_count(generations, "the number of generations")
-    recipe = recipe_of(chosen, new_seed() if seed is None else seed, size, symmetry, limit)
+    settings = settings_of(chosen, new_seed() if seed is None else seed, size, symmetry, limit)
     if soup is not None:
-        print_pattern(recipe.soup(soup))
+        print_pattern(settings.soup(soup))
         return
     for output in outputs or []:
         check_destination(output)
     check_distinct(filter(None, [checkpoint, *(outputs or [])]))
 
-    kept_in = path or _own_checkpoint(recipe, total)
-    again = "run the same command" + f" with --seed {recipe.seed}" * (seed is None and not path)
+    kept_in = path or _own_checkpoint(settings, total)
+    again = "run the same command" + f" with --seed {settings.seed}" * (seed is None and not path)
     with progress_bar() as show:
-        meter = _Meter(total, recipe.seed, show)
+        meter = _Meter(total, settings.seed, show)
         try:
-            result = run_census(recipe, total, workers, scheduler, kept_in, meter.update)
+            result = run_census(settings, total, workers, scheduler, kept_in, meter.update)
         except KeyboardInterrupt:
             tell(f"interrupted after {meter.done:,} soups" + f"; {again} to go on" * bool(kept_in))
             raise typer.Exit(INTERRUPTED) from None
@@ -109,7 +109,7 @@ def census(
         kept_in.unlink(missing_ok=True)
 
 
-def _own_checkpoint(recipe: "Recipe", soups: int) -> Path | None:
+def _own_checkpoint(settings: "CensusSettings", soups: int) -> Path | None:
     """So that no search is lost to Ctrl-C or a kill, even if nobody thought to ask."""
     from lifegame.search.census.checkpoint import fingerprint
     from lifegame.util import atomic
@@ -118,7 +118,7 @@ def _own_checkpoint(recipe: "Recipe", soups: int) -> Path | None:
     try:
         path = (
             data_folder("census", make=True)
-            / f"seed-{recipe.seed}-{soups}-{fingerprint(recipe)}.json"
+            / f"seed-{settings.seed}-{soups}-{fingerprint(settings)}.json"
         )
         atomic.check_writable(path)
     except LifeError as error:
@@ -153,9 +153,9 @@ class _Meter:
 
 
 def _print_table(result: "Census", rate: float) -> None:
-    recipe, finds, total = result.recipe, result.finds, sum(result.objects.values())
-    soups = f"{counted(result.soups, 'soup')} of size {recipe.size}, {recipe.symmetry}"
-    print(plain(f"{soups}, in {recipe.rule}, seed {recipe.seed}", sys.stdout), end="")
+    settings, finds, total = result.settings, result.finds, sum(result.objects.values())
+    soups = f"{counted(result.soups, 'soup')} of size {settings.size}, {settings.symmetry}"
+    print(plain(f"{soups}, in {settings.rule}, seed {settings.seed}", sys.stdout), end="")
     print(f", at {rate:,.0f} soups/s" if rate else "")
     print(f"{counted(total, 'object')} of {counted(len(finds), 'kind')}\n")
     shown = finds[:_COMMONEST] + finds[_COMMONEST:][-_RAREST:]
@@ -172,4 +172,4 @@ def _print_table(result: "Census", rate: float) -> None:
         print(f"  soup {soup}: {fate}")
     if len(result.unsettled) > _LISTED_SOUPS:
         print("  ... -o FILE.json and --json list them all")
-    print(f"Add --seed {recipe.seed} --soup K to print a soup.")
+    print(f"Add --seed {settings.seed} --soup K to print a soup.")

@@ -86,7 +86,7 @@ def identified(
         generations, seconds = identifying.USUAL_GENERATIONS, identifying.USUAL_SECONDS
     budget = 10**12 if generations is None else generations
     with progress_bar() as show:
-        search = identifying.Search(
+        search = identifying.Identifier(
             world, budget, seconds, show and (lambda share: show(share, "identifying"))
         )
         try:

@@ -21,7 +21,7 @@ class Card(NamedTuple):
     right: str
 
 
-def sheet_of(cards: Sequence[Card], title: str) -> Image.Image:
+def contact_sheet(cards: Sequence[Card], title: str) -> Image.Image:
     ground, ink = (f"#{colour}" for colour in THEMES["light"][:2])
     columns = min(max(len(cards), 4), _COLUMNS)
     size = (

@@ -25,7 +25,7 @@ _NO_WORKERS = "lifegame: the Dask scheduler has no workers, so the census waits 
 _MAX_LOSSES = 5
 
 
-class Crew(ABC):
+class Executor(ABC):
     @property
     @abstractmethod
     def size(self) -> int: ...
@@ -38,7 +38,7 @@ class Crew(ABC):
         return future.result()
 
 
-class Alone(Crew):
+class InProcess(Executor):
     size = 0
 
     def submit(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
@@ -47,7 +47,7 @@ class Alone(Crew):
         return future
 
 
-class Pool(Crew):
+class ProcessPool(Executor):
     """loky's processes need no `if __name__ == "__main__"` in the user's script."""
 
     def __init__(self, workers: int) -> None:
@@ -119,7 +119,7 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-class Cluster(Crew):
+class DaskCluster(Executor):
     """Dask itself gives a dead worker's tasks to another."""
 
     def __init__(self, client: Any) -> None:
@@ -163,7 +163,7 @@ class Cluster(Crew):
 
 
 @contextmanager
-def crew_for(workers: int, scheduler: Any) -> Iterator[Crew]:
+def executor_for(workers: int, scheduler: Any) -> Iterator[Executor]:
     """`scheduler` is an address or a Dask client, which is then left open."""
     with ExitStack() as stack:
         if isinstance(scheduler, str):
@@ -173,11 +173,11 @@ def crew_for(workers: int, scheduler: Any) -> Iterator[Crew]:
                 stack.callback(log.setLevel, log.level)
                 log.setLevel(logging.CRITICAL)
         if scheduler is None and workers == 1:
-            yield Alone()
+            yield InProcess()
         elif scheduler is None or hasattr(scheduler, "get_executor"):
-            crew = Pool(workers) if scheduler is None else Cluster(scheduler)
-            stack.callback(crew.close)
-            yield crew
+            executor = ProcessPool(workers) if scheduler is None else DaskCluster(scheduler)
+            stack.callback(executor.close)
+            yield executor
         else:
             raise LifeError(f"a scheduler is an address or a Dask client, not {quoted(scheduler)}")
 

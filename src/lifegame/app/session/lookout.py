@@ -4,7 +4,7 @@ from collections import deque
 from typing import NamedTuple
 
 from lifegame.analysis.ash import Ash
-from lifegame.analysis.identifying import Search
+from lifegame.analysis.identifying import Identifier
 from lifegame.analysis.repeats import RepeatFinder
 from lifegame.app.session.moment import Moment
 
@@ -50,7 +50,7 @@ class Lookout:
         is_likely = repeat or (self._looks >= self._next_try and self._seems_periodic())
         if is_likely and population <= _MAX_CELLS:
             self._next_try = self._looks * 3 // 2  # Each try holds up a frame.
-            found = Search(world, _GENERATIONS, _SECONDS).result()
+            found = Identifier(world, _GENERATIONS, _SECONDS).result()
             if found.lifespan is not None and found.kind != "dies":
                 text = _in_words(found.period, found.displacement, found.speed)
                 return Remark(moment.generation + found.lifespan, text, found.ash)

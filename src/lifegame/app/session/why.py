@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lifegame.rules import Transition
 from lifegame.rules.families import hensel
-from lifegame.rules.families.moore_table import Blockwise
+from lifegame.rules.families.moore_table import MooreTable
 from lifegame.rules.families.totalistic import Totalistic, list_of
 from lifegame.rules.fates import Fate
 from lifegame.rules.transition import Counting
@@ -59,7 +59,7 @@ def _clause(rule: Transition, state: int, count: int, neighbours: list[int]) -> 
         return f"State {state} is a stage of dying, which goes on whatever the neighbours do."
     if isinstance(rule, Totalistic):
         return _count_clause(rule, state)
-    if isinstance(rule, Blockwise) and (clause := _shape_clause(rule, state, neighbours)):
+    if isinstance(rule, MooreTable) and (clause := _shape_clause(rule, state, neighbours)):
         return clause
     if isinstance(rule, Counting):
         after = rule.by_count(state, count)
@@ -83,7 +83,7 @@ def _count_clause(rule: Totalistic, state: int) -> str:
     return f"{letter}{''.join(others)}{last}: {happens} with {listed}."
 
 
-def _shape_clause(rule: Blockwise, state: int, neighbours: list[int]) -> str | None:
+def _shape_clause(rule: MooreTable, state: int, neighbours: list[int]) -> str | None:
     """In Hensel's letters, where the rule can be spelt in them."""
     blocks = {block - hensel.CENTRE * state for block in rule.living if block >> 4 & 1 == state}
     if (conditions := hensel.conditions_of(blocks)) is None:

@@ -12,7 +12,7 @@ import numpy as np
 
 from lifegame.cells.bits import Words, clear_tail
 from lifegame.compiler.kernels.rows import RowKernel
-from lifegame.engines.dense.sliced_buffer import Edges, sheet_for
+from lifegame.engines.dense.sliced_buffer import Edges, buffer_for
 from lifegame.util.threads import in_parallel
 
 _BAND_BYTES = 550_000  # Two buffers of this size stay in the second-level cache.
@@ -33,8 +33,8 @@ def advance(
         first, last = top - depth, bottom + depth
         if not edges.wrap_y:
             first, last = max(first, 0), min(last, height)
-        sheet = sheet_for(kernel, width, last - first, Edges(edges.wrap_x, is_cut=edges.wrap_y))
-        stepped = sheet.step_bitmap(list(_rows(field, first, last)), phase, depth)
+        buffer = buffer_for(kernel, width, last - first, Edges(edges.wrap_x, is_cut=edges.wrap_y))
+        stepped = buffer.step_bitmap(list(_rows(field, first, last)), phase, depth)
         result[top:bottom] = stepped[top - first : bottom - first]
 
     threads = min(threads, max(1, field.nbytes * limit // _THREAD_BYTES))
@@ -43,9 +43,9 @@ def advance(
         threads -= 1
         count, depth = _plan(field, limit, threads)
     if count == 1 or edges.seams:
-        sheet = sheet_for(kernel, width, height, edges)
-        depth = min(limit, sheet.generations_per_call)
-        result[:] = sheet.step_bitmap([field], phase, depth)
+        buffer = buffer_for(kernel, width, height, edges)
+        depth = min(limit, buffer.generations_per_call)
+        result[:] = buffer.step_bitmap([field], phase, depth)
     else:
         in_parallel(run_band, range(count), threads)
     clear_tail(result, width)

@@ -12,7 +12,7 @@ from lifegame.cells import bits
 from lifegame.cells.bits import States, Words
 from lifegame.compiler.kernels.rows import RowKernel, row_kernel
 from lifegame.engines.base import Setup
-from lifegame.engines.dense.sliced_buffer import sheet_for
+from lifegame.engines.dense.sliced_buffer import buffer_for
 from lifegame.engines.dense.steppers import edges_of, is_circuit, stepper_for
 from lifegame.space.boards import Fixed
 from lifegame.util.threads import in_parallel
@@ -31,11 +31,11 @@ def advance(boards: States, setup: Setup, generations: int) -> States:
 
     def run_sliced(start: int) -> None:
         kernel = row_kernel(setup.phases, _LANES // 8)
-        sheet = sheet_for(kernel, width, height, edges)
+        buffer = buffer_for(kernel, width, height, edges)
         cells, left = _slice(boards[start : start + _LANES], kernel), generations
         while left and not abandoned:
-            done = min(left, sheet.generations_per_call)
-            cells, left = sheet.step_sliced(cells, done), left - done
+            done = min(left, buffer.generations_per_call)
+            cells, left = buffer.step_sliced(cells, done), left - done
         result[start : start + _LANES] = _unslice(cells)[: count - start]
 
     def run_single(index: int) -> None:

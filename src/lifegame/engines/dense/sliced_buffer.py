@@ -33,7 +33,7 @@ class Edges(NamedTuple):
     """A board whose edges are joined in some other way, and so are stitched by its `fold`."""
 
 
-class Sheet:
+class SlicedBuffer:
     """The layout of one size of field. With cells of a byte, the layers are slabs of one field;
     with cells of a word, they are 64 separate boards.
 
@@ -179,7 +179,7 @@ def _usual_step(places: Indices) -> int:
     return int(steps[len(steps) // 2]) if len(steps) else 0
 
 
-sheet_for = lru_cache(maxsize=64)(Sheet)
+buffer_for = lru_cache(maxsize=64)(SlicedBuffer)
 
 
 class _Scratch(threading.local):

@@ -36,7 +36,7 @@ _SPELLINGS = (
 
 
 @dataclass(frozen=True)
-class Blockwise(Transition):
+class MooreTable(Transition):
     """A rule that no count describes. `living` holds the blocks whose centre is alive next."""
 
     living: frozenset[int]
@@ -103,7 +103,7 @@ def from_blocks(living: Set[int], states: int = 2) -> Transition:
         )
         if counted_blocks(birth, survival, neighbourhood) == living:
             return Totalistic(birth, survival, states, shape)
-    return Blockwise(frozenset(living), states)
+    return MooreTable(frozenset(living), states)
 
 
 def counted_blocks(birth: Set[int], survival: Set[int], neighbourhood: Sequence[Point]) -> set[int]:

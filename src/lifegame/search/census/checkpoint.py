@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from lifegame.errors import FileError, FormatError, LifeError
 from lifegame.rules import Rule
-from lifegame.search.census.soups import Recipe
+from lifegame.search.census.soups import CensusSettings
 from lifegame.search.census.tally import Tally
 from lifegame.util import atomic
 
@@ -36,10 +36,10 @@ class Checkpoint(BaseModel):
     longest: list[tuple[_Count, _Count]]
     unsettled: dict[int, str]
 
-    def tally_for(self, recipe: Recipe, path: Path) -> Tally:
-        for name, value in _settings(recipe).items():
+    def tally_for(self, settings: CensusSettings, path: Path) -> Tally:
+        for name, value in _settings(settings).items():
             own = getattr(self, name)
-            if own != value and not (name == "rule" and self._is_spelling_of(recipe.rule)):
+            if own != value and not (name == "rule" and self._is_spelling_of(settings.rule)):
                 what = "rule file" if name == "rule_file" else f"{name} {own}, not {value}"
                 raise LifeError(f"{path} is from a census with another {what}: use another file")
         counts = Counter({code: count for code, (count, _) in self.objects.items()})
@@ -75,9 +75,9 @@ def read(path: Path) -> Checkpoint | None:
         raise FormatError(f"{path} is damaged, at {error.errors()[0]['loc'][0]!r}") from None
 
 
-def write(path: Path, recipe: Recipe, tally: Tally) -> None:
+def write(path: Path, settings: CensusSettings, tally: Tally) -> None:
     checkpoint = Checkpoint(
-        **_settings(recipe),
+        **_settings(settings),
         soups=tally.soups,
         objects={code: (n, tally.first_soups[code]) for code, n in sorted(tally.counts.items())},
         longest=tally.longest,
@@ -87,17 +87,17 @@ def write(path: Path, recipe: Recipe, tally: Tally) -> None:
         file.write(checkpoint.model_dump_json().encode())
 
 
-def fingerprint(recipe: Recipe) -> str:
-    return sha256(json.dumps(_settings(recipe)).encode()).hexdigest()[:16]
+def fingerprint(settings: CensusSettings) -> str:
+    return sha256(json.dumps(_settings(settings)).encode()).hexdigest()[:16]
 
 
-def _settings(recipe: Recipe) -> dict[str, Any]:
-    source = recipe.rule.transition.source
+def _settings(settings: CensusSettings) -> dict[str, Any]:
+    source = settings.rule.transition.source
     return {
-        "rule": str(recipe.rule),
+        "rule": str(settings.rule),
         "rule_file": source and sha256(source.encode()).hexdigest(),
-        "seed": recipe.seed,
-        "size": recipe.size,
-        "symmetry": recipe.symmetry,
-        "generations": recipe.generations,
+        "seed": settings.seed,
+        "size": settings.size,
+        "symmetry": settings.symmetry,
+        "generations": settings.generations,
     }

@@ -11,8 +11,8 @@ from lifegame.analysis.objects import name_of
 from lifegame.errors import FormatError
 from lifegame.formats import parse, rle
 from lifegame.patterns import Pattern
-from lifegame.render.contact_sheet import Card, sheet_of
-from lifegame.search.census.soups import Recipe
+from lifegame.render.contact_sheet import Card, contact_sheet
+from lifegame.search.census.soups import CensusSettings
 from lifegame.util import atomic
 from lifegame.util.integers import counted
 from lifegame.util.paths import FilePath, as_path
@@ -33,7 +33,7 @@ class Find(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Census:
-    recipe: Recipe
+    settings: CensusSettings
     soups: int
     finds: tuple[Find, ...]
     """The commonest first."""
@@ -47,17 +47,17 @@ class Census:
         return {find.apgcode: find.count for find in self.finds}
 
     def soup(self, number: int) -> Pattern:
-        return self.recipe.soup(number)
+        return self.settings.soup(number)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, as `lifegame census --json` prints them."""
-        recipe, unsettled = self.recipe, enumerate(self.unsettled.items())
+        settings, unsettled = self.settings, enumerate(self.unsettled.items())
         return {
-            "rule": str(recipe.rule),
-            "seed": recipe.seed,
-            "size": recipe.size,
-            "symmetry": recipe.symmetry,
-            "generations": recipe.generations,
+            "rule": str(settings.rule),
+            "seed": settings.seed,
+            "size": settings.size,
+            "symmetry": settings.symmetry,
+            "generations": settings.generations,
             "soups": self.soups,
             "objects": self.objects,
             "names": {find.apgcode: find.name for find in self.finds if find.name},
@@ -87,7 +87,7 @@ class Census:
         found = (
             f"{objects} of {counted(len(self.finds), 'kind')}, {len(self.unsettled):,} unsettled"
         )
-        return f"<Census of {counted(self.soups, 'soup')} in {self.recipe.rule}: {found}>"
+        return f"<Census of {counted(self.soups, 'soup')} in {self.settings.rule}: {found}>"
 
     def _repr_png_(self) -> bytes:
         """With too many kinds for one sheet, the commonest and the rarest."""
@@ -102,9 +102,9 @@ class Census:
             )
             for code, name, count, soup in shown
         ]
-        title = f"{counted(self.soups, 'soup')} in {self.recipe.rule}, seed {self.recipe.seed}"
+        title = f"{counted(self.soups, 'soup')} in {self.settings.rule}, seed {self.settings.seed}"
         title += f": {len(shown)} of {len(self.finds):,} kinds" * (len(shown) < len(self.finds))
-        sheet_of(cards, title).save(file := io.BytesIO(), "png")
+        contact_sheet(cards, title).save(file := io.BytesIO(), "png")
         return file.getvalue()
 
     def _sample(self, soup: int) -> dict[str, Any]:
@@ -116,13 +116,17 @@ class Census:
         rows.writerow(["apgcode", "name", "count", "share", "seed", "soup", "soup_rle"])
         for code, name, count, soup in self.finds:
             sample = self._sample(soup).values()
-            rows.writerow([code, name, count, f"{count / total:.6g}", self.recipe.seed, *sample])
+            rows.writerow([code, name, count, f"{count / total:.6g}", self.settings.seed, *sample])
         return text.getvalue()
 
 
-def finds_of(recipe: Recipe, counts: dict[str, int], soups: dict[str, int]) -> tuple[Find, ...]:
+def finds_of(
+    settings: CensusSettings, counts: dict[str, int], soups: dict[str, int]
+) -> tuple[Find, ...]:
     ranked = sorted(counts.items(), key=lambda each: (-each[1], each[0]))
-    return tuple(Find(code, name_of(code, recipe.rule) or "", n, soups[code]) for code, n in ranked)
+    return tuple(
+        Find(code, name_of(code, settings.rule) or "", n, soups[code]) for code, n in ranked
+    )
 
 
 def check_destination(path: FilePath) -> None:

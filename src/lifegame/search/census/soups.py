@@ -53,7 +53,7 @@ _MAPS = {
 
 
 @dataclass(frozen=True)
-class Recipe:
+class CensusSettings:
     """All that decides a census's result, but for the number of soups."""
 
     rule: Rule

@@ -1,10 +1,10 @@
-"""Sieve: one worker's memory for the census's loop, and the help that the loop asks of Python."""
+"""One worker's memory for the census's loop, and the help that the loop asks of Python."""
 
 import threading
 
 import numpy as np
 
-from lifegame.analysis.identifying import Search
+from lifegame.analysis.identifying import Identifier
 from lifegame.analysis.identity import Identity
 from lifegame.analysis.objects import cluster_of
 from lifegame.analysis.orbits import at_origin, moved
@@ -12,7 +12,7 @@ from lifegame.cells.quadtree import LEAF
 from lifegame.compiler.kernels.blocks import TILE, tile_kernel
 from lifegame.engines.tiled.store import Tiles
 from lifegame.search.census import driver
-from lifegame.search.census.soups import Recipe
+from lifegame.search.census.soups import CensusSettings
 from lifegame.search.census.tally import EXPLODES, KEPT_LONGEST, Tally
 from lifegame.space.geometry import Point
 from lifegame.worlds.world import World
@@ -26,37 +26,42 @@ _LAST_LOOK = 3000
 _kept = threading.local()
 
 
-def sift(recipe: Recipe, numbers: range) -> Tally:
-    """The tally of these soups. A thread keeps its sieve, and all that it has learnt."""
-    sieve: Sieve | None = vars(_kept).pop("sieve", None)  # An interrupted one is not put back.
-    sieve = sieve if sieve and sieve.recipe == recipe else Sieve(recipe)
-    tally = sieve.sift(numbers)
-    _kept.sieve = sieve
+def sift(settings: CensusSettings, numbers: range) -> Tally:
+    """The tally of these soups. A thread keeps its worker, and all that it has learnt."""
+    worker: CensusWorker | None = vars(_kept).pop(
+        "worker", None
+    )  # An interrupted one is not put back.
+    worker = worker if worker and worker.settings == settings else CensusWorker(settings)
+    tally = worker.sift(numbers)
+    _kept.worker = worker
     return tally
 
 
-def exact_lifespan(recipe: Recipe, number: int, about: int) -> int:
-    found = _followed(recipe, number, about + 2 * driver.STRIDE)
+def exact_lifespan(settings: CensusSettings, number: int, about: int) -> int:
+    found = _followed(settings, number, about + 2 * driver.STRIDE)
     return about if found.lifespan is None else found.lifespan
 
 
-def _followed(recipe: Recipe, number: int, reached: int) -> Identity:
-    world = World(recipe.soup(number), engine="tiled")
-    return Search(
-        world, reached + min(_LAST_LOOK, max(recipe.generations, 256)), skip=reached
+def _followed(settings: CensusSettings, number: int, reached: int) -> Identity:
+    world = World(settings.soup(number), engine="tiled")
+    return Identifier(
+        world, reached + min(_LAST_LOOK, max(settings.generations, 256)), skip=reached
     ).result()
 
 
-class Sieve:
-    def __init__(self, recipe: Recipe) -> None:
-        self.recipe, self._kernel = recipe, tile_kernel(recipe.rule.transition.unbounded_phases())
+class CensusWorker:
+    def __init__(self, settings: CensusSettings) -> None:
+        self.settings, self._kernel = (
+            settings,
+            tile_kernel(settings.rule.transition.unbounded_phases()),
+        )
         self._tiles = Tiles(_TILES, 1, self._kernel.run.address)
-        _, height, width = recipe.arrays(range(1)).shape
+        _, height, width = settings.arrays(range(1)).shape
         self._grid = rows, columns = -(-height // LEAF), -(-width // LEAF)
         corner = max(TILE - width, 0) // 2  # A small soup starts in the middle of one tile.
         ys, xs = np.divmod(np.arange(rows * columns), columns)
         sizes = {
-            driver.HISTORY: recipe.generations // driver.STRIDE + 2,
+            driver.HISTORY: settings.generations // driver.STRIDE + 2,
             driver.UNSEEN: TILE * _TILES,
             driver.CELLS: 3 * driver.MAX_CELLS,
             driver.CLUSTERS: 4 * driver.MAX_CLUSTERS,
@@ -74,7 +79,7 @@ class Sieve:
             ),
         }
         self._registers = np.zeros(driver.REGISTERS, np.int64)
-        limits = rows * columns, recipe.generations, _EXPLODED_CELLS + width * height
+        limits = rows * columns, settings.generations, _EXPLODED_CELLS + width * height
         self._registers[driver.LEAVES_PER_SOUP : driver.GRID] = limits
         self._codes: list[tuple[str, ...]] = []
         """The objects of each shape in the pool."""
@@ -82,8 +87,8 @@ class Sieve:
 
     def sift(self, numbers: range) -> Tally:
         tally, registers = Tally(len(numbers)), self._registers
-        if self.recipe.rule.transition.opening_phase():  # Its first step is not the kernel's.
-            lifespans = [self._count(n, _followed(self.recipe, n, 0), tally) for n in numbers]
+        if self.settings.rule.transition.opening_phase():  # Its first step is not the kernel's.
+            lifespans = [self._count(n, _followed(self.settings, n, 0), tally) for n in numbers]
         else:
             self._load(numbers)
             while outcome := driver.sift(registers.ctypes.data, _RESULT_WORDS):
@@ -95,7 +100,7 @@ class Sieve:
         return tally
 
     def _load(self, numbers: range) -> None:
-        soups, (rows, columns) = self.recipe.arrays(numbers), self._grid
+        soups, (rows, columns) = self.settings.arrays(numbers), self._grid
         padded = np.zeros((len(numbers), rows * LEAF, columns * LEAF), np.uint8)
         padded[:, : soups.shape[1], : soups.shape[2]] = soups
         words = np.packbits(padded, axis=2, bitorder="little").view(np.uint32)
@@ -120,7 +125,7 @@ class Sieve:
             self._end_soup(-1)
         else:
             notes = int(registers[driver.NOTES])
-            found = _followed(self.recipe, numbers[soup], driver.STRIDE * notes)
+            found = _followed(self.settings, numbers[soup], driver.STRIDE * notes)
             if outcome == driver.UNDECIDED and found.kind == "undecided":
                 registers[driver.FAILURES] = -notes  # It only looked settled, and goes on.
             else:
@@ -141,7 +146,7 @@ class Sieve:
         before, cells = _cells_of(key[1::2].tolist()), _cells_of(key[2::2].tolist())
         kind, path, codes = driver.RESTLESS, (0.0,) * 6, tuple[str, ...]()
         shape, x, y = at_origin(cells or before)
-        if cells and (cluster := cluster_of(shape, self.recipe.rule.transition, _MAX_PERIOD)):
+        if cells and (cluster := cluster_of(shape, self.settings.rule.transition, _MAX_PERIOD)):
             orbit, path = cluster.orbit, cluster.path.shift(x, y)
             is_calm = orbit.period <= 2 and not (orbit.dx or orbit.dy)
             is_calm &= moved(orbit.at(-1), x, y) == before
@@ -169,9 +174,9 @@ class Sieve:
 
     def _count(self, number: int, found: Identity, tally: Tally) -> int:
         """Count a soup that was identified. It gives the lifespan, or -1 if there is none."""
-        is_late = found.lifespan is not None and found.lifespan > self.recipe.generations
+        is_late = found.lifespan is not None and found.lifespan > self.settings.generations
         if found.objects is None or found.lifespan is None or is_late:
-            limit = f", past the limit of {self.recipe.generations:,}"
+            limit = f", past the limit of {self.settings.generations:,}"
             tally.unsettled[number] = found.headline + (limit if is_late else "")
             return -1
         for code, count in found.objects.items():
