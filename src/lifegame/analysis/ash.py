@@ -20,7 +20,8 @@ from lifegame.analysis.orbits import MAX_REACH, Orbit, Shape, at_origin, bounds_
 from lifegame.analysis.points import Index, Points, groups_of, is_listable, points_of
 from lifegame.analysis.trajectories import meeting
 from lifegame.patterns import Pattern
-from lifegame.space.boards import Board, Torus, Tube
+from lifegame.space.boards import Board
+from lifegame.space.boards.torus import Torus, Tube
 from lifegame.space.geometry import Point, Rect, Size
 from lifegame.worlds.world import World
 

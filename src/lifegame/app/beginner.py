@@ -8,7 +8,7 @@ from lifegame.app.launch import Place, chosen_place, launch
 from lifegame.app.session.speeds import Speed
 from lifegame.errors import LifeError, quoted
 from lifegame.patterns import Pattern
-from lifegame.space.boards import Box
+from lifegame.space.boards.box import Box
 from lifegame.worlds.world import World
 
 _LONGEST_STEP = 3_600_000

@@ -9,7 +9,7 @@ from lifegame.cells import convert
 from lifegame.cells.quadtree import Cells
 from lifegame.engines.base import Setup, SparseEngine
 from lifegame.rules import Transition
-from lifegame.space.boards import Fixed
+from lifegame.space.boards.fixed import Fixed
 from lifegame.space.geometry import Point
 from lifegame.util import memory
 

@@ -2,7 +2,7 @@
 
 from lifegame.patterns import Pattern
 from lifegame.rules.families.species import Species
-from lifegame.space.boards import Fixed
+from lifegame.space.boards.fixed import Fixed
 
 
 def difference(pattern: Pattern) -> str:

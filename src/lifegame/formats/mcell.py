@@ -9,7 +9,8 @@ from lifegame.formats.base import Reader, chosen_part, later_matches
 from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
-from lifegame.space.boards import Box, Torus
+from lifegame.space.boards.box import Box
+from lifegame.space.boards.torus import Torus
 
 _START = re.compile(r"^[^\S\n]*+#(?:MCell|GAME)\b", re.IGNORECASE | re.MULTILINE)
 _FIRST_LINE = re.compile(r"^[^\S\n]*+#MCell\b", re.IGNORECASE | re.MULTILINE)

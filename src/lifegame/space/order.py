@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.errors import LifeError, quoted
-from lifegame.space.boards.shapes import Board
+from lifegame.space.boards import Board
 from lifegame.util.integers import new_seed, whole
 
 ORDER_NAMES = ("synchronous", "in-place", "random")

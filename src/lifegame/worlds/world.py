@@ -20,7 +20,9 @@ from lifegame.errors import BoardError, LifeError
 from lifegame.patterns import Area, Pattern, against, as_area
 from lifegame.rules import LIFE, Rule, RuleLike, Transition
 from lifegame.rules.fates import Explanation, explain, is_within, neighbour_counts, with_rim
-from lifegame.space.boards import Board, Box, Fixed, Plane
+from lifegame.space.boards import Board, Plane
+from lifegame.space.boards.box import Box
+from lifegame.space.boards.fixed import Fixed
 from lifegame.space.geometry import Point, Rect
 from lifegame.space.order import Order
 from lifegame.util import notebook

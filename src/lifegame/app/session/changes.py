@@ -5,7 +5,8 @@ import numpy as np
 from lifegame.cells import algebra
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
-from lifegame.space.boards import Board, Plane, Torus
+from lifegame.space.boards import Board, Plane
+from lifegame.space.boards.torus import Torus
 from lifegame.space.geometry import Point, Rect
 from lifegame.util.integers import counted
 

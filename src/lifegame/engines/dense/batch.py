@@ -14,7 +14,7 @@ from lifegame.compiler.kernels.rows import RowKernel, row_kernel
 from lifegame.engines.base import Setup
 from lifegame.engines.dense.sliced_buffer import buffer_for
 from lifegame.engines.dense.steppers import edges_of, is_circuit, stepper_for
-from lifegame.space.boards import Fixed
+from lifegame.space.boards.fixed import Fixed
 from lifegame.util.threads import in_parallel
 
 _LANES = 64

@@ -18,7 +18,8 @@ from lifegame.engines.base import Setup
 from lifegame.errors import TooLargeError
 from lifegame.rules import Transition
 from lifegame.rules.forms import Tree, taps_of
-from lifegame.space.boards import Board, Fixed
+from lifegame.space.boards import Board
+from lifegame.space.boards.fixed import Fixed
 from lifegame.space.geometry import Rect
 from lifegame.util.threads import in_parallel
 

@@ -12,7 +12,10 @@ from lifegame.compiler.lowering import circuit_for
 from lifegame.engines.base import Setup
 from lifegame.engines.dense import bands
 from lifegame.engines.dense.sliced_buffer import Edges
-from lifegame.space.boards import Box, Channel, Fixed, Plane, Torus, Tube
+from lifegame.space.boards import Plane
+from lifegame.space.boards.box import Box, Channel
+from lifegame.space.boards.fixed import Fixed
+from lifegame.space.boards.torus import Torus, Tube
 from lifegame.util import clock
 
 

@@ -1,30 +1,7 @@
 """Boards: the space that cells live in, and what lies past its edges."""
 
-from lifegame.space.boards.shapes import (
-    Board,
-    Box,
-    Channel,
-    CrossSurface,
-    Fixed,
-    KleinBottle,
-    Plane,
-    Sphere,
-    Torus,
-    Tube,
-)
+from lifegame.space.boards.board import Board, Edges
+from lifegame.space.boards.plane import Plane
 from lifegame.space.boards.spelling import as_board, split_board
 
-__all__ = [
-    "Board",
-    "Box",
-    "Channel",
-    "CrossSurface",
-    "Fixed",
-    "KleinBottle",
-    "Plane",
-    "Sphere",
-    "Torus",
-    "Tube",
-    "as_board",
-    "split_board",
-]
+__all__ = ["Board", "Edges", "Plane", "as_board", "split_board"]

@@ -3,24 +3,11 @@
 import re
 
 from lifegame.errors import BoardError, quoted
-from lifegame.space.boards.shapes import (
-    Board,
-    Box,
-    Channel,
-    CrossSurface,
-    Fixed,
-    KleinBottle,
-    Plane,
-    Sphere,
-    Torus,
-    Tube,
-)
+from lifegame.space.boards.board import Board, TypedSide
+from lifegame.space.boards.plane import Plane
+from lifegame.space.boards.registry import BOARDS_WITH_EDGES
 from lifegame.space.geometry import Size
 
-_LETTERS = {
-    kind.kind: kind.letter
-    for kind in (Torus, Box, Fixed, KleinBottle, CrossSurface, Sphere, Tube, Channel)
-}
 _ONE_ROW = {"ring": "T", "strip": "P"}
 _SIDE = r"([0-9]{1,30})(\*?)([-+][0-9]{1,30})?"
 _SIDES = re.compile(rf"{_SIDE}(?:[x,\u00d7]{_SIDE})?")
@@ -37,17 +24,20 @@ def as_board(board: Board | str, size: Size | None = None) -> Board:
         return Plane()
     if re.match(r":?[a-z][0-9]", text):
         return _from_suffix(text.lstrip(":"))
-    if name not in _LETTERS | _ONE_ROW:
-        raise BoardError(
-            f"unknown board {quoted(board)}: use plane, {', '.join(_LETTERS | _ONE_ROW)} or line"
-        )
-    if not sides:
-        sides = _declared(name, size)
+    kinds = {kind.kind: kind for kind in BOARDS_WITH_EDGES}
     if name in _ONE_ROW:
-        return _finite(_ONE_ROW[name], f"{sides}x1", board)
-    found = _finite(_LETTERS[name], sides, board)
+        width = sides or _declared(size, f"{name}:64")[0]
+        return _with_letter(_ONE_ROW[name], f"{width}x1", board)
+    if name not in kinds:
+        names = ", ".join([*kinds, *_ONE_ROW])
+        raise BoardError(f"unknown board {quoted(board)}: use plane, {names} or line")
+    is_endless = kinds[name].endless_sides > 0
+    if not sides:
+        example = f"{name}:0x48" if is_endless else f"{name}:64x64"
+        sides = "{}x{}".format(*_declared(None if is_endless else size, example))
+    found = _with_letter(kinds[name].letter, sides, board)
     if found.kind != name:
-        advice = "has 0 for its endless side" if name in ("tube", "channel") else "has no side of 0"
+        advice = "has 0 for its endless side" if is_endless else "has no side of 0"
         raise BoardError(f"board {quoted(board)}: a {name} {advice}")
     return found
 
@@ -60,47 +50,41 @@ def split_board(rule: str) -> tuple[str, Board | None]:
     return spelling, _from_suffix("".join(suffix.lower().split()))
 
 
-def _declared(name: str, size: Size | None) -> str:
-    if not (size and all(size)) or name in ("tube", "channel"):
-        example = "0x48" if name in ("tube", "channel") else "64" if name in _ONE_ROW else "64x64"
-        raise BoardError(f"the board needs a size, as in {name}:{example}")
-    return str(size[0]) if name in _ONE_ROW else f"{size[0]}x{size[1]}"
+def _declared(size: Size | None, example: str) -> Size:
+    if not (size and all(size)):
+        raise BoardError(f"the board needs a size, as in {example}")
+    return size
 
 
 def _from_suffix(suffix: str) -> Board:
     letter, typed = suffix[:1].upper(), f":{suffix.upper()}"
-    if letter not in _LETTERS.values():
-        raise BoardError(f"unknown board {quoted(typed)}: it starts with T, P, K, C, S or F")
-    return _finite(letter, suffix[1:], typed)
+    letters = list(dict.fromkeys(kind.letter for kind in BOARDS_WITH_EDGES))
+    if letter not in letters:
+        listed = f"{', '.join(letters[:-1])} or {letters[-1]}"
+        raise BoardError(f"unknown board {quoted(typed)}: it starts with {listed}")
+    return _with_letter(letter, suffix[1:], typed)
 
 
-def _finite(letter: str, sides: str, typed: str) -> Board:
-    def wrong(problem: str) -> BoardError:
-        return BoardError(f"board {quoted(typed)}: {problem}")
+def _with_letter(letter: str, sides: str, typed: str) -> Board:
+    try:
+        across, down = _typed_sides(sides)
+        return _kind_for(letter, (across.length, down.length).count(0)).from_sides(across, down)
+    except BoardError as error:
+        raise error.within(f"board {quoted(typed)}") from None
 
+
+def _typed_sides(sides: str) -> tuple[TypedSide, TypedSide]:
     if not (parts := _SIDES.fullmatch(sides)):
-        raise wrong("its size is not like 50x40 or 50,40")
-    width, height = int(parts[1]), int(parts[4] or parts[1])
-    twist_x, shift_x, twist_y, shift_y = parts[2], int(parts[3] or 0), parts[5], int(parts[6] or 0)
-    if (twist_x or twist_y) and (letter != "K" or twist_x == twist_y):
-        raise wrong("a * marks the one twisted pair of edges of a Klein bottle")
-    if (shift_x or shift_y) and not (letter in "TK" and width and height):
-        raise wrong("only a finite torus or a Klein bottle can have a shift")
-    if not (width and height):
-        if letter not in "TP":
-            raise wrong("it cannot be endless")
-        return (Tube if letter == "T" else Channel)(width, height) if width or height else Plane()
-    if letter == "T":
-        return Torus(width, height, shift_x=shift_x, shift_y=shift_y)
-    if letter == "K":
-        if shift_y if twist_x else shift_x:
-            raise wrong("the shift must be on the twisted edges")
-        twisted = "horizontal" if twist_x else "vertical"
-        # Any other shift is the same as 1 on an edge of even length, and as none on an odd one.
-        shift = int(bool(shift_x or shift_y) and (width if twist_x else height) % 2 == 0)
-        return KleinBottle(width, height, twisted=twisted, shift=shift)  # type: ignore[arg-type]
-    if letter == "S":
-        if width != height:
-            raise wrong("a sphere is as wide as it is high")
-        return Sphere(width)
-    return {"P": Box, "F": Fixed, "C": CrossSurface}[letter](width, height)
+        raise BoardError("its size is not like 50x40 or 50,40")
+    across = TypedSide(int(parts[1]), bool(parts[2]), int(parts[3] or 0))
+    return across, TypedSide(int(parts[4] or parts[1]), bool(parts[5]), int(parts[6] or 0))
+
+
+def _kind_for(letter: str, endless_sides: int) -> type[Board]:
+    """One letter can stand for several kinds: T is a torus, or with a side of 0 a tube."""
+    kinds = {kind.endless_sides: kind for kind in BOARDS_WITH_EDGES if kind.letter == letter}
+    if 1 in kinds:  # What can be endless one way can be endless both ways.
+        kinds[2] = Plane
+    if endless_sides not in kinds:
+        raise BoardError("it cannot be endless" if endless_sides else "it needs a side of 0")
+    return kinds[endless_sides]

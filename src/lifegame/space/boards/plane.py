@@ -1,0 +1,32 @@
+"""The board with no edges."""
+
+from dataclasses import dataclass
+
+from lifegame.space.boards.board import (
+    Board,
+)
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Plane(Board):
+    """Endless in every direction."""
+
+    kind, label, endless_sides = "plane", "Endless plane", 2
+    is_in_golly = True
+
+    def __init__(self) -> None:
+        super().__init__(0, 0)
+
+    @property
+    def suffix(self) -> str:
+        return ""
+
+    def __str__(self) -> str:
+        return "plane"
+
+    def __repr__(self) -> str:
+        return "Plane()"
+
+    @classmethod
+    def _of_size(cls, width: int, height: int) -> Board:
+        return cls()

@@ -1,0 +1,72 @@
+"""Boards whose opposite edges are joined as they are."""
+
+from dataclasses import KW_ONLY, dataclass
+
+from lifegame.errors import BoardError
+from lifegame.space.boards.board import (
+    MISPLACED_TWIST,
+    Board,
+    Coordinate,
+    Edges,
+    TypedSide,
+)
+from lifegame.util.integers import whole
+
+
+@dataclass(frozen=True, repr=False)
+class Torus(Board):
+    """Opposite edges are joined.
+
+    Crossing the bottom edge also moves `shift_x` to the right, or the right edge `shift_y` down.
+    """
+
+    _: KW_ONLY
+    shift_x: int = 0
+    shift_y: int = 0
+    kind, letter, label = "torus", "T", "Torus: edges wrap round"
+    is_in_golly = True
+
+    @classmethod
+    def from_sides(cls, across: TypedSide, down: TypedSide) -> Board:
+        if across.is_twisted or down.is_twisted:
+            raise BoardError(MISPLACED_TWIST)
+        return cls(across.length, down.length, shift_x=across.shift, shift_y=down.shift)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name, side in (("shift_x", self.width), ("shift_y", self.height)):
+            shift = whole(getattr(self, name), "a shift") % side
+            object.__setattr__(self, name, shift - side * (2 * shift > side))
+        if self.shift_x and self.shift_y:
+            raise BoardError("a torus can have a shift on one pair of edges, not on both")
+
+    @property
+    def edges(self) -> Edges:
+        return Edges.FOLDED if self.shift_x or self.shift_y else Edges.WRAPPED
+
+    def fold(self, x: Coordinate, y: Coordinate) -> tuple[Coordinate, Coordinate]:
+        dx, dy = y // self.height * self.shift_x, x // self.width * self.shift_y
+        return (x + dx) % self.width, (y + dy) % self.height
+
+    def __repr__(self) -> str:
+        shifts = [f", {name}={n}" for name in ("shift_x", "shift_y") if (n := getattr(self, name))]
+        return f"Torus(width={self.width}, height={self.height}{''.join(shifts)})"
+
+    def _sides(self) -> tuple[str, ...]:
+        sides = (self.width, self.shift_x), (self.height, self.shift_y)
+        return tuple(f"{side}{shift:+}" if shift else str(side) for side, shift in sides)
+
+
+class Tube(Board):
+    """Endless one way, and joined up the other way."""
+
+    kind, letter, label = "tube", "T", "Tube: endless across"
+    endless_sides = 1
+    is_in_golly = True
+
+    @property
+    def edges(self) -> Edges:
+        return Edges.WRAPPED
+
+    def fold(self, x: Coordinate, y: Coordinate) -> tuple[Coordinate, Coordinate]:
+        return (x % self.width, y) if self.width else (x, y % self.height)
