@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 from lifegame.cells import algebra, bits, convert
 from lifegame.cells.bits import States
 from lifegame.cells.quadtree import EMPTY, Cells
+from lifegame.dynamics import Dynamics
 from lifegame.errors import BoardError, LifeError, quoted
-from lifegame.rules import Rule, RuleLike, as_rule
-from lifegame.space.boards import Board, as_board, split_board
+from lifegame.rules import LIFE, Rule, RuleLike, as_rule
+from lifegame.space.boards import Board, Plane, as_board, split_board
 from lifegame.space.geometry import Point, Rect, Size
-from lifegame.space.order import as_order, plain_order_name
+from lifegame.space.order import Order, as_order, plain_order_name
 from lifegame.util import memory, notebook
 from lifegame.util.integers import counted, readable, whole
 
@@ -99,12 +100,17 @@ class Pattern:
         return self.cells.bounds
 
     @property
+    def dynamics(self) -> Dynamics:
+        """How it evolves: under B3/S23 on the plane, unless it came with another rule or board."""
+        rule, board = self.rule or LIFE, self.board or Plane()
+        return Dynamics(rule.transition, board, Order(self.order, self.seed))
+
+    @property
     def background(self) -> int:
         """The state at an endless line's far ends. Set algebra, `population` and `bounds` are of
         the cells that differ from it.
         """
-        is_endless = not (self.board and self.board.area)
-        return self.rule.transition.background(self.generation) if self.rule and is_endless else 0
+        return self.dynamics.background(self.generation) if self.rule else 0
 
     @property
     def frame(self) -> Rect:

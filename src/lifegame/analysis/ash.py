@@ -20,8 +20,7 @@ from lifegame.analysis.orbits import MAX_REACH, Orbit, Shape, at_origin, bounds_
 from lifegame.analysis.points import Index, Points, groups_of, is_listable, points_of
 from lifegame.analysis.trajectories import meeting
 from lifegame.patterns import Pattern
-from lifegame.space.boards import Board
-from lifegame.space.boards.torus import Torus, Tube
+from lifegame.space.boards import Board, Edges
 from lifegame.space.geometry import Point, Rect, Size
 from lifegame.worlds.world import World
 
@@ -117,14 +116,13 @@ def ash_of(
     `check` is called often, and may raise to end the work. `as_one` makes all the cells one group,
     for a ship whose parts signal to each other over several periods.
     """
-    rule, board = world.rule.transition, world.board
+    dynamics, rule, board = world.dynamics, world.rule.transition, world.board
     if rule.reach > MAX_REACH:
         return None
-    if world.order != "synchronous" or (board.suffix and rule.in_uniform_space(0)):
+    if not dynamics.is_synchronous or (board.has_edges and dynamics.fills_space):
         return None
-    probe, grain = copy(world), len(rule.unbounded_phases())
-    is_plain_torus = isinstance(board, Torus) and not (board.shift_x or board.shift_y)
-    torus = (board.width, board.height) if is_plain_torus else None
+    probe, grain = copy(world), dynamics.schedule.period
+    torus = dynamics.torus_size
     origin, envelope = (0, 0) if torus else probe.bounds[:2], _Envelope()
     # The past counts too, or a dying spark would be parted from the ship that threw it.
     if not envelope.follow(probe, origin, window + (probe.generation + window) % grain, check):
@@ -151,7 +149,7 @@ def ash_of(
     if not (board.area or all(_keeps_off_edges(each, board, rule.reach) for each in ash.clusters)):
         return None
     # The objects were followed on the plane, and an edge may treat any of their phases otherwise.
-    for _ in range(min(ash.period, window) + 1 if board.suffix else 0):
+    for _ in range(min(ash.period, window) + 1 if board.has_edges else 0):
         check()
         if not ash.is_all_of(probe):
             return None
@@ -201,7 +199,7 @@ def _nearest(place: int, other: int, side: int) -> int:
 def _keeps_off_edges(placed: Placed, board: Board, reach: int) -> bool:
     """In a tube or a channel, a ship is as free as on the plane only while it runs along it."""
     left, top, right, bottom, dx, dy = placed.cluster.path.shift(placed.x, placed.y)
-    margin = 2 * reach * isinstance(board, Tube)
+    margin = 2 * reach * (board.edges is not Edges.DEAD)
     across = (board.width, left, right, dx), (board.height, top, bottom, dy)
     return not (dx or dy) or all(
         not side or (not speed and first >= margin and last < side - margin)

@@ -142,7 +142,7 @@ class _Parts:
 
     def _sooner(self, move: Point) -> Iterator[tuple[int, Mask]]:
         """Each period that divides the cycle, from the least, and the patches back after it."""
-        grain, (dx, dy) = len(self.world.rule.transition.unbounded_phases()), move
+        grain, (dx, dy) = self.world.dynamics.schedule.period, move
         for turns in range(self.cycle // grain, 1, -1):
             if not (self.cycle % (turns * grain) or dx % turns or dy % turns):
                 sooner = self._patches(self.cycle // turns)
@@ -161,12 +161,12 @@ def growth_of(
     """For a world whose populations, up to now, follow a law of this degree from lag to lag."""
     rule, is_small = world.rule.transition, world.population <= _MAX_CELLS
     if (
-        world.board.suffix
+        world.board.has_edges
         or rule.reach > 1
         or not (is_small and is_listable(world.snapshot().cells))
     ):
         return None
-    cycles = (lag * each for each in _MULTIPLES if lag * each % len(rule.unbounded_phases()) == 0)
+    cycles = (lag * each for each in _MULTIPLES if lag * each % world.dynamics.schedule.period == 0)
     tries = (_Parts(world, cycle, check) for cycle in cycles if cycle <= 4 * len(populations))
     parts = next((each for each in tries if each.fits), None)
     if not (parts and (source := parts.source())):

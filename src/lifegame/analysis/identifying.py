@@ -5,7 +5,6 @@ the whole, ash whose objects keep apart, or growth.
 """
 
 import time
-from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
@@ -23,7 +22,7 @@ from lifegame.analysis.identity import Identity, Kind
 from lifegame.analysis.objects import MAX_CODE_CELLS, code_of, name_of
 from lifegame.analysis.orbits import MAX_REACH, orbit_of, steppers_of
 from lifegame.analysis.points import MAX_CELLS, Numbers, is_listable
-from lifegame.analysis.repeats import Repeat, RepeatFinder
+from lifegame.analysis.repeats import Repeat, RepeatFinder, advanced_to, first_in_cycle, first_when
 from lifegame.analysis.ships import lone_ship
 from lifegame.cells import convert
 from lifegame.errors import LifeError, quoted
@@ -147,14 +146,9 @@ class Identifier:
         return self._found is not None
 
     def _describe_repeat(self, repeat: Repeat) -> None:
-        def is_in_cycle(world: World) -> bool:
-            later = copy(world).advance(repeat.period)
-            is_back = world.snapshot().shift(repeat.dx, repeat.dy) == later.snapshot()
-            return is_back and world.background == later.background
-
-        first = _first(is_in_cycle, self._start, repeat.start)
+        first = first_in_cycle(self._start, repeat)
         lifespan, moves = first.generation - self._start.generation, (repeat.dx, repeat.dy)
-        if not (first.population or first.rule.transition.in_uniform_space(0)):
+        if not (first.population or first.dynamics.fills_space):
             self._found = self._identity("dies", lifespan=lifespan, population=0)
             return
         kind: Kind = (
@@ -167,7 +161,7 @@ class Identifier:
         if code := self._apgcode(self._world, repeat):
             name = self._found.name if lifespan else name_of(code, first.rule) or self._found.name
             self._found = replace(self._found, apgcode=code, name=name)
-        if first.board.suffix and not lifespan:
+        if first.board.has_edges and not lifespan:
             self._describe_lone_ship(repeat)
         # A short look first: in a whole period, the ships of a finite board cross every path.
         short, long = (min(repeat.period, most) for most in (_LEAST_WINDOW, _LONGEST_WINDOW))
@@ -206,13 +200,15 @@ class Identifier:
         It may be the ash earlier too, and then differ for a while, if two objects disturb each
         other and recover. That can only begin where they come near.
         """
-        first = _first(ash.is_all_of, self._start, ash.generation)
+        first = first_when(ash.is_all_of, self._start, ash.generation)
         probe, distance = copy(first), 2 * first.rule.transition.reach
         # On a line whose background comes alive, the very first step is unlike the others too.
         for generation in [0, *ash.encounters(first.generation, distance, self._check)]:
             self._check()
-            if generation >= probe.generation and not ash.is_all_of(_at(probe, generation + 1)):
-                first = _first(ash.is_all_of, probe, ash.generation)
+            if generation >= probe.generation and not ash.is_all_of(
+                advanced_to(probe, generation + 1)
+            ):
+                first = first_when(ash.is_all_of, probe, ash.generation)
                 probe = copy(first)
         return first
 
@@ -221,7 +217,7 @@ class Identifier:
         work = world.population * repeat.period * (len(rule.neighbourhood) + 1)
         is_small = work <= 18 * MAX_CODE_CELLS and rule.reach <= MAX_REACH
         is_small &= is_listable(world.snapshot().cells)
-        if rule.states > 2 or world.board.suffix or not is_small:
+        if rule.states > 2 or world.board.has_edges or not is_small:
             return None
         steppers = steppers_of(rule)
         even = copy(world).advance(world.generation % len(steppers)).snapshot()
@@ -242,27 +238,6 @@ class Identifier:
             raise _OutOfTime
         if self._progress:
             self._progress(max(spent, self._elapsed / max(self._budget, 1)))
-
-
-def _first(holds: Callable[[World], bool], start: World, latest: int) -> World:
-    """The world in a generation in which something begins to hold, as it does by `latest`."""
-    before = start
-
-    def holds_at(generation: int) -> bool:
-        nonlocal before
-        if not (found := holds(world := _at(copy(before), generation))):
-            before = world
-        return found
-
-    if holds(start):
-        return start
-    later = range(start.generation + 1, latest)
-    first = later.start + bisect_left(later, True, key=holds_at)
-    return _at(copy(before), first)
-
-
-def _at(world: World, generation: int) -> World:
-    return world.advance(generation - world.generation)
 
 
 def _law_of(series: Numbers) -> tuple[int, int] | None:

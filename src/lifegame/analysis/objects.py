@@ -22,20 +22,10 @@ from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule, Transition
 from lifegame.rules.transition import MOORE
 from lifegame.space.geometry import Point
-
-Matrix = tuple[int, int, int, int]
+from lifegame.space.lattices import Matrix
 
 MAX_CODE_CELLS, _MAX_SIDE = 150_000, 2000
 """Past so many in all its phases, an object is only called oversized, as in `ov_p808`."""
-_SQUARE_TURNS = [(1, 0, 0, 1), (0, -1, 1, 0), (-1, 0, 0, -1), (0, 1, -1, 0)]
-_SIXTHS = [
-    (1, 0, 0, 1),
-    (1, -1, 1, 0),
-    (0, -1, 1, -1),
-    (-1, 0, 0, -1),
-    (-1, 1, -1, 0),
-    (0, 1, -1, 1),
-]
 
 
 class Object(NamedTuple):
@@ -126,7 +116,7 @@ def _side_of(shape: Shape) -> int:
 
 
 def _orientations(rule: Transition) -> Iterator[Matrix]:
-    for a, b, c, d in _SIXTHS if rule.is_hexagonal else _SQUARE_TURNS:
+    for a, b, c, d in rule.lattice.rotations:
         yield from [(a, b, c, d), (c, d, a, b)]
 
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from lifegame.dynamics import Dynamics
 from lifegame.rules import Transition
 from lifegame.space.geometry import Point, Rect
 
@@ -56,7 +57,7 @@ Steppers = tuple[SmallStepper, ...]
 @lru_cache(maxsize=8)
 def steppers_of(rule: Transition) -> Steppers:
     """What applies in turn on the plane, from an even generation."""
-    return tuple(map(SmallStepper, rule.unbounded_phases()))
+    return tuple(map(SmallStepper, Dynamics(rule).schedule.phases))
 
 
 class Orbit(NamedTuple):

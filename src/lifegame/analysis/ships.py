@@ -15,7 +15,7 @@ _COMPARISONS = 200
 def lone_ship(world: World, period: int, check: Callable[[], None]) -> str | None:
     """The ship's code, if a world that repeats after this period is one ship and nothing else."""
     rule, board = world.rule.transition, world.board
-    is_plain = world.order == "synchronous" and not rule.in_uniform_space(0)
+    is_plain = world.dynamics.is_synchronous and not world.dynamics.fills_space
     if not (is_plain and rule.reach <= MAX_REACH and world.population <= _MAX_CELLS):
         return None
     # Where its bounds are smallest, it does not lie across an edge.

@@ -194,7 +194,7 @@ def _read(source: Source, rule: str | None, rules_dir: list[str] | None) -> Patt
 
 
 def _soup(settings: Pattern, board: str | None, density: float, seed: int | None) -> Pattern:
-    is_line = settings.rule and settings.rule.transition.is_one_dimensional
+    is_line = settings.rule and settings.rule.transition.lattice.is_line
     size = _SOUP_SIDE, 1 if is_line else _SOUP_SIDE
     settings = settings.replace(size=size).replace(board=board)
     seed = new_seed() if seed is None else seed

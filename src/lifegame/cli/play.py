@@ -31,6 +31,7 @@ from lifegame.cli.options import (
 from lifegame.cli.output import tell
 from lifegame.errors import TooLargeError
 from lifegame.patterns import draw
+from lifegame.render.diagram import row_of
 from lifegame.rules import RuleFinder, as_folders
 from lifegame.space.geometry import Rect
 from lifegame.util.integers import counted, parse_count, readable
@@ -125,7 +126,7 @@ def _rows(world: World, start: Rect, generations: int | None) -> Iterator[str]:
         Rect(start.x - max(spread, 0), start.y, start.width + 2 * max(spread, 0), 1)
     )
     while True:
-        yield draw(world.to_numpy((view.x, start.y, view.width, 1)), "_*")
+        yield draw(row_of(world, view.x, view.width).cells[None], "_*")
         world.advance()
 
 

@@ -5,14 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from lifegame.cells import algebra, convert
+from lifegame.cells import algebra, bits, convert
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import Raster, raster_of
+from lifegame.dynamics import Dynamics
 from lifegame.errors import EngineError
-from lifegame.rules import Transition
-from lifegame.space.boards import Board, Plane
 from lifegame.space.geometry import Point, Rect
-from lifegame.space.order import Order
 from lifegame.util import memory
 
 _MAX_DEFAULT_BUDGET = 4 * 10**9
@@ -22,24 +20,22 @@ _MAX_DEFAULT_BUDGET = 4 * 10**9
 class Setup:
     """What stays the same for the whole life of an engine."""
 
-    transition: Transition
-    board: Board
+    dynamics: Dynamics
     threads: int
     memory: int | None = None
-    order: Order = Order()  # noqa: RUF009
 
     @property
-    def phases(self) -> tuple[Transition, ...]:
-        """The rules to apply in turn, from generation 0."""
-        return (self.transition,) if self.board.area else self.transition.unbounded_phases()
+    def planes(self) -> int:
+        """The bits that a cell's state takes."""
+        return bits.planes_for(self.dynamics.transition.states)
 
     @property
     def needs_dense(self) -> str | None:
         """Why the tiled engine and HashLife cannot run this, if they cannot."""
-        if self.board != Plane():
-            return f"runs only on the plane, not on {self.board}"
-        if self.transition.reach > 1:
-            return f"runs only rules of range 1, and this one has range {self.transition.reach}"
+        if self.dynamics.board.has_edges:
+            return f"runs only on the plane, not on {self.dynamics.board}"
+        if self.dynamics.reach > 1:
+            return f"runs only rules of range 1, and this one has range {self.dynamics.reach}"
         return None
 
     def memory_budget(self) -> int:

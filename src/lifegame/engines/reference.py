@@ -7,31 +7,27 @@ import numpy as np
 
 from lifegame.cells import convert
 from lifegame.cells.quadtree import Cells
+from lifegame.dynamics import Dynamics
 from lifegame.engines.base import Setup, SparseEngine
-from lifegame.rules import Transition
-from lifegame.space.boards.fixed import Fixed
 from lifegame.space.geometry import Point
 from lifegame.util import memory
 
 _BYTES_PER_CELL = 1000
 
 
-def step(
-    cells: Mapping[Point, int], rule: Transition, setup: Setup, generation: int
-) -> dict[Point, int]:
+def step(cells: Mapping[Point, int], dynamics: Dynamics, generation: int) -> dict[Point, int]:
     """The next generation of the cells that are not dead."""
-    board, result = setup.board, dict(cells)
-    seen = cells if setup.order.is_synchronous else result
-
+    rule, board, result = dynamics.schedule.phase_at(generation), dynamics.board, dict(cells)
+    seen = cells if dynamics.is_synchronous else result
     locate = cache(board.locate)
 
     def state(x: int, y: int) -> int:
         position = locate(x, y)
         return seen.get(position, 0) if position else 0
 
-    if area := board.interior if isinstance(board, Fixed) else board.area:
+    if area := board.interior:
         in_rows = [(x, y) for y in range(area.y, area.bottom) for x in range(area.x, area.right)]
-        turns = [in_rows[i] for i in setup.order.arranged(np.arange(len(in_rows)), generation)]
+        turns = [in_rows[i] for i in dynamics.order.arranged(np.arange(len(in_rows)), generation)]
     else:
         offsets = [(0, 0), *rule.neighbourhood]
         turns = list(filter(None, {locate(x - dx, y - dy) for x, y in cells for dx, dy in offsets}))
@@ -48,7 +44,7 @@ class ReferenceEngine(SparseEngine):
 
     @classmethod
     def check(cls, setup: Setup, cells: Cells) -> None:
-        count = setup.board.area.area if setup.board.area else cells.population
+        count = setup.dynamics.board.area.area if setup.dynamics.board.area else cells.population
         memory.require(count * _BYTES_PER_CELL, "the reference engine", "use the engine 'auto'")
         convert.check_listable(cells, "use the engine 'auto'")
 
@@ -57,11 +53,7 @@ class ReferenceEngine(SparseEngine):
 
     def advance(self, limit: int) -> None:
         cells, generation = self._state
-        phases = self.setup.phases
-        self._state = (
-            step(cells, phases[generation % len(phases)], self.setup, generation),
-            generation + 1,
-        )
+        self._state = step(cells, self.setup.dynamics, generation), generation + 1
 
     @property
     def generation(self) -> int:

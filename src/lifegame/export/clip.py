@@ -6,8 +6,6 @@ from copy import copy
 from math import ceil, gcd, lcm
 from typing import Any
 
-import numpy as np
-
 from lifegame.analysis.repeats import find_repeat
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.export.options import MAX_SIDE, Options
@@ -16,11 +14,13 @@ from lifegame.patterns import Pattern, as_area
 from lifegame.render import camera
 from lifegame.render.camera import Camera
 from lifegame.render.colours import AGES
+from lifegame.render.diagram import Diagram, Row
 from lifegame.render.frame import Frame
-from lifegame.render.grids import Hexagons, Squares
 from lifegame.render.layout import Layout, Plan
 from lifegame.render.painters import Codes, Painter, off_board_as
+from lifegame.render.tilings import SquareTiling
 from lifegame.space.geometry import Point, Rect, Size
+from lifegame.space.lattices import SQUARE, Lattice
 from lifegame.util import memory
 from lifegame.worlds.world import World
 
@@ -102,14 +102,12 @@ class Clip:
     @property
     def coordinates(self) -> Rect | None:
         """The cells that a lone, still panel of squares covers. Down a diagram go generations."""
-        lattice, zoom, (x, y), travel, _ = self._camera
-        if isinstance(lattice, Hexagons) or any(travel) or self.layout.size != lattice.size:
+        tiling, zoom, (x, y), travel, _ = self._camera
+        if tiling.lattice is not SQUARE or any(travel) or self.layout.size != tiling.size:
             return None
         if self.is_diagram:
-            return Rect(x, self._worlds[0].generation, lattice.columns, self.length * self.step)
-        return Rect(
-            *(side << zoom for side in (x >> zoom, y >> zoom, lattice.columns, lattice.rows))
-        )
+            return Rect(x, self._worlds[0].generation, tiling.columns, self.length * self.step)
+        return Rect(*(side << zoom for side in (x >> zoom, y >> zoom, tiling.columns, tiling.rows)))
 
     def _advanced(self, worlds: list[World], generations: int) -> list[World]:
         def report(now: int) -> None:
@@ -126,7 +124,7 @@ class Clip:
         first = self._worlds[0]
         if self._options.viewport or self.is_diagram or first.board.area:
             return 1
-        return 1 << self._aimed(camera.extent(first, False), False)[1] | 1
+        return 1 << self._aimed(camera.extent(first, SQUARE), SQUARE)[1] | 1
 
     def _length(self, is_still: bool) -> tuple[int, bool]:
         """The number of frames, and whether they loop."""
@@ -139,7 +137,8 @@ class Clip:
         repeats = [each for world in self._worlds if (each := find_repeat(world, _LONGEST_LOOP))]
         if len(repeats) < len(self._worlds):
             return _USUAL_FRAMES, False
-        start, period = max(each.start for each in repeats), lcm(*(each.period for each in repeats))
+        start = max(each.start for each in repeats) - self._worlds[0].generation
+        period = lcm(*(each.period for each in repeats))
         length = period // gcd(period, self.step)
         if not any(each.dx or each.dy for each in repeats):
             if start == 0 and length <= _LONGEST_LOOP:
@@ -157,30 +156,31 @@ class Clip:
                 f"a line's diagram has up to {MAX_SIDE:,} rows, from a Y of "
                 "0: use start and step for later ones"
             )
-        x, _, width, _ = viewport or self._survey(False, False)[0]
-        lattice, zoom = self._aimed(Rect(x, 0, width, self.length), False)
-        return Camera(lattice, zoom, (x, self._worlds[0].bounds.y), (0, 0), 1)
+        x, _, width, _ = viewport or self._survey(SQUARE, is_loop=False)[0]
+        tiling, zoom = self._aimed(Rect(x, 0, width, self.length), SQUARE)
+        return Camera(tiling, zoom, (x, self._worlds[0].bounds.y), (0, 0), 1)
 
     def _placed_camera(self, is_loop: bool) -> Camera:
-        if all(world.rule.transition.is_hexagonal for world in self._worlds):
-            view, (dx, dy), duration = self._survey(True, is_loop)
-            lattice, _ = self._aimed(view, True)
-            if isinstance(lattice, Hexagons):  # Back from the leaning line to the cells' own x.
-                return Camera(
-                    lattice, 0, (view.x + view.y // 2, view.y), (dx + dy // 2, dy), duration
-                )
-        view, travel, duration = self._survey(False, is_loop)
-        return Camera(*self._aimed(view, False), (view.x, view.y), travel, duration)
+        lattices = {world.dynamics.lattice for world in self._worlds}
+        lattice = lattices.pop() if len(lattices) == 1 else SQUARE
+        if lattice.lean:
+            view, (dx, dy), duration = self._survey(lattice, is_loop)
+            tiling, _ = self._aimed(view, lattice)
+            if tiling.lattice is lattice:  # Cells that are too small are drawn as squares.
+                corner = view.x + lattice.row_shift(view.y), view.y
+                return Camera(tiling, 0, corner, (dx + lattice.row_shift(dy), dy), duration)
+        view, travel, duration = self._survey(SQUARE, is_loop)
+        return Camera(*self._aimed(view, SQUARE), (view.x, view.y), travel, duration)
 
-    def _survey(self, leans: bool, is_loop: bool) -> tuple[Rect, Point, int]:
+    def _survey(self, lattice: Lattice, is_loop: bool) -> tuple[Rect, Point, int]:
         """The view in the first frame, and how far it travels in how many frames."""
         first = self._worlds[0]
         if fixed := self._options.viewport or first.board.area:
-            return camera.leaning(as_area(fixed)) if leans else as_area(fixed), (0, 0), 1
+            return camera.drawn_area(as_area(fixed), lattice), (0, 0), 1
         duration = self.length if is_loop else max(self.length - 1, 1)
         extents = []
         for frame, worlds in enumerate(self._run(self._worlds, self.length + is_loop)):
-            extents += [(frame, camera.extent(world, leans)) for world in worlds]
+            extents += [(frame, camera.extent(world, lattice)) for world in worlds]
             self._progress(0.1 + 0.1 * frame / self.length)
         seen, travel = [area for _, area in extents[:: len(self._worlds)] if area.area], (0, 0)
         if seen and (is_loop or self._options.follow):
@@ -195,26 +195,24 @@ class Clip:
             duration,
         )
 
-    def _aimed(self, view: Rect, is_hexagonal: bool) -> tuple[Squares, int]:
-        """The lattice and its zoom. With no size given, the image grows before cells get tiny."""
+    def _aimed(self, view: Rect, lattice: Lattice) -> tuple[SquareTiling, int]:
+        """The tiling and its zoom. With no size given, the image grows before cells get tiny."""
         size, cell, grid = self._options.size, self._options.cell_size, self._options.grid
 
-        def within(page: Size, cell: int | None = cell) -> tuple[Squares, int]:
-            return camera.fitted(
-                view, self._plan.room_in(page), cell, grid, is_hexagonal, bool(size)
-            )
+        def within(page: Size, cell: int | None = cell) -> tuple[SquareTiling, int]:
+            return camera.fitted(view, self._plan.room_in(page), cell, grid, lattice, bool(size))
 
         if size:
             return within((size, size) if isinstance(size, int) else size)
-        (width, height), (lattice, zoom) = self._usual_size, within(self._usual_size)
-        if zoom or lattice.cell < _TINY_CELL:
-            lattice, zoom = within((int(width * _MORE_ROOM), int(height * _MORE_ROOM)))
+        (width, height), (tiling, zoom) = self._usual_size, within(self._usual_size)
+        if zoom or tiling.cell < _TINY_CELL:
+            tiling, zoom = within((int(width * _MORE_ROOM), int(height * _MORE_ROOM)))
         needs_cells = self.is_diagram or self._options.mode != "state"
-        return within(self._usual_size, 1) if zoom and needs_cells else (lattice, zoom)
+        return within(self._usual_size, 1) if zoom and needs_cells else (tiling, zoom)
 
     def _laid_out(self) -> Layout:
-        lattice, size = self._camera.lattice, self._options.size
-        (columns, rows), (width, height) = self._plan.shape, lattice.size
+        tiling, size = self._camera.tiling, self._options.size
+        (columns, rows), (width, height) = self._plan.shape, tiling.size
         if max(columns * width, rows * height) > MAX_SIDE:
             problem = f"the image would be more than {MAX_SIDE:,} pixels a side"
             raise TooLargeError(f"{problem}: give a viewport, or a smaller cell size")
@@ -222,7 +220,7 @@ class Clip:
         caption = _caption(self._worlds[0].generation + self.step * (self.length - 1))
         exact = None if isinstance(size, int) else size
         layout = Layout(
-            self._plan, lattice, self._mode, exact, caption, bool(self._worlds[0].board.area)
+            self._plan, tiling, self._mode, exact, caption, bool(self._worlds[0].board.area)
         )
         if size and layout.text_width > (size if isinstance(size, int) else size[0]):
             raise LifeError(f"the caption or key needs an image {layout.text_width} pixels wide")
@@ -233,6 +231,10 @@ class Clip:
         for frame in range(frames):
             yield [world.advance(self.step if frame else 0) for world in worlds]
 
+    def _blank_diagram(self, world: World) -> Diagram:
+        area, _ = self._camera.at(0)
+        return Diagram(area._replace(y=world.generation), self.step)
+
     def _last_scene(self) -> Scene:
         return deque(self._scenes(), maxlen=1)[0]
 
@@ -240,21 +242,21 @@ class Clip:
         painters = [Painter(self._mode) for _ in self._worlds]
         zoom, hidden = self._camera.zoom, self._lead_in + self._turns_before
         blanks = [len(panel.scheme.by_code(self._mode)) for panel in self._plan.panels]
-        rows = self.length + 1 if self.is_diagram else 0
-        diagrams = np.zeros((len(self._worlds), rows, self._camera.lattice.columns + 1), np.uint8)
+        diagrams = [self._blank_diagram(world) for world in self._worlds if self.is_diagram]
         for frame, worlds in enumerate(self._run(self._earlier, hidden + self.length), -hidden):
             area, scroll = self._camera.at(frame + self._turns_before)
             codes = [
-                painter.codes(world, area._replace(height=1) if rows else area, zoom)
+                painter.codes(world, area._replace(height=1) if diagrams else area, zoom)
                 for painter, world in zip(painters, worlds, strict=True)
             ]
             if frame < 0:
                 continue
-            if rows:
-                diagrams[:, frame] = np.concatenate(codes)
-                codes = list(diagrams)
+            if diagrams:
+                for diagram, world, (line,) in zip(diagrams, worlds, codes, strict=True):
+                    diagram.add(Row(world.generation, area.x, line))
+                codes = [diagram.cells for diagram in diagrams]
             shown = [codes[index] for index in self._world_of]
-            if worlds[0].board.suffix and not (rows or zoom):
+            if worlds[0].board.has_edges and not (diagrams or zoom):
                 shown = [
                     off_board_as(*pair, area, worlds[0]) for pair in zip(blanks, shown, strict=True)
                 ]

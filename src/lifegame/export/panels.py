@@ -7,7 +7,6 @@ from lifegame.export.options import Options
 from lifegame.patterns import Pattern
 from lifegame.render.colours import scheme_for
 from lifegame.render.layout import Panel
-from lifegame.rules.families.totalistic import Totalistic
 from lifegame.rules.fates import Fate
 from lifegame.space.order import plain_order_name
 from lifegame.worlds.world import World
@@ -33,7 +32,7 @@ def key_for(worlds: list[World]) -> list[tuple[int, str]]:
     """The fates that these worlds' rules can give, with their names."""
     rules = [world.rule.transition for world in worlds]
     fates = [Fate.BORN, Fate.SURVIVES, Fate.ISOLATED, Fate.CROWDED]
-    if not all(isinstance(rule, Totalistic) and rule.survival for rule in rules):
+    if not all(rule.dies_only_by_count for rule in rules):
         fates.append(Fate.DIES)
     if any(rule.states > 2 for rule in rules):
         fates.append(Fate.CHANGES)

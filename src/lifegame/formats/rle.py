@@ -92,7 +92,9 @@ def write(pattern: Pattern) -> Iterator[str]:
     pattern = pattern.placed()
     convert.check_listable(pattern.cells)
     board = pattern.board or Plane()
-    frame = pattern.bounds if board.suffix or max(pattern.frame.size) > MAX_SPAN else pattern.frame
+    frame = (
+        pattern.bounds if board.has_edges or max(pattern.frame.size) > MAX_SPAN else pattern.frame
+    )
     x, y = frame.shift(*board.file_origin)[:2]
     generation = f" Gen={pattern.generation}" if pattern.generation else ""
     yield f"#CXRLE Pos={x},{y}{generation}\n"  # Golly reads it only as the first line.
@@ -218,7 +220,7 @@ def _read_tail(tail: str, header: Header) -> None:
 def _corner(header: Header, size: Size | None, position: Point | None) -> Point:
     """Where Golly puts the body's top-left cell, in our coordinates."""
     board = header.board
-    if not (board and board.suffix):
+    if not (board and board.has_edges):
         return position or (0, 0)
     if position is None and size and all(size) and board.covers(Rect(0, 0, *size)):
         position = -(size[0] // 2), -(size[1] // 2)

@@ -91,7 +91,7 @@ def roomy_format(pattern: Pattern) -> str:
 def _note(pattern: Pattern, writer: Writer) -> str:
     """What the format has no place for, or what Golly would make of the file."""
     dropped = [f"the rule {pattern.rule.label}"] if pattern.rule and pattern.rule != LIFE else []
-    dropped += [f"the board {pattern.board}"] if pattern.board and pattern.board.suffix else []
+    dropped += [f"the board {pattern.board}"] if pattern.board and pattern.board.has_edges else []
     dropped += [f"the {pattern.order} order"] if pattern.order != "synchronous" else []
     if writer.keeps_rule:
         return golly.difference(pattern)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegame.render.grids import Hexagons, Squares
+from lifegame.render.tilings import HexagonTiling, SquareTiling
 from lifegame.space.geometry import Point, Rect, Size
+from lifegame.space.lattices import HEXAGONAL, SQUARE, Lattice
 from lifegame.worlds.world import World
 
 _LARGEST_CELL, _SMALLEST_LINED_CELL, _SMALLEST_HEXAGON = 32, 8, 4
@@ -14,7 +15,7 @@ _EXACT_CELLS = 1 << 20
 
 
 class Camera(NamedTuple):
-    lattice: Squares
+    tiling: SquareTiling
     zoom: int
     corner: Point
     travel: Point
@@ -23,36 +24,33 @@ class Camera(NamedTuple):
 
     def at(self, frame: int) -> tuple[Rect, Point]:
         """The squares of 2^zoom cells that a frame needs, and the pixels to scroll into them."""
-        cell = self.lattice.cell if type(self.lattice) is Squares else 1
+        cell = self.tiling.cell if self.tiling.lattice is SQUARE else 1
         (x, dx), (y, dy) = (
             divmod((start * cell + distance * cell * frame // self.duration) >> self.zoom, cell)
             for start, distance in zip(self.corner, self.travel, strict=True)
         )
-        return self.lattice.needs(x, y), (dx, dy)
+        return self.tiling.needs(x, y), (dx, dy)
 
 
-def extent(world: World, is_hexagonal: bool) -> Rect:
-    """The world's bounds; for hexagons, with x counted from a line that leans as their rows do."""
+def extent(world: World, lattice: Lattice) -> Rect:
+    """Where the world's cells are drawn on this lattice, in whole cells across and rows down."""
     bounds = world.board.span(world.bounds)
-    if not (is_hexagonal and bounds.area):
-        return bounds
-    if world.board.suffix or bounds.area > _EXACT_CELLS:
-        return leaning(bounds)
+    if not (lattice.lean and bounds.area) or world.board.has_edges or bounds.area > _EXACT_CELLS:
+        return drawn_area(bounds, lattice)
+    # The bounds' corners may be empty, and then lean further out than any cell does.
     ys, xs = np.nonzero(world.to_numpy(bounds))
-    across = 2 * xs - ys
-    shift = 2 * bounds.x - bounds.y
-    return Rect.between(
-        (int(across.min()) + shift) // 2,
-        bounds.y,
-        (int(across.max()) + shift + 3) // 2,
-        bounds.bottom,
-    )
+    cells, rows = lattice.lean.as_integer_ratio()
+    across, origin = xs * rows - ys * cells, bounds.x * rows - bounds.y * cells
+    left, right = origin + int(across.min()), origin + int(across.max()) + rows
+    return Rect.between(left // rows, bounds.y, -(-right // rows), bounds.bottom)
 
 
-def leaning(area: Rect) -> Rect:
-    return Rect.between(
-        area.x - area.bottom // 2, area.y, area.right - area.y // 2 + 1, area.bottom
-    )
+def drawn_area(area: Rect, lattice: Lattice) -> Rect:
+    """What covers a rectangle of cells, once its rows lean as the lattice's do."""
+    if not (lattice.lean and area.area):
+        return area
+    left, right = area.x - lattice.row_shift(area.bottom), area.right - lattice.row_shift(area.y)
+    return Rect.between(left, area.y, right + 1, area.bottom)
 
 
 def steadied(extents: Iterable[tuple[int, Rect]], travel: Point, duration: int) -> Rect:
@@ -74,9 +72,9 @@ def with_margin(area: Rect, world: World) -> Rect:
 
 
 def fitted(
-    view: Rect, room: Size, cell: int | None, grid: bool | None, is_hexagonal: bool, may_grow: bool
-) -> tuple[Squares, int]:
-    """The lattice that shows the view as large as the room allows, and its zoom."""
+    view: Rect, room: Size, cell: int | None, grid: bool | None, lattice: Lattice, may_grow: bool
+) -> tuple[SquareTiling, int]:
+    """The tiling that shows the view as large as the room allows, and its zoom."""
     view, zoom = view if view.area else Rect(0, 0, 1, 1), 0
     while cell is None and not Rect(0, 0, *room).covers(Rect(0, 0, *view.in_units(1 << zoom).size)):
         zoom += 1
@@ -86,5 +84,9 @@ def fitted(
         if not may_grow:  # An even size keeps the edges sharp in video too.
             cell = min(cell - cell % 2 * (cell > 3), _LARGEST_CELL)
     has_lines = not zoom and cell > 2 and (cell >= _SMALLEST_LINED_CELL if grid is None else grid)
-    kind = Hexagons if is_hexagonal and not zoom and cell >= _SMALLEST_HEXAGON else Squares
+    kind = (
+        HexagonTiling
+        if lattice is HEXAGONAL and not zoom and cell >= _SMALLEST_HEXAGON
+        else SquareTiling
+    )
     return kind(columns, rows, cell, has_lines), zoom

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from lifegame.cells.bits import States
 from lifegame.render.colours import THEMES
-from lifegame.render.grids import Squares
+from lifegame.render.tilings import SquareTiling
 
 _COLUMNS, _WIDTH, _HEIGHT, _ROOM, _LARGEST_CELL = 8, 168, 172, 100, 12
 _MARGIN, _TITLE_HEIGHT = 16, 52
@@ -49,7 +49,7 @@ def contact_sheet(cards: Sequence[Card], title: str) -> Image.Image:
 def _mask_of(states: States) -> Image.Image:
     (rows, columns), cell = states.shape, min(max(_ROOM // max(states.shape), 1), _LARGEST_CELL)
     mask = Image.fromarray(
-        Squares(columns, rows, cell, cell > 3).pixels(states.clip(max=1) * 255, 0, (0, 0))
+        SquareTiling(columns, rows, cell, cell > 3).pixels(states.clip(max=1) * 255, 0, (0, 0))
     )
     mask.thumbnail((_ROOM, _ROOM))
     return mask

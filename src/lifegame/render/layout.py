@@ -15,8 +15,9 @@ from lifegame.cells.bits import States
 from lifegame.errors import LifeError
 from lifegame.render.colours import Colours, Scheme, blend
 from lifegame.render.frame import Frame
-from lifegame.render.grids import Squares
+from lifegame.render.tilings import SquareTiling
 from lifegame.space.geometry import Point, Rect, Size
+from lifegame.space.lattices import SQUARE
 
 MAX_PANELS = 16
 TEXT_HEIGHT, GAP = 26, 8
@@ -85,14 +86,14 @@ class Layout:
     def __init__(
         self,
         plan: Plan,
-        lattice: Squares,
+        tiling: SquareTiling,
         mode: str,
         size: Size | None,
         last_caption: str,
         has_edges: bool,
     ) -> None:
-        self._plan, self.lattice = plan, lattice
-        (columns, rows), (width, height) = plan.shape, lattice.size
+        self._plan, self.tiling = plan, tiling
+        (columns, rows), (width, height) = plan.shape, tiling.size
         natural = columns * width + plan.furniture[0], rows * height + plan.furniture[1]
         texts = self._width_of(last_caption) * plan.has_caption, self._key_places()[-1] - GAP
         self.text_width = max(texts) + 2 * GAP if plan.has_caption or plan.key else 0
@@ -120,7 +121,7 @@ class Layout:
     def frame(self, codes: Sequence[np.ndarray], caption: str, scroll: Point = (0, 0)) -> Frame:
         page = self._page.copy()
         for field, indices, each in zip(self.fields, self._indices, codes, strict=True):
-            cells = self.lattice.pixels(indices.take(each), indices[-1], scroll)
+            cells = self.tiling.pixels(indices.take(each), indices[-1], scroll)
             page[field.y : field.bottom, field.x : field.right] = cells
         if self._plan.has_caption:
             self._write(page, caption, self._text_left, self._caption_top)
@@ -148,23 +149,23 @@ class Layout:
         return _element("svg", "".join(parts), xmlns="http://www.w3.org/2000/svg", **page, **font)
 
     def _field_svg(self, field: Rect, indices: States, codes: np.ndarray) -> str:
-        lattice, colours = self.lattice, indices.take(codes)
+        tiling, colours = self.tiling, indices.take(codes)
         parts = [self._box(Rect(0, 0, *field.size), indices[0])]
         for index in sorted(set(colours.ravel().tolist()) - {indices[0]}):
             parts.append(
-                _element("path", fill=self._hex(index), d=lattice.outline(colours == index))
+                _element("path", fill=self._hex(index), d=tiling.outline(colours == index))
             )
-        if lattice.has_lines:
+        if tiling.has_lines:
             parts.append(
                 _element(
                     "path",
                     fill="none",
                     stroke=self._hex(indices[-1]),
-                    d=lattice.lines(),
-                    stroke_width=lattice.line_width,
+                    d=tiling.lines(),
+                    stroke_width=tiling.line_width,
                 )
             )
-        edges = "crispEdges" if type(lattice) is Squares else "auto"
+        edges = "crispEdges" if tiling.lattice is SQUARE else "auto"
         return _element("svg", "".join(parts), **field._asdict(), shape_rendering=edges)
 
     def _box(self, box: Rect, index: int) -> str:

@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 
 from lifegame.cells.bits import States
 from lifegame.rules import Transition
-from lifegame.rules.forms import weights_of
-from lifegame.rules.transition import Counting
 from lifegame.space.boards import Board
 from lifegame.space.geometry import Rect
 
@@ -59,11 +57,7 @@ def explain(rule: Transition, counts: NDArray[np.int64], before: States, after: 
 
 def neighbour_counts(rule: Transition, rimmed: States) -> NDArray[np.int64]:
     """The counts within an array that has a rim as wide as the rule's reach."""
-    if isinstance(rule, Counting):
-        weights, values = rule.weights, np.array(rule.values)[rimmed]
-    else:
-        weights = weights_of(rule.neighbourhood)
-        values = np.array([rule.is_alive(state) for state in range(rule.states)])[rimmed]
+    weights, values = rule.weights, np.array(rule.values)[rimmed]
     reach = rule.reach
     height, width = (size - 2 * reach for size in rimmed.shape)
     counts = np.zeros((height, width), np.int64)

@@ -8,9 +8,19 @@ from functools import cached_property
 
 import numpy as np
 
-from lifegame.errors import RuleError
-from lifegame.rules.forms import Form, Sums, Tree, Weights, offsets_of, sum_range
+from lifegame.rules.forms import (
+    Form,
+    Sums,
+    Tree,
+    Weights,
+    check_table_size,
+    offsets_of,
+    sum_range,
+    weights_of,
+)
+from lifegame.space import lattices
 from lifegame.space.geometry import Point
+from lifegame.space.lattices import Lattice
 
 MOORE = tuple((dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy)
 HEXAGONAL = tuple((dx, dy) for dx, dy in MOORE if dx * dy >= 0)
@@ -47,13 +57,15 @@ class Transition(ABC):
     def reach(self) -> int:
         return max([1, *(max(abs(dx), abs(dy)) for dx, dy in self.neighbourhood)])
 
-    @property
-    def is_one_dimensional(self) -> bool:
-        return False
+    @cached_property
+    def lattice(self) -> Lattice:
+        is_hexagonal = self.reach == 1 and self.neighbourhood == HEXAGONAL
+        return lattices.HEXAGONAL if is_hexagonal else lattices.SQUARE
 
     @property
-    def is_hexagonal(self) -> bool:
-        return self.neighbourhood == HEXAGONAL
+    def is_in_golly(self) -> bool:
+        """Whether Golly can run the rule from its spelling or its file."""
+        return not self.lattice.is_line
 
     @property
     def has_dying_states(self) -> bool:
@@ -86,34 +98,32 @@ class Transition(ABC):
         """What endless space in one state becomes."""
         return self.next_state(state, [state] * len(self.neighbourhood))
 
-    def unbounded_phases(self) -> tuple["Transition", ...]:
-        """What to apply on an endless board, in turn from generation 0, so that space stays dead.
+    @property
+    def weights(self) -> Weights:
+        """How much each neighbour counts in the sum that explains a cell's fate."""
+        return weights_of(self.neighbourhood)
 
-        That is the rule itself, unless it gives birth in empty space. Then a generation in which
-        space is alive is held inverted.
-        """
-        if not self.in_uniform_space(0):
-            return (self,)
-        if self.states > 2:
-            raise RuleError(f"{self.spelling} fills empty space, so it needs a finite board")
-        if self.in_uniform_space(1):
-            return (Inverted(self, before=1, after=1),)
-        return Inverted(self, before=0, after=1), Inverted(self, before=1, after=0)
+    @cached_property
+    def values(self) -> tuple[int, ...]:
+        """What a neighbour in each state adds to that sum, for each unit of its weight."""
+        return tuple(int(self.is_alive(state)) for state in range(self.states))
 
-    def opening_phase(self) -> "Transition | None":
-        """What takes the place of the first phase in generation 0 only, if anything does.
+    @property
+    def dies_only_by_count(self) -> bool:
+        """Whether every death is of too few neighbours or of too many."""
+        return False
 
-        That is on a line whose background comes alive and stays so. In two dimensions the cells
-        are taken to be inverted already, as in Golly.
-        """
-        stays_alive = self.background(1) and self.background(2)
-        return Inverted(self, before=0, after=1) if stays_alive else None
+    def reason_for(self, state: int, neighbours: Sequence[int], count: int) -> str:
+        """A sentence on why a cell with these neighbours, whose sum is `count`, does as it does."""
+        after = self.next_state(state, neighbours)
+        if self.lattice.is_line and len(neighbours) == 2:
+            return f"{self.spelling} turns {neighbours[0]} {state} {neighbours[1]} into {after}."
+        around = " ".join(map(str, neighbours))
+        return f"Among the states {around}, in reading order, state {state} becomes state {after}."
 
-    def background(self, generation: int) -> int:
-        """The state of an endless line's far ends. Cells are held as differences from it."""
-        if not (self.is_one_dimensional and generation and self.in_uniform_space(0)):
-            return 0
-        return self.in_uniform_space(1) or generation % 2
+    def form_on_graph(self, degree: int) -> Sums | None:
+        """The rule for nodes of up to so many neighbours; None if it needs their positions."""
+        return None
 
 
 class Counting(Transition):
@@ -151,6 +161,14 @@ class Counting(Transition):
 
     def form(self) -> Sums:
         return Sums(self.weights, self.values, self.table(sum_range(self.weights, self.values)))
+
+    def form_on_graph(self, degree: int) -> Sums:
+        counts = range(degree * max(self.values) + 1)
+        check_table_size(self.states * len(counts))
+        return Sums(np.ones((1, 1), np.int64), self.values, self.table(counts))
+
+    def reason_for(self, state: int, neighbours: Sequence[int], count: int) -> str:
+        return f"With a sum of {count}, state {state} becomes state {self.by_count(state, count)}."
 
     def table(self, counts: range) -> np.ndarray:
         """The next states [state, count - counts.start]."""

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lifegame.cells import bits
+from lifegame.dynamics import Dynamics
 from lifegame.engines.base import Setup
 from lifegame.engines.dense import batch
 from lifegame.errors import BoardError, LifeError
@@ -36,7 +37,7 @@ def evolve(
     """
     given = bits.as_array(array)
     settings = Pattern().replace(rule=rule)
-    is_line = (rule := settings.rule or LIFE).transition.is_one_dimensional
+    is_line = (rule := settings.rule or LIFE).transition.lattice.is_line
     if given.ndim < 2 - is_line or 0 in given.shape[is_line - 2 :]:
         raise LifeError(f"evolve needs an array with rows and columns, not shape {given.shape}")
     width, height = given.shape[-1], 1 if is_line else given.shape[-2]
@@ -51,7 +52,8 @@ def evolve(
         raise BoardError(f"the array is {width} wide and {height} high, but the board is {board}")
     boards = bits.as_states(given).reshape(-1, height, width)
     rule.check_state(int(boards.max(initial=0)))
-    setup = Setup(rule.transition, board, thread_count(threads), order=as_order(order, seed, board))
+    dynamics = Dynamics(rule.transition, board, as_order(order, seed, board))
+    setup = Setup(dynamics, thread_count(threads))
     result = batch.advance(boards, setup, whole(generations, "the number of generations", 0))
     fits = np.uint8(rule.states - 1).astype(given.dtype) == rule.states - 1
     return result.reshape(given.shape).astype(given.dtype if fits else np.uint8, copy=False)

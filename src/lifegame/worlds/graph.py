@@ -13,8 +13,7 @@ from lifegame.cells.bits import States
 from lifegame.compiler.kernels.lookups import graph_kernel
 from lifegame.errors import LifeError, RuleError, TooLargeError, quoted
 from lifegame.rules import LIFE, Rule, RuleLike, as_rule
-from lifegame.rules.forms import Sums, check_table_size
-from lifegame.rules.transition import Counting
+from lifegame.rules.forms import Sums
 from lifegame.util import memory
 from lifegame.util.integers import counted, whole
 from lifegame.util.threads import in_parallel, thread_count
@@ -220,11 +219,8 @@ def _for_degree(rule: RuleLike, states: int, degree: int) -> Rule:
 
 
 def _table(rule: Rule, degree: int) -> Sums:
-    transition = rule.transition
-    if not isinstance(transition, Counting):
+    if (form := rule.transition.form_on_graph(degree)) is None:
         raise RuleError(
             f"{rule} depends on where each neighbour is, and on a graph they can only be counted"
         )
-    counts = range(degree * max(transition.values) + 1)
-    check_table_size(rule.states * len(counts))
-    return Sums(np.ones((1, 1), np.int64), transition.values, transition.table(counts))
+    return form

@@ -13,6 +13,7 @@ from lifegame.cells import algebra
 from lifegame.cells.bits import States
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import Raster
+from lifegame.dynamics import Dynamics
 from lifegame.engines.auto.engine import AutoEngine
 from lifegame.engines.base import Engine, Setup
 from lifegame.engines.registry import engine_class, new_engine
@@ -22,9 +23,7 @@ from lifegame.rules import LIFE, Rule, RuleLike, Transition
 from lifegame.rules.fates import Explanation, explain, is_within, neighbour_counts, with_rim
 from lifegame.space.boards import Board, Plane
 from lifegame.space.boards.box import Box
-from lifegame.space.boards.fixed import Fixed
 from lifegame.space.geometry import Point, Rect
-from lifegame.space.order import Order
 from lifegame.util import notebook
 from lifegame.util.integers import counted, whole
 from lifegame.util.memory import parse_size, require
@@ -101,23 +100,16 @@ class World:
             comments=pattern.comments,
         )
         self._rule.check_state(pattern.cells.top_state)
-        if not self._board.area:
-            self._rule.transition.unbounded_phases()  # It refuses a rule that fills empty space.
+        self._dynamics = pattern.dynamics
+        self._first_step = self._dynamics.schedule.first_step
         budget = None if memory is None else parse_size(memory)
-        setup = Setup(
-            self._rule.transition,
-            self._board,
-            thread_count(threads),
-            budget,
-            Order(pattern.order, pattern.seed),
-        )
+        setup = Setup(self._dynamics, thread_count(threads), budget)
         self._engine, self._wanted_engine = _engine_for(engine, setup, pattern.cells), engine
         self._engine.load(pattern.cells, pattern.generation)
         # Single cells are set here first, and reach the engine together when it is next needed.
         self._edits: dict[Point, int] = {}
         # On the plane a far cell can be more than an engine holds, and must be refused at once.
         self._safe = Rect()
-        self._opening = None if self._board.area else setup.transition.opening_phase()
 
     @property
     def rule(self) -> Rule:
@@ -128,8 +120,13 @@ class World:
         return self._board
 
     @property
+    def dynamics(self) -> Dynamics:
+        """Its rule, board and order as one value, which answers questions about how it evolves."""
+        return self._dynamics
+
+    @property
     def order(self) -> str:
-        return self._engine.setup.order.name
+        return self._dynamics.order.name
 
     @property
     def engine(self) -> str:
@@ -153,13 +150,12 @@ class World:
         """The state at an endless line's far ends. `population` and `bounds` are of the cells
         that differ from it.
         """
-        return 0 if self._board.area else self._rule.transition.background(self.generation)
+        return self._dynamics.background(self.generation)
 
     @property
     def is_line(self) -> bool:
         """Whether it is one row under a rule on a line, which is best seen as a diagram."""
-        is_one_dimensional = self._rule.transition.is_one_dimensional
-        return is_one_dimensional and self._board.span(self.bounds).height <= 1
+        return self._dynamics.lattice.is_line and self._board.span(self.bounds).height <= 1
 
     @property
     @_reading
@@ -183,8 +179,8 @@ class World:
         """
         engine = self._edited()
         goal = engine.generation + whole(generations, "the number of generations", 0)
-        if goal and not engine.generation and self._opening:
-            self._take_opening_step(self._opening)
+        if goal and not engine.generation and self._first_step:
+            self._take_first_step(self._first_step)
         while left := goal - engine.generation:
             engine.advance(left)
             if progress:
@@ -246,10 +242,10 @@ class World:
     @property
     def why_unexplained(self) -> str | None:
         """Why `explain` cannot be used on this world, if it cannot."""
-        setup = self._engine.setup
-        if not setup.order.is_synchronous:
+        dynamics = self._dynamics
+        if not dynamics.is_synchronous:
             return "only the synchronous order has one count for each cell"
-        if setup.phases != (setup.transition,) and not setup.transition.is_one_dimensional:
+        if dynamics.fills_space and not (self._board.area or dynamics.lattice.is_line):
             return f"{self._rule.label} fills empty space, so only a finite board can be explained"
         return None
 
@@ -270,10 +266,10 @@ class World:
         before = rimmed[reach:-reach, reach:-reach]
         stepped = World(rimmed, self._rule, Box(*area.grown(reach).size), threads=setup.threads)
         after = stepped.advance().to_numpy((reach, reach, *area.size))
-        if isinstance(board, Fixed):
+        if board.interior is not None:
             after = np.where(is_within(board.interior, area), after, before)
-        counts = neighbour_counts(setup.transition, rimmed)
-        return Explanation(explain(setup.transition, counts, before, after), counts, area)
+        counts = neighbour_counts(self._rule.transition, rimmed)
+        return Explanation(explain(self._rule.transition, counts, before, after), counts, area)
 
     @_reading
     def raster(self, area: Area, zoom: int = 0) -> Raster:
@@ -324,8 +320,10 @@ class World:
             self._edits = {}
         return self._engine
 
-    def _take_opening_step(self, opening: Transition) -> None:
-        first = World(self._about.replace(cells=self._engine.snapshot()), Rule(opening)).advance()
+    def _take_first_step(self, transition: Transition) -> None:
+        first = World(
+            self._about.replace(cells=self._engine.snapshot()), Rule(transition)
+        ).advance()
         self._engine.load(first.snapshot().cells, 1)
 
 

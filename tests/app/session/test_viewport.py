@@ -8,6 +8,7 @@ from support import offsets
 
 from lifegame import Rect
 from lifegame.app.session.viewport import Viewport
+from lifegame.space.lattices import HEXAGONAL, SQUARE
 
 pixels = st.tuples(st.integers(0, 799), st.integers(0, 599))
 levels = st.floats(-60, 7)
@@ -17,7 +18,7 @@ viewports = st.builds(
     x=offsets.map(Fraction),
     y=offsets.map(Fraction),
     level=levels,
-    is_hexagonal=st.booleans(),
+    lattice=st.sampled_from([SQUARE, HEXAGONAL]),
 )
 
 

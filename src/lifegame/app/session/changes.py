@@ -3,6 +3,7 @@
 import numpy as np
 
 from lifegame.cells import algebra
+from lifegame.dynamics import Dynamics
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
 from lifegame.space.boards import Board, Plane
@@ -16,19 +17,19 @@ _UNDO = "Undo brings them back."
 def with_rule(pattern: Pattern, rule: Rule) -> tuple[Pattern, str]:
     old, new, board = (pattern.rule or LIFE).transition, rule.transition, pattern.board or Plane()
     note = ""
-    if new.is_one_dimensional and (board.span(pattern.bounds).height > 1 or not pattern):
+    if new.lattice.is_line and (board.span(pattern.bounds).height > 1 or not pattern):
         board = Torus(board.width, 1) if board.width else Plane()
         note = "A rule on a line starts from one cell. Undo brings yours back." if pattern else ""
         pattern = Pattern.from_cells([(board.width // 2, 0)])
-    elif old.is_one_dimensional and not new.is_one_dimensional and board.height == 1:
+    elif old.lattice.is_line and not new.lattice.is_line and board.height == 1:
         board = Plane()
     if pattern.cells.top_state >= rule.states:
         states = [s if s < rule.states else old.is_alive(s) for s in range(old.states)]
         pattern = pattern.replace(cells=algebra.restated(pattern.cells, np.array(states, np.uint8)))
         note = f"The states that this rule lacks became live or dead. {_UNDO}"
     # Where space flashes, the generation's parity says how the cells are to be read.
-    is_timeless = not (old.in_uniform_space(0) or new.in_uniform_space(0))
-    generation = pattern.generation if is_timeless and not new.is_one_dimensional else 0
+    is_timeless = not (pattern.dynamics.fills_space or Dynamics(new).fills_space)
+    generation = pattern.generation if is_timeless and not new.lattice.is_line else 0
     return pattern.replace(rule=rule, board=board, generation=generation), note
 
 
@@ -44,7 +45,7 @@ def with_board(pattern: Pattern, board: Board, middle: Point) -> tuple[Pattern, 
     kept = pattern.crop(*board.span(pattern.bounds))
     lost = pattern.population - kept.population
     note = f"{counted(lost, 'cell')} did not fit the board. {_UNDO}" if lost else ""
-    fills_space = (pattern.rule or LIFE).transition.in_uniform_space(0)
+    fills_space = pattern.dynamics.fills_space
     is_reread = fills_space and bool(board.area) != bool(old.area)
     if is_reread:
         note = "This rule fills empty space, which shows only on a finite board: it starts afresh."

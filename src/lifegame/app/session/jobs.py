@@ -7,7 +7,7 @@ from copy import copy
 from typing import Any
 
 from lifegame.app.session.lookout import Lookout, Remark
-from lifegame.app.session.moment import DIAGRAM_ROWS, Moment, Rows, row_of
+from lifegame.app.session.moment import DIAGRAM_ROWS, Moment, Rows, middle_row_of
 from lifegame.app.session.viewport import Viewport
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.patterns import Pattern
@@ -91,7 +91,7 @@ class Job:
         unseen = self.goal - start - (DIAGRAM_ROWS if scout.rows else 0)
         world.advance(max(unseen, 0), progress=check)
         while world.generation < self.goal:
-            scout.rows = (*scout.rows[-DIAGRAM_ROWS:], row_of(world.advance()))
+            scout.rows = (*scout.rows[-DIAGRAM_ROWS:], middle_row_of(world.advance()))
             if unseen < 0:  # After a jump, the diagram is finished first.
                 check(world.generation * (world.generation % 64 == 0))
 

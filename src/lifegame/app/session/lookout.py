@@ -39,7 +39,7 @@ class Lookout:
 
     def _remark(self, moment: Moment) -> Remark | None:
         world, population = moment.world, moment.population
-        if not (population or world.rule.transition.in_uniform_space(0)):
+        if not (population or world.dynamics.fills_space):
             return Remark(moment.generation, "Everything has died. Reset goes back to the start.")
         if not self._repeats:
             self._repeats = RepeatFinder(world)

@@ -1,27 +1,15 @@
 """Moment: a world at one generation, which stays as it is while another runs ahead."""
 
 from functools import cached_property
-from typing import NamedTuple
 
-import numpy as np
-
-from lifegame.cells.bits import States
 from lifegame.cells.raster import Raster
 from lifegame.patterns import Pattern
+from lifegame.render.diagram import Diagram, Row, row_of
 from lifegame.space.geometry import Rect
 from lifegame.worlds.world import World
 
 DIAGRAM_ROWS = 1024
 _DIAGRAM_REACH = 4096
-
-
-class Row(NamedTuple):
-    """One generation of a line."""
-
-    generation: int
-    x: int
-    states: States
-    background: int
 
 
 Rows = tuple[Row, ...]
@@ -38,7 +26,7 @@ class Moment:
         self.population, self.bounds = world.population, world.bounds
         self.is_line = world.is_line
         kept = (row for row in earlier if 0 < self.generation - row.generation < DIAGRAM_ROWS)
-        self.rows = (*kept, row_of(world)) if self.is_line else ()
+        self.rows = (*kept, middle_row_of(world)) if self.is_line else ()
         self._raster: tuple[tuple[Rect, int], Raster] | None = None
 
     @cached_property
@@ -50,17 +38,11 @@ class Moment:
         """What is drawn: the world, or a line's diagram, in which y is the generation."""
         if not self.is_line:
             return self.world
-        area = self.extent
-        states = np.zeros(area.size[::-1], np.uint8)
-        for generation, x, row, background in self.rows:
-            line = states[generation - area.y]
-            line[:] = background
-            if abs(x - area.x) < area.width + len(row):
-                skipped = max(area.x - x, 0)
-                part = line[x + skipped - area.x :][: max(len(row) - skipped, 0)]
-                part[:] = row[skipped:][: len(part)]
-        diagram = Pattern.from_numpy(states, area.x, area.y)
-        return World(diagram, f"//{max(self.world.rule.states, 2)}")
+        diagram = Diagram(self.extent)
+        for row in self.rows:
+            diagram.add(row)
+        cells = Pattern.from_numpy(diagram.cells, diagram.area.x, diagram.area.y)
+        return World(cells, f"//{max(self.world.rule.states, 2)}")
 
     @cached_property
     def extent(self) -> Rect:
@@ -68,10 +50,10 @@ class Moment:
         if not self.is_line:
             return self.bounds
         first, last = self.rows[0], self.rows[-1]
-        filled = [row for row in self.rows if len(row.states)] or [last]
+        filled = [row for row in self.rows if len(row.cells)] or [last]
         margin = DIAGRAM_ROWS * any(row.background for row in self.rows)
         left = max(min(row.x for row in filled), filled[-1].x - _DIAGRAM_REACH)
-        right = min(max(row.x + len(row.states) for row in filled), left + 3 * _DIAGRAM_REACH)
+        right = min(max(row.x + len(row.cells) for row in filled), left + 3 * _DIAGRAM_REACH)
         right = max(right, left + 1)
         return Rect.between(left - margin, first.generation, right + margin, last.generation + 1)
 
@@ -84,8 +66,7 @@ class Moment:
         return kept[1]
 
 
-def row_of(world: World) -> Row:
+def middle_row_of(world: World) -> Row:
     """A line's cells; of a very long one, those in the middle."""
-    x, y, width, _ = world.board.span(world.bounds)
-    x, width = x + max(width // 2 - _DIAGRAM_REACH, 0), min(width, 2 * _DIAGRAM_REACH)
-    return Row(world.generation, x, world.to_numpy((x, y, width, 1))[0], world.background)
+    x, _, width, _ = world.board.span(world.bounds)
+    return row_of(world, x + max(width // 2 - _DIAGRAM_REACH, 0), min(width, 2 * _DIAGRAM_REACH))

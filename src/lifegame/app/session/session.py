@@ -199,7 +199,7 @@ class Session:
         moment, rule = self.player.moment, self.world.rule
         self.version += 1
         self.editor.state = min(self.editor.state, rule.states - 1)
-        self.viewport = self.viewport.on_lattice(rule.transition.is_hexagonal)
+        self.viewport = self.viewport.on_lattice(rule.transition.lattice)
         is_in_view = self.viewport.area.intersection(moment.extent).area > 0
         has_flown_off = self._was_in_view and moment.population and not is_in_view
         if has_flown_off and self.player.is_running and self._last_view == self.viewport:

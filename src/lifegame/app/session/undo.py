@@ -59,5 +59,5 @@ def _parts(state: State, counted: dict[int, int]) -> list[tuple[object, int]]:
     """What the state holds and others do not, with its bytes."""
     patterns = state.pattern, state.timeline.start, *(key.pattern for key in state.timeline.keys)
     trees = {each.cells for each in patterns if id(each.cells) not in counted}
-    rows = [row.states for row in state.rows if id(row.states) not in counted]
+    rows = [row.cells for row in state.rows if id(row.cells) not in counted]
     return [(part, part.nbytes) for part in trees] + [(part, part.nbytes) for part in rows]

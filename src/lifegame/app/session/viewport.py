@@ -10,6 +10,7 @@ from functools import cached_property
 from math import ceil, floor, log2
 
 from lifegame.space.geometry import Point, Rect
+from lifegame.space.lattices import SQUARE, Lattice
 from lifegame.worlds.world import MAX_ZOOM
 
 Pixel = tuple[float, float]
@@ -18,7 +19,6 @@ Place = tuple[Fraction, Fraction]
 MAX_RASTER_SIDE = 4096
 _CLOSEST, _CLOSEST_FIT, _CLOSEST_COARSE_FIT = 7, log2(24), 2
 _HALF = Fraction(1, 2)
-_HEXAGON_ROW = Fraction(13, 15)
 _FOLLOW_SLACK = 3
 _CHARACTER_HEIGHT = 4
 
@@ -36,7 +36,7 @@ class Viewport:
     """The middle of the screen."""
     level: float = 4
     """A cell is about 2^level dots wide."""
-    is_hexagonal: bool = False
+    lattice: Lattice = SQUARE
     is_coarse: bool = False
     """The screen is made of characters, so squares are powers of two, in line with them."""
 
@@ -56,13 +56,13 @@ class Viewport:
         """Pixels for each cell."""
         return Fraction(self.square, 1 << self.zoom)
 
-    @property
+    @cached_property
     def lean(self) -> Fraction:
-        return _HALF * self.is_hexagonal
+        return Fraction(self.lattice.lean)
 
-    @property
+    @cached_property
     def row_height(self) -> Fraction:
-        return _HEXAGON_ROW if self.is_hexagonal else Fraction(1)
+        return Fraction(self.lattice.row_height)
 
     @cached_property
     def area(self) -> Rect:
@@ -70,7 +70,7 @@ class Viewport:
         corners = [self._cells_at((x, y)) for x in (0, self.width) for y in (0, self.height)]
         xs, ys = zip(*corners, strict=True)
         seen = Rect.between(floor(min(xs)), floor(min(ys)), ceil(max(xs)), ceil(max(ys)))
-        return seen.grown(self.is_hexagonal)
+        return seen.grown(ceil(self.lean))
 
     @property
     def middle(self) -> Point:
@@ -84,7 +84,7 @@ class Viewport:
 
     def cell_at(self, pixel: Pixel) -> Point:
         x, y = map(floor, self._cells_at(pixel))
-        if self.zoom or not self.is_hexagonal:
+        if self.zoom or not self.lean:
             return x, y
 
         def distance(cell: Point) -> float:
@@ -98,13 +98,12 @@ class Viewport:
         if not (part := area.intersection(self.area.grown(4 << self.zoom))).area:
             return []
         left, top, right, bottom = part.x, part.y, part.right, part.bottom
-        if not (self.is_hexagonal and part.area == 1):
+        if not (self.lean and part.area == 1):
             corners = (left, top), (right, top), (right, bottom), (left, bottom)
             return [self.pixel_of(*corner) for corner in corners]
         x, y = self.pixel_of(left + _HALF, top + _HALF)
-        half, third = self.square / 2, float(self.square * self.row_height / 3)
-        corners_round = (0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1)
-        return [(x + dx * half, y + dy * third) for dx, dy in corners_round]
+        height = self.square * self.lattice.row_height
+        return [(x + dx * self.square, y + dy * height) for dx, dy in self.lattice.corners]
 
     def resized(
         self, width: int, height: int, density: float, margins: Point = (0, 0)
@@ -112,11 +111,13 @@ class Viewport:
         dot = max(1, round(density), ceil(max(width, height) / MAX_RASTER_SIDE))
         return replace(self, width=width, height=height, dot=dot, margins=margins)
 
-    def on_lattice(self, is_hexagonal: bool) -> "Viewport":
+    def on_lattice(self, lattice: Lattice) -> "Viewport":
         """With the same cell in the middle."""
-        if is_hexagonal == self.is_hexagonal:
+        if lattice == self.lattice:
             return self
-        other = replace(self, is_hexagonal=is_hexagonal)
+        other = replace(self, lattice=lattice)
+        if (other.lean, other.row_height) == (self.lean, self.row_height):
+            return other
         return other._centred(other._drawn(*self.middle))
 
     def panned(self, dx: float, dy: float) -> "Viewport":

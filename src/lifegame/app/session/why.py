@@ -2,12 +2,7 @@
 
 from typing import NamedTuple
 
-from lifegame.rules import Transition
-from lifegame.rules.families import hensel
-from lifegame.rules.families.moore_table import MooreTable
-from lifegame.rules.families.totalistic import Totalistic, list_of
 from lifegame.rules.fates import Fate
-from lifegame.rules.transition import Counting
 from lifegame.space.geometry import Point, Rect
 from lifegame.util.integers import counted
 from lifegame.worlds.world import World
@@ -41,57 +36,13 @@ def why(world: World, cell: Point) -> Why:
     places = [world.board.locate(x + dx, y + dy) for dx, dy in offsets]
     states = [world.get(*place) if place else 0 for place in places]
     neighbours = {p: rule.is_alive(s) for p, s in zip(places, states, strict=True) if p}
-    is_weighted = isinstance(rule, Counting) and (rule.weights.max() > 1 or max(rule.values) > 1)
+    is_weighted = rule.weights.max() > 1 or max(rule.values) > 1
     tally = f"Its neighbours add up to {count}" if is_weighted else counted(count, "live neighbour")
-    clause = _clause(rule, state, count, states)
-    if _is_frozen(world, cell):
+    interior = world.board.interior
+    if interior and not interior.covers(Rect(x, y, 1, 1)):
         clause = "The cells on this board's rim never change."
+    elif rule.has_dying_states and state > 1:
+        clause = f"State {state} is a stage of dying, which goes on whatever the neighbours do."
+    else:
+        clause = rule.reason_for(state, states, count)
     return Why(_VERDICTS[fate], tally, clause, neighbours, area.grown(rule.reach))
-
-
-def _is_frozen(world: World, cell: Point) -> bool:
-    interior: Rect | None = getattr(world.board, "interior", None)
-    return interior is not None and not interior.covers(Rect(*cell, 1, 1))
-
-
-def _clause(rule: Transition, state: int, count: int, neighbours: list[int]) -> str:
-    if rule.has_dying_states and state > 1:
-        return f"State {state} is a stage of dying, which goes on whatever the neighbours do."
-    if isinstance(rule, Totalistic):
-        return _count_clause(rule, state)
-    if isinstance(rule, MooreTable) and (clause := _shape_clause(rule, state, neighbours)):
-        return clause
-    if isinstance(rule, Counting):
-        after = rule.by_count(state, count)
-        return f"With a sum of {count}, state {state} becomes state {after}."
-    after = rule.next_state(state, neighbours)
-    if rule.is_one_dimensional and len(neighbours) == 2:
-        return f"{rule.spelling} turns {neighbours[0]} {state} {neighbours[1]} into {after}."
-    around = " ".join(map(str, neighbours))
-    return f"Among the states {around}, in reading order, state {state} becomes state {after}."
-
-
-def _count_clause(rule: Totalistic, state: int) -> str:
-    letter, counts = ("S", rule.survival) if state else ("B", rule.birth)
-    happens = "a live cell survives" if state else "a dead cell is born"
-    if not counts:
-        return "In this rule no cell survives." if state else "In this rule no cell is born."
-    if rule.radius > 1:
-        return f"{happens.capitalize()} with {list_of(counts, ' to ').replace(',', ', ')}."
-    *others, last = map(str, sorted(counts))
-    listed = f"{', '.join(others)} or {last}" if others else f"exactly {last}"
-    return f"{letter}{''.join(others)}{last}: {happens} with {listed}."
-
-
-def _shape_clause(rule: MooreTable, state: int, neighbours: list[int]) -> str | None:
-    """In Hensel's letters, where the rule can be spelt in them."""
-    blocks = {block - hensel.CENTRE * state for block in rule.living if block >> 4 & 1 == state}
-    if (conditions := hensel.conditions_of(blocks)) is None:
-        return None
-    pairs = zip(rule.neighbourhood, neighbours, strict=True)
-    ring = sum(hensel.bit_of(offset) for offset, each in pairs if each == 1)
-    letter = next(
-        name for name, shape in hensel.shapes()[ring.bit_count()].items() if ring in shape
-    )
-    shape, verb = f"{ring.bit_count()}{letter}", "is" if ring in blocks else "is not"
-    return f"They make the shape {shape}, which {verb} in {'BS'[state]}{conditions}."

@@ -19,8 +19,10 @@ from lifegame.app.session.speeds import SPEEDS
 from lifegame.cells.bits import States
 from lifegame.cells.raster import raster_of
 from lifegame.patterns import Pattern
-from lifegame.render.grids import Squares
+from lifegame.render.diagram import Diagram, row_of
+from lifegame.render.tilings import SquareTiling
 from lifegame.rules.names import NAMED_RULES
+from lifegame.space.geometry import Rect
 from lifegame.space.order import ORDER_NAMES
 from lifegame.worlds.world import World
 
@@ -78,7 +80,7 @@ def _thumbnail(shades: States) -> str:
     """A PNG that is only a mask, so that it takes the page's colour."""
     cell = min(_THUMBNAIL_SIDE // max(shades.shape), _LARGEST_CELL)
     rows, columns = shades.shape
-    mask = Image.fromarray(Squares(columns, rows, cell, cell > 5).pixels(shades, 0, (0, 0)))
+    mask = Image.fromarray(SquareTiling(columns, rows, cell, cell > 5).pixels(shades, 0, (0, 0)))
     image = Image.new("LA", (_THUMBNAIL_SIDE,) * 2)
     image.paste((0, 255), [(_THUMBNAIL_SIDE - side) // 2 for side in mask.size], mask)  # type: ignore[arg-type]
     image.save(file := io.BytesIO(), "png")
@@ -89,8 +91,11 @@ def _shades_of_entry(entry: library.Entry) -> States:
     """A showpiece starts from next to nothing, so it shows what it grows into."""
     world = World(entry.pattern())
     if world.is_line:
-        row = world.bounds.grown(_SHOWPIECE_AGE)._replace(y=0, height=1)
-        return 255 * np.concatenate([world.advance().to_numpy(row) for _ in range(_SHOWPIECE_AGE)])
+        x, _, width, _ = world.bounds.grown(_SHOWPIECE_AGE)
+        diagram = Diagram(Rect(x, world.generation + 1, width, _SHOWPIECE_AGE))
+        for _ in range(_SHOWPIECE_AGE):
+            diagram.add(row_of(world.advance(), x, width))
+        return 255 * diagram.cells
     return _shades(world.advance(_SHOWPIECE_AGE * (entry.kind == "showpiece")).snapshot())
 
 

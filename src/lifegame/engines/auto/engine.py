@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from copy import copy
 
-from lifegame.cells import bits
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import Raster
 from lifegame.compiler.lowering import circuit_for
@@ -44,9 +43,9 @@ class AutoEngine(Engine):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self._engine: Engine = _Parked(setup)
-        self._planes = bits.planes_for(setup.transition.states)
+        self._planes = setup.planes
         with paused():
-            circuit = circuit_for(setup.phases[0])
+            circuit = circuit_for(setup.dynamics.schedule.phases[0])
         self._effort = max(1, circuit.gates / _LIFE_GATES) if circuit else _LOOKUP_EFFORT
         self._readiness = {name: readiness(name) for name in ENGINE_NAMES}
         self._costs: dict[str, choice.Cost] = {}

@@ -12,7 +12,7 @@ import numpy as np
 
 from lifegame.cells.bits import Words, clear_tail
 from lifegame.compiler.kernels.rows import RowKernel
-from lifegame.engines.dense.sliced_buffer import Edges, buffer_for
+from lifegame.engines.dense.sliced_buffer import Seams, buffer_for
 from lifegame.util.threads import in_parallel
 
 _BAND_BYTES = 550_000  # Two buffers of this size stay in the second-level cache.
@@ -23,7 +23,7 @@ _THREAD_BYTES = 1 << 21  # Less work than this does not pay for waking a thread.
 
 
 def advance(
-    kernel: RowKernel, field: Words, width: int, edges: Edges, phase: int, limit: int, threads: int
+    kernel: RowKernel, field: Words, width: int, seams: Seams, phase: int, limit: int, threads: int
 ) -> tuple[Words, int]:
     """The field after one pass of at most `limit` generations, and how many that was."""
     height, result = len(field), np.empty_like(field)
@@ -31,9 +31,9 @@ def advance(
     def run_band(index: int) -> None:
         top, bottom = height * index // count, height * (index + 1) // count
         first, last = top - depth, bottom + depth
-        if not edges.wrap_y:
+        if not seams.wrap_y:
             first, last = max(first, 0), min(last, height)
-        buffer = buffer_for(kernel, width, last - first, Edges(edges.wrap_x, is_cut=edges.wrap_y))
+        buffer = buffer_for(kernel, width, last - first, Seams(seams.wrap_x, is_cut=seams.wrap_y))
         stepped = buffer.step_bitmap(list(_rows(field, first, last)), phase, depth)
         result[top:bottom] = stepped[top - first : bottom - first]
 
@@ -42,8 +42,8 @@ def advance(
     while threads > 1 and field.nbytes * depth < _THREAD_BYTES * threads:
         threads -= 1
         count, depth = _plan(field, limit, threads)
-    if count == 1 or edges.seams:
-        buffer = buffer_for(kernel, width, height, edges)
+    if count == 1 or seams.folded:
+        buffer = buffer_for(kernel, width, height, seams)
         depth = min(limit, buffer.generations_per_call)
         result[:] = buffer.step_bitmap([field], phase, depth)
     else:

@@ -13,8 +13,8 @@ from lifegame.cells.bits import States, Words
 from lifegame.compiler.kernels.rows import RowKernel, row_kernel
 from lifegame.engines.base import Setup
 from lifegame.engines.dense.sliced_buffer import buffer_for
-from lifegame.engines.dense.steppers import edges_of, is_circuit, stepper_for
-from lifegame.space.boards.fixed import Fixed
+from lifegame.engines.dense.steppers import is_circuit, seams_of, stepper_for
+from lifegame.space.boards import Edges
 from lifegame.util.threads import in_parallel
 
 _LANES = 64
@@ -26,12 +26,12 @@ _THREAD_UPDATES = 1 << 22
 def advance(boards: States, setup: Setup, generations: int) -> States:
     """A new array [board, y, x] of the boards after so many generations."""
     count, height, width = boards.shape
-    edges, result = edges_of(setup), np.empty_like(boards, order="C")
+    seams, result = seams_of(setup.dynamics), np.empty_like(boards, order="C")
     abandoned = False
 
     def run_sliced(start: int) -> None:
-        kernel = row_kernel(setup.phases, _LANES // 8)
-        buffer = buffer_for(kernel, width, height, edges)
+        kernel = row_kernel(setup.dynamics.schedule.phases, _LANES // 8)
+        buffer = buffer_for(kernel, width, height, seams)
         cells, left = _slice(boards[start : start + _LANES], kernel), generations
         while left and not abandoned:
             done = min(left, buffer.generations_per_call)
@@ -40,13 +40,13 @@ def advance(boards: States, setup: Setup, generations: int) -> States:
 
     def run_single(index: int) -> None:
         stepper = stepper_for(replace(setup, threads=1) if share_out else setup)
-        words, generation = bits.pack(boards[index], bits.planes_for(setup.transition.states)), 0
+        words, generation = bits.pack(boards[index], setup.planes), 0
         while generation < generations and not abandoned:
             words, done = stepper.advance(words, width, generation, generations - generation)
             generation += done
         result[index] = bits.unpack(words, width)
 
-    can_slice = is_circuit(setup) and not isinstance(setup.board, Fixed)
+    can_slice = is_circuit(setup) and setup.dynamics.edges is not Edges.FROZEN
     sliced = can_slice and count >= _MIN_SLICED_BOARDS and height * width <= _MAX_SLICED_CELLS
     run, group = (run_sliced, _LANES) if sliced else (run_single, 1)
     share_out = count > group and group * height * width * generations >= _THREAD_UPDATES

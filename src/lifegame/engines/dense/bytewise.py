@@ -19,7 +19,6 @@ from lifegame.errors import TooLargeError
 from lifegame.rules import Transition
 from lifegame.rules.forms import Tree, taps_of
 from lifegame.space.boards import Board
-from lifegame.space.boards.fixed import Fixed
 from lifegame.space.geometry import Rect
 from lifegame.util.threads import in_parallel
 
@@ -30,7 +29,7 @@ _FOLDED_AT_ONCE = 1 << 15
 
 def working_bytes(setup: Setup, width: int, height: int) -> int:
     """The memory that a step takes, beside the bitmaps. On a thin board most of it is the rim's."""
-    pitch, rim, stride = _layout(width, setup.transition.reach)
+    pitch, rim, stride = _layout(width, setup.dynamics.reach)
     cells, positions = width * height, (height + 2 * rim) * stride
     return 2 * pitch * (height + 1) + 18 * cells + 14 * (positions - cells)
 
@@ -141,13 +140,13 @@ class _Summing:
 class ByteStepper:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self._phases = [self._stepper(phase) for phase in setup.phases]
+        self._phases = [self._stepper(phase) for phase in setup.dynamics.schedule.phases]
         self._map: _Map | None = None
 
     def advance(self, words: Words, width: int, generation: int, limit: int) -> tuple[Words, int]:
         setup, height = self._setup, len(words)
         if not (where := self._map) or where.size != (width, height):
-            self._map = where = _Map(setup.board, width, height, setup.transition.reach)
+            self._map = where = _Map(setup.dynamics.board, width, height, setup.dynamics.reach)
         cells = np.zeros((height + 1, where.pitch), np.uint8)
         cells[:height, :width] = bits.unpack(words, width)
         spare = np.zeros_like(cells)
@@ -158,7 +157,7 @@ class ByteStepper:
             phase = self._phases[now % len(self._phases)]
             if isinstance(phase, _Summing):
                 phase.step(cells, spare, where, setup.threads)
-            elif setup.order.is_synchronous:
+            elif setup.dynamics.is_synchronous:
                 phase.step(cells, spare, where, where.places, setup.threads)
             else:
                 phase.step(cells, cells, where, self._turns(where, now), threads=1)
@@ -168,12 +167,12 @@ class ByteStepper:
 
     def _stepper(self, transition: Transition) -> _Visiting | _Summing:
         form = transition.form()
-        if isinstance(form, Tree) or not self._setup.order.is_synchronous:
+        if isinstance(form, Tree) or not self._setup.dynamics.is_synchronous:
             return _Visiting(transition)
         return _Summing(transition)
 
     def _turns(self, where: _Map, generation: int) -> NDArray[np.int32]:
-        board, (width, height) = self._setup.board, where.size
-        x, y, columns, rows = board.interior if isinstance(board, Fixed) else (0, 0, width, height)
+        board, (width, height) = self._setup.dynamics.board, where.size
+        x, y, columns, rows = board.interior or (0, 0, width, height)
         places = where.places.reshape(height, width)[y : y + rows, x : x + columns].ravel()
-        return self._setup.order.arranged(places, generation)
+        return self._setup.dynamics.order.arranged(places, generation)

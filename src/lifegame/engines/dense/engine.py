@@ -40,9 +40,9 @@ class DenseEngine(Engine):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self._stepper = stepper_for(setup)
-        self._board = setup.board
-        is_small = setup.board.area and setup.board.area.area <= _MAX_REPEAT_CELLS
-        self._may_repeat = is_small and setup.order.name != "random"
+        self._board = setup.dynamics.board
+        is_small = setup.dynamics.board.area and setup.dynamics.board.area.area <= _MAX_REPEAT_CELLS
+        self._may_repeat = is_small and setup.dynamics.is_deterministic
         self._landmark: tuple[_Window, int] | None = None
 
     @cached_property
@@ -56,11 +56,11 @@ class DenseEngine(Engine):
 
     @classmethod
     def check(cls, setup: Setup, cells: Cells) -> None:
-        _require_window(setup, setup.board.span(cells.bounds))
+        _require_window(setup, setup.dynamics.board.span(cells.bounds))
 
     def load(self, cells: Cells, generation: int) -> None:
         area = self._board.span(_whole_words(cells.bounds))
-        planes = bits.planes_for(self.setup.transition.states)
+        planes = self.setup.planes
         self._landmark = None
         self._window = _Window(convert.to_words(cells, area, planes), area, generation)
 
@@ -71,7 +71,7 @@ class DenseEngine(Engine):
             if not area.area:
                 self._window = _Window(words, area, generation + limit)
                 return
-            limit = min(limit, max(1, _MAX_MARGIN // self.setup.transition.reach))
+            limit = min(limit, max(1, _MAX_MARGIN // self.setup.dynamics.reach))
             words, area = self._with_margin(words, area, limit)
             self._window = _Window(words, area, generation)  # This frees the old words.
         words, done = self._stepper.advance(words, area.width, generation, limit)
@@ -165,7 +165,7 @@ class DenseEngine(Engine):
 
     def _with_margin(self, words: Words, area: Rect, generations: int) -> tuple[Words, Rect]:
         """A trimmed window with room for its cells to spread, wherever the board is endless."""
-        rows = generations * self.setup.transition.reach
+        rows = generations * self.setup.dynamics.reach
         columns = 64 * bits.words_for(rows)
         wider = Rect(
             area.x - columns, area.y - rows, area.width + 2 * columns, area.height + 2 * rows
@@ -185,5 +185,9 @@ def _whole_words(area: Rect) -> Rect:
 
 def _require_window(setup: Setup, area: Rect) -> None:
     size = f"{readable(area.width)} by {readable(area.height)} cells"
-    what = f"a board of {size}" if setup.board.area else f"the dense engine's window of {size}"
+    what = (
+        f"a board of {size}"
+        if setup.dynamics.board.area
+        else f"the dense engine's window of {size}"
+    )
     memory.require(working_bytes(setup, *area.size), what)

@@ -22,14 +22,14 @@ _SEAM_CELLS = 1 << 14  # So many cells of an edge are folded at a time.
 _ALL = (1 << 64) - 1
 
 
-class Edges(NamedTuple):
+class Seams(NamedTuple):
     """Which pairs of opposite edges are joined. The others are dead."""
 
     wrap_x: bool = False
     wrap_y: bool = False
     is_cut: bool = False
     """It does not matter what lies above and below, as for a band of a larger field."""
-    seams: Board | None = None
+    folded: Board | None = None
     """A board whose edges are joined in some other way, and so are stitched by its `fold`."""
 
 
@@ -40,8 +40,8 @@ class SlicedBuffer:
     A result lies in memory that the same thread's next step will reuse.
     """
 
-    def __init__(self, kernel: RowKernel, width: int, height: int, edges: Edges) -> None:
-        self._kernel, self._width, self._height, self._edges = kernel, width, height, edges
+    def __init__(self, kernel: RowKernel, width: int, height: int, seams: Seams) -> None:
+        self._kernel, self._width, self._height, self._seams = kernel, width, height, seams
         self._layers = LAYERS if kernel.cell_bytes == 1 else 1
         self._rows = -(-height // self._layers)
         self._vectors = -(-width * kernel.cell_bytes // kernel.vector_bytes)
@@ -50,13 +50,13 @@ class SlicedBuffer:
         # being a power of two, at which a column would fall into one set of the cache.
         self._line_bytes = LAYERS * self._bitmap_line_bytes + _ALIGNMENT
         # The slicing kernels fill lines of several hundred cells, however narrow the field is.
-        self._is_narrow = bool(edges.seams) and width <= _NARROW and height > _TALL_ROWS
+        self._is_narrow = bool(seams.folded) and width <= _NARROW and height > _TALL_ROWS
         if self._is_narrow:
             self._line_bytes = self._vectors * kernel.vector_bytes + 8
         self._row_bytes = self._line_bytes * kernel.planes
         self._buffer_bytes = (self._rows + 2 * SPARE_ROWS) * self._row_bytes
         runs = self._row_stitches()
-        runs += self._seam_stitches(edges.seams) if edges.seams else self._column_stitches()
+        runs += self._seam_stitches(seams.folded) if seams.folded else self._column_stitches()
         self._stitches = np.array([[field & _ALL for field in each] for each in runs], np.uint64)
         self._stitch_list = self._stitches.ctypes.data, len(self._stitches)
 
@@ -119,10 +119,10 @@ class SlicedBuffer:
         masks: dict[tuple[int, int, int, bool], int] = defaultdict(int)
         for layer, top in enumerate(range(0, self._height, self._rows)):
             for y in (top - 1, min(top + self._rows, self._height)):
-                if (self._edges.is_cut or self._edges.seams) and not 0 <= y < self._height:
+                if (self._seams.is_cut or self._seams.folded) and not 0 <= y < self._height:
                     continue
                 source_layer, source_row = divmod(y % self._height, self._rows)
-                is_live = self._edges.wrap_y or 0 <= y < self._height
+                is_live = self._seams.wrap_y or 0 <= y < self._height
                 bits = _ALL // 0xFF << layer if self._layers > 1 else _ALL
                 masks[y - top, source_row, (layer - source_layer) % 64, is_live] |= bits
         size = self._row_bytes
@@ -138,7 +138,7 @@ class SlicedBuffer:
         run = (self._rows + 2) * self._kernel.planes, self._line_bytes, self._line_bytes, 0
         return [
             Stitch(
-                top + x * cell, top + x % self._width * cell, *run, ~mask, mask * self._edges.wrap_x
+                top + x * cell, top + x % self._width * cell, *run, ~mask, mask * self._seams.wrap_x
             )
             for x in (-1, self._width)
         ]

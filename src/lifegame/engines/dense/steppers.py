@@ -9,13 +9,11 @@ from lifegame.cells.bits import Words
 from lifegame.compiler.kernels.rows import row_kernel
 from lifegame.compiler.kernels.slicing import slicing_kernels
 from lifegame.compiler.lowering import circuit_for
+from lifegame.dynamics import Dynamics
 from lifegame.engines.base import Setup
 from lifegame.engines.dense import bands
-from lifegame.engines.dense.sliced_buffer import Edges
-from lifegame.space.boards import Plane
-from lifegame.space.boards.box import Box, Channel
-from lifegame.space.boards.fixed import Fixed
-from lifegame.space.boards.torus import Torus, Tube
+from lifegame.engines.dense.sliced_buffer import Seams
+from lifegame.space.boards import Board, Edges
 from lifegame.util import clock
 
 
@@ -32,19 +30,23 @@ def stepper_for(setup: Setup) -> Stepper:
             from lifegame.engines.dense.bytewise import ByteStepper
 
             stepper = ByteStepper(setup)
-    return _FixedRim(stepper, setup.board) if isinstance(setup.board, Fixed) else stepper
+    return (
+        _FrozenRim(stepper, setup.dynamics.board)
+        if setup.dynamics.edges is Edges.FROZEN
+        else stepper
+    )
 
 
 def is_circuit(setup: Setup) -> bool:
-    return setup.order.is_synchronous and all(map(circuit_for, setup.phases))
+    return setup.dynamics.is_synchronous and all(map(circuit_for, setup.dynamics.schedule.phases))
 
 
 def working_bytes(setup: Setup, width: int, height: int) -> int:
     """The memory that a step takes, with the bitmap before it and the one after."""
-    row_bytes = 8 * bits.words_for(width) * bits.planes_for(setup.transition.states)
+    row_bytes = 8 * bits.words_for(width) * setup.planes
     if is_circuit(setup):
         copies = 2 + (width <= 64)  # There, a word for each row, as in counting, is a copy too.
-        if edges_of(setup).seams or isinstance(setup.board, Fixed):
+        if setup.dynamics.edges in (Edges.FOLDED, Edges.FROZEN):
             copies *= 3
         return row_bytes * (copies * height + 200 * min(setup.threads, 1 + height // 8))
     from lifegame.engines.dense import bytewise
@@ -52,33 +54,32 @@ def working_bytes(setup: Setup, width: int, height: int) -> int:
     return 2 * row_bytes * height + bytewise.working_bytes(setup, width, height)
 
 
-def edges_of(setup: Setup) -> Edges:
-    board = setup.board
-    if isinstance(board, Tube) or (
-        isinstance(board, Torus) and not (board.shift_x or board.shift_y)
-    ):
-        return Edges(wrap_x=bool(board.width), wrap_y=bool(board.height))
-    return Edges() if isinstance(board, Plane | Box | Channel | Fixed) else Edges(seams=board)
+def seams_of(dynamics: Dynamics) -> Seams:
+    board = dynamics.board
+    if dynamics.edges is Edges.WRAPPED:
+        return Seams(wrap_x=board.width > 0, wrap_y=board.height > 0)
+    return Seams(folded=board) if dynamics.edges is Edges.FOLDED else Seams()
 
 
 class _CircuitStepper:
     def __init__(self, setup: Setup) -> None:
-        self._kernel, self._edges, self._threads = (
-            row_kernel(setup.phases),
-            edges_of(setup),
+        self._kernel, self._seams, self._threads = (
+            row_kernel(setup.dynamics.schedule.phases),
+            seams_of(setup.dynamics),
             setup.threads,
         )
         slicing_kernels()
 
     def advance(self, words: Words, width: int, generation: int, limit: int) -> tuple[Words, int]:
         phase = generation % self._kernel.phases
-        return bands.advance(self._kernel, words, width, self._edges, phase, limit, self._threads)
+        return bands.advance(self._kernel, words, width, self._seams, phase, limit, self._threads)
 
 
-class _FixedRim:
+class _FrozenRim:
     """A box whose outermost cells are put back after each generation."""
 
-    def __init__(self, stepper: Stepper, board: Fixed) -> None:
+    def __init__(self, stepper: Stepper, board: Board) -> None:
+        assert board.interior is not None
         self._stepper = stepper
         x, y, width, height = board.interior
         columns = np.zeros((1, board.width), np.uint8)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegame.cells import bits
 from lifegame.cells.algebra import centred, with_planes
 from lifegame.cells.quadtree import EMPTY, LEAF_LOG, Cells, pruned
 from lifegame.compiler.kernels.blocks import leaf_kernel
@@ -41,9 +40,9 @@ class HashLifeEngine(SparseEngine):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._kernel = leaf_kernel(setup.phases)
+        self._kernel = leaf_kernel(setup.dynamics.schedule.phases)
         self._budget = setup.memory_budget()
-        store = Store(bits.planes_for(setup.transition.states), self._kernel.address, self._budget)
+        store = Store(setup.planes, self._kernel.address, self._budget)
         self._tree = _Tree(store, 0, LEAF_LOG, 0, 0, 0)
         # Jumps start small and double, so that there is progress to show and to keep. That costs
         # little: a long jump begins with the same work as one of half its length.
@@ -72,7 +71,7 @@ class HashLifeEngine(SparseEngine):
         assert jump
         code = jump.generations
         code = code.bit_length() + 4 if code > _KERNEL_JUMP else code
-        code |= driver.ODD_PHASE * (generation % len(self.setup.phases))
+        code |= driver.ODD_PHASE * (generation % self.setup.dynamics.schedule.period)
         limit = min(store.make_room(1), self._capacity())
         result = driver.run(store.address, jump.stack.ctypes.data, root, code, limit, _EFFORT)
         if result >= 0:

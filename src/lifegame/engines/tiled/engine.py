@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegame.cells import bits, convert
+from lifegame.cells import convert
 from lifegame.cells.algebra import with_planes
 from lifegame.cells.quadtree import EMPTY, LEAF, Cells
 from lifegame.cells.raster import Raster, count_shades, pixel_grid
@@ -39,15 +39,18 @@ class TiledEngine(SparseEngine):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._planes = bits.planes_for(setup.transition.states)
+        self._planes = setup.planes
         # A visit is two generations, so its first is always of the parity that was loaded.
-        self._kernels = [tile_kernel(setup.phases), tile_kernel(setup.phases[::-1])]
+        self._kernels = [
+            tile_kernel(setup.dynamics.schedule.phases),
+            tile_kernel(setup.dynamics.schedule.phases[::-1]),
+        ]
         self._row_places = np.argsort(self._kernels[0].rows).astype(np.int64)
 
     @classmethod
     def check(cls, setup: Setup, cells: Cells) -> None:
         super().check(setup, cells)
-        needed = 2 * cells.leaf_count * tile_bytes(bits.planes_for(setup.transition.states))
+        needed = 2 * cells.leaf_count * tile_bytes(setup.planes)
         memory.require(needed, "the tiled engine", "use the engine 'auto'")
         if max(cells.bounds.size) > convert.MAX_SPAN:
             raise TooLargeError(

@@ -9,7 +9,9 @@ import numpy as np
 from lifegame.errors import RuleError
 from lifegame.rules.forms import Sums, weights_of
 from lifegame.rules.transition import Transition
+from lifegame.space import lattices
 from lifegame.space.geometry import Point
+from lifegame.space.lattices import Lattice
 
 _BITS = {"l": 2, "c": 1, "r": 0}
 
@@ -30,8 +32,8 @@ class Elementary(Transition):
         return f"rule {self.number}"
 
     @property
-    def is_one_dimensional(self) -> bool:
-        return True
+    def lattice(self) -> Lattice:
+        return lattices.LINE
 
     def next_state(self, state: int, neighbours: Sequence[int]) -> int:
         left, right = neighbours

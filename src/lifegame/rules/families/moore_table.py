@@ -65,8 +65,7 @@ class MooreTable(Transition):
         return f"MAP{code}" + (f"/{self.states}" if self.states > 2 else "")
 
     def next_state(self, state: int, neighbours: Sequence[int]) -> int:
-        pairs = zip(self.neighbourhood, neighbours, strict=True)
-        return self._by_block(state, sum(bit_of(offset) for offset, each in pairs if each == 1))
+        return self._by_block(state, self._ring_of(neighbours))
 
     def form(self) -> Sums:
         weights = weights_of(self.neighbourhood, [bit_of(offset) for offset in self.neighbourhood])
@@ -86,6 +85,22 @@ class MooreTable(Transition):
     def survival_counts(self, state: int) -> Collection[int]:
         mask = sum(map(bit_of, self.neighbourhood))
         return {(block & mask).bit_count() for block in self.living if block & CENTRE}
+
+    def reason_for(self, state: int, neighbours: Sequence[int], count: int) -> str:
+        """In Hensel's letters, where the rule can be spelt in them."""
+        rings = {block & ~CENTRE for block in self.living if block & CENTRE == CENTRE * state}
+        if (conditions := hensel.conditions_of(rings)) is None:
+            return super().reason_for(state, neighbours, count)
+        ring = self._ring_of(neighbours)
+        shapes = hensel.shapes()[ring.bit_count()]
+        letter = next(name for name, shape in shapes.items() if ring in shape)
+        shape, verb = f"{ring.bit_count()}{letter}", "is" if ring in rings else "is not"
+        return f"They make the shape {shape}, which {verb} in {'BS'[state]}{conditions}."
+
+    def _ring_of(self, neighbours: Sequence[int]) -> int:
+        """The block that the live neighbours make, with its centre dead."""
+        pairs = zip(self.neighbourhood, neighbours, strict=True)
+        return sum(bit_of(offset) for offset, each in pairs if each == 1)
 
     def _by_block(self, state: int, ring: int) -> int:
         lives = state < 2 and ring | CENTRE * state in self.living

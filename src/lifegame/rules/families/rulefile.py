@@ -15,7 +15,9 @@ from lifegame.rules.families import ruletable
 from lifegame.rules.families.moore_table import check_states
 from lifegame.rules.forms import Tree
 from lifegame.rules.transition import Colour, Transition
+from lifegame.space import lattices
 from lifegame.space.geometry import Point
+from lifegame.space.lattices import Lattice
 
 MAX_RULE_BYTES = 10**8
 _TREE_ORDER = ((-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0))
@@ -43,8 +45,8 @@ class RuleFile(Transition):
         return self.name
 
     @property
-    def is_one_dimensional(self) -> bool:
-        return len(self.tree.offsets) == 3
+    def lattice(self) -> Lattice:
+        return lattices.LINE if len(self.tree.offsets) == 3 else super().lattice
 
     @cached_property
     def colours(self) -> Mapping[int, Colour]:

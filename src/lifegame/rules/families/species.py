@@ -25,6 +25,8 @@ from lifegame.rules.families.moore_table import check_states, from_blocks
 from lifegame.rules.families.totalistic import SHAPES, list_of, shape_weights
 from lifegame.rules.forms import Weights, check_table_size, offsets_of, sum_range
 from lifegame.rules.transition import Counting, Transition
+from lifegame.space import lattices
+from lifegame.space.lattices import Lattice
 
 _NAMED = {"": "M", "H": "H", "V": "N"}
 _MAX_CLAUSE_TEXT = 300
@@ -41,9 +43,14 @@ class Species(Counting):
     def weights(self) -> Weights:
         return np.array(self.weight_rows, np.int64)
 
+    @cached_property
+    def lattice(self) -> Lattice:
+        is_line = all(dy == 0 for _, dy in self.neighbourhood)
+        return lattices.LINE if is_line else super().lattice
+
     @property
-    def is_one_dimensional(self) -> bool:
-        return all(dy == 0 for _, dy in self.neighbourhood)
+    def is_in_golly(self) -> bool:
+        return False
 
     def value(self, state: int) -> int:
         return state
@@ -81,7 +88,7 @@ class Species(Counting):
         for name, shape in _NAMED.items():
             if np.array_equal(self.weights, shape_weights(shape, 1)):
                 return name
-        rows = self.weight_rows[self.reach :][:1] if self.is_one_dimensional else self.weight_rows
+        rows = self.weight_rows[self.reach :][:1] if self.lattice.is_line else self.weight_rows
         return "_".join(",".join(map(str, row)) for row in rows)
 
 
@@ -195,7 +202,7 @@ def _unpacked(code: str, states: int, sums: range) -> NDArray[Any]:
 def _simplest(rule: Species) -> Transition:
     """A two-state rule in the family where it belongs, if it belongs in another."""
     offsets = offsets_of(rule.weights)
-    if rule.reach == 1 and rule.is_one_dimensional:
+    if rule.reach == 1 and rule.lattice.is_line:
         cases = [(three >> 1 & 1, [three >> 1 - dx & 1 for dx, _ in offsets]) for three in range(8)]
         return Elementary(sum(rule.next_state(*case) << bit for bit, case in enumerate(cases)))
     for shape in SHAPES:

@@ -1,5 +1,6 @@
 """Rules of birth and survival by count: Life-like, Generations, Larger than Life and HROT."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -50,6 +51,21 @@ class Totalistic(Counting):
     @property
     def has_dying_states(self) -> bool:
         return self.states > 2
+
+    @property
+    def dies_only_by_count(self) -> bool:
+        return bool(self.survival)
+
+    def reason_for(self, state: int, neighbours: Sequence[int], count: int) -> str:
+        letter, counts = ("S", self.survival) if state else ("B", self.birth)
+        happens = "a live cell survives" if state else "a dead cell is born"
+        if not counts:
+            return "In this rule no cell survives." if state else "In this rule no cell is born."
+        if self.radius > 1:
+            return f"{happens.capitalize()} with {list_of(counts, ' to ').replace(',', ', ')}."
+        *others, last = map(str, sorted(counts))
+        listed = f"{', '.join(others)} or {last}" if others else f"exactly {last}"
+        return f"{letter}{''.join(others)}{last}: {happens} with {listed}."
 
     def value(self, state: int) -> int:
         return int(state == 1)

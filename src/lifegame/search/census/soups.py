@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.cells.bits import States
+from lifegame.dynamics import Dynamics
 from lifegame.errors import LifeError, RuleError, quoted
 from lifegame.patterns import Pattern
 from lifegame.rules import Rule
@@ -75,6 +76,10 @@ class CensusSettings:
         if self.symmetry not in SYMMETRIES:
             names = ", ".join(SYMMETRIES)
             raise LifeError(f"unknown symmetry {quoted(self.symmetry)}: use one of {names}")
+
+    @cached_property
+    def dynamics(self) -> Dynamics:
+        return Dynamics(self.rule.transition)
 
     def soup(self, number: int) -> Pattern:
         (cells,) = self.arrays(range(whole(number, "a soup's number", 0), number + 1))

@@ -53,7 +53,7 @@ class CensusWorker:
     def __init__(self, settings: CensusSettings) -> None:
         self.settings, self._kernel = (
             settings,
-            tile_kernel(settings.rule.transition.unbounded_phases()),
+            tile_kernel(settings.dynamics.schedule.phases),
         )
         self._tiles = Tiles(_TILES, 1, self._kernel.run.address)
         _, height, width = settings.arrays(range(1)).shape
@@ -87,7 +87,7 @@ class CensusWorker:
 
     def sift(self, numbers: range) -> Tally:
         tally, registers = Tally(len(numbers)), self._registers
-        if self.settings.rule.transition.opening_phase():  # Its first step is not the kernel's.
+        if self.settings.dynamics.schedule.first_step:  # Its first step is not the kernel's.
             lifespans = [self._count(n, _followed(self.settings, n, 0), tally) for n in numbers]
         else:
             self._load(numbers)

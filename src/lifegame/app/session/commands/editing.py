@@ -23,7 +23,7 @@ def copy(session: Session) -> str:
     part = session.editor.selected()
     if session.editor.selection:
         # Where space flashes, the generation's parity says how the cells are to be read.
-        flashes = session.world.rule.transition.in_uniform_space(0) and not session.world.board.area
+        flashes = session.world.dynamics.fills_space and not session.world.board.area
         part = Pattern(part.cells, rule=part.rule, generation=part.generation * flashes)
     if not part:
         raise LifeError("there are no cells to copy")

@@ -1,8 +1,8 @@
-"""The shapes of cells: how an array of them becomes pixels, or outlines."""
+"""Tilings: a lattice at one size of cell, which turns an array of cells into pixels or outlines."""
 
 from collections.abc import Iterator
 from functools import cached_property
-from math import sqrt
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,13 @@ from numpy.typing import NDArray
 
 from lifegame.cells.bits import States
 from lifegame.space.geometry import Point, Rect, Size
+from lifegame.space.lattices import HEXAGONAL, SQUARE
 
 
-class Squares:
+class SquareTiling:
     """So many columns and rows of cells, each `cell` pixels a side."""
+
+    lattice = SQUARE
 
     def __init__(self, columns: int, rows: int, cell: int, has_lines: bool) -> None:
         self.columns, self.rows, self.cell, self.has_lines = columns, rows, cell, has_lines
@@ -56,15 +59,19 @@ class Squares:
         return "".join([*across, *down])
 
 
-class Hexagons(Squares):
-    """Each row lies half a cell to the left of the one above, so NE and SW no longer touch."""
+class HexagonTiling(SquareTiling):
+    """So many columns and rows of hexagons, each `cell` pixels wide."""
+
+    lattice = HEXAGONAL
 
     @property
     def size(self) -> Size:
         return self.columns * self.cell, round((self.rows + 1 / 3) * self._row_height)
 
     def needs(self, x: int, y: int) -> Rect:
-        return Rect(x - 2, y - 1, self.columns + self.rows // 2 + 5, self.rows + 2)
+        return Rect(
+            x - 2, y - 1, self.columns + self.lattice.row_shift(self.rows) + 5, self.rows + 2
+        )
 
     def pixels(self, colours: States, line: int, scroll: Point) -> States:
         cells, is_edge = self._cell_of_pixel
@@ -81,22 +88,21 @@ class Hexagons(Squares):
 
     @property
     def _row_height(self) -> float:
-        return self.cell * sqrt(3) / 2
+        return self.cell * self.lattice.row_height
 
     def _centre(self, column: Any, row: Any) -> tuple[Any, Any]:
         """For a place in the array of `needs`."""
-        return (column - 1.5 - (row - 1) / 2) * self.cell, (row - 1 / 3) * self._row_height
+        across = column - 1.5 - (row - 1) * self.lattice.lean
+        return across * self.cell, (row - 1 / 3) * self._row_height
 
     def _hexagons(self, cells: NDArray[np.bool_]) -> Iterator[str]:
-        half, third = self.cell / 2, self._row_height / 3
-        sides = (
-            f"l{half} {third:.2f}v{2 * third:.2f}l{-half} "
-            f"{third:.2f}l{-half} {-third:.2f}v{-2 * third:.2f}z"
-        )
+        corners = [(dx * self.cell, dy * self._row_height) for dx, dy in self.lattice.corners]
+        sides = "".join(f"l{x - a:g} {y - b:.2f}" for (a, b), (x, y) in pairwise(corners))
+        (first_dx, first_dy), half = corners[0], self.cell / 2
         for row, column in np.argwhere(cells).tolist():
             x, y = self._centre(column, row)
             if -half < x < self.size[0] + half:
-                yield f"M{x} {y - 2 * third:.2f}{sides}"
+                yield f"M{x + first_dx} {y + first_dy:.2f}{sides}z"
 
     @cached_property
     def _cell_of_pixel(self) -> tuple[NDArray[Any], NDArray[np.bool_]]:
@@ -106,7 +112,7 @@ class Hexagons(Squares):
         y, x = y + 0.5, x + 0.499
         candidates = []
         for row in (np.floor(y / self._row_height + 1 / 3) + below for below in (0, 1)):
-            column = np.round(x / self.cell + 1.5 + (row - 1) / 2)
+            column = np.round(x / self.cell + 1.5 + (row - 1) * self.lattice.lean)
             left, top = self._centre(column, row)
             candidates.append(
                 ((x - left) ** 2 + (y - top) ** 2, row * self.needs(0, 0).width + column)

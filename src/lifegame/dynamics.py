@@ -1,0 +1,102 @@
+"""Dynamics: the one value that says how a world evolves.
+
+It is made from a rule, a board and an order. The compiler, the engines, analysis and pictures ask
+it their questions, so none of them needs to know which kind of rule or board it has.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from lifegame.errors import RuleError
+from lifegame.rules.transition import Inverted, Transition
+from lifegame.space.boards import Board, Edges, Plane
+from lifegame.space.geometry import Size
+from lifegame.space.lattices import Lattice
+from lifegame.space.order import Order
+
+
+class Schedule(NamedTuple):
+    """Which transition takes the stored cells from each generation to the next."""
+
+    phases: tuple[Transition, ...]
+    """They apply in turn, starting at generation 0."""
+    first_step: Transition | None = None
+    """What applies in generation 0 alone, if that differs from the first phase."""
+
+    @property
+    def period(self) -> int:
+        """Equal cells evolve alike only if their generations are a multiple of this apart."""
+        return len(self.phases)
+
+    def phase_at(self, generation: int) -> Transition:
+        return self.phases[generation % len(self.phases)]
+
+
+@dataclass(frozen=True)
+class Dynamics:
+    """A rule on a board, with the order in which cells take their turns."""
+
+    transition: Transition
+    board: Board = field(default_factory=Plane)
+    order: Order = field(default_factory=Order)
+
+    @property
+    def lattice(self) -> Lattice:
+        return self.transition.lattice
+
+    @property
+    def edges(self) -> Edges:
+        return self.board.edges
+
+    @property
+    def reach(self) -> int:
+        """How far, in cells, a change can spread in one generation of the synchronous order."""
+        return self.transition.reach
+
+    @property
+    def is_synchronous(self) -> bool:
+        """Whether all cells change at once."""
+        return self.order.is_synchronous
+
+    @property
+    def is_deterministic(self) -> bool:
+        """Whether cells that come back are sure to repeat from then on."""
+        return self.order.seed is None
+
+    @cached_property
+    def fills_space(self) -> bool:
+        """Whether empty space comes alive, as it does under B0."""
+        return self.transition.in_uniform_space(0) != 0
+
+    @property
+    def torus_size(self) -> Size | None:
+        """The periods in x and y of a finite board whose edges simply wrap round."""
+        area = self.board.area
+        return area.size if area and self.edges is Edges.WRAPPED else None
+
+    @cached_property
+    def schedule(self) -> Schedule:
+        """On a finite board, and wherever empty space stays empty, it is just the rule.
+
+        Endless live space cannot be stored, so a generation in which space is alive is stored
+        inverted. That is possible only with two states: any other such rule raises RuleError.
+        """
+        rule = self.transition
+        if self.board.area or not self.fills_space:
+            return Schedule((rule,))
+        if rule.states > 2:
+            raise RuleError(f"{rule.spelling} fills empty space, so it needs a finite board")
+        filling = Inverted(rule, before=0, after=1)
+        if not rule.in_uniform_space(1):
+            return Schedule((filling, Inverted(rule, before=1, after=0)))
+        # Space stays alive. A line starts from dead space, but in two dimensions the cells are
+        # taken to be inverted already, as in Golly.
+        first_step = filling if self.lattice.is_line else None
+        return Schedule((Inverted(rule, before=1, after=1),), first_step)
+
+    def background(self, generation: int) -> int:
+        """The state at an endless line's far ends. Cells are stored as differences from it."""
+        if self.board.area or not (generation and self.lattice.is_line and self.fills_space):
+            return 0
+        return self.transition.in_uniform_space(1) or generation % 2
