@@ -163,13 +163,17 @@ class SlicedBuffer:
         """For cells in a line, one stitch for each stretch that comes from evenly spaced cells."""
         cell, mask = self._kernel.cell_bytes, 1 << layer if self._layers > 1 else _ALL
         from_x, from_y = board.fold(xs, ys)
+        # A position that leads off the board is dead: its stitch reads (0, 0) and takes nothing.
+        is_cell = (from_x >= 0) & (from_x < self._width) & (from_y >= 0) & (from_y < self._height)
+        from_x, from_y = from_x * is_cell, from_y * is_cell
         targets = (ys - layer * self._rows) * self._row_bytes + xs * cell
         sources = from_y % self._rows * self._row_bytes + from_x * cell
         rotations = (layer - from_y // self._rows) % 64
         target_step, source_step = (_usual_step(places) for places in (targets, sources))
-        breaks = np.flatnonzero((np.diff(sources) != source_step) | (np.diff(rotations) != 0))
-        for first, stop in pairwise([0, *(breaks + 1).tolist(), len(xs)]):
-            run = stop - first, target_step, source_step, int(rotations[first]), ~mask, mask
+        is_break = (np.diff(sources) != source_step) | (np.diff(rotations) != 0) | np.diff(is_cell)
+        for first, stop in pairwise([0, *(np.flatnonzero(is_break) + 1).tolist(), len(xs)]):
+            take = mask if is_cell[first] else 0
+            run = stop - first, target_step, source_step, int(rotations[first]), ~mask, take
             for plane in range(0, self._row_bytes, self._line_bytes):
                 yield Stitch(int(targets[first]) + plane, int(sources[first]) + plane, *run)
 
