@@ -75,8 +75,8 @@ def test_cells_taken_in_turn(family, seed, board, order):
 @pytest.mark.parametrize("board", ["klein", "sphere", "fixed", "torus:12+5x12"])
 def test_batches(rule, board):
     batch = soup_for(rule, 12, 12 * 20, seed=1).reshape(20, 12, 12)
-    expected = reference(batch[7], 3, rule=rule, board=board).to_numpy()
-    assert np.array_equal(lg.evolve(batch, 3, rule, board)[7], expected)
+    expected = [reference(each, 3, rule=rule, board=board).to_numpy() for each in batch]
+    assert np.array_equal(lg.evolve(batch, 3, rule, board), expected)
 
 
 def test_life_in_place_grows_mazes():

@@ -17,8 +17,8 @@ def test_every_board_of_a_batch_evolves_alone(seed, count, height, width, wrap, 
 @given(lifelike_rules, seeds)
 def test_batches_follow_any_rule(rule, seed):
     batch = np.random.default_rng(seed).integers(0, 2, (20, 5, 7))
-    expected = reference(batch[17], 3, rule=rule, board="torus").to_numpy()
-    assert np.array_equal(lg.evolve(batch, 3, rule)[17], expected)
+    expected = [reference(each, 3, rule=rule, board="torus").to_numpy() for each in batch]
+    assert np.array_equal(lg.evolve(batch, 3, rule), expected)
 
 
 @pytest.mark.parametrize("shape", [(300, 32, 32), (3, 400, 300)])
