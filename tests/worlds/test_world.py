@@ -8,6 +8,7 @@ from support import GLIDER, R_PENTOMINO
 
 import lifegame as lg
 from lifegame.engines.registry import ENGINE_NAMES
+from lifegame.worlds.guard import guard_of
 
 every_engine = pytest.mark.parametrize("engine", ENGINE_NAMES)
 
@@ -131,7 +132,7 @@ def test_a_copy_goes_its_own_way(engine):
 @pytest.mark.parametrize("engine", ["auto", "hashlife"])
 def test_a_world_becomes_another_and_tells_its_watchers(engine):
     world, told = lg.World([[1, 1, 1]], engine=engine).advance(3), []
-    world.watchers = (lambda: told.append(world.generation),)
+    guard_of(world).watchers = (lambda: told.append(world.generation),)
     for other in (
         lg.World(lg.pattern("glider"), engine=engine).advance(8),
         lg.World([[1, 1]], "Seeds", "torus:9x9").advance(2),

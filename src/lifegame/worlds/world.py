@@ -1,10 +1,9 @@
 """World: the one mutable thing."""
 
 from collections.abc import Callable, Iterator
-from functools import partial, wraps
+from functools import partial
 from itertools import count
-from threading import RLock
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,32 +27,10 @@ from lifegame.util import notebook
 from lifegame.util.integers import counted, whole
 from lifegame.util.memory import parse_size, require
 from lifegame.util.threads import thread_count
+from lifegame.worlds.guard import Guard, changing, reading
 
 _NEAR = 1024
 MAX_ZOOM = 4000
-_Method = TypeVar("_Method", bound=Callable[..., Any])
-
-
-def _reading(method: _Method) -> _Method:
-    @wraps(method)
-    def locked(self: "World", *arguments: Any, **options: Any) -> Any:
-        with self.lock:
-            return method(self, *arguments, **options)
-
-    return cast(_Method, locked)
-
-
-def _changing(method: _Method) -> _Method:
-    @wraps(method)
-    def watched(self: "World", *arguments: Any, **options: Any) -> Any:
-        with self.lock:
-            try:
-                return method(self, *arguments, **options)
-            finally:
-                for watcher in self.watchers:
-                    watcher()
-
-    return cast(_Method, watched)
 
 
 class World:
@@ -84,10 +61,7 @@ class World:
     ) -> None:
         pattern = _as_pattern(start).replace(rule=rule, board=board, order=order, seed=seed)
         pattern = pattern.placed()
-        self.lock = RLock()
-        """Held during each call, since a window or a widget reads the world from its own thread."""
-        self.watchers: tuple[Callable[[], None], ...] = ()
-        """Each is called after a change."""
+        self._guard = Guard()
         self._rule, self._board = pattern.rule or LIFE, pattern.board or Plane()
         self._about = Pattern(
             rule=self._rule,
@@ -134,7 +108,7 @@ class World:
         return self._engine.name
 
     @engine.setter
-    @_changing
+    @changing
     def engine(self, name: str) -> None:
         cells = self._edited().snapshot()
         engine = _engine_for(name, self._engine.setup, cells)
@@ -158,17 +132,17 @@ class World:
         return self._dynamics.lattice.is_line and self._board.span(self.bounds).height <= 1
 
     @property
-    @_reading
+    @reading
     def population(self) -> int:
         return self._edited().population()
 
     @property
-    @_reading
+    @reading
     def bounds(self) -> Rect:
         """The smallest rectangle around the cells; zero-sized when there are none."""
         return self._edited().bounds()
 
-    @_changing
+    @changing
     def advance(
         self, generations: int = 1, *, progress: Callable[[int], None] | None = None
     ) -> "World":
@@ -193,7 +167,7 @@ class World:
         turns = count() if number is None else range(whole(number, "the number of generations", 0))
         return (self.advance(step).snapshot() for _ in turns)
 
-    @_reading
+    @reading
     def get(self, x: int, y: int) -> int:
         """The state of one cell."""
         cell = self._on_board(x, y)
@@ -201,7 +175,7 @@ class World:
             return self._edits[cell] ^ self.background
         return self._engine.state_at(*cell) ^ self.background
 
-    @_changing
+    @changing
     def set(self, x: int, y: int, state: int = 1) -> None:
         """Give one cell a state."""
         state = whole(state, "a state")
@@ -212,7 +186,7 @@ class World:
             self._safe = Rect(cell[0] - _NEAR, cell[1] - _NEAR, 2 * _NEAR, 2 * _NEAR)
         self._edits[cell] = state
 
-    @_changing
+    @changing
     def paste(self, pattern: Pattern | ArrayLike, x: int = 0, y: int = 0) -> None:
         """Add the cells of a pattern or an array, moved by (x, y)."""
         added = _as_pattern(pattern).shift(x, y)
@@ -224,16 +198,16 @@ class World:
         merge = algebra.union if is_alike or not self.background else algebra.difference
         self._engine.replace(merge(self._edited().snapshot(), cells))
 
-    @_changing
+    @changing
     def become(self, other: "World") -> None:
         """Take another world's cells, generation, rule, board and order in place of this one's."""
         twin = other.__copy__()
         if self._engine.name == "hashlife" and self._engine.setup is twin._engine.setup:
             self._engine.load(twin._engine.snapshot(), twin.generation)  # It keeps what it learnt.
             twin._engine = self._engine
-        vars(self).update(vars(twin), lock=self.lock, watchers=self.watchers)
+        vars(self).update(vars(twin), _guard=self._guard)
 
-    @_reading
+    @reading
     def to_numpy(self, area: Area | None = None) -> States:
         """The states [y, x] in `area`; by default all of a finite board, or else `bounds`."""
         shown = (self._board.area or self.bounds) if area is None else as_area(area)
@@ -249,7 +223,7 @@ class World:
             return f"{self._rule.label} fills empty space, so only a finite board can be explained"
         return None
 
-    @_reading
+    @reading
     def explain(self, area: Area | None = None) -> Explanation:
         """Why each cell changes in the next step, and its neighbour count, without taking it.
 
@@ -271,7 +245,7 @@ class World:
         counts = neighbour_counts(self._rule.transition, rimmed)
         return Explanation(explain(self._rule.transition, counts, before, after), counts, area)
 
-    @_reading
+    @reading
     def raster(self, area: Area, zoom: int = 0) -> Raster:
         """Pixels of 2^zoom by 2^zoom cells that cover the area, however many cells that is."""
         zoom = whole(zoom, "the zoom", 0)
@@ -281,7 +255,7 @@ class World:
             )
         return self._edited().raster(as_area(area), zoom)
 
-    @_reading
+    @reading
     def snapshot(self) -> Pattern:
         """The world as it is now, as a value."""
         return self._about.replace(cells=self._edited().snapshot(), generation=self.generation)
@@ -292,10 +266,10 @@ class World:
         setup = self._engine.setup
         return {"engine": self._wanted_engine, "threads": setup.threads, "memory": setup.memory}
 
-    @_reading
+    @reading
     def __copy__(self) -> "World":
         twin, engine = object.__new__(World), self._edited().fork()
-        vars(twin).update(vars(self), _engine=engine, _edits={}, lock=RLock(), watchers=())
+        vars(twin).update(vars(self), _engine=engine, _edits={}, _guard=Guard())
         return twin
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -8,6 +8,7 @@ import lifegame as lg
 from lifegame.app.hosting.host import Host
 from lifegame.app.session.commands import do
 from lifegame.app.session.jobs import Job
+from lifegame.worlds.guard import guard_of
 
 
 def test_commands_are_answered_while_an_engine_is_stuck(monkeypatch):
@@ -36,7 +37,7 @@ def test_a_shared_world_follows_both_ways():
         ask(host, "undo")
         assert (world.generation, world.population) == (8, 5)
         ask(host, "rule", text="Seeds")
-    assert (str(world.rule), world.watchers) == ("B2/S", ())
+    assert (str(world.rule), guard_of(world).watchers) == ("B2/S", ())
 
 
 def test_the_welcome_scene_goes_on_for_ever_and_is_nobodys_work(data_folder):

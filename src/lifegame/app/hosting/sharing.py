@@ -4,6 +4,7 @@ from collections.abc import Callable
 from copy import copy
 
 from lifegame.app.session.session import Session
+from lifegame.worlds.guard import guard_of
 from lifegame.worlds.world import World
 
 
@@ -13,14 +14,15 @@ class Sharing:
     def __init__(self, world: World, session: Session, on_change: Callable[[], None]) -> None:
         self._world, self._on_change = world, on_change
         self._moment, self._is_changed, self._is_own_change = session.player.moment, False, False
-        world.watchers += (self._watch,)
+        self._guard = guard_of(world)
+        self._guard.watchers += (self._watch,)
 
     def exchange(self, session: Session) -> bool:
         """Bring each up to date with the other, unless the program is busy with its world.
 
         If both have changed, the program's change stands, and Undo has the other.
         """
-        if not self._world.lock.acquire(blocking=False):
+        if not self._guard.lock.acquire(blocking=False):
             return False
         try:
             if self._is_changed:
@@ -31,11 +33,11 @@ class Sharing:
                 self._world.become(session.world)
         finally:
             self._moment, self._is_own_change = session.player.moment, False
-            self._world.lock.release()
+            self._guard.lock.release()
         return True
 
     def close(self) -> None:
-        self._world.watchers = tuple(each for each in self._world.watchers if each != self._watch)
+        self._guard.watchers = tuple(each for each in self._guard.watchers if each != self._watch)
 
     def _watch(self) -> None:
         if not (self._is_own_change or self._is_changed):
