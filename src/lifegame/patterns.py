@@ -266,6 +266,16 @@ class Pattern:
         )
 
 
+def moved_to(pattern: Pattern, x: int, y: int) -> Pattern:
+    """The pattern with the top-left corner of its bounds at (x, y)."""
+    return pattern.shift(x - pattern.bounds.x, y - pattern.bounds.y)
+
+
+def is_same_shape(first: Pattern, second: Pattern) -> bool:
+    """Whether the two have the same cells, wherever each lies."""
+    return moved_to(first, second.bounds.x, second.bounds.y) == second
+
+
 def as_area(area: Area) -> Rect:
     """A user's (x, y, width, height), checked."""
     try:

@@ -12,6 +12,7 @@ import typer
 import lifegame
 from lifegame.cli.output import tell
 from lifegame.errors import LifeError
+from lifegame.util.memory import OUT_OF_MEMORY
 
 COMMANDS = ("open", "play", "run", "identify", "census", "render", "convert", "patterns", "rules")
 """Each is a function in the module of its name, which is imported only if it is needed."""
@@ -68,5 +69,5 @@ def run_command(arguments: list[str]) -> int:
         tell(f"error: cannot read the input or write the output: {error.strerror}")
         sys.stdout = None  # Or Python tries to write it once more on the way out.
     except MemoryError:
-        tell("error: there is not enough memory")
+        tell(f"error: {OUT_OF_MEMORY}")
     return 1

@@ -29,6 +29,7 @@ from lifegame.rules import Folders, RuleFinder, RuleLike, as_folders
 from lifegame.space.boards import split_board
 from lifegame.util import memory
 from lifegame.util.integers import whole
+from lifegame.util.memory import OUT_OF_MEMORY
 from lifegame.util.paths import FilePath, as_path
 
 MAX_LINES = 2 * 10**7
@@ -172,7 +173,7 @@ def _reading(content: str | bytes, header: Header) -> Reading:
         else:
             pattern = _from_bytes(content, header)
     except MemoryError:
-        raise TooLargeError("there is not enough memory to read it") from None
+        raise TooLargeError(f"{OUT_OF_MEMORY} to read it") from None
     if header.pick and header.pick > 1:
         raise FormatError(f"it holds one pattern, and so no number {header.pick}")
     own_note = golly.difference(pattern) if not header.chosen_rule else ""

@@ -6,6 +6,8 @@ from lifegame.errors import LifeError, TooLargeError, quoted
 from lifegame.util import containers
 from lifegame.util.integers import whole
 
+OUT_OF_MEMORY = "there is not enough memory"
+"""What users are told of a MemoryError."""
 MIN_BUDGET = 100_000
 # Asking the system costs more than a small job does.
 ALWAYS_FITS = 1 << 27
