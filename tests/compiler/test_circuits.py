@@ -8,7 +8,8 @@ from support import lifelike_rules
 import lifegame as lg
 from lifegame.compiler.circuit import Cell, evaluate
 from lifegame.compiler.kernels import blocks, rows, slicing
-from lifegame.compiler.lowering import circuit_for
+from lifegame.compiler.lowering import circuit_for, tree_for
+from lifegame.compiler.plan import KernelKind, plan_for
 from lifegame.compiler.synthesis import Wire, synthesise
 from lifegame.compiler.targets.native import Target
 
@@ -55,3 +56,33 @@ def test_kernels_use_the_full_vectors_of_other_processors(target, register):
     ):
         module = binding.parse_assembly(str(kernel.module))
         assert register in target.machine().emit_assembly(module)
+
+
+def test_a_kernel_with_tables_holds_no_address():
+    tree = tree_for(lg.Rule("LifeHistory").transition)
+    first, second = (blocks.write_tile_kernel([tree], 16) for _ in range(2))
+    assert (str(first.module), first.tables) == (str(second.module), second.tables)
+    assert "inttoptr" not in str(first.module)
+    assert len(first.tables) >= 4 * sum(level.size for level in tree.levels)
+
+
+@pytest.mark.parametrize(
+    ("rule", "order", "kind"),
+    [
+        ("Life", "synchronous", KernelKind.CIRCUIT),
+        ("WireWorld", "synchronous", KernelKind.CIRCUIT),
+        ("Bugs", "synchronous", KernelKind.RUNNING_SUMS),
+        (
+            lg.Rule.from_function(lambda _, cells: hash(tuple(cells)) % 7, 7, 4),
+            None,
+            KernelKind.LOOKUP,
+        ),
+        ("Life", "in-place", KernelKind.LOOKUP),
+        ("Bugs", "random", KernelKind.LOOKUP),
+    ],
+)
+def test_each_world_gets_its_kind_of_kernel(rule, order, kind):
+    assert (
+        plan_for(lg.Pattern().replace(rule=rule, board="torus:9", order=order).dynamics).kind
+        is kind
+    )

@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 from support import GLIDER, arrays, lifelike_rules, numpy_life, patterns, reference, seeds, soup_for
 
 import lifegame as lg
-from lifegame.compiler.kernels import blocks, rows, slicing
-from lifegame.compiler.targets import native
+from lifegame.compiler.targets import native, native_kernels
 from lifegame.engines.dense import bands, bytewise, sliced_buffer
 from lifegame.engines.dense.steppers import working_bytes
 
@@ -73,10 +72,10 @@ def test_a_large_board_with_the_real_bands():
 @pytest.mark.parametrize("vector_bytes", [16, 32, 64])
 def test_every_vector_width(vector_bytes, monkeypatch, request):
     for cached in (
-        rows.row_kernel,
-        slicing.slicing_kernels,
-        blocks.tile_kernel,
-        blocks.leaf_kernel,
+        native_kernels.row_kernel,
+        native_kernels.slicing_kernels,
+        native_kernels.tile_kernel,
+        native_kernels.leaf_kernel,
     ):
         cached.cache_clear()
         request.addfinalizer(cached.cache_clear)

@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from lifegame.cells import bits
 from lifegame.cells.bits import States
-from lifegame.compiler.kernels.lookups import graph_kernel
+from lifegame.compiler.targets.native_kernels import graph_kernel
 from lifegame.errors import LifeError, RuleError, TooLargeError, quoted
 from lifegame.rules import LIFE, Rule, RuleLike, as_rule
 from lifegame.rules.forms import Sums
 from lifegame.util import memory
+from lifegame.util.addresses import address_of
 from lifegame.util.integers import counted, whole
 from lifegame.util.threads import in_parallel, thread_count
 
@@ -128,7 +129,7 @@ class GraphWorld:
             nodes = min(_PART_NODES, len(source) - first)
             running = np.empty(self._starts[first + nodes] - self._starts[first] + 1, np.int32)
             arrays = source, target, values, self._starts, self._neighbours, running
-            self._kernel(*(array.ctypes.data for array in arrays), first, nodes)
+            self._kernel(*map(address_of, arrays), first, nodes)
 
         in_parallel(run, range(0, len(source), _PART_NODES), self._threads)
         return target

@@ -2,53 +2,31 @@
 
 A block's plane is 32 words of 32 bits, spread over n vectors so that row r is in vector r % n.
 The rows above and below a vector's rows are then simply the vectors before and after it, and only
-the first and last need a shuffle. What is wrong at a block's rim creeps in one cell a generation.
+the first and last need a shuffle. A block lacks its outer neighbours, so with each
+generation one more ring of its outer cells is wrong.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
 
 from llvmlite import ir
 
+from lifegame.compiler.block_layout import (
+    DIRECTIONS,
+    INSIDE,
+    PLANE_BYTES,
+    RIM,
+    SIDE,
+    TILE,
+    row_order,
+)
 from lifegame.compiler.circuit import Circuit
 from lifegame.compiler.kernels import lookups
 from lifegame.compiler.kernels.writer import I16, I32, I64, POINTER, Function, Value
-from lifegame.compiler.lowering import circuit_for, tree_for
-from lifegame.compiler.targets.native import NativeFunction, host
-from lifegame.rules import Transition
 from lifegame.rules.forms import Tree
-
-SIDE = 32
-RIM = 2
-"""A tile's outer rows and columns, which it borrows from its neighbours."""
-TILE = SIDE - 2 * RIM
-PLANE_BYTES = 4 * SIDE
-INSIDE = (1 << TILE) - 1 << RIM
-DIRECTIONS = tuple((dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1))
-"""A tile's neighbours and itself, in the order of its links and of the bits that wake them."""
 
 Logic = Circuit | Tree
 Block = list[Value]
 """Every vector of plane 0, then every vector of plane 1, and so on."""
-
-
-class TileKernel(NamedTuple):
-    run: NativeFunction
-    rows: tuple[int, ...]
-    """The row that each word of a stored plane holds."""
-
-
-@lru_cache(maxsize=64)
-def tile_kernel(phases: tuple[Transition, ...]) -> TileKernel:
-    vector_bytes = host().vector_bytes
-    code = write_tile_kernel(list(map(_logic_for, phases)), vector_bytes)
-    return TileKernel(NativeFunction(code), _row_order(vector_bytes))
-
-
-@lru_cache(maxsize=64)
-def leaf_kernel(phases: tuple[Transition, ...]) -> NativeFunction:
-    return NativeFunction(write_leaf_kernel(list(map(_logic_for, phases)), host().vector_bytes))
 
 
 def write_tile_kernel(phases: Sequence[Logic], vector_bytes: int) -> Function:
@@ -60,7 +38,7 @@ def write_tile_kernel(phases: Sequence[Logic], vector_bytes: int) -> Function:
     """
     code = Function(POINTER, POINTER, POINTER, POINTER)
     blocks, links, target, between = code.arguments
-    planes, order = phases[0].planes, _row_order(vector_bytes)
+    planes, order = phases[0].planes, row_order(vector_bytes)
     vector, count = ir.VectorType(I32, vector_bytes // 4), PLANE_BYTES // vector_bytes
     tiles = [
         blocks.at(links.at(4 * index).load(I32).widened(I64) * (planes * PLANE_BYTES))
@@ -107,7 +85,7 @@ def write_leaf_kernel(phases: Sequence[Logic], vector_bytes: int) -> Function:
     """
     code = Function(*[POINTER] * 5, I64, I64)
     *leaves, target, generations, phase = code.arguments
-    half, lanes, order = ir.VectorType(I16, SIDE // 2), vector_bytes // 4, _row_order(vector_bytes)
+    half, lanes, order = ir.VectorType(I16, SIDE // 2), vector_bytes // 4, row_order(vector_bytes)
     offsets = range(0, phases[0].planes * SIDE, SIDE)
     block = []
     for offset in offsets:
@@ -132,18 +110,9 @@ def write_leaf_kernel(phases: Sequence[Logic], vector_bytes: int) -> Function:
     return code
 
 
-def _row_order(vector_bytes: int) -> tuple[int, ...]:
-    count = PLANE_BYTES // vector_bytes
-    return tuple(row for first in range(count) for row in range(first, SIDE, count))
-
-
-def _logic_for(transition: Transition) -> Logic:
-    return circuit_for(transition) or tree_for(transition)
-
-
 def _stepped(code: Function, logic: Logic, block: Block) -> Block:
     if isinstance(logic, Tree):
-        return lookups.stepped_block(code, logic, block, _row_order(4 * block[0].lanes))
+        return lookups.stepped_block(code, logic, block, row_order(4 * block[0].lanes))
     return _through_circuit(logic, block)
 
 

@@ -1,18 +1,15 @@
-"""Kernels for rules that are no small circuit. They keep a cell in a byte, and look its fate up."""
+"""Kernels for rules with no small circuit. Each cell is a byte, whose next state is looked up."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 import numpy as np
 from llvmlite import ir
 
+from lifegame.compiler.block_layout import SIDE
 from lifegame.compiler.kernels.writer import I8, I32, I64, POINTER, Function, Value
-from lifegame.compiler.targets.native import NativeFunction
-from lifegame.rules import Transition
-from lifegame.rules.forms import Sums, Tree
+from lifegame.rules.forms import Form, Sums, Tree
 
-_SIDE = 32
-_ROW = ir.VectorType(I8, _SIDE)
+_ROW = ir.VectorType(I8, SIDE)
 
 
 def _walk(code: Function, tree: Tree, state_at: Callable[[int], Value]) -> Value:
@@ -22,7 +19,7 @@ def _walk(code: Function, tree: Tree, state_at: Callable[[int], Value]) -> Value
     linked = [
         level * states + start for level, start in zip(tree.levels[:-1], starts, strict=False)
     ]
-    table = code.array(np.concatenate([*linked, tree.levels[-1]], dtype=np.int32, casting="unsafe"))
+    table = code.table(np.concatenate([*linked, tree.levels[-1]], dtype=np.int32, casting="unsafe"))
     node = code.constant(0)
     for index in range(len(tree.offsets)):
         node = table.entry(node + state_at(index), I32)
@@ -30,18 +27,17 @@ def _walk(code: Function, tree: Tree, state_at: Callable[[int], Value]) -> Value
 
 
 def _from_table(code: Function, form: Sums, state: Value, total: Value) -> Value:
-    return code.array(form.table).at(state * form.table.shape[1] + total - form.lowest).load(I8)
+    return code.table(form.table).at(state * form.table.shape[1] + total - form.lowest).load(I8)
 
 
-@lru_cache(maxsize=64)
-def visiting_kernel(transition: Transition) -> NativeFunction:
+def write_lookup_kernel(form: Form) -> Function:
     """kernel(source, target, where, places, count, taps, tap_count) updates cells one by one.
 
-    `where` is the board with a rim round it, and holds each position's index in `source`. `places`
-    are the positions to visit; `taps` are pairs of an offset in `where` and its weight. With the
-    source as the target, each cell sees those that were visited before it.
+    `where` is a map of the board with a rim round it, and holds each position's index in `source`.
+    `places` are the positions to visit; `taps` are pairs of an offset in `where` and its weight.
+    With the source as the target, each cell sees those that were visited before it.
     """
-    code, form = Function(POINTER, POINTER, POINTER, POINTER, I64, POINTER, I64), transition.form()
+    code = Function(POINTER, POINTER, POINTER, POINTER, I64, POINTER, I64)
     source, target, where, places, count, taps, tap_count = code.arguments
     with code.loop(count) as visit:
         place = places.entry(visit.index, I32)
@@ -53,13 +49,13 @@ def visiting_kernel(transition: Transition) -> NativeFunction:
         if isinstance(form, Tree):
             target.at(cell).store(_walk(code, form, state_at))
         else:
-            values = code.array(np.array(form.values, np.int64))
+            values = code.table(np.array(form.values, np.int64))
             with code.loop(tap_count, carried=[code.constant(0)]) as tap:
                 weight = taps.at(tap.index * 16 + 8).load(I64)
                 tap.carried = [tap.carried[0] + weight * values.entry(state_at(tap.index), I64)]
             target.at(cell).store(_from_table(code, form, source.entry(cell), tap.carried[0]))
     code.finish()
-    return NativeFunction(code)
+    return code
 
 
 def stepped_block(
@@ -69,49 +65,49 @@ def stepped_block(
 
     Only cells with a neighbour that is not dead are looked up: empty space must stay empty.
     """
-    planes, row_of = range(tree.planes), code.array(np.array(rows, np.int64))
-    words, is_filled = code.local(4 * _SIDE * len(planes)), code.local(4 * _SIDE)
-    before, after = code.local(_SIDE * _SIDE), code.local(_SIDE * _SIDE)
-    bits, blank = ir.VectorType(ir.IntType(1), _SIDE), code.constant(0, _ROW)
+    planes, row_of = range(tree.planes), code.table(np.array(rows, np.int64))
+    words, is_filled = code.local(4 * SIDE * len(planes)), code.local(4 * SIDE)
+    before, after = code.local(SIDE * SIDE), code.local(SIDE * SIDE)
+    bits, blank = ir.VectorType(ir.IntType(1), SIDE), code.constant(0, _ROW)
     vectors = [words.at(index * 4 * value.lanes) for index, value in enumerate(block)]
     for address, value in zip(vectors, block, strict=True):
         address.store(value)
 
-    with code.loop(code.constant(_SIDE)) as each:
+    with code.loop(code.constant(SIDE)) as each:
         row, cells, filled = row_of.entry(each.index, I64), blank, code.constant(0, I32)
         for plane in planes:
-            word = words.at((each.index + plane * _SIDE) * 4).load(I32)
+            word = words.at((each.index + plane * SIDE) * 4).load(I32)
             cells, filled = (
                 cells | word.bits_as(bits).select(blank.like(1 << plane), blank),
                 filled | word,
             )
-        before.at(row * _SIDE).store(cells)
-        after.at(row * _SIDE).store(blank)
+        before.at(row * SIDE).store(cells)
+        after.at(row * SIDE).store(blank)
         is_filled.at(row * 4).store(filled | filled << 1 | filled >> 1)
 
-    with code.loop(code.constant(_SIDE - 2)) as each:
+    with code.loop(code.constant(SIDE - 2)) as each:
         above, here, below = (is_filled.entry(each.index + dy, I32) for dy in range(3))
-        wanted = (above | here | below) & (1 << _SIDE - 1) - 2
+        wanted = (above | here | below) & (1 << SIDE - 1) - 2
         with (
             code.when(wanted.compare("!=", 0)),
             code.loop(wanted.bit_count(), carried=[wanted]) as bit,
         ):
-            cell = (each.index + 1) * _SIDE + bit.carried[0].lowest_bit()
-            offsets = [dy * _SIDE + dx for dx, dy in tree.offsets]
+            cell = (each.index + 1) * SIDE + bit.carried[0].lowest_bit()
+            offsets = [dy * SIDE + dx for dx, dy in tree.offsets]
             after.at(cell).store(
                 _walk(code, tree, lambda index: before.entry(cell + offsets[index]))
             )
             bit.carried = [bit.carried[0] & bit.carried[0] - 1]
 
-    with code.loop(code.constant(_SIDE)) as each:
-        cells = after.at(row_of.entry(each.index, I64) * _SIDE).load(_ROW)
+    with code.loop(code.constant(SIDE)) as each:
+        cells = after.at(row_of.entry(each.index, I64) * SIDE).load(_ROW)
         for plane in planes:
             word = (cells & 1 << plane).compare("!=", 0).bits_as(I32)
-            words.at((each.index + plane * _SIDE) * 4).store(word)
+            words.at((each.index + plane * SIDE) * 4).store(word)
     return [address.load(value.ir.type) for address, value in zip(vectors, block, strict=True)]
 
 
-def graph_kernel(form: Sums) -> NativeFunction:
+def write_graph_kernel(form: Sums) -> Function:
     """kernel(source, target, values, starts, neighbours, running, first, count) steps some nodes.
 
     `values` is what each node counts for: a bit if 1 is the most, so that it stays in the cache,
@@ -138,4 +134,4 @@ def graph_kernel(form: Sums) -> NativeFunction:
             _from_table(code, form, source.entry(node), (after - before) & 0xFFFFFFFF)
         )
     code.finish()
-    return NativeFunction(code)
+    return code

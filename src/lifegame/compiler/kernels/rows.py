@@ -14,22 +14,17 @@ generation. A row is one line for each plane. Each buffer needs `SPARE_ROWS` row
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from llvmlite import ir
 
 from lifegame.compiler.circuit import Circuit
 from lifegame.compiler.kernels.writer import I64, POINTER, Function, Value
-from lifegame.compiler.lowering import circuit_for
-from lifegame.compiler.targets.native import NativeFunction, host
-from lifegame.rules import Transition
 
 # A column is walked this far, which is about as many rows as a processor can prefetch.
 _STRIP_ROWS = 18
 # A feature lives for three rows, so with three a turn it never has to change its register.
 _TURN_ROWS = 3
-_SMALL_CIRCUIT = 25
 SPARE_ROWS = _TURN_ROWS + 1
 
 
@@ -47,25 +42,6 @@ class Stitch(NamedTuple):
     rotation: int
     keep: int
     take: int
-
-
-class RowKernel(NamedTuple):
-    run: NativeFunction
-    cell_bytes: int
-    vector_bytes: int
-    planes: int
-    phases: int
-
-
-@lru_cache(maxsize=128)
-def row_kernel(phases: tuple[Transition, ...], cell_bytes: int = 1) -> RowKernel:
-    """The kernel that applies these rules in turn."""
-    circuits, vector_bytes = list(filter(None, map(circuit_for, phases))), host().vector_bytes
-    assert len(circuits) == len(phases)
-    if host().has_spare_registers and max(circuit.gates for circuit in circuits) < _SMALL_CIRCUIT:
-        vector_bytes *= 2  # Two vectors at once keep the pipelines fuller.
-    function = NativeFunction(write_kernel(circuits, cell_bytes, vector_bytes))
-    return RowKernel(function, cell_bytes, vector_bytes, circuits[0].planes, len(phases))
 
 
 def write_kernel(circuits: Sequence[Circuit], cell_bytes: int, vector_bytes: int) -> Function:

@@ -8,21 +8,11 @@ layer k. That is a transposition of 8x8 blocks of bits, followed by an interleav
 A line of the bitmap is a whole number of vectors long, and a layer has so many `lines`.
 """
 
-from functools import cache
-
 from llvmlite import ir
 
 from lifegame.compiler.kernels.writer import I8, I64, POINTER, Function, Value
-from lifegame.compiler.targets.native import NativeFunction, host
 
 LAYERS = 8
-
-
-@cache
-def slicing_kernels() -> tuple[NativeFunction, NativeFunction]:
-    """The kernels to sliced cells, and from them."""
-    to_sliced, from_sliced = (write_kernel(host().vector_bytes, way) for way in (True, False))
-    return NativeFunction(to_sliced), NativeFunction(from_sliced)
 
 
 def write_kernel(vector_bytes: int, to_sliced: bool) -> Function:

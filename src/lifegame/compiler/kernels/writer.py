@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numpy.typing import NDArray
 
@@ -102,7 +101,7 @@ class Value:
         return self._of(self.builder.load(self.ir, typ=kind, align=1))
 
     def entry(self, index: "Value", kind: Any = I8) -> "Value":
-        """The number at this index of an array that starts here, as 64 bits with no sign added."""
+        """The number at this index of an array that starts here, zero-extended to 64 bits."""
         return self.at(index * (kind.width // 8)).load(kind).widened(I64)
 
     def store(self, value: "Value") -> None:
@@ -121,26 +120,35 @@ class Loop:
 
 
 class Function:
-    """The one function of a module, being written."""
+    """The one function of a module, being written.
+
+    After its own parameters it takes one more, the address of its `tables`. So the code holds no
+    address, and is the same wherever it runs.
+    """
 
     name = "kernel"
 
     def __init__(self, *parameters: Any) -> None:
         self.module = ir.Module()
-        function = ir.Function(self.module, ir.FunctionType(I64, parameters), self.name)
+        signature = ir.FunctionType(I64, [*parameters, POINTER])
+        function = ir.Function(self.module, signature, self.name)
         function.attributes.add("nounwind")
         self._builder = ir.IRBuilder(function.append_basic_block())
-        self.arrays: list[NDArray[Any]] = []
-        """The tables whose addresses are in the code, and which must live as long as it does."""
-        self.arguments = [Value(self._builder, argument) for argument in function.args]
+        *self.arguments, self._tables = (Value(self._builder, each) for each in function.args)
+        self.tables = bytearray()
+        """All the constant data that the function reads."""
+        self._table_offsets: dict[bytes, int] = {}
 
     def constant(self, value: Any, kind: Any = I64) -> Value:
         return Value(self._builder, ir.Constant(kind, value))
 
-    def array(self, table: NDArray[Any]) -> Value:
-        """The address of a table."""
-        self.arrays.append(np.ascontiguousarray(table))
-        return Value(self._builder, I64(self.arrays[-1].ctypes.data).inttoptr(POINTER))
+    def table(self, entries: NDArray[Any]) -> Value:
+        """The address of a copy of this array among the function's tables."""
+        content = entries.tobytes()
+        if content not in self._table_offsets:
+            self._table_offsets[content] = len(self.tables)
+            self.tables += content + bytes(-len(content) % 8)
+        return self._tables.at(self._table_offsets[content])
 
     def local(self, size: int) -> Value:
         """The address of so many bytes on the stack."""

@@ -1,16 +1,21 @@
 """LLVM code to machine code for the CPU that we are running on."""
 
 import ctypes
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
 from llvmlite import binding
 
 from lifegame.compiler.kernels.writer import Function
 from lifegame.util import interrupts
+from lifegame.util.addresses import address_of
 
 
 class Target(NamedTuple):
+    """A CPU and its operating system, as LLVM names them."""
+
     triple: str
     cpu: str
     features: str
@@ -25,13 +30,14 @@ class Target(NamedTuple):
         """NEON has 32 vector registers, and they are short."""
         return self.triple.startswith(("aarch64", "arm64")) and self.vector_bytes == 16
 
-    def machine(self) -> binding.TargetMachine:
+    def machine(self, optimisation: int = 2) -> binding.TargetMachine:
         target = binding.Target.from_triple(self.triple)
-        return target.create_target_machine(self.cpu, self.features, opt=2, jit=True)
+        return target.create_target_machine(self.cpu, self.features, opt=optimisation, jit=True)
 
 
 @cache
 def host() -> Target:
+    """The CPU that this process runs on."""
     with interrupts.deferred():
         binding.initialize_native_target()
         binding.initialize_native_asmprinter()
@@ -39,28 +45,45 @@ def host() -> Target:
         return Target(binding.get_process_triple(), binding.get_host_cpu_name(), features)
 
 
-class NativeFunction:
-    """Machine code that takes 64-bit integers and addresses, and releases the GIL as it runs."""
+class MachineCode:
+    """Code that is loaded into this process, and stays so for as long as this object lives."""
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, llvm_code: str = "", object_file: bytes = b"") -> None:
         # llvmlite hands objects over to LLVM in two steps, and frees them twice if cut off between.
         with interrupts.deferred():
-            # The execution engine owns the code, which lives only as long as this object does.
-            self._engine = _compiled(str(function.module))
-            self.address: int = self._engine.get_function_address(function.name)
-        self._arrays = function.arrays
-        signature = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * len(function.arguments))
-        self._call = signature(self.address)
+            self._engine = _loaded(llvm_code, object_file)
+
+    def address(self, name: str) -> int:
+        with interrupts.deferred():
+            return int(self._engine.get_function_address(name))
+
+
+def as_callable(address: int, parameters: int) -> Callable[..., int]:
+    """Native code that takes 64-bit integers and addresses. It releases the GIL as it runs."""
+    return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * parameters)(address)
+
+
+class NativeFunction:
+    """A compiled kernel, which owns its code and its tables."""
+
+    def __init__(self, function: Function) -> None:
+        self._code = MachineCode(str(function.module))
+        self.address = self._code.address(function.name)
+        self.tables = address_of(np.frombuffer(function.tables, np.uint8))
+        self._call = as_callable(self.address, len(function.arguments) + 1)
 
     def __call__(self, *arguments: int) -> int:
-        return int(self._call(*arguments))
+        """Run it. Pass each array as its `address_of`, which keeps it alive during the call."""
+        return self._call(*arguments, self.tables)
 
 
-def _compiled(code: str) -> binding.ExecutionEngine:
+def _loaded(llvm_code: str, object_file: bytes) -> binding.ExecutionEngine:
     machine = host().machine()
-    module = binding.parse_assembly(code)
+    module = binding.parse_assembly(llvm_code)
     module.triple, module.data_layout = host().triple, str(machine.target_data)
     module.verify()
     engine = binding.create_mcjit_compiler(module, machine)
+    if object_file:
+        engine.add_object_file(binding.ObjectFileRef.from_data(object_file))
     engine.finalize_object()
     return engine

@@ -1,7 +1,7 @@
 """Stepping a large bitmap in bands that fit the cache, on several threads.
 
 Each band is copied out with `depth` extra rows above and below, stepped `depth` generations, and
-copied back without them: whatever was wrong at its cut edges has crept in by only one row a
+copied back without them: the errors from its cut edges spread inwards by only one row a
 generation. So memory is touched once in many generations, and threads meet only once in a pass.
 The bitmap that is passed in never changes, so an interrupted pass loses nothing.
 """
@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifegame.cells.bits import Words, clear_tail
-from lifegame.compiler.kernels.rows import RowKernel
+from lifegame.compiler.targets.native_kernels import RowKernel
 from lifegame.engines.dense.sliced_buffer import Seams, buffer_for
 from lifegame.util.threads import in_parallel
 

@@ -10,10 +10,11 @@ import numpy as np
 
 from lifegame.cells import bits
 from lifegame.cells.bits import States, Words
-from lifegame.compiler.kernels.rows import RowKernel, row_kernel
+from lifegame.compiler.plan import KernelKind, plan_for
+from lifegame.compiler.targets.native_kernels import RowKernel, row_kernel
 from lifegame.engines.base import Setup
 from lifegame.engines.dense.sliced_buffer import buffer_for
-from lifegame.engines.dense.steppers import is_circuit, seams_of, stepper_for
+from lifegame.engines.dense.steppers import seams_of, stepper_for
 from lifegame.space.boards import Edges
 from lifegame.util.threads import in_parallel
 
@@ -27,10 +28,10 @@ def advance(boards: States, setup: Setup, generations: int) -> States:
     """A new array [board, y, x] of the boards after so many generations."""
     count, height, width = boards.shape
     seams, result = seams_of(setup.dynamics), np.empty_like(boards, order="C")
-    abandoned = False
+    plan, abandoned = plan_for(setup.dynamics), False
 
     def run_sliced(start: int) -> None:
-        kernel = row_kernel(setup.dynamics.schedule.phases, _LANES // 8)
+        kernel = row_kernel(plan, _LANES // 8)
         buffer = buffer_for(kernel, width, height, seams)
         cells, left = _slice(boards[start : start + _LANES], kernel), generations
         while left and not abandoned:
@@ -46,7 +47,7 @@ def advance(boards: States, setup: Setup, generations: int) -> States:
             generation += done
         result[index] = bits.unpack(words, width)
 
-    can_slice = is_circuit(setup) and setup.dynamics.edges is not Edges.FROZEN
+    can_slice = plan.kind is KernelKind.CIRCUIT and setup.dynamics.edges is not Edges.FROZEN
     sliced = can_slice and count >= _MIN_SLICED_BOARDS and height * width <= _MAX_SLICED_CELLS
     run, group = (run_sliced, _LANES) if sliced else (run_single, 1)
     share_out = count > group and group * height * width * generations >= _THREAD_UPDATES

@@ -1,25 +1,26 @@
 """Stepping with a byte for each cell: wide neighbourhoods, large tables, and cells taken in turn.
 
-These kernels know no boards either. They read through a map of the board with a rim round it, in
+The kernels know nothing of boards. They read through a map of the board with a rim round it, in
 which each position holds the index of the cell that it leads to, or of one that is always dead.
 """
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.cells import bits
 from lifegame.cells.bits import States, Words
-from lifegame.compiler.kernels.lookups import visiting_kernel
-from lifegame.compiler.kernels.wide import VECTOR_BYTES, wide_kernels
+from lifegame.compiler.kernels.running_sums import VECTOR_BYTES
+from lifegame.compiler.plan import KernelKind, plan_for
+from lifegame.compiler.targets.native_kernels import lookup_kernel, sum_kernels
 from lifegame.engines.base import Setup
 from lifegame.errors import TooLargeError
 from lifegame.rules import Transition
 from lifegame.rules.forms import Tree, taps_of
 from lifegame.space.boards import Board
 from lifegame.space.geometry import Rect
+from lifegame.util.addresses import address_of
 from lifegame.util.threads import in_parallel
 
 _CALL_WORK = 1 << 27  # Reads of a neighbour; so many take a moment.
@@ -41,7 +42,9 @@ def _layout(width: int, reach: int) -> tuple[int, int, int]:
 
 
 class _Map:
-    """The row after the last row of cells is the dead one."""
+    """The board with a rim round it. A rim position that finds no cell leads to a blank row, which
+    is stored after the last row of cells.
+    """
 
     def __init__(self, board: Board, width: int, height: int, reach: int) -> None:
         self.size = width, height
@@ -71,12 +74,14 @@ class _Map:
 
     @cached_property
     def where(self) -> NDArray[np.int32]:
+        """The index of the cell that each position leads to."""
         where = np.empty(self.count, np.int32)
         where[self.places], where[self.rim[:, 0]] = self._grid(0, self.pitch), self.rim[:, 1]
         return where
 
     @cached_property
     def sums(self) -> NDArray[np.int32]:
+        """Room for a running sum at each position."""
         return np.zeros(self.count + 2 * VECTOR_BYTES, np.int32)
 
     def _grid(self, first: int, stride: int) -> NDArray[np.int32]:
@@ -84,95 +89,93 @@ class _Map:
         return (first + stride * rows[:, None] + columns).reshape(-1)
 
 
-class _Visiting:
+class _LookupStep:
+    """One generation, in which cells are looked up one at a time."""
+
     def __init__(self, transition: Transition) -> None:
-        form, self._kernel = transition.form(), visiting_kernel(transition)
+        form, self._kernel = transition.form(), lookup_kernel(transition)
         if isinstance(form, Tree):
             self.taps = np.array([(*offset, 1) for offset in form.offsets], np.int64)
         else:
             self.taps = taps_of(form.weights)
 
-    def step(
-        self, source: States, target: States, where: _Map, places: NDArray[Any], threads: int
+    def step(self, source: States, target: States, board: _Map, threads: int) -> None:
+        self.visit(board.places, source, target, board, threads)
+
+    def visit(
+        self, places: NDArray[np.int32], source: States, target: States, board: _Map, threads: int
     ) -> None:
+        """Update the cells at these positions. With one thread, that is in the order given."""
         dx, dy, weights = self.taps.T
-        taps = np.stack([dy * where.stride + dx, weights], axis=1)
-        # Made here, once: two threads that each made it would free each other's.
-        size, cells = max(1, _PART_WORK // len(taps)), where.where
+        taps = np.stack([dy * board.stride + dx, weights], axis=1)
+        arrays = [address_of(array) for array in (source, target, board.where)]
+        size = max(1, _PART_WORK // len(taps))
 
         def run(start: int) -> None:
             part = places[start : start + size]
-            arrays = (array.ctypes.data for array in (source, target, cells, part))
-            self._kernel(*arrays, len(part), taps.ctypes.data, len(taps))
+            self._kernel(*arrays, address_of(part), len(part), address_of(taps), len(taps))
 
         in_parallel(run, range(0, len(places), size), threads)
 
 
-class _Summing:
-    def __init__(self, transition: Transition) -> None:
-        self._kernels = wide_kernels(transition)
-        self.taps = self._kernels.plan.taps
+class _SumStep:
+    """One generation, in which neighbours are added up from running sums."""
 
-    def step(self, source: States, target: States, where: _Map, threads: int) -> None:
-        prepare, apply, plan, sum_bytes = self._kernels
-        (width, height), pitch, stride = where.size, where.pitch, where.stride
-        offsets = self.taps[:, 1] * stride + self.taps[:, 0]
-        lags = np.array([dy * stride + dx for dx, dy in plan.directions], np.int64)
-        cells, sums, rim = (
-            source.ctypes.data,
-            where.sums.ctypes.data,
-            (where.rim.ctypes.data, len(where.rim)),
-        )
-        first = sums + where.origin * sum_bytes
-        prepare(
-            cells, sums, first, *rim, width, height, pitch, stride, where.count, lags.ctypes.data
-        )
+    def __init__(self, transition: Transition) -> None:
+        self._kernels = sum_kernels(transition)
+        self.taps = self._kernels.method.taps
+
+    def step(self, source: States, target: States, board: _Map, threads: int) -> None:
+        prepare, apply, method = self._kernels
+        (width, height), pitch, stride = board.size, board.pitch, board.stride
+        offsets = address_of(self.taps[:, 1] * stride + self.taps[:, 0])
+        lags = address_of(np.array([dy * stride + dx for dx, dy in method.directions], np.int64))
+        before, after, sums = address_of(source), address_of(target), address_of(board.sums)
+        first_sum = sums.at(board.origin * method.sum_bytes)
+        rim = address_of(board.rim), len(board.rim)
+        prepare(before, sums, first_sum, *rim, width, height, pitch, stride, board.count, lags)
 
         def run(y: int) -> None:
-            ends = (array.ctypes.data + y * pitch for array in (source, target))
-            start = where.sums.ctypes.data + (where.origin + y * stride) * sum_bytes
-            apply(*ends, start, width, min(rows, height - y), pitch, stride, offsets.ctypes.data)
+            cells = before.at(y * pitch), after.at(y * pitch)
+            start = first_sum.at(y * stride * method.sum_bytes)
+            apply(*cells, start, width, min(rows, height - y), pitch, stride, offsets)
 
-        rows = max(1, 16 * _PART_WORK // (width * (len(offsets) + 12) * sum_bytes))
+        rows = max(1, 16 * _PART_WORK // (width * (len(self.taps) + 12) * method.sum_bytes))
         in_parallel(run, range(0, height, rows), threads)
 
 
 class ByteStepper:
+    """Steps a bitmap under a rule that has no circuit, or in an order that is not synchronous."""
+
     def __init__(self, setup: Setup) -> None:
-        self._setup = setup
-        self._phases = [self._stepper(phase) for phase in setup.dynamics.schedule.phases]
+        self._dynamics, self._threads = setup.dynamics, setup.threads
+        plan = plan_for(setup.dynamics)
+        kind = _SumStep if plan.kind is KernelKind.RUNNING_SUMS else _LookupStep
+        self._phases: list[_SumStep | _LookupStep] = [kind(phase) for phase in plan.phases]
         self._map: _Map | None = None
 
     def advance(self, words: Words, width: int, generation: int, limit: int) -> tuple[Words, int]:
-        setup, height = self._setup, len(words)
-        if not (where := self._map) or where.size != (width, height):
-            self._map = where = _Map(setup.dynamics.board, width, height, setup.dynamics.reach)
-        cells = np.zeros((height + 1, where.pitch), np.uint8)
+        dynamics, height = self._dynamics, len(words)
+        if not (board := self._map) or board.size != (width, height):
+            self._map = board = _Map(dynamics.board, width, height, dynamics.reach)
+        cells = np.zeros((height + 1, board.pitch), np.uint8)
         cells[:height, :width] = bits.unpack(words, width)
         spare = np.zeros_like(cells)
-        done = min(
-            limit, max(1, _CALL_WORK // ((cells.size + 4000) * (len(self._phases[0].taps) + 8)))
-        )
+        work = (cells.size + 4000) * (len(self._phases[0].taps) + 8)
+        done = min(limit, max(1, _CALL_WORK // work))
         for now in range(generation, generation + done):
             phase = self._phases[now % len(self._phases)]
-            if isinstance(phase, _Summing):
-                phase.step(cells, spare, where, setup.threads)
-            elif setup.dynamics.is_synchronous:
-                phase.step(cells, spare, where, where.places, setup.threads)
+            if dynamics.is_synchronous:
+                phase.step(cells, spare, board, self._threads)
+                cells, spare = spare, cells
             else:
-                phase.step(cells, cells, where, self._turns(where, now), threads=1)
-                continue
-            cells, spare = spare, cells
+                assert isinstance(phase, _LookupStep)
+                phase.visit(self._turns(board, now), cells, cells, board, threads=1)
         return bits.pack(cells[:height, :width], words.shape[1]), done
 
-    def _stepper(self, transition: Transition) -> _Visiting | _Summing:
-        form = transition.form()
-        if isinstance(form, Tree) or not self._setup.dynamics.is_synchronous:
-            return _Visiting(transition)
-        return _Summing(transition)
-
-    def _turns(self, where: _Map, generation: int) -> NDArray[np.int32]:
-        board, (width, height) = self._setup.dynamics.board, where.size
-        x, y, columns, rows = board.interior or (0, 0, width, height)
-        places = where.places.reshape(height, width)[y : y + rows, x : x + columns].ravel()
-        return self._setup.dynamics.order.arranged(places, generation)
+    def _turns(self, board: _Map, generation: int) -> NDArray[np.int32]:
+        """The positions of the cells that can change, in the order in which they do."""
+        width, height = board.size
+        x, y, columns, rows = self._dynamics.board.interior or (0, 0, width, height)
+        places = board.places.reshape(height, width)[y : y + rows, x : x + columns].ravel()
+        return self._dynamics.order.arranged(places, generation)

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegame.cells.bits import Indices, States, Words, words_for
-from lifegame.compiler.kernels.rows import SPARE_ROWS, RowKernel, Stitch
-from lifegame.compiler.kernels.slicing import LAYERS, slicing_kernels
+from lifegame.cells.bits import Indices, Words, words_for
+from lifegame.compiler.kernels.rows import SPARE_ROWS, Stitch
+from lifegame.compiler.kernels.slicing import LAYERS
+from lifegame.compiler.targets.native_kernels import RowKernel, slicing_kernels
 from lifegame.space.boards import Board
+from lifegame.util.addresses import Address, address_of
 
 _CALL_BYTES = 1 << 27  # A native call steps this much at most, which takes a moment.
 _KEPT_BYTES = 1 << 25
@@ -20,6 +22,8 @@ _ALIGNMENT = 64
 _NARROW, _TALL_ROWS = 256, 1 << 14
 _SEAM_CELLS = 1 << 14  # So many cells of an edge are folded at a time.
 _ALL = (1 << 64) - 1
+
+_Addresses = tuple[Address, Address]
 
 
 class Seams(NamedTuple):
@@ -34,8 +38,10 @@ class Seams(NamedTuple):
 
 
 class SlicedBuffer:
-    """The layout of one size of field. With cells of a byte, the layers are slabs of one field;
-    with cells of a word, they are 64 separate boards.
+    """How a field of one size is laid out for the row kernel, and stepped there.
+
+    With cells of a byte, the layers are eight slabs of one field; with cells of a word, they are 64
+    separate boards.
 
     A result lies in memory that the same thread's next step will reuse.
     """
@@ -57,15 +63,15 @@ class SlicedBuffer:
         self._buffer_bytes = (self._rows + 2 * SPARE_ROWS) * self._row_bytes
         runs = self._row_stitches()
         runs += self._seam_stitches(seams.folded) if seams.folded else self._column_stitches()
-        self._stitches = np.array([[field & _ALL for field in each] for each in runs], np.uint64)
-        self._stitch_list = self._stitches.ctypes.data, len(self._stitches)
+        stitches = np.array([[field & _ALL for field in each] for each in runs], np.uint64)
+        self._stitch_list = address_of(stitches), len(stitches)
 
     @property
     def generations_per_call(self) -> int:
         return max(1, _CALL_BYTES // self._buffer_bytes)
 
     def step_bitmap(self, parts: list[Words], phase: int, generations: int) -> Words:
-        """The parts of a bitmap, stacked and stepped. Bits past the last cell are left unclean."""
+        """The parts of a bitmap, stacked and stepped. Bits past a row's end may hold anything."""
         if self._is_narrow:
             return self._step_narrow(*parts, phase=phase, generations=generations)
         to_sliced, from_sliced = slicing_kernels()
@@ -100,15 +106,15 @@ class SlicedBuffer:
             slab[:] = np.packbits(stepped[: len(slab)] & 1 << layer, axis=-1, bitorder="little")
         return result
 
-    def _buffers(self, shape: tuple[int, ...], line_bytes: int) -> tuple[Words, tuple[int, int]]:
-        """Both buffers as arrays of this shape that start at the cell (0, 0), and its addresses."""
-        memory, address = _scratch.take(2 * self._buffer_bytes)
+    def _buffers(self, shape: tuple[int, ...], line_bytes: int) -> tuple[Words, _Addresses]:
+        """Both buffers from the cell (0, 0) on, as arrays of this shape and as addresses."""
+        address = _scratch.take(2 * self._buffer_bytes)
         margin = SPARE_ROWS * self._row_bytes
         strides = self._buffer_bytes, line_bytes * shape[1], line_bytes, 8
-        arrays: Words = np.ndarray((2, *shape), np.uint64, memory, margin, strides)
-        return arrays, (address + margin, address + margin + self._buffer_bytes)
+        arrays: Words = np.ndarray((2, *shape), np.uint64, address.owner, margin, strides)
+        return arrays, (address.at(margin), address.at(margin + self._buffer_bytes))
 
-    def _run(self, addresses: tuple[int, int], phase: int, generations: int) -> int:
+    def _run(self, addresses: _Addresses, phase: int, generations: int) -> int:
         """Step from the first buffer, and tell which one holds the result."""
         shape = self._line_bytes, self._vectors, self._rows
         self._kernel.run(*addresses, *shape, *self._stitch_list, generations, phase)
@@ -189,17 +195,17 @@ buffer_for = lru_cache(maxsize=64)(SlicedBuffer)
 class _Scratch(threading.local):
     """Aligned memory. Keeping it spares a page fault for every 4 kB of every pass."""
 
-    _kept: tuple[States, int] = np.empty(0, np.uint8), 0
+    _kept = address_of(np.empty(0, np.uint8))
 
-    def take(self, size: int) -> tuple[States, int]:
-        """At least so many bytes, and their address."""
-        if len(self._kept[0]) >= size:
+    def take(self, size: int) -> Address:
+        """The address of at least so many bytes."""
+        if len(self._kept.owner) >= size:
             return self._kept
         memory = np.empty(size + size // 4 + _ALIGNMENT, np.uint8)
-        memory = memory[-memory.ctypes.data % _ALIGNMENT :]
+        address = address_of(memory[-address_of(memory) % _ALIGNMENT :])
         if size <= _KEPT_BYTES:
-            self._kept = memory, memory.ctypes.data
-        return memory, memory.ctypes.data
+            self._kept = address
+        return address
 
 
 _scratch = _Scratch()

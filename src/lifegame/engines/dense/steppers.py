@@ -1,4 +1,4 @@
-"""Which kernel steps the dense engine's bitmap, for a given rule, board and order."""
+"""How the dense engine steps its bitmap, for each kind of kernel and of edges."""
 
 from typing import Protocol
 
@@ -6,52 +6,41 @@ import numpy as np
 
 from lifegame.cells import bits
 from lifegame.cells.bits import Words
-from lifegame.compiler.kernels.rows import row_kernel
-from lifegame.compiler.kernels.slicing import slicing_kernels
-from lifegame.compiler.lowering import circuit_for
+from lifegame.compiler.plan import KernelKind, plan_for
+from lifegame.compiler.targets.native_kernels import row_kernel, slicing_kernels
 from lifegame.dynamics import Dynamics
 from lifegame.engines.base import Setup
-from lifegame.engines.dense import bands
+from lifegame.engines.dense import bands, bytewise
 from lifegame.engines.dense.sliced_buffer import Seams
 from lifegame.space.boards import Board, Edges
 from lifegame.util import clock
 
 
 class Stepper(Protocol):
+    """Anything that steps a bitmap without changing it."""
+
     def advance(self, words: Words, width: int, generation: int, limit: int) -> tuple[Words, int]:
-        """A new bitmap, a moment's work and at most `limit` generations later, and how many."""
+        """A new bitmap, up to `limit` generations later, and how many. It never takes long."""
 
 
 def stepper_for(setup: Setup) -> Stepper:
+    dynamics = setup.dynamics
     with clock.paused():
-        if is_circuit(setup):
-            stepper: Stepper = _CircuitStepper(setup)
-        else:
-            from lifegame.engines.dense.bytewise import ByteStepper
-
-            stepper = ByteStepper(setup)
-    return (
-        _FrozenRim(stepper, setup.dynamics.board)
-        if setup.dynamics.edges is Edges.FROZEN
-        else stepper
-    )
-
-
-def is_circuit(setup: Setup) -> bool:
-    return setup.dynamics.is_synchronous and all(map(circuit_for, setup.dynamics.schedule.phases))
+        is_circuit = plan_for(dynamics).kind is KernelKind.CIRCUIT
+        stepper = _CircuitStepper(setup) if is_circuit else bytewise.ByteStepper(setup)
+    return _FrozenRim(stepper, dynamics.board) if dynamics.edges is Edges.FROZEN else stepper
 
 
 def working_bytes(setup: Setup, width: int, height: int) -> int:
     """The memory that a step takes, with the bitmap before it and the one after."""
     row_bytes = 8 * bits.words_for(width) * setup.planes
-    if is_circuit(setup):
-        copies = 2 + (width <= 64)  # There, a word for each row, as in counting, is a copy too.
-        if setup.dynamics.edges in (Edges.FOLDED, Edges.FROZEN):
-            copies *= 3
-        return row_bytes * (copies * height + 200 * min(setup.threads, 1 + height // 8))
-    from lifegame.engines.dense import bytewise
-
-    return 2 * row_bytes * height + bytewise.working_bytes(setup, width, height)
+    if plan_for(setup.dynamics).kind is not KernelKind.CIRCUIT:
+        return 2 * row_bytes * height + bytewise.working_bytes(setup, width, height)
+    # Counting takes a word for each row, which on a narrow board is as much as a third copy.
+    copies = 3 if width <= 64 else 2
+    if setup.dynamics.edges in (Edges.FOLDED, Edges.FROZEN):
+        copies *= 3
+    return row_bytes * (copies * height + 200 * min(setup.threads, 1 + height // 8))
 
 
 def seams_of(dynamics: Dynamics) -> Seams:
@@ -63,12 +52,9 @@ def seams_of(dynamics: Dynamics) -> Seams:
 
 class _CircuitStepper:
     def __init__(self, setup: Setup) -> None:
-        self._kernel, self._seams, self._threads = (
-            row_kernel(setup.dynamics.schedule.phases),
-            seams_of(setup.dynamics),
-            setup.threads,
-        )
-        slicing_kernels()
+        self._kernel = row_kernel(plan_for(setup.dynamics))
+        self._seams, self._threads = seams_of(setup.dynamics), setup.threads
+        slicing_kernels()  # They are compiled now, while the clock is paused.
 
     def advance(self, words: Words, width: int, generation: int, limit: int) -> tuple[Words, int]:
         phase = generation % self._kernel.phases

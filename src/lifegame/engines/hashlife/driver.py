@@ -36,6 +36,7 @@ LEAF_LEVEL = 4
 RESULT, TAG, CONTENT = 0, 1, 2
 # The registers: what a call changes, then what it only reads.
 USED, RECORDS, LEVEL, ARENA, TABLE, SLOT_MASK, NODE_MASK, LEAF_WORDS, KERNEL, SCRATCH = range(10)
+TABLES = 10
 # A frame: nine squares, four squares, the node that they come from, how many of the squares have
 # been replaced by their results, and how many there are so far.
 SECOND_ROUND, SQUARES, OWNER, DONE, STOP, FRAME_WORDS = 9, 13, 13, 14, 15, 16
@@ -243,7 +244,9 @@ def _step_leaves(heap: Heap, node: int, tag: int) -> int:
     words, first = heap.words, 2 * node + CONTENT
     north = _cells(heap, words[first]), _cells(heap, words[first + 1])
     south = _cells(heap, words[first + 2]), _cells(heap, words[first + 3])
-    call(heap.kernel, north + south + (heap.scratch, tag & 15, tag >> 15 & 1))
+    call(
+        heap.kernel, north + south + (heap.scratch, tag & 15, tag >> 15 & 1, heap.registers[TABLES])
+    )
     return _find_leaf(heap, heap.scratch)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from lifegame.cells.algebra import centred, with_planes
 from lifegame.cells.quadtree import EMPTY, LEAF_LOG, Cells, pruned
-from lifegame.compiler.kernels.blocks import leaf_kernel
+from lifegame.compiler.plan import plan_for
+from lifegame.compiler.targets.native_kernels import leaf_kernel
 from lifegame.engines.base import Setup, SparseEngine
 from lifegame.engines.hashlife import driver
 from lifegame.engines.hashlife.driver import LEAF_LEVEL, RESULT
@@ -40,9 +41,9 @@ class HashLifeEngine(SparseEngine):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._kernel = leaf_kernel(setup.dynamics.schedule.phases)
+        self._kernel = leaf_kernel(plan_for(setup.dynamics))
         self._budget = setup.memory_budget()
-        store = Store(setup.planes, self._kernel.address, self._budget)
+        store = Store(setup.planes, self._kernel, self._budget)
         self._tree = _Tree(store, 0, LEAF_LOG, 0, 0, 0)
         # Jumps start small and double, so that there is progress to show and to keep. That costs
         # little: a long jump begins with the same work as one of half its length.

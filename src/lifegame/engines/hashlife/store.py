@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.cells.quadtree import distinct
+from lifegame.compiler.targets.native import NativeFunction
 from lifegame.engines.hashlife import driver
 from lifegame.engines.hashlife.driver import CONTENT, LEAF_LEVEL, RESULT, TAG
 from lifegame.errors import TooLargeError
@@ -25,14 +26,14 @@ class Store:
     index to it, which `make_room` builds again if it is incomplete.
     """
 
-    def __init__(self, planes: int, kernel: int, budget: int) -> None:
+    def __init__(self, planes: int, kernel: NativeFunction, budget: int) -> None:
         self.planes, self._kernel, self._budget = planes, kernel, budget
         self._leaf_words = 8 * planes
         self._scratch = np.zeros(32 + self._leaf_words, np.int64)
         self._arena = np.zeros(CONTENT + self._leaf_words, np.uint32)  # The blank node.
         self._table: Nodes | None = None
         self._largest_record = self._arena.nbytes
-        self.registers = np.zeros(10, np.int64)
+        self.registers = np.zeros(11, np.int64)
         self.registers[driver.USED] = len(self._arena) // 2
         self.address: int = self.registers.ctypes.data
 
@@ -130,7 +131,12 @@ class Store:
         end = self.used_bytes + int(slots * _MAX_LOAD - self.records) * self._largest_record
         node_mask = min((1 << (end // 8).bit_length()) - 1, 0x7FFFFFFF)
         arrays = self._arena.ctypes.data, table.ctypes.data
-        fixed = self._leaf_words, self._kernel, self._scratch.ctypes.data
+        fixed = (
+            self._leaf_words,
+            self._kernel.address,
+            self._scratch.ctypes.data,
+            self._kernel.tables,
+        )
         self.registers[driver.ARENA :] = *arrays, slots - 1, node_mask, *fixed
         node, stop = self._largest_record // 8, self.used_bytes // 8
         while node < stop:

@@ -27,8 +27,10 @@ from lifegame.engines.native import (
 TILE, RIM, LINKS = 28, 2, 9
 # The registers: what a call changes, then what it only reads.
 TILES, ELAPSED, AHEAD, CURRENT, CURSOR, WAITING, WAITING_NEXT, VISITS = range(8)
-CAPACITY, BLOCK_BYTES, KERNEL, BLOCKS, LINK_TABLE, PLACES, FLAGS, QUEUES, SLOTS = range(8, 17)
-REGISTERS = 17
+CAPACITY, BLOCK_BYTES, KERNEL, TABLES, BLOCKS, LINK_TABLE, PLACES, FLAGS, QUEUES, SLOTS = range(
+    8, 18
+)
+REGISTERS = 18
 ROOM = 16
 """More tiles than one visit or one painted leaf can make."""
 
@@ -108,7 +110,9 @@ def run(registers: int, generations: int, effort: int) -> int:
             cursor += 1
             grid.flags[tile] &= ~(1 << current)
             links = r[LINK_TABLE] + 4 * LINKS * tile
-            reached = call(kernel, (source, links, target + tile * size, between + tile * size))
+            reached = call(
+                kernel, (source, links, target + tile * size, between + tile * size, r[TABLES])
+            )
             while reached:
                 link = lowest_bit(reached)
                 reached &= reached - 1

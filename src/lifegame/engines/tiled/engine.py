@@ -9,7 +9,9 @@ from lifegame.cells import convert
 from lifegame.cells.algebra import with_planes
 from lifegame.cells.quadtree import EMPTY, LEAF, Cells
 from lifegame.cells.raster import Raster, count_shades, pixel_grid
-from lifegame.compiler.kernels.blocks import RIM, TILE, tile_kernel
+from lifegame.compiler.block_layout import RIM, TILE
+from lifegame.compiler.plan import plan_for
+from lifegame.compiler.targets.native_kernels import tile_kernel
 from lifegame.engines.base import Setup, SparseEngine, Workload
 from lifegame.engines.tiled import driver
 from lifegame.engines.tiled.store import MIN_CAPACITY, Tiles, tile_bytes
@@ -41,11 +43,8 @@ class TiledEngine(SparseEngine):
         super().__init__(setup)
         self._planes = setup.planes
         # A visit is two generations, so its first is always of the parity that was loaded.
-        self._kernels = [
-            tile_kernel(setup.dynamics.schedule.phases),
-            tile_kernel(setup.dynamics.schedule.phases[::-1]),
-        ]
-        self._row_places = np.argsort(self._kernels[0].rows).astype(np.int64)
+        self._kernels = [tile_kernel(plan_for(setup.dynamics).starting_at(n)) for n in (0, 1)]
+        self._row_places = self._kernels[0].word_of_row
 
     @classmethod
     def check(cls, setup: Setup, cells: Cells) -> None:
@@ -106,7 +105,7 @@ class TiledEngine(SparseEngine):
         nodes, columns, rows = cells.nodes_in(grid)
         placed = np.stack([nodes, columns * LEAF, rows * LEAF], axis=1).astype(np.int64)
         leaves = np.ascontiguousarray(with_planes(cells.leaves, self._planes))
-        kernel = self._kernels[generation % 2].run.address
+        kernel = self._kernels[generation % 2].run
         tiles = Tiles(3 * len(nodes) // 2 + MIN_CAPACITY, self._planes, kernel)
         while len(placed):
             tiles = tiles.renewed() if tiles.is_full else tiles

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame.compiler.kernels.blocks import PLANE_BYTES
+from lifegame.compiler.block_layout import PLANE_BYTES
+from lifegame.compiler.targets.native import NativeFunction
 from lifegame.engines.tiled import driver
 from lifegame.util import memory
 
@@ -14,7 +15,7 @@ _BETWEEN = 2
 class Tiles:
     """The arrays that the driver works in."""
 
-    def __init__(self, capacity: int, planes: int, kernel: int) -> None:
+    def __init__(self, capacity: int, planes: int, kernel: NativeFunction) -> None:
         memory.require(capacity * tile_bytes(planes), "the tiled engine", "use the engine 'auto'")
         self.kernel = kernel
         self.blocks = np.zeros((3, capacity, planes, 32), np.uint32)
@@ -27,7 +28,13 @@ class Tiles:
         self.registers = np.zeros(driver.REGISTERS, np.int64)
         self.registers[driver.TILES] = 1
         addresses = [array.ctypes.data for array in arrays]
-        self.registers[driver.CAPACITY :] = capacity, planes * PLANE_BYTES, kernel, *addresses
+        self.registers[driver.CAPACITY :] = (
+            capacity,
+            planes * PLANE_BYTES,
+            kernel.address,
+            kernel.tables,
+            *addresses,
+        )
         self.address: int = self.registers.ctypes.data
 
     @property

@@ -9,7 +9,9 @@ from lifegame.analysis.identity import Identity
 from lifegame.analysis.objects import cluster_of
 from lifegame.analysis.orbits import at_origin, moved
 from lifegame.cells.quadtree import LEAF
-from lifegame.compiler.kernels.blocks import TILE, tile_kernel
+from lifegame.compiler.block_layout import TILE
+from lifegame.compiler.plan import plan_for
+from lifegame.compiler.targets.native_kernels import tile_kernel
 from lifegame.engines.tiled.store import Tiles
 from lifegame.search.census import driver
 from lifegame.search.census.soups import CensusSettings
@@ -53,9 +55,9 @@ class CensusWorker:
     def __init__(self, settings: CensusSettings) -> None:
         self.settings, self._kernel = (
             settings,
-            tile_kernel(settings.dynamics.schedule.phases),
+            tile_kernel(plan_for(settings.dynamics)),
         )
-        self._tiles = Tiles(_TILES, 1, self._kernel.run.address)
+        self._tiles = Tiles(_TILES, 1, self._kernel.run)
         _, height, width = settings.arrays(range(1)).shape
         self._grid = rows, columns = -(-height // LEAF), -(-width // LEAF)
         corner = max(TILE - width, 0) // 2  # A small soup starts in the middle of one tile.
@@ -73,7 +75,7 @@ class CensusWorker:
         }
         self._arrays = {register: np.zeros(size, np.int64) for register, size in sizes.items()} | {
             driver.GRID: self._tiles.registers,
-            driver.ROW_PLACES: np.argsort(self._kernel.rows).astype(np.int64),
+            driver.ROW_PLACES: self._kernel.word_of_row,
             driver.PLACED: np.stack(
                 [np.arange(len(xs)), *np.add([xs * LEAF, ys * LEAF], corner)], 1
             ),

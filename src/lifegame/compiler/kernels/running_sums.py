@@ -1,18 +1,18 @@
-"""Kernels that step a wide neighbourhood in time that does not follow its area.
+"""Kernels that step a wide neighbourhood in time that does not grow with its area.
 
 `prepare` writes each cell's value into a board with a rim, and turns those into running sums along
-one or two directions. Against running sums the weights become their differences, of which a plain
-shape has few: four for a square. `apply` adds up those *taps* for each cell, and picks its state.
-Sums are as narrow as the neighbourhood allows; they wrap round, and their differences are exact.
+one or two directions. A neighbourhood's total is then a sum of a few of those, weighted by the
+differences of its weights: four for a square. `apply` adds up these *taps* for each cell, and
+picks its next state. Sums are as narrow as the neighbourhood allows: they wrap round, but their
+differences are exact.
 
     prepare(source, sums, first_sum, rim, rim_count, width, height, pitch, stride, count, lags)
     apply(source, target, first_sum, width, rows, pitch, stride, offsets)
 
 Rows are `pitch` cells apart in `source` and `target`, and `stride` sums apart. `rim` holds pairs of
-a place among the sums and its cell. `lags` and `offsets` are the plan's, counted in sums.
+a place among the sums and its cell. `lags` and `offsets` are the method's, counted in sums.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +20,6 @@ from llvmlite import ir
 from numpy.typing import NDArray
 
 from lifegame.compiler.kernels.writer import I8, I32, I64, POINTER, Function, Value
-from lifegame.compiler.targets.native import NativeFunction
-from lifegame.rules import Transition
 from lifegame.rules.forms import Sums, Weights, taps_of
 from lifegame.space.geometry import Point
 
@@ -31,47 +29,48 @@ _DIRECTIONS = ((), ((0, 1),), (_ALONG_ROWS, (0, 1)), ((1, 1), (-1, 1)))
 _MAX_COMPARISONS = 24
 
 
-class Plan(NamedTuple):
+class Method(NamedTuple):
+    """One way to add up a neighbourhood."""
+
     own: int
-    """The weight given to the cell itself, to close the hole in a shape. The table undoes it."""
+    """The weight given to the cell itself, to close the hole in a shape. It is taken off again."""
     directions: tuple[Point, ...]
+    """Those along which running sums are made."""
     taps: NDArray[np.int64]
     """Rows of (dx, dy, weight), in order of weight."""
-
-
-class WideKernels(NamedTuple):
-    prepare: NativeFunction
-    apply: NativeFunction
-    plan: Plan
     sum_bytes: int
 
+    @property
+    def work(self) -> float:
+        """About how many operations a vector of cells takes."""
+        work: float = len(self.taps) + 2 * len(self.directions)
+        if _ALONG_ROWS in self.directions:  # That sum alone cannot be done in vectors.
+            work += 40 / self.sum_bytes
+        return work
 
-@lru_cache(maxsize=64)
-def wide_kernels(transition: Transition) -> WideKernels:
-    form = transition.form()
-    assert isinstance(form, Sums)
-    size = next(size for size in (1, 2, 4) if form.table.shape[1] <= 256**size)
+    @property
+    def vector(self) -> ir.VectorType:
+        return ir.VectorType(ir.IntType(8 * self.sum_bytes), VECTOR_BYTES // self.sum_bytes)
 
-    def work(plan: Plan) -> float:  # A sum along a row is the one that cannot be done in vectors.
-        return (
-            len(plan.taps) + 2 * len(plan.directions) + 40 / size * (_ALONG_ROWS in plan.directions)
-        )
 
-    plan = min((_plan(form.weights, own, each) for own in (0, 1) for each in _DIRECTIONS), key=work)
-    sums = ir.VectorType(ir.IntType(8 * size), VECTOR_BYTES // size)
-    functions = (
-        NativeFunction(write(form, plan, sums)) for write in (_write_prepare, _write_apply)
+def method_for(form: Sums) -> Method:
+    """The method that takes the least work."""
+    sum_bytes = next(size for size in (1, 2, 4) if form.table.shape[1] <= 256**size)
+    methods = (
+        Method(own, directions, _taps(form.weights, own, directions), sum_bytes)
+        for own in (0, 1)
+        for directions in _DIRECTIONS
     )
-    return WideKernels(next(functions), next(functions), plan, size)
+    return min(methods, key=lambda method: method.work)
 
 
-def _plan(weights: Weights, own: int, directions: tuple[Point, ...]) -> Plan:
+def _taps(weights: Weights, own: int, directions: tuple[Point, ...]) -> NDArray[np.int64]:
     differences = np.pad(weights, 2)
     differences[len(differences) // 2, len(differences) // 2] = own
     for dx, dy in directions:
         differences = differences - np.roll(differences, (-dy, -dx), axis=(0, 1))
     taps = taps_of(differences)
-    return Plan(own, directions, taps[np.argsort(taps[:, 2], kind="stable")])
+    return taps[np.argsort(taps[:, 2], kind="stable")]
 
 
 def _values(code: Function, form: Sums, states: Value, kind: ir.Type) -> Value:
@@ -83,7 +82,8 @@ def _values(code: Function, form: Sums, states: Value, kind: ir.Type) -> Value:
     return values
 
 
-def _write_prepare(form: Sums, plan: Plan, vector: ir.VectorType) -> Function:
+def write_prepare(form: Sums, method: Method) -> Function:
+    vector = method.vector
     code = Function(POINTER, POINTER, POINTER, POINTER, I64, I64, I64, I64, I64, I64, POINTER)
     source, sums, first, rim, rim_count, width, height, pitch, stride, count, lags = code.arguments
     one, size = vector.element, vector.element.width // 8
@@ -95,7 +95,7 @@ def _write_prepare(form: Sums, plan: Plan, vector: ir.VectorType) -> Function:
     with code.loop(rim_count) as each:
         place, cell = (rim.entry(each.index * 2 + field, I32) for field in (0, 1))
         sums.at(place * size).store(_values(code, form, source.at(cell).load(I8), one))
-    for index, direction in enumerate(plan.directions):
+    for index, direction in enumerate(method.directions):
         if direction == _ALONG_ROWS:
             with code.loop(count, carried=[code.constant(0, one)]) as each:
                 each.carried = [each.carried[0] + sums.at(each.index * size).load(one)]
@@ -109,13 +109,16 @@ def _write_prepare(form: Sums, plan: Plan, vector: ir.VectorType) -> Function:
     return code
 
 
-def _write_apply(form: Sums, plan: Plan, vector: ir.VectorType) -> Function:
+def write_apply(form: Sums, method: Method) -> Function:
+    vector = method.vector
     code = Function(POINTER, POINTER, POINTER, I64, I64, I64, I64, POINTER)
     source, target, sums, width, rows, pitch, stride, offsets = code.arguments
     size, zero = vector.element.width // 8, code.constant(0, vector)
-    weights, starts = np.unique(plan.taps[:, 2], return_index=True)
-    groups = code.array(
-        np.stack([starts, np.diff(starts, append=len(plan.taps)), weights], axis=1).astype(np.int64)
+    weights, starts = np.unique(method.taps[:, 2], return_index=True)
+    groups = code.table(
+        np.stack([starts, np.diff(starts, append=len(method.taps)), weights], axis=1).astype(
+            np.int64
+        )
     )
     with code.loop(rows) as row, code.loop(width, step=vector.count) as column:
         here, cell = (
@@ -134,7 +137,7 @@ def _write_apply(form: Sums, plan: Plan, vector: ir.VectorType) -> Function:
             scale = weight.narrowed(vector.element).repeated(vector.count)
             group.carried = [group.carried[0] + tap.carried[0] * scale]
         states = source.at(cell).load(ir.VectorType(I8, vector.count))
-        own = _values(code, form, states, vector) if plan.own else zero
+        own = _values(code, form, states, vector) if method.own else zero
         _store_next_states(
             code, form, states, group.carried[0] - own - form.lowest, target.at(cell)
         )
@@ -157,7 +160,7 @@ def _store_next_states(
             result = is_reached.select(states.like(int(table[state, start])), result)
         target.store(result)
         return
-    spilt, entries = code.local(VECTOR_BYTES), code.array(table)
+    spilt, entries = code.local(VECTOR_BYTES), code.table(table)
     spilt.store(columns)
     target.store(states)
     with code.loop(code.constant(states.lanes)) as lane:

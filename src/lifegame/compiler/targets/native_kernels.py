@@ -1,0 +1,93 @@
+"""Each kernel compiled for this machine's CPU, and kept for the next world with the same rule."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifegame.compiler.block_layout import row_order
+from lifegame.compiler.kernels import blocks, lookups, rows, running_sums, slicing
+from lifegame.compiler.plan import KernelPlan
+from lifegame.compiler.targets.native import NativeFunction, host
+from lifegame.rules import Transition
+from lifegame.rules.forms import Sums
+
+_SMALL_CIRCUIT = 25
+
+
+class RowKernel(NamedTuple):
+    """The dense engine's kernel for a circuit, and the layout that it was compiled for."""
+
+    run: NativeFunction
+    cell_bytes: int
+    vector_bytes: int
+    planes: int
+    phases: int
+
+
+class TileKernel(NamedTuple):
+    """The tiled engine's kernel, and the layout that it was compiled for."""
+
+    run: NativeFunction
+    word_of_row: NDArray[np.int64]
+    """Where in a stored plane each row is."""
+
+
+class SumKernels(NamedTuple):
+    """The dense engine's two kernels for running sums, and the method that they follow."""
+
+    prepare: NativeFunction
+    apply: NativeFunction
+    method: running_sums.Method
+
+
+@lru_cache(maxsize=128)
+def row_kernel(plan: KernelPlan, cell_bytes: int = 1) -> RowKernel:
+    circuits, vector_bytes = plan.circuits, host().vector_bytes
+    if host().has_spare_registers and max(circuit.gates for circuit in circuits) < _SMALL_CIRCUIT:
+        vector_bytes *= 2  # Two vectors at once keep the pipelines fuller.
+    function = NativeFunction(rows.write_kernel(circuits, cell_bytes, vector_bytes))
+    return RowKernel(function, cell_bytes, vector_bytes, circuits[0].planes, len(circuits))
+
+
+@cache
+def slicing_kernels() -> tuple[NativeFunction, NativeFunction]:
+    """The kernel from a bitmap to sliced cells, and the one back."""
+    return (
+        NativeFunction(slicing.write_kernel(host().vector_bytes, to_sliced=True)),
+        NativeFunction(slicing.write_kernel(host().vector_bytes, to_sliced=False)),
+    )
+
+
+@lru_cache(maxsize=64)
+def tile_kernel(plan: KernelPlan) -> TileKernel:
+    vector_bytes = host().vector_bytes
+    function = NativeFunction(blocks.write_tile_kernel(plan.block_logic, vector_bytes))
+    return TileKernel(function, np.argsort(row_order(vector_bytes)).astype(np.int64))
+
+
+@lru_cache(maxsize=64)
+def leaf_kernel(plan: KernelPlan) -> NativeFunction:
+    return NativeFunction(blocks.write_leaf_kernel(plan.block_logic, host().vector_bytes))
+
+
+@lru_cache(maxsize=64)
+def lookup_kernel(transition: Transition) -> NativeFunction:
+    return NativeFunction(lookups.write_lookup_kernel(transition.form()))
+
+
+@lru_cache(maxsize=64)
+def sum_kernels(transition: Transition) -> SumKernels:
+    form = transition.form()
+    assert isinstance(form, Sums)
+    method = running_sums.method_for(form)
+    prepare, apply = (
+        running_sums.write_prepare(form, method),
+        running_sums.write_apply(form, method),
+    )
+    return SumKernels(NativeFunction(prepare), NativeFunction(apply), method)
+
+
+def graph_kernel(form: Sums) -> NativeFunction:
+    return NativeFunction(lookups.write_graph_kernel(form))
