@@ -1,0 +1,213 @@
+"""Native memory with named fields. One class defines a layout for both Python and a driver.
+
+    class Place(Record):                      # An element of an array.
+        x: int
+        near: Annotated[Array[UInt32], 4]     # With a length, an array is part of the record.
+
+    class Map(Registers):                     # What Python hands to a driver.
+        count: int
+        size: Constant                        # The driver only reads it.
+        places: Array[Place]
+        step: Kernel
+
+    state = Map(places=np.zeros(9, Place.dtype), step=kernel)
+
+Python and the driver both write `state.count` and `state.places[0]`. In a driver every number is
+widened to 64 bits as it is read.
+"""
+
+import inspect
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    Generic,
+    NamedTuple,
+    Protocol,
+    TypeVar,
+    get_args,
+    get_origin,
+    overload,
+)
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifegame.util.addresses import Address, address_of
+
+Element = TypeVar("Element")
+
+UInt32 = Annotated[int, np.uint32]
+Constant = Annotated[int, np.int64, "constant"]
+"""A number that Python sets and a driver only reads, so that it can stay in a register."""
+
+_WORD = np.dtype(np.int64)
+_TWO_WORDS = np.dtype((np.int64, 2))
+
+
+class Array(Generic[Element]):
+    """In Python, a contiguous NumPy array of any shape. A driver sees it as one row, which it can
+    index, slice and take the `len` of; no index counts from the end.
+    """
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __getitem__(self, index: int) -> Element: ...
+        @overload
+        def __getitem__(self, index: slice) -> "Array[Element]": ...
+        def __getitem__(self, index: Any) -> Any: ...
+        def __setitem__(self, index: int, value: Element) -> None: ...
+        def __len__(self) -> int: ...
+        def __array__(self) -> NDArray[Any]: ...
+
+
+class Kernel(Protocol):
+    """A compiled kernel, which a driver runs with `call`."""
+
+    address: int
+    tables: Address
+
+
+class Number(NamedTuple):
+    """The layout of an integer or a float."""
+
+    dtype: np.dtype[Any]
+    is_constant: bool = False
+
+
+class ArrayOf(NamedTuple):
+    """An array's layout: its elements if its length is fixed, else an address and a length."""
+
+    element: "Number | RecordClass"
+    length: int | None = None
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return _TWO_WORDS if self.length is None else np.dtype((self.element.dtype, self.length))
+
+
+class KernelAddresses(NamedTuple):
+    """The layout of a kernel: the addresses of its code and of its tables."""
+
+    dtype: np.dtype[Any] = _TWO_WORDS
+
+
+class Reference(NamedTuple):
+    """The layout of registers that lie elsewhere: their address."""
+
+    target: "RecordClass"
+    dtype: np.dtype[Any] = _WORD
+
+
+Layout = Number | ArrayOf | KernelAddresses | Reference
+
+
+class Field(NamedTuple):
+    layout: Layout
+    offset: int
+
+
+class RecordClass(type):
+    """Works out a record's layout from its annotations, and those of its parents."""
+
+    dtype: np.dtype[Any]
+    fields: dict[str, Field]
+
+    def __init__(cls, *definition: Any) -> None:
+        super().__init__(*definition)
+        layouts = {
+            name: layout_of(annotation)
+            for each in reversed(cls.__mro__)
+            for name, annotation in inspect.get_annotations(each).items()
+        }
+        cls.dtype = np.dtype([(name, each.dtype) for name, each in layouts.items()], align=True)
+        offsets: Any = cls.dtype.fields
+        cls.fields = {name: Field(each, offsets[name][1]) for name, each in layouts.items()}
+
+
+class Record(metaclass=RecordClass):
+    """Named numbers side by side. Python makes an array of them with `np.zeros(n, cls.dtype)`."""
+
+
+class Registers(Record):
+    """A driver's state: 64-bit integers, arrays, kernels and other registers.
+
+    It owns all that it refers to, so whoever holds it can safely hand it to a driver.
+    """
+
+    def __init__(self, **values: Any) -> None:
+        words = np.zeros(type(self).dtype.itemsize // _WORD.itemsize, _WORD)
+        owned: dict[str, Any] = {}
+        vars(self).update(_address=address_of(words), _words=words.data, _owned=owned)
+        self.update(**values)
+
+    def update(self, **values: Any) -> None:
+        """Set these fields."""
+        for name, value in values.items():
+            setattr(self, name, value)
+
+    def counters(self) -> dict[str, int]:
+        """The numbers that a driver can change."""
+        fields = type(self).fields.items()
+        return {name: getattr(self, name) for name, each in fields if each.layout == Number(_WORD)}
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            layout, offset = self._field(name)
+            return self._words[offset // 8] if isinstance(layout, Number) else self._owned[name]
+
+        def __setattr__(self, name, value):
+            layout, offset = self._field(name)
+            index, words = offset // 8, words_of(layout, value)
+            memory, owned = self._words, self._owned
+            # Each is one statement, so that Ctrl-C cannot part an address from its owner.
+            if len(words) == 2:
+                memory[index], memory[index + 1], owned[name] = *words, value
+            else:
+                memory[index], owned[name] = *words, value
+
+        def _field(self, name):
+            try:
+                return type(self).fields[name]
+            except KeyError:
+                raise AttributeError(f"{type(self).__name__} has no field {name}") from None
+
+
+def layout_of(annotation: Any) -> Layout:
+    """How a field or a parameter with this annotation is stored."""
+    if annotation in (int, float):
+        return Number(np.dtype(np.int64 if annotation is int else np.float64))
+    if annotation is Kernel:
+        return KernelAddresses()
+    if isinstance(annotation, RecordClass):
+        return Reference(annotation)
+    if get_origin(annotation) is Array:
+        (element,) = get_args(annotation)
+        return ArrayOf(element if isinstance(element, RecordClass) else _number(element))
+    plain, detail, *flags = get_args(annotation)
+    if plain is int:
+        return Number(np.dtype(detail), "constant" in flags)
+    return ArrayOf(_number(*get_args(plain)), length=detail)
+
+
+def words_of(layout: Layout, value: Any) -> tuple[int, ...]:
+    """A Python value as the 64-bit words that a driver takes for it."""
+    if isinstance(layout, Number):
+        return (value,)
+    if isinstance(layout, ArrayOf):
+        if value.dtype != layout.element.dtype:
+            raise TypeError(f"the driver needs {layout.element.dtype}, not {value.dtype}")
+        return address_of(value), value.size
+    if isinstance(layout, KernelAddresses):
+        return value.address, value.tables
+    if not isinstance(value, layout.target):
+        raise TypeError(f"the driver needs a {layout.target.__name__}, not {value!r}")
+    return (vars(value)["_address"],)
+
+
+def _number(annotation: Any) -> Number:
+    layout = layout_of(annotation)
+    assert isinstance(layout, Number)
+    return layout
