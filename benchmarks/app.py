@@ -130,7 +130,7 @@ def delays(page, target):
 
 def app_answers(folder):
     heavy = golly_pattern("HashLife/catacryst.mc"), "--engine", "hashlife"
-    cold = {"NUMBA_CACHE_DIR": str(folder / "cache")}
+    cold = {"LIFEGAME_CACHE_DIR": str(folder / "cache")}
     for name, arguments, environment in [
         ("a heavy HashLife jump", heavy, {}),
         ("a first compile", ["gosper glider gun"], cold),

@@ -36,7 +36,7 @@ def census_against_golly(folder):
         seconds, end = bgolly(folder / "field.rle", GENERATIONS, "QuickLife", folder)()
         check_equal(lg.World(start, engine="tiled").advance(GENERATIONS).snapshot(), end)
         theirs += seconds
-    run(1, 1, folder)  # So that Numba's cache is warm.
+    run(1, 1, folder)  # So that the cache of machine code is warm.
     ours = run(SOUPS, 1, folder)[0]
     name = f"Census of {SOUPS:,} soups, one core, {SOUPS / ours:,.0f} a second"
     yield Row(name, f"QuickLife to {GENERATIONS:,}", ours, theirs, at_least=1)

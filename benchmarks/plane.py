@@ -47,7 +47,7 @@ FORCED_PATIENCE = 3
 
 def prepared(jobs, folder):
     """Each job's title, file and generations."""
-    for engine in ("tiled", "hashlife"):  # So that Numba's cache is warm.
+    for engine in ("tiled", "hashlife"):  # So that the cache of machine code is warm.
         lg.World(engine=engine)
     for name, generations in jobs:
         if name == SOUP:

@@ -12,6 +12,11 @@ from lifegame.compiler.lowering import circuit_for, tree_for
 from lifegame.compiler.plan import KernelKind, plan_for
 from lifegame.compiler.synthesis import Wire, synthesise
 from lifegame.compiler.targets.native import Target
+from lifegame.rules import RuleFinder
+
+MANY_STATES = (
+    "@RULE Many\n@TABLE\nn_states:20\nneighborhood:Moore\nsymmetries:none\n1,0,0,0,0,0,0,0,0,19"
+)
 
 
 def test_life_is_small():
@@ -73,7 +78,7 @@ def test_a_kernel_with_tables_holds_no_address():
         ("WireWorld", "synchronous", KernelKind.CIRCUIT),
         ("Bugs", "synchronous", KernelKind.RUNNING_SUMS),
         (
-            lg.Rule.from_function(lambda _, cells: hash(tuple(cells)) % 7, 7, 4),
+            RuleFinder().from_file(MANY_STATES),
             None,
             KernelKind.LOOKUP,
         ),

@@ -64,7 +64,7 @@ def test_an_edit_after_a_long_jump():
 def test_the_compile_is_announced_once_and_spares_small_jobs(tmp_path):
     def run(*arguments, cache=tmp_path):
         command = [sys.executable, "-m", "lifegame", "run", "--json", *arguments]
-        environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+        environment = os.environ | {"LIFEGAME_CACHE_DIR": str(cache)}
         done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
         return json.loads(done.stdout)["population"], done.stderr
 

@@ -32,19 +32,20 @@ def path_of(orbit: Orbit) -> Path:
 
 
 def meeting(a: Any, b: Any, distance: int) -> tuple[float, float]:
-    """From when to when two paths are within this distance; backwards if they never are.
+    """The first and last time at which two trajectories are within this distance of each other.
 
-    The times count from now, and may be past. The census compiles this too.
+    If they never are, the first is after the last. Times count from now, and may be in the past.
+    The census's driver compiles this too, and passes records that have the same fields.
     """
-    start, end = -1e300, 1e300
-    for axis in range(2):
-        # Half a cell to spare covers the rounding of floats.
-        near = b[axis] - a[axis + 2] - distance - 0.5
-        far = b[axis + 2] - a[axis] + distance + 0.5
-        speed = a[axis + 4] - b[axis + 4]
-        if speed:
-            start = max(start, min(near / speed, far / speed))
-            end = min(end, max(near / speed, far / speed))
-        elif near > 0 or far < 0:
-            return 1.0, 0.0
-    return start, end
+    x_start, x_end = _overlap(b.left - a.right, b.right - a.left, a.dx - b.dx, distance)
+    y_start, y_end = _overlap(b.top - a.bottom, b.bottom - a.top, a.dy - b.dy, distance)
+    return max(x_start, y_start), min(x_end, y_end)
+
+
+def _overlap(near: float, far: float, speed: float, distance: int) -> tuple[float, float]:
+    """The same along one axis, on which they overlap once one has gained from `near` to `far`."""
+    # Half a cell to spare covers the rounding of floats.
+    near, far = near - distance - 0.5, far + distance + 0.5
+    if speed:
+        return min(near / speed, far / speed), max(near / speed, far / speed)
+    return (1.0, 0.0) if near > 0 or far < 0 else (-1e300, 1e300)

@@ -1,9 +1,6 @@
 """The engines by name. Each is imported on first use, since compilers are slow to import."""
 
-import os
-import sys
 from importlib import import_module
-from pathlib import Path
 from typing import Literal
 
 from lifegame.engines.base import Engine, Setup
@@ -36,16 +33,8 @@ def new_engine(name: str, setup: Setup) -> Engine:
 
 
 def readiness(name: str) -> Readiness:
-    """How far an engine's Numba driver is from running, told without importing Numba."""
-    source = Path(__file__).parent / name / "driver.py"
-    if f"lifegame.engines.{name}.driver" in sys.modules or not source.exists():
+    """How far an engine's driver is from running."""
+    if name not in ("tiled", "hashlife"):
         return "loaded"
-    index = f"driver.run-*.py{sys.version_info.major}{sys.version_info.minor}*.nbi"
-    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        found = [*Path(chosen).glob(f"{name}_*/{index}")]
-    elif not (found := [*source.parent.glob(f"__pycache__/{index}")]):
-        from platformdirs import user_cache_path
-
-        found = [*user_cache_path("numba", appauthor=False).glob(f"{name}_*/{index}")]
-    is_fresh = any(path.stat().st_mtime >= source.stat().st_mtime for path in found)
-    return "cached" if is_fresh else "cold"
+    driver = import_module(f"lifegame.engines.{name}.driver").DRIVER
+    return "loaded" if driver.is_loaded else "cached" if driver.is_cached() else "cold"

@@ -1,4 +1,4 @@
-"""HashLife's inner loop, compiled by Numba.
+"""HashLife's driver.
 
 A *node* of level k is a square of 2^k cells, made of four nodes of level k - 1; a *leaf* is level
 4. Equal squares are one node, found through a hash table. A node's *result* is its middle half
@@ -10,331 +10,222 @@ out once and kept:
        jump, only their middles.
     3. Join the four.
 
-At level 5 the rule's kernel gives the result. The recursion is written out with one frame for each
-level, so it can stop anywhere, for Ctrl-C or to collect garbage, and later go on from there.
-
-Memory is one arena of 32-bit words. A record is [result, level << 16 | jump, content...], and a
-node is its record's offset in pairs of words. The content is four children, or a leaf's cells. The
-node 0 is blank at every level. A slot of the table holds a node and, in the bits that are spare,
-more of its hash, so that most wrong candidates are passed over without being fetched.
+At level 5 the rule's kernel gives the result. The recursion is written out with one `Frame` for
+each level, so it can stop anywhere, for Ctrl-C or to collect garbage, and later go on from there.
 """
 
-from typing import NamedTuple
+from typing import Annotated
 
-from lifegame.engines.native import (
-    Pointer,
-    call,
-    entry_point,
-    helper,
-    int32s,
-    int64s,
-    prefetch,
-    uint16s,
+import numpy as np
+
+from lifegame.engines.hashlife.heap import (
+    BATCH,
+    HEADER_WORDS,
+    LEAF_LEVEL,
+    LEVEL_SHIFT,
+    NODE_WORDS,
+    Heap,
+    between,
+    cells_of,
+    check_bits,
+    east_of,
+    find_leaf,
+    find_node,
+    find_nodes,
+    hash_of,
+    level_of,
+    node_at,
+    pair,
+    west_of,
 )
+from lifegame.engines.native import Array, Driver, Record, UInt32, call, prefetch, view
 
-LEAF_LEVEL = 4
-RESULT, TAG, CONTENT = 0, 1, 2
-# The registers: what a call changes, then what it only reads.
-USED, RECORDS, LEVEL, ARENA, TABLE, SLOT_MASK, NODE_MASK, LEAF_WORDS, KERNEL, SCRATCH = range(10)
-TABLES = 10
-# A frame: nine squares, four squares, the node that they come from, how many of the squares have
-# been replaced by their results, and how many there are so far.
-SECOND_ROUND, SQUARES, OWNER, DONE, STOP, FRAME_WORDS = 9, 13, 13, 14, 15, 16
-ODD_PHASE = 1 << 15
+DRIVER = Driver("hashlife")
+
+KERNEL_JUMP = 8
+"""The kernel takes any number of generations up to this in one go."""
+UNFINISHED = -1
 STEP_RECORDS = 64
 """More records than are made between two looks at the limit."""
+_ODD_PHASE = 1 << 15
+_NINE, _NINE_AND_FOUR = 9, 13
 
 
-class Heap(NamedTuple):
-    registers: Pointer
-    words: Pointer
-    slots: Pointer
-    arena: int
-    table: int
-    slot_mask: int
-    node_mask: int
-    leaf_words: int
-    kernel: int
-    scratch: int
+class Frame(Record):
+    """The work on one node's result."""
+
+    squares: Annotated[Array[UInt32], _NINE_AND_FOUR]
+    """The nine of step 1 and then the four of step 2, each in reading order."""
+    node: UInt32
+    count: UInt32
+    """How many squares there are so far."""
+    done: UInt32
+    """How many of them have been replaced by their results."""
 
 
-@helper
-def _open(address: int) -> Heap:
-    r = int64s(address)
-    pointers = r, int32s(r[ARENA]), int32s(r[TABLE])
-    return Heap(
-        *pointers,
-        r[ARENA],
-        r[TABLE],
-        r[SLOT_MASK],
-        r[NODE_MASK],
-        r[LEAF_WORDS],
-        r[KERNEL],
-        r[SCRATCH],
-    )
+def jump_code(generations: int, phase: int) -> int:
+    """A jump as the driver takes it: up to 8 generations as they are, and 2^n as n + 5."""
+    length = generations if generations <= KERNEL_JUMP else generations.bit_length() + 4
+    return length | _ODD_PHASE if phase else length
 
 
-@helper
-def _mixed(code: int, pair: int) -> int:
-    code = (code ^ pair) * 0x2545F4914F6CDD1D
-    return code ^ (code >> 29 & 0x7FFFFFFFF)
+@DRIVER.entry_point
+def run(heap: Heap, stack: Array[Frame], root: int, jump: int, limit: int, effort: int) -> int:
+    """Work on the root's result until it is known, and return it.
 
-
-@helper
-def _hash(content: Pointer, pairs: int) -> int:
-    code = 1
-    for index in range(pairs):
-        code = _mixed(code, content[index])
-    return _mixed(code, 0)
-
-
-@helper
-def _hash_of_pairs(north: int, south: int) -> int:
-    return _mixed(_mixed(_mixed(1, north), south), 0)
-
-
-@helper
-def _check_bits(heap: Heap, code: int) -> int:
-    return code >> 32 & 0x7FFFFFFF & ~heap.node_mask
-
-
-@helper
-def _append(heap: Heap, slot: int, check: int, level: int, words: int) -> int:
-    node: int = heap.registers[USED]
-    heap.registers[USED] = node + (CONTENT + words) // 2
-    heap.registers[RECORDS] += 1
-    heap.slots[slot] = check | node
-    int64s(heap.arena)[node] = level << 48
-    return node
-
-
-@helper
-def _find_node(heap: Heap, level: int, north: int, south: int) -> int:
-    """The node with these children, which come two to an integer."""
-    if north | south == 0:
-        return 0
-    pairs, code = int64s(heap.arena), _hash_of_pairs(north, south)
-    slot, check = code & heap.slot_mask, _check_bits(heap, code)
-    while heap.slots[slot]:
-        node: int = heap.slots[slot] ^ check
-        if node <= heap.node_mask and (
-            (pairs[node + 1] == north) & (pairs[node + 2] == south) & (pairs[node] >> 48 == level)
-        ):
-            return node
-        slot = slot + 1 & heap.slot_mask
-    node = _append(heap, slot, check, level, 4)
-    pairs[node + 1], pairs[node + 2] = north, south
-    return node
-
-
-@helper
-def _find_leaf(heap: Heap, address: int) -> int:
-    pairs, cells, size = int64s(heap.arena), int64s(address), heap.leaf_words // 2
-    anything = 0
-    for index in range(size):
-        anything |= cells[index]
-    if not anything:
-        return 0
-    code = _hash(cells, size)
-    slot, check = code & heap.slot_mask, _check_bits(heap, code)
-    while heap.slots[slot]:
-        node: int = heap.slots[slot] ^ check
-        if node <= heap.node_mask and pairs[node] >> 48 == LEAF_LEVEL:
-            differences = 0
-            for index in range(size):
-                differences |= pairs[node + 1 + index] ^ cells[index]
-            if not differences:
-                return node
-        slot = slot + 1 & heap.slot_mask
-    node = _append(heap, slot, check, LEAF_LEVEL, heap.leaf_words)
-    for index in range(size):
-        pairs[node + 1 + index] = cells[index]
-    return node
-
-
-@helper
-def _pair(west: int, east: int) -> int:
-    return west | east << 32
-
-
-@helper
-def _between(west_pair: int, east_pair: int) -> int:
-    return west_pair >> 32 | east_pair << 32
-
-
-@helper
-def _find_nodes(heap: Heap, level: int, count: int) -> None:
-    """Replace each of the first `count` pairs of children in the scratch area by their node.
-
-    A lookup waits for memory twice, for the slot and for the record. Asking for all the slots and
-    then for all the records lets those waits overlap.
+    It returns `UNFINISHED` after `effort` steps, or when the heap has `limit` records.
     """
-    keys = int64s(heap.scratch)
-    for index in range(count):
-        code = _hash_of_pairs(keys[2 * index], keys[2 * index + 1])
-        keys[16 + index] = code & heap.slot_mask
-        prefetch(heap.table + 4 * keys[16 + index])
-    for index in range(count):
-        prefetch(heap.arena + 8 * (heap.slots[keys[16 + index]] & heap.node_mask))
-    for index in range(count):
-        keys[index] = _find_node(heap, level, keys[2 * index], keys[2 * index + 1])
-
-
-@helper
-def _begin(heap: Heap, frame: Pointer, level: int, node: int) -> None:
-    """Cut the node into its nine squares."""
-    pairs, words, keys = int64s(heap.arena), heap.words, int64s(heap.scratch)
-    first = 2 * node + CONTENT
-    nw, ne, sw, se = words[first], words[first + 1], words[first + 2], words[first + 3]
-    row0 = _between(pairs[nw + 1], pairs[ne + 1])
-    row1 = _between(pairs[nw + 2], pairs[ne + 2])
-    row2 = _between(pairs[sw + 1], pairs[se + 1])
-    row3 = _between(pairs[sw + 2], pairs[se + 2])
-    keys[0], keys[1] = row0, row1
-    keys[2], keys[3] = pairs[nw + 2], pairs[sw + 1]
-    keys[4], keys[5] = row1, row2
-    keys[6], keys[7] = pairs[ne + 2], pairs[se + 1]
-    keys[8], keys[9] = row2, row3
-    _find_nodes(heap, level - 1, 5)
-    frame[0], frame[1], frame[2] = nw, keys[0], ne
-    frame[3], frame[4], frame[5] = keys[1], keys[2], keys[3]
-    frame[6], frame[7], frame[8] = sw, keys[4], se
-    frame[OWNER], frame[DONE], frame[STOP] = node, 0, SECOND_ROUND
-
-
-@helper
-def _second_round(heap: Heap, frame: Pointer, level: int, is_full_jump: bool) -> None:
-    """Join the nine results into four squares; for a shorter jump, into only their middles."""
-    pairs, keys = int64s(heap.arena), int64s(heap.scratch)
-    are_leaves = level - 2 == LEAF_LEVEL
-    for index in range(4):
-        corner = index + index // 2
-        nw, ne, sw, se = frame[corner], frame[corner + 1], frame[corner + 3], frame[corner + 4]
-        if is_full_jump:
-            keys[2 * index], keys[2 * index + 1] = _pair(nw, ne), _pair(sw, se)
-        elif are_leaves:
-            frame[SECOND_ROUND + index] = _middle_leaf(heap, nw, ne, sw, se)
-        else:
-            keys[2 * index] = _between(pairs[nw + 2], pairs[ne + 2])
-            keys[2 * index + 1] = _between(pairs[sw + 1], pairs[se + 1])
-    if is_full_jump or not are_leaves:
-        _find_nodes(heap, level - 1 if is_full_jump else level - 2, 4)
-        for index in range(4):
-            frame[SECOND_ROUND + index] = keys[index]
-
-
-@helper
-def _cells(heap: Heap, leaf: int) -> int:
-    return heap.arena + 8 * leaf + 4 * CONTENT
-
-
-@helper
-def _middle_leaf(heap: Heap, nw: int, ne: int, sw: int, se: int) -> int:
-    middle = uint16s(heap.scratch)
-    for row in range(2 * heap.leaf_words):
-        west, east = (sw, se) if row & 8 else (nw, ne)
-        middle[row] = (
-            uint16s(_cells(heap, west))[row ^ 8] >> 8 | uint16s(_cells(heap, east))[row ^ 8] << 8
-        )
-    return _find_leaf(heap, heap.scratch)
-
-
-@helper
-def _step_leaves(heap: Heap, node: int, tag: int) -> int:
-    words, first = heap.words, 2 * node + CONTENT
-    north = _cells(heap, words[first]), _cells(heap, words[first + 1])
-    south = _cells(heap, words[first + 2]), _cells(heap, words[first + 3])
-    call(
-        heap.kernel, north + south + (heap.scratch, tag & 15, tag >> 15 & 1, heap.registers[TABLES])
-    )
-    return _find_leaf(heap, heap.scratch)
-
-
-@helper
-def _tag(level: int, jump: int) -> int:
-    """A jump is 1 to 8 generations as it stands, and 2^(jump - 5) beyond that."""
-    return level << 16 | jump & ODD_PHASE | min(jump & ~ODD_PHASE, level + 3)
-
-
-@entry_point
-def run(registers: int, stack: int, root: int, jump: int, limit: int, effort: int) -> int:
-    """Work on the root's result until it is known, and return it; or return -1 after `effort`
-    steps or when the heap has `limit` records. Frames start at `stack`, one for each level.
-    """
-    heap = _open(registers)
-    words, level = heap.words, heap.registers[LEVEL]
-    top = words[2 * root + TAG] >> 16
+    level, top = heap.level, level_of(node_at(heap, root))
     if level == 0:
-        if words[2 * root + TAG] == _tag(top, jump):
-            return int(words[2 * root + RESULT])
+        if node_at(heap, root).tag == _tag(top, jump):
+            return node_at(heap, root).result
         level = top
-        _begin(heap, int32s(stack + 4 * FRAME_WORDS * level), level, root)
-    while effort > 0 and heap.registers[RECORDS] < limit:
-        frame = int32s(stack + 4 * FRAME_WORDS * level)
-        done, wanted, node = frame[DONE], _tag(level - 1, jump), 0
-        stop = frame[STOP]
-        while done < stop:
-            node = frame[done]
-            if node != 0 and words[2 * node + TAG] != wanted:
-                if level - 1 > LEAF_LEVEL + 1:
-                    break
-                words[2 * node + RESULT] = _step_leaves(heap, node, wanted)
-                words[2 * node + TAG] = wanted
-                effort -= 1
-            frame[done] = words[2 * node + RESULT]
-            done += 1
-        frame[DONE] = done
-        effort -= 1
-        if done < stop:
+        _cut_into_nine(heap, stack[level], level, root)
+    while effort > 0 and heap.records < limit:
+        frame = stack[level]
+        effort -= 1 + _take_results(heap, frame, level - 1, jump)
+        if frame.done < frame.count:  # The next square's result is not known, so go down to it.
             level -= 1
-            _begin(heap, int32s(stack + 4 * FRAME_WORDS * level), level, node)
-        elif stop == SECOND_ROUND:
-            is_full_jump = jump & ~ODD_PHASE >= level + 3
-            _second_round(heap, frame, level, is_full_jump)
-            frame[DONE], frame[STOP] = SECOND_ROUND if is_full_jump else SQUARES, SQUARES
+            _cut_into_nine(heap, stack[level], level, frame.squares[frame.done])
+        elif frame.count == _NINE:
+            _join_nine_into_four(heap, frame, level, jump)
         else:
-            north, south = _pair(frame[9], frame[10]), _pair(frame[11], frame[12])
-            result = _find_node(heap, level - 1, north, south)
-            words[2 * frame[OWNER] + RESULT] = result
-            words[2 * frame[OWNER] + TAG] = _tag(level, jump)
+            result = _join_four(heap, frame, level, jump)
             if level == top:
-                heap.registers[LEVEL] = 0
+                heap.level = 0
                 return result
             level += 1
-    heap.registers[LEVEL] = level
-    return -1
+    heap.level = level
+    return UNFINISHED
 
 
-@entry_point
-def intern(registers: int, level: int, contents: int, count: int, nodes: int) -> int:
-    """Write to `nodes` the node for each of the contents."""
-    heap, pairs = _open(registers), int64s(contents)
-    for index in range(count):
-        if level == LEAF_LEVEL:
-            int32s(nodes)[index] = _find_leaf(heap, contents + 4 * heap.leaf_words * index)
+def _cut_into_nine(heap: Heap, frame: Frame, level: int, node: int) -> None:
+    """Step 1. The corners are the node's own children, and five squares lie between them."""
+    north, south = node_at(heap, node).north, node_at(heap, node).south
+    nw, ne = node_at(heap, west_of(north)), node_at(heap, east_of(north))
+    sw, se = node_at(heap, west_of(south)), node_at(heap, east_of(south))
+    upper_middle, lower_middle = between(nw.south, ne.south), between(sw.north, se.north)
+    top, left, centre = heap.lookups[0], heap.lookups[1], heap.lookups[2]
+    right, bottom = heap.lookups[3], heap.lookups[4]
+    top.north, top.south = between(nw.north, ne.north), upper_middle
+    left.north, left.south = nw.south, sw.north
+    centre.north, centre.south = upper_middle, lower_middle
+    right.north, right.south = ne.south, se.north
+    bottom.north, bottom.south = lower_middle, between(sw.south, se.south)
+    find_nodes(heap, level - 1, 5)
+    nine = frame.squares
+    nine[0], nine[1], nine[2] = west_of(north), top.node, east_of(north)
+    nine[3], nine[4], nine[5] = left.node, centre.node, right.node
+    nine[6], nine[7], nine[8] = west_of(south), bottom.node, east_of(south)
+    frame.node, frame.count, frame.done = node, _NINE, 0
+
+
+def _join_nine_into_four(heap: Heap, frame: Frame, level: int, jump: int) -> None:
+    """Step 2. In a shorter jump no time is left, so the four middles are results already."""
+    nine, four = frame.squares[:_NINE], frame.squares[_NINE:]
+    is_full_jump = jump & ~_ODD_PHASE >= level + 3
+    are_leaves = level - 2 == LEAF_LEVEL
+    for index in range(4):
+        corner, lookup = index + index // 2, heap.lookups[index]
+        nw, ne, sw, se = nine[corner], nine[corner + 1], nine[corner + 3], nine[corner + 4]
+        if is_full_jump:
+            lookup.north, lookup.south = pair(nw, ne), pair(sw, se)
+        elif are_leaves:
+            lookup.node = _middle_leaf(heap, nw, ne, sw, se)
         else:
-            int32s(nodes)[index] = _find_node(heap, level, pairs[2 * index], pairs[2 * index + 1])
+            lookup.north = between(node_at(heap, nw).south, node_at(heap, ne).south)
+            lookup.south = between(node_at(heap, sw).north, node_at(heap, se).north)
+    if is_full_jump or not are_leaves:
+        find_nodes(heap, level - 1 if is_full_jump else level - 2, 4)
+    for index in range(4):
+        four[index] = heap.lookups[index].node
+    frame.count, frame.done = _NINE_AND_FOUR, _NINE if is_full_jump else _NINE_AND_FOUR
+
+
+def _join_four(heap: Heap, frame: Frame, level: int, jump: int) -> int:
+    """Step 3. The result is kept in the frame's node, and returned."""
+    four = frame.squares[_NINE:]
+    result = find_node(heap, level - 1, pair(four[0], four[1]), pair(four[2], four[3]))
+    record = node_at(heap, frame.node)
+    record.result, record.tag = result, _tag(level, jump)
+    return result
+
+
+def _take_results(heap: Heap, frame: Frame, level: int, jump: int) -> int:
+    """Replace a frame's squares of this level by their results, up to one that is not known.
+
+    The kernel finds those of the lowest level at once. It returns how many times that was.
+    """
+    done, count, wanted, kernel_calls = frame.done, frame.count, _tag(level, jump), 0
+    while done < count:
+        square = frame.squares[done]
+        record = node_at(heap, square)
+        if square != 0 and record.tag != wanted:
+            if level > LEAF_LEVEL + 1:
+                break
+            record.result, record.tag = (
+                _step_leaves(heap, record.north, record.south, wanted),
+                wanted,
+            )
+            kernel_calls += 1
+        frame.squares[done] = record.result
+        done += 1
+    frame.done = done
+    return kernel_calls
+
+
+def _step_leaves(heap: Heap, north: int, south: int, tag: int) -> int:
+    """The result of two pairs of leaves."""
+    nw, ne = cells_of(heap, west_of(north)), cells_of(heap, east_of(north))
+    sw, se = cells_of(heap, west_of(south)), cells_of(heap, east_of(south))
+    generations, phase = tag & 2 * KERNEL_JUMP - 1, int(tag & _ODD_PHASE != 0)
+    call(heap.kernel, (nw, ne, sw, se, heap.new_leaf, generations, phase))
+    return find_leaf(heap, heap.new_leaf)
+
+
+def _middle_leaf(heap: Heap, nw: int, ne: int, sw: int, se: int) -> int:
+    """The leaf in the middle of four. A leaf's plane is 16 rows of 16 bits."""
+    middle = view(heap.new_leaf, np.uint16)
+    for row in range(len(middle)):
+        west, east = (sw, se) if row & 8 else (nw, ne)
+        left, right = view(cells_of(heap, west), np.uint16), view(cells_of(heap, east), np.uint16)
+        middle[row] = left[row ^ 8] >> 8 | right[row ^ 8] << 8
+    return find_leaf(heap, heap.new_leaf)
+
+
+def _tag(level: int, jump: int) -> int:
+    """The tag of a node whose result is for this jump, or for as much of it as its level allows."""
+    return level << LEVEL_SHIFT | jump & _ODD_PHASE | min(jump & ~_ODD_PHASE, level + 3)
+
+
+@DRIVER.entry_point
+def intern(heap: Heap, level: int, contents: Array[int], nodes: Array[UInt32]) -> int:
+    """Write to `nodes` the node for each two pairs of children, or for each leaf's cells."""
+    size = heap.leaf_words
+    for index in range(len(nodes)):
+        if level == LEAF_LEVEL:
+            nodes[index] = find_leaf(heap, contents[size * index : size * (index + 1)])
+        else:
+            nodes[index] = find_node(heap, level, contents[2 * index], contents[2 * index + 1])
     return 0
 
 
-@entry_point
-def index_records(registers: int, node: int, stop: int) -> int:
+@DRIVER.entry_point
+def index_records(heap: Heap, node: int, stop: int) -> int:
     """Enter the records from `node` up to `stop` in a new table, and return the next one."""
-    heap = _open(registers)
-    batch = int64s(heap.scratch)
     while node < stop:
         count = 0
-        while node < stop and count < 16:
-            is_leaf = heap.words[2 * node + TAG] >> 16 == LEAF_LEVEL
-            size = heap.leaf_words // 2 if is_leaf else 2
-            code = _hash(int64s(_cells(heap, node)), size)
-            prefetch(heap.table + 4 * (code & heap.slot_mask))
-            batch[2 * count], batch[2 * count + 1] = code, node
-            node, count = node + 1 + size, count + 1
+        while node < stop and count < BATCH:
+            is_leaf = level_of(node_at(heap, node)) == LEAF_LEVEL
+            end = node + (HEADER_WORDS + heap.leaf_words if is_leaf else NODE_WORDS)
+            lookup = heap.lookups[count]
+            lookup.code, lookup.node = hash_of(heap.arena[node + HEADER_WORDS : end]), node
+            prefetch(heap.slots, lookup.code & heap.slot_mask)
+            node, count = end, count + 1
         for index in range(count):
-            code = batch[2 * index]
-            slot = code & heap.slot_mask
+            lookup = heap.lookups[index]
+            slot = lookup.code & heap.slot_mask
             while heap.slots[slot]:
                 slot = slot + 1 & heap.slot_mask
-            heap.slots[slot] = _check_bits(heap, code) | batch[2 * index + 1]
+            heap.slots[slot] = check_bits(heap, lookup.code) | lookup.node
     return node

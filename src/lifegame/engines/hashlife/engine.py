@@ -1,9 +1,10 @@
 """HashLife's outer loop: which jump comes next, and what to do when memory is full."""
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifegame.cells.algebra import centred, with_planes
 from lifegame.cells.quadtree import EMPTY, LEAF_LOG, Cells, pruned
@@ -11,17 +12,18 @@ from lifegame.compiler.plan import plan_for
 from lifegame.compiler.targets.native_kernels import leaf_kernel
 from lifegame.engines.base import Setup, SparseEngine
 from lifegame.engines.hashlife import driver
-from lifegame.engines.hashlife.driver import LEAF_LEVEL, RESULT
+from lifegame.engines.hashlife.driver import KERNEL_JUMP, Frame
+from lifegame.engines.hashlife.heap import LEAF_LEVEL
 from lifegame.engines.hashlife.store import Nodes, Store
 
-_KERNEL_JUMP = 8  # The kernel takes any number of generations up to this in one go.
 _EFFORT = 40_000
 _INNER_CORNERS = np.eye(4, dtype=np.uint32)[::-1]
 
 
 class _Jump(NamedTuple):
     generations: int
-    stack: Nodes
+    stack: NDArray[Any]
+    """A `Frame` for each level."""
 
 
 class _Tree(NamedTuple):
@@ -41,13 +43,13 @@ class HashLifeEngine(SparseEngine):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._kernel = leaf_kernel(plan_for(setup.dynamics))
+        driver.DRIVER.load()
         self._budget = setup.memory_budget()
-        store = Store(setup.planes, self._kernel, self._budget)
+        store = Store(setup.planes, leaf_kernel(plan_for(setup.dynamics)), self._budget)
         self._tree = _Tree(store, 0, LEAF_LOG, 0, 0, 0)
         # Jumps start small and double, so that there is progress to show and to keep. That costs
         # little: a long jump begins with the same work as one of half its length.
-        self._stride = _KERNEL_JUMP
+        self._stride = KERNEL_JUMP
         self._survivors = 0
 
     @property
@@ -63,19 +65,17 @@ class HashLifeEngine(SparseEngine):
             self._collect_garbage()
             return
         if not (tree.jump and tree.jump.generations <= limit):
-            next_jump = limit % _KERNEL_JUMP or min(limit & -limit, self._stride)
+            next_jump = limit % KERNEL_JUMP or min(limit & -limit, self._stride)
             self._tree = tree = _ready_for(tree._replace(jump=None), next_jump)
         self._work_on_jump(tree)
 
     def _work_on_jump(self, tree: _Tree) -> None:
         store, root, level, x, y, generation, jump = tree
         assert jump
-        code = jump.generations
-        code = code.bit_length() + 4 if code > _KERNEL_JUMP else code
-        code |= driver.ODD_PHASE * (generation % self.setup.dynamics.schedule.period)
+        code = driver.jump_code(jump.generations, generation % self.setup.dynamics.schedule.period)
         limit = min(store.make_room(1), self._capacity())
-        result = driver.run(store.address, jump.stack.ctypes.data, root, code, limit, _EFFORT)
-        if result >= 0:
+        result = driver.run(store.heap, jump.stack, root, code, limit, _EFFORT)
+        if result != driver.UNFINISHED:
             quarter, later = 1 << level - 2, generation + jump.generations
             self._tree = _Tree(store, result, level - 1, x + quarter, y + quarter, later)
             if jump.generations == self._stride:
@@ -93,11 +93,11 @@ class HashLifeEngine(SparseEngine):
         in_use = _nodes_in_use(tree)
         kept = store.reachable(in_use, with_results=True, limit=capacity // 5)
         if kept is None:
-            can_shorten = tree.jump and tree.jump.generations > _KERNEL_JUMP
+            can_shorten = tree.jump and tree.jump.generations > KERNEL_JUMP
             kept = store.reachable(in_use, limit=capacity // 2 if can_shorten else None)
         if kept is None:
             assert tree.jump
-            self._stride = max(_KERNEL_JUMP, tree.jump.generations // 4)
+            self._stride = max(KERNEL_JUMP, tree.jump.generations // 4)
             tree = tree._replace(jump=None)
             kept = store.reachable(_nodes_in_use(tree))
         assert kept is not None
@@ -123,13 +123,13 @@ class HashLifeEngine(SparseEngine):
             return EMPTY
         found = store.reachable(np.array([root], np.uint32), lowest=LEAF_LOG)
         assert found
-        quarters = store.contents(LEAF_LEVEL, store.contents(LEAF_LOG, found[0]).reshape(-1))
+        quarters = store.contents(LEAF_LEVEL, store.children(found[0]).reshape(-1))
         halves = (
             quarters.view(np.uint16).reshape(-1, 2, 2, store.planes, 16).transpose(0, 3, 1, 4, 2)
         )
         leaves = np.ascontiguousarray(halves).view(np.uint32).reshape(-1, store.planes, 32)
         levels = [
-            np.searchsorted(found[index], store.contents(LEAF_LOG + 1, nodes))
+            np.searchsorted(found[index], store.children(nodes))
             for index, nodes in enumerate(found[1:])
         ]
         return pruned(leaves, levels, x, y)
@@ -139,20 +139,20 @@ def _ready_for(tree: _Tree, generations: int) -> _Tree:
     """The tree with a blank border that no cell can cross in the jump, which it then begins."""
     store, root, level, x, y, generation, _ = tree
     while level < 7 or generations > 1 << level - 3 or not _is_in_middle(store, root):
-        children = store.contents(level, np.array([root], np.uint32))
+        children = store.children(np.array([root], np.uint32))
         corners = store.intern(level, _INNER_CORNERS * children.T)
         root = int(store.intern(level + 1, corners[None])[0])
         level, x, y = level + 1, x - (1 << level - 1), y - (1 << level - 1)
-    store.registers[driver.LEVEL] = 0
-    stack = np.zeros((level + 1, driver.FRAME_WORDS), np.uint32)
+    store.heap.level = 0
+    stack = np.zeros(level + 1, Frame.dtype)
     return _Tree(store, root, level, x, y, generation, _Jump(generations, stack))
 
 
 def _is_in_middle(store: Store, root: int) -> bool:
     """Whether all cells lie in the middle quarter of the root's width and height."""
-    nodes = store.contents(LEAF_LOG, np.array([root], np.uint32))[0]
+    nodes = store.children(np.array([root], np.uint32))[0]
     for _ in range(2):
-        children = store.contents(LEAF_LOG, nodes)
+        children = store.children(nodes)
         nodes = children[:, ::-1].diagonal()
         if np.count_nonzero(children) != np.count_nonzero(nodes):
             return False
@@ -160,18 +160,23 @@ def _is_in_middle(store: Store, root: int) -> bool:
 
 
 def _nodes_in_use(tree: _Tree) -> Nodes:
-    root = np.array([tree.root], np.uint32)
-    return np.concatenate([root, tree.jump.stack[_live_slots(tree)]]) if tree.jump else root
+    """The root, and every node that the jump under way still needs."""
+    nodes = [np.array([tree.root], np.uint32)]
+    if tree.jump:
+        frames = _open_frames(tree.jump.stack, tree.store)
+        nodes += [frames["node"], frames["squares"][_is_filled(frames)]]
+    return np.concatenate(nodes)
 
 
-def _live_slots(tree: _Tree) -> np.ndarray:
-    """Which words of the stack hold nodes that the jump still needs."""
-    assert tree.jump
-    stack, level = tree.jump.stack, tree.store.registers[driver.LEVEL]
-    slot = np.arange(driver.FRAME_WORDS)
-    is_live = (slot < stack[:, driver.STOP, None]) | (slot == driver.OWNER)
-    is_live[: level or len(stack)] = False
-    return is_live  # type: ignore[no-any-return]
+def _open_frames(stack: NDArray[Any], store: Store) -> NDArray[Any]:
+    """A view of the frames that are being worked on."""
+    return stack[store.heap.level or len(stack) :]
+
+
+def _is_filled(frames: NDArray[Any]) -> NDArray[np.bool_]:
+    """Which of the frames' squares hold a node."""
+    is_filled: NDArray[np.bool_] = np.arange(frames["squares"].shape[1]) < frames["count"][:, None]
+    return is_filled
 
 
 def _moved(tree: _Tree, kept: list[Nodes]) -> _Tree:
@@ -180,22 +185,26 @@ def _moved(tree: _Tree, kept: list[Nodes]) -> _Tree:
     new.make_room(sum(map(len, kept)))
     moved = [new.intern(LEAF_LEVEL, old.contents(LEAF_LEVEL, kept[0]))]
     for level, (below, nodes) in enumerate(pairwise(kept), start=LEAF_LEVEL + 1):
-        children = moved[-1][np.searchsorted(below, old.contents(level, nodes))]
-        copies, memos = new.intern(level, children), old.memos(nodes)
-        place = np.searchsorted(below, memos[:, RESULT]).clip(max=len(below) - 1)
-        is_kept = below[place] == memos[:, RESULT]
-        memos[:, RESULT] = moved[-1][place]
-        new.set_memos(copies[is_kept], memos[is_kept])
+        copies = new.intern(level, moved[-1][np.searchsorted(below, old.children(nodes))])
+        results = old.results[nodes]
+        place = np.searchsorted(below, results).clip(max=len(below) - 1)
+        is_kept = below[place] == results
+        new.results[copies[is_kept]] = moved[-1][place[is_kept]]
+        new.tags[copies[is_kept]] = old.tags[nodes[is_kept]]
         moved.append(copies)
 
-    def renamed(node: int, level: int) -> int:
-        index = max(level - LEAF_LEVEL, 0)
-        return int(moved[index][np.searchsorted(kept[index], np.uint32(node))])
+    def in_new_store(nodes: Nodes) -> list[int]:
+        heights = [max(level - LEAF_LEVEL, 0) for level in old.levels(nodes).tolist()]
+        return [
+            int(moved[height][np.searchsorted(kept[height], node)])
+            for node, height in zip(nodes, heights, strict=True)
+        ]
 
-    jump = tree.jump
+    jump = tree.jump and tree.jump._replace(stack=tree.jump.stack.copy())
     if jump:
-        is_live, stack = _live_slots(tree), jump.stack.copy()
-        stack[is_live] = list(map(renamed, stack[is_live], old.levels(stack[is_live]).tolist()))
-        new.registers[driver.LEVEL] = old.registers[driver.LEVEL]
-        jump = jump._replace(stack=stack)
-    return tree._replace(store=new, root=renamed(tree.root, tree.level), jump=jump)
+        frames, new.heap.level = _open_frames(jump.stack, old), old.heap.level
+        squares, is_filled = frames["squares"], _is_filled(frames)
+        frames["node"] = in_new_store(frames["node"])
+        squares[is_filled] = in_new_store(squares[is_filled])
+    (root,) = in_new_store(np.array([tree.root], np.uint32))
+    return tree._replace(store=new, root=root, jump=jump)

@@ -1,12 +1,23 @@
 """HashLife's memory: the arena and the hash table that the driver works in, and their growth."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.cells.quadtree import distinct
-from lifegame.compiler.targets.native import NativeFunction
 from lifegame.engines.hashlife import driver
-from lifegame.engines.hashlife.driver import CONTENT, LEAF_LEVEL, RESULT, TAG
+from lifegame.engines.hashlife.heap import (
+    BATCH,
+    HEADER_WORDS,
+    LEAF_LEVEL,
+    LEVEL_SHIFT,
+    NODE_WORDS,
+    Heap,
+    Lookup,
+    Node,
+)
+from lifegame.engines.native import Kernel
 from lifegame.errors import TooLargeError
 from lifegame.util import memory
 
@@ -15,38 +26,44 @@ Nodes = NDArray[np.uint32]
 _MAX_LOAD = 0.625
 _SMALL_TABLE = 1 << 27
 _FIRST_ARENA_BYTES = 1 << 25
-_MAX_ARENA_BYTES = 1 << 34  # Nodes are 31-bit offsets in pairs of words.
-_CHUNK = 1 << 19  # So many records take a moment, between two chances for Ctrl-C.
+_MAX_ARENA_BYTES = 1 << 34  # A node is an index of 31 bits, and a word has 8 bytes.
+_CHUNK = 1 << 19  # So many records are handled between two chances for Ctrl-C.
+_NO_SLOTS = np.zeros(0, np.uint32)
 
 
 class Store:
-    """Nodes that are never freed: garbage is collected by copying the rest to a new store.
+    """A `Heap` that grows. No node is freed: garbage is collected by copying the rest to a new one.
 
     KeyboardInterrupt can strike anywhere. The arena is always sound, and the table is only an
     index to it, which `make_room` builds again if it is incomplete.
     """
 
-    def __init__(self, planes: int, kernel: NativeFunction, budget: int) -> None:
-        self.planes, self._kernel, self._budget = planes, kernel, budget
-        self._leaf_words = 8 * planes
-        self._scratch = np.zeros(32 + self._leaf_words, np.int64)
-        self._arena = np.zeros(CONTENT + self._leaf_words, np.uint32)  # The blank node.
-        self._table: Nodes | None = None
-        self._largest_record = self._arena.nbytes
-        self.registers = np.zeros(11, np.int64)
-        self.registers[driver.USED] = len(self._arena) // 2
-        self.address: int = self.registers.ctypes.data
+    def __init__(self, planes: int, kernel: Kernel, budget: int) -> None:
+        self.planes, self._budget = planes, budget
+        leaf_words = 4 * planes
+        blank_leaf = np.zeros(HEADER_WORDS + leaf_words, np.int64)
+        self._largest_record = blank_leaf.nbytes
+        self._has_table = False
+        self.heap = Heap(
+            used_words=len(blank_leaf),
+            leaf_words=leaf_words,
+            kernel=kernel,
+            arena=blank_leaf,
+            lookups=np.zeros(BATCH, Lookup.dtype),
+            new_leaf=np.zeros(leaf_words, np.int64),
+        )
 
     def fresh(self) -> "Store":
-        return Store(self.planes, self._kernel, self._budget)
+        """An empty store for the same rule."""
+        return Store(self.planes, self.heap.kernel, self._budget)
 
     @property
     def records(self) -> int:
-        return int(self.registers[driver.RECORDS])
+        return self.heap.records
 
     @property
     def used_bytes(self) -> int:
-        return 8 * int(self.registers[driver.USED])
+        return 8 * self.heap.used_words
 
     def records_within(self, budget: int) -> int:
         """How many records like those so far fit in the budget, with their slots."""
@@ -58,40 +75,47 @@ class Store:
         records += driver.STEP_RECORDS
         if (size := self.used_bytes + records * self._largest_record) > self._arena.nbytes:
             self._grow_arena(size)
-        if self._table is None or self.records + records > len(self._table) * _MAX_LOAD:
-            self._table = None
-            self._table = self._new_table(self.records + records)
-        self.registers[driver.ARENA] = self._arena.ctypes.data
+        if not self._has_table or self.records + records > len(self.heap.slots) * _MAX_LOAD:
+            self._build_table(self.records + records)
         room = (self._arena.nbytes - self.used_bytes) // self._largest_record
-        return min(self.records + room, int(len(self._table) * _MAX_LOAD)) - driver.STEP_RECORDS
+        return min(self.records + room, int(len(self.heap.slots) * _MAX_LOAD)) - driver.STEP_RECORDS
 
     def drop_table(self) -> None:
-        self._table = None
+        """Free the table's memory, until `make_room` is next called."""
+        self._has_table = False
+        self.heap.update(slots=_NO_SLOTS)
 
     def intern(self, level: int, contents: NDArray[np.unsignedinteger]) -> Nodes:
         """The nodes of one level with these children, or the leaves with these cells."""
-        contents = np.ascontiguousarray(contents)
-        nodes = np.empty(len(contents), np.uint32)
+        words = np.ascontiguousarray(contents).view(np.int64)
+        nodes = np.empty(len(words), np.uint32)
         for start in range(0, len(nodes), _CHUNK):
-            part, found = contents[start : start + _CHUNK], nodes[start:]
-            self.make_room(len(part))
-            driver.intern(self.address, level, part.ctypes.data, len(part), found.ctypes.data)
+            part = slice(start, start + _CHUNK)
+            self.make_room(len(nodes[part]))
+            driver.intern(self.heap, level, words[part], nodes[part])
         return nodes
 
+    def children(self, nodes: Nodes) -> Nodes:
+        """Each node's four, in reading order."""
+        return self._contents(nodes, NODE_WORDS - HEADER_WORDS)
+
     def contents(self, level: int, nodes: Nodes) -> Nodes:
-        """Each node's four children, or each leaf's words."""
-        size = self._leaf_words if level == LEAF_LEVEL else 4
-        return self._words(nodes, CONTENT, size)
+        """Each node's four children, or each leaf's cells."""
+        is_leaf = level == LEAF_LEVEL
+        return self._contents(nodes, self.heap.leaf_words) if is_leaf else self.children(nodes)
 
     def levels(self, nodes: Nodes) -> Nodes:
-        return self._words(nodes, TAG, 1)[:, 0] >> 16  # type: ignore[return-value]
+        return self.tags[nodes] >> np.uint32(LEVEL_SHIFT)
 
-    def memos(self, nodes: Nodes) -> Nodes:
-        """Each node's result, and the tag that tells of which jump."""
-        return self._words(nodes, RESULT, 2)
+    @property
+    def results(self) -> Nodes:
+        """The `result` of each node, as a view that is indexed by the node."""
+        return self._records["result"]
 
-    def set_memos(self, nodes: Nodes, memos: Nodes) -> None:
-        self._arena.reshape(-1, 2)[nodes] = memos
+    @property
+    def tags(self) -> Nodes:
+        """The `tag` of each node, likewise."""
+        return self._records["tag"]
 
     def reachable(
         self,
@@ -112,45 +136,50 @@ class Store:
             found.append(nodes)
             if limit is not None and (limit := limit - len(nodes)) < 0:
                 return None
-            below = self.contents(level, nodes).reshape(-1)
+            below = self.children(nodes).reshape(-1)
             if with_results:
-                below = np.concatenate([below, self.memos(nodes)[:, RESULT]])
+                below = np.concatenate([below, self.results[nodes]])
         return found[::-1]
 
-    def _words(self, nodes: Nodes, first: int, count: int) -> Nodes:
-        shape = (len(self._arena) - first - count) // 2 + 1, count
-        records: Nodes = np.ndarray(shape, np.uint32, self._arena, 4 * first, (8, 4))
-        return records[nodes]
+    @property
+    def _arena(self) -> NDArray[np.int64]:
+        return np.asarray(self.heap.arena)
 
-    def _new_table(self, records: int) -> Nodes:
+    @property
+    def _records(self) -> NDArray[Any]:
+        """A record at every word of the arena. Only those at nodes mean anything."""
+        arena = self._arena
+        return np.ndarray(len(arena) - NODE_WORDS + 1, Node.dtype, arena, strides=(8,))
+
+    def _contents(self, nodes: Nodes, words: int) -> Nodes:
+        """So many words after each node's header, in halves."""
+        arena = self._arena[HEADER_WORDS:]
+        shape = len(arena) - words + 1, 2 * words
+        contents: Nodes = np.ndarray(shape, np.uint32, arena, strides=(8, 4))
+        return contents[nodes]
+
+    def _build_table(self, records: int) -> None:
+        self.drop_table()
         slots = 1 << int(records / _MAX_LOAD).bit_length()
         if 64 * slots < min(self._budget, _SMALL_TABLE):
-            slots *= 4  # Long strides, while they cost next to no memory.
+            slots *= 4  # A small table grows in long strides, since its memory hardly counts.
         memory.require(4 * slots, "HashLife's table")
-        table = np.zeros(slots, np.uint32)
         end = self.used_bytes + int(slots * _MAX_LOAD - self.records) * self._largest_record
         node_mask = min((1 << (end // 8).bit_length()) - 1, 0x7FFFFFFF)
-        arrays = self._arena.ctypes.data, table.ctypes.data
-        fixed = (
-            self._leaf_words,
-            self._kernel.address,
-            self._scratch.ctypes.data,
-            self._kernel.tables,
-        )
-        self.registers[driver.ARENA :] = *arrays, slots - 1, node_mask, *fixed
-        node, stop = self._largest_record // 8, self.used_bytes // 8
+        self.heap.update(slots=np.zeros(slots, np.uint32), slot_mask=slots - 1, node_mask=node_mask)
+        node, stop = self._largest_record // 8, self.heap.used_words
         while node < stop:
-            node = driver.index_records(self.address, node, min(stop, node + 4 * _CHUNK))
-        return table
+            node = driver.index_records(self.heap, node, min(stop, node + 4 * _CHUNK))
+        self._has_table = True
 
     def _grow_arena(self, size: int) -> None:
-        """Pages count only once they are used, so a large arena is taken whole, in one move."""
+        """A large arena takes the whole budget at once, since unused pages cost no memory."""
         memory.require(size, "the pattern")
         if size > _MAX_ARENA_BYTES:
             raise TooLargeError(
                 f"HashLife is past its limit of {memory.describe(_MAX_ARENA_BYTES)}"
             )
         roomy = max(2 * size, self._budget) if size > _FIRST_ARENA_BYTES else _FIRST_ARENA_BYTES
-        arena = np.empty(min(roomy, _MAX_ARENA_BYTES) // 8 * 2, np.uint32)
-        arena[: self.used_bytes // 4] = self._arena[: self.used_bytes // 4]
-        self._arena = arena
+        arena, used = np.empty(min(roomy, _MAX_ARENA_BYTES) // 8, np.int64), self.heap.used_words
+        arena[:used] = self._arena[:used]
+        self.heap.update(arena=arena)

@@ -1,4 +1,4 @@
-"""The tiled engine's inner loop, compiled by Numba.
+"""The tiled engine's driver.
 
 The plane is cut into tiles of 28x28 cells, and only those with cells in or near them exist. A
 *round* takes each waiting tile two generations on, in one call of the rule's kernel, and compares
@@ -11,223 +11,189 @@ well: for an odd generation, the engine goes one too far and looks there. Tile 0
 stands for every tile that does not exist.
 """
 
-from typing import NamedTuple
-
+from lifegame.compiler.block_layout import INSIDE, RIM, SIDE, TILE
 from lifegame.engines.native import (
-    Pointer,
+    Array,
+    Driver,
+    Record,
+    Registers,
+    UInt32,
     bit_count,
     call,
-    entry_point,
-    helper,
-    int32s,
-    int64s,
+    highest_bit,
     lowest_bit,
 )
-
-TILE, RIM, LINKS = 28, 2, 9
-# The registers: what a call changes, then what it only reads.
-TILES, ELAPSED, AHEAD, CURRENT, CURSOR, WAITING, WAITING_NEXT, VISITS = range(8)
-CAPACITY, BLOCK_BYTES, KERNEL, TABLES, BLOCKS, LINK_TABLE, PLACES, FLAGS, QUEUES, SLOTS = range(
-    8, 18
+from lifegame.engines.tiled.grid import (
+    BETWEEN,
+    LINKS,
+    Grid,
+    blocks_of,
+    has_room,
+    row_of,
+    slot_of,
+    tile_at,
+    wake,
 )
-REGISTERS = 18
-ROOM = 16
-"""More tiles than one visit or one painted leaf can make."""
+
+DRIVER = Driver("tiled")
 
 
-class Grid(NamedTuple):
-    registers: Pointer
-    capacity: int
-    links: Pointer
-    places: Pointer
-    flags: Pointer
-    """Bit b is set while the tile is in queue b."""
-    queues: Pointer
-    slots: Pointer
-    """A hash table from places to tiles, twice as long as the capacity."""
+class PlacedLeaf(Record):
+    """One of a quadtree's leaves, and where its corner is."""
+
+    index: int
+    x: int
+    y: int
 
 
-@helper
-def open_grid(address: int) -> Grid:
-    r = int64s(address)
-    tables = int32s(r[LINK_TABLE]), int64s(r[PLACES]), int32s(r[FLAGS]), int32s(r[QUEUES])
-    return Grid(r, r[CAPACITY], *tables, int32s(r[SLOTS]))
+class Extent(Registers):
+    """The first and the last column and row that hold a cell."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
 
 
-@helper
-def slot_of(grid: Grid, column: int, row: int) -> int:
-    """The slot that holds the tile at this place, or the free one that would."""
-    code = (column * 0x2545F4914F6CDD1D ^ row) * 0x5851F42D4C957F2D
-    slot: int = (code >> 32 & 0xFFFFFFFF) * grid.capacity >> 31
-    while grid.slots[slot]:
-        tile = grid.slots[slot]
-        if grid.places[2 * tile] == column and grid.places[2 * tile + 1] == row:
-            break
-        slot = slot + 1 if slot + 1 < 2 * grid.capacity else 0
-    return slot
+class View(Registers):
+    """Pixels of 2^zoom cells a side, from the cell (left, top) on."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+    zoom: int
+    pixels: Array[int]
 
 
-@helper
-def _tile_at(grid: Grid, column: int, row: int) -> int:
-    """The tile at this place, which is made and linked to its neighbours if it is new."""
-    slot = slot_of(grid, column, row)
-    if not grid.slots[slot]:
-        tile = grid.registers[TILES]
-        grid.registers[TILES] += 1
-        grid.slots[slot], grid.places[2 * tile], grid.places[2 * tile + 1] = tile, column, row
-        for link in range(LINKS):
-            other = grid.slots[slot_of(grid, column + link % 3 - 1, row + link // 3 - 1)]
-            grid.links[LINKS * tile + link] = other
-            if other:
-                grid.links[LINKS * other + LINKS - 1 - link] = tile
-    return int(grid.slots[slot])
-
-
-@helper
-def _wake(grid: Grid, tile: int, queue: int, length: int) -> int:
-    """Put the tile in the queue unless it is there, with no branch to mispredict."""
-    grid.queues[queue * grid.capacity + length] = tile
-    is_new: int = ~(grid.flags[tile] >> queue) & 1
-    grid.flags[tile] |= 1 << queue
-    return length + is_new
-
-
-@entry_point
-def run(registers: int, generations: int, effort: int) -> int:
+@DRIVER.entry_point
+def run(grid: Grid, generations: int, effort: int) -> int:
     """Go on by so many generations, or stop sooner: after `effort` visits, or for want of room."""
-    grid = open_grid(registers)
-    r, size, kernel = grid.registers, grid.registers[BLOCK_BYTES], grid.registers[KERNEL]
-    goal = r[ELAPSED] - r[AHEAD] + generations
-    r[AHEAD] = 0
-    while r[ELAPSED] < goal:
-        current, cursor, waiting, woken = r[CURRENT], r[CURSOR], r[WAITING], r[WAITING_NEXT]
-        source = r[BLOCKS] + current * grid.capacity * size
-        target = r[BLOCKS] + (1 - current) * grid.capacity * size
-        between = r[BLOCKS] + 2 * grid.capacity * size
-        stop = min(waiting, cursor + effort)
-        while cursor < stop and r[TILES] + ROOM < grid.capacity:
-            tile = grid.queues[current * grid.capacity + cursor]
-            cursor += 1
-            grid.flags[tile] &= ~(1 << current)
-            links = r[LINK_TABLE] + 4 * LINKS * tile
-            reached = call(
-                kernel, (source, links, target + tile * size, between + tile * size, r[TABLES])
-            )
-            while reached:
-                link = lowest_bit(reached)
-                reached &= reached - 1
-                other = grid.links[LINKS * tile + link]
-                if not other:
-                    column, row = grid.places[2 * tile], grid.places[2 * tile + 1]
-                    other = _tile_at(grid, column + link % 3 - 1, row + link // 3 - 1)
-                woken = _wake(grid, other, 1 - current, woken)
-        effort -= cursor - r[CURSOR]
-        r[VISITS] += cursor - r[CURSOR]
-        if cursor < waiting:
-            r[CURSOR], r[WAITING_NEXT] = cursor, woken
+    goal = grid.elapsed - grid.is_ahead + generations
+    grid.is_ahead = 0
+    while grid.elapsed < goal:
+        effort -= _visit_waiting_tiles(grid, effort)
+        if grid.cursor < grid.waiting:
             return 0
-        r[CURRENT], r[CURSOR], r[WAITING], r[WAITING_NEXT] = 1 - current, 0, woken, 0
-        r[ELAPSED] += 2
-        if not woken:
+        grid.current, grid.cursor = 1 - grid.current, 0
+        grid.waiting, grid.woken = grid.woken, 0
+        grid.elapsed += 2
+        if not grid.waiting:
             break
-    r[AHEAD] = r[ELAPSED] > goal
+    grid.is_ahead = grid.elapsed > goal
     return 0
 
 
-@entry_point
-def paint(registers: int, row_places: int, leaves: int, placed: int, count: int) -> int:
-    """Copy leaves to a new grid and wake all that they can reach; return how many had room.
+def _visit_waiting_tiles(grid: Grid, most: int) -> int:
+    """Go on with the current round, for at most so many tiles. Return how many that was."""
+    current, cursor, woken = grid.current, grid.cursor, grid.woken
+    source, stop = blocks_of(grid, current, 0, grid.capacity), min(grid.waiting, cursor + most)
+    while cursor < stop and has_room(grid):
+        tile = grid.queues[current * grid.capacity + cursor]
+        cursor += 1
+        grid.queued[tile] &= ~(1 << current)
+        links = grid.links[LINKS * tile : LINKS * (tile + 1)]
+        target, between = blocks_of(grid, 1 - current, tile, 1), blocks_of(grid, BETWEEN, tile, 1)
+        reached = call(grid.kernel, (source, links, target, between))
+        while reached:
+            link = lowest_bit(reached)
+            reached &= reached - 1
+            other = links[link]
+            if not other:
+                place = grid.places[tile]
+                other = tile_at(grid, place.column + link % 3 - 1, place.row + link // 3 - 1)
+            woken = wake(grid, other, 1 - current, woken)
+    visited = cursor - grid.cursor
+    grid.cursor, grid.woken = cursor, woken
+    grid.visits += visited
+    return visited
 
-    Each of `placed` is a leaf's index and its corner's x and y. `row_places` tells where in a
-    stored plane each row is.
-    """
-    grid = open_grid(registers)
-    r, size = grid.registers, grid.registers[BLOCK_BYTES]
-    for index in range(count):
-        if r[TILES] + ROOM >= grid.capacity:
+
+@DRIVER.entry_point
+def paint(grid: Grid, leaves: Array[UInt32], placed: Array[PlacedLeaf]) -> int:
+    """Copy leaves to a new grid and wake all that they can reach. Return how many had room."""
+    words = SIDE * grid.planes
+    for index in range(len(placed)):
+        if not has_room(grid):
             return index
-        entry = int64s(placed + 24 * index)
-        leaf, x, y = int32s(leaves + entry[0] * size), entry[1], entry[2]
-        for row in range((y - RIM) // TILE, (y + 31 + RIM) // TILE + 1):
-            for column in range((x - RIM) // TILE, (x + 31 + RIM) // TILE + 1):
-                dx, dy = x - (column * TILE - RIM), y - (row * TILE - RIM)
-                tile = 0
-                for word in range(size // 4):
-                    line = word % 32 + dy
-                    cells = leaf[word] & 0xFFFFFFFF
-                    cells = (cells << dx if dx >= 0 else cells >> -dx) & 0xFFFFFFFF
-                    if cells and 0 <= line < 32:
-                        tile = tile or _tile_at(grid, column, row)
-                        if RIM <= line < RIM + TILE:
-                            block = int32s(r[BLOCKS] + tile * size)
-                            block[word - word % 32 + int64s(row_places)[line]] |= cells & 0x3FFFFFFC
-                if tile:
-                    r[WAITING] = _wake(grid, tile, 0, r[WAITING])
-    return count
+        entry = placed[index]
+        leaf, x, y = leaves[entry.index * words : (entry.index + 1) * words], entry.x, entry.y
+        for row in range((y - RIM) // TILE, (y + SIDE - 1 + RIM) // TILE + 1):
+            for column in range((x - RIM) // TILE, (x + SIDE - 1 + RIM) // TILE + 1):
+                _paint_tile(grid, column, row, leaf, x, y)
+    return len(placed)
 
 
-@entry_point
-def index_tiles(registers: int) -> int:
+def _paint_tile(grid: Grid, column: int, row: int, leaf: Array[UInt32], x: int, y: int) -> None:
+    """Give a tile its part of the leaf at (x, y). Cells on its rim only wake it."""
+    dx, dy = x - (column * TILE - RIM), y - (row * TILE - RIM)
+    tile = 0
+    for word in range(len(leaf)):
+        plane, line = word // SIDE, word % SIDE + dy
+        cells = (leaf[word] << dx if dx >= 0 else leaf[word] >> -dx) & 0xFFFFFFFF
+        if cells and 0 <= line < SIDE:
+            tile = tile or tile_at(grid, column, row)
+            if RIM <= line < RIM + TILE:
+                block = blocks_of(grid, 0, tile, 1)
+                block[SIDE * plane + grid.word_of_row[line]] |= cells & INSIDE
+    if tile:
+        grid.waiting = wake(grid, tile, 0, grid.waiting)
+
+
+@DRIVER.entry_point
+def index_tiles(grid: Grid) -> int:
     """Enter every tile in an empty hash table."""
-    grid = open_grid(registers)
-    for tile in range(1, grid.registers[TILES]):
-        grid.slots[slot_of(grid, grid.places[2 * tile], grid.places[2 * tile + 1])] = tile
+    for tile in range(1, grid.tiles):
+        grid.slots[slot_of(grid, grid.places[tile].column, grid.places[tile].row)] = tile
     return 0
 
 
-@helper
-def _line(block: Pointer, row_places: int, row: int, first: int, last: int) -> int:
-    """The cells of a tile's row that have a bit in one of these planes."""
-    cells = 0
-    for plane in range(first, last):
-        cells |= block[32 * plane + int64s(row_places)[row + RIM]]
-    return cells >> RIM & (1 << TILE) - 1
-
-
-@entry_point
-def measure(registers: int, blocks: int, row_places: int, edges: int) -> int:
-    """The population. The first and last column and row that hold a cell go to `edges`."""
-    grid, population, found = open_grid(registers), 0, int64s(edges)
-    size = grid.registers[BLOCK_BYTES]
-    for tile in range(1, grid.registers[TILES]):
+@DRIVER.entry_point
+def measure(grid: Grid, buffer: int, extent: Extent) -> int:
+    """Return the population, and stretch the extent to hold every cell."""
+    population = 0
+    for tile in range(1, grid.tiles):
+        block = blocks_of(grid, buffer, tile, 1)
         rows = columns = 0
         for row in range(TILE):
-            cells = _line(int32s(blocks + tile * size), row_places, row, 0, size // 128)
+            cells = _cells_in_planes(grid, block, row, 0, grid.planes)
             population += bit_count(cells)
             rows |= int(cells != 0) << row
             columns |= cells
-        for axis in range(2 if rows else 0):
-            filled, start = rows if axis else columns, grid.places[2 * tile + axis] * TILE
-            found[axis] = min(found[axis], start + lowest_bit(filled))
-            if start + TILE > found[2 + axis]:
-                while filled & filled - 1:
-                    filled &= filled - 1
-                found[2 + axis] = max(found[2 + axis], start + lowest_bit(filled))
+        if rows:
+            x, y = grid.places[tile].column * TILE, grid.places[tile].row * TILE
+            extent.left = min(extent.left, x + lowest_bit(columns))
+            extent.top = min(extent.top, y + lowest_bit(rows))
+            extent.right = max(extent.right, x + highest_bit(columns))
+            extent.bottom = max(extent.bottom, y + highest_bit(rows))
     return population
 
 
-@entry_point
-def draw(registers: int, blocks: int, row_places: int, view: int, zoom: int, pixels: int) -> int:
-    """Add each cell to its pixel: its state at zoom 0, and 1 further out.
-
-    `view` holds the first cell's x and y, and the pixels across and down.
-    """
-    grid, sums = open_grid(registers), int64s(pixels)
-    left, top, width, height = int64s(view)[0], int64s(view)[1], int64s(view)[2], int64s(view)[3]
-    size = grid.registers[BLOCK_BYTES]
-    planes = size // 128
-    for tile in range(1, grid.registers[TILES]):
-        x, y = grid.places[2 * tile] * TILE - left, grid.places[2 * tile + 1] * TILE - top
+@DRIVER.entry_point
+def draw(grid: Grid, buffer: int, view: View) -> int:
+    """Add each cell to its pixel: its state at zoom 0, and 1 further out."""
+    zoom, width, height, planes = view.zoom, view.width, view.height, grid.planes
+    for tile in range(1, grid.tiles):
+        x, y = grid.places[tile].column * TILE - view.left, grid.places[tile].row * TILE - view.top
         if x <= -TILE or y <= -TILE or x >> zoom >= width or y >> zoom >= height:
             continue
-        block = int32s(blocks + tile * size)
+        block = blocks_of(grid, buffer, tile, 1)
         for plane in range(1 if zoom else planes):
             for row in range(max(0, -y), min(TILE, (height << zoom) - y)):
-                cells = _line(block, row_places, row, plane, planes if zoom else plane + 1)
+                cells = _cells_in_planes(grid, block, row, plane, planes if zoom else plane + 1)
                 while cells:
                     column = x + lowest_bit(cells) >> zoom
                     within = cells & (1 << min((column + 1 << zoom) - x, TILE)) - 1
                     cells ^= within
                     if 0 <= column < width:
-                        sums[(y + row >> zoom) * width + column] += bit_count(within) << plane
+                        pixel = (y + row >> zoom) * width + column
+                        view.pixels[pixel] += bit_count(within) << plane
     return 0
+
+
+def _cells_in_planes(grid: Grid, block: Array[UInt32], row: int, first: int, stop: int) -> int:
+    """The cells of a tile's row that have a bit in any of these planes."""
+    cells = 0
+    for plane in range(first, stop):
+        cells |= row_of(grid, block, plane, row)
+    return cells

@@ -41,10 +41,10 @@ class TiledEngine(SparseEngine):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._planes = setup.planes
-        # A visit is two generations, so its first is always of the parity that was loaded.
-        self._kernels = [tile_kernel(plan_for(setup.dynamics).starting_at(n)) for n in (0, 1)]
-        self._row_places = self._kernels[0].word_of_row
+        driver.DRIVER.load()
+        # A round is two generations, so each starts in the phase of the generation that was loaded.
+        plan = plan_for(setup.dynamics)
+        self._kernels = [tile_kernel(plan.starting_at(generation)) for generation in (0, 1)]
 
     @classmethod
     def check(cls, setup: Setup, cells: Cells) -> None:
@@ -58,17 +58,17 @@ class TiledEngine(SparseEngine):
 
     @property
     def generation(self) -> int:
-        registers = self._state.tiles.registers
-        return self._state.start + int(registers[driver.ELAPSED] - registers[driver.AHEAD])
+        grid = self._state.tiles.grid
+        return self._state.start + grid.elapsed - grid.is_ahead
 
     def advance(self, limit: int) -> None:
         state = self._state
         if state.tiles.is_full:
             self._state = state = state._replace(tiles=state.tiles.renewed())
-        if limit > 2 and not state.tiles.registers[driver.WAITING]:
+        if limit > 2 and not state.tiles.grid.waiting:
             self._state = state._replace(start=state.start + limit - limit % 2)
         else:
-            driver.run(state.tiles.address, min(limit, _LONGEST_CALL), _EFFORT)
+            driver.run(state.tiles.grid, min(limit, _LONGEST_CALL), _EFFORT)
 
     def fork(self) -> "TiledEngine":
         twin = copy(self)
@@ -86,59 +86,58 @@ class TiledEngine(SparseEngine):
         covered = Rect(*(side << zoom for side in grid)).shift(-self._state.x, -self._state.y)
         if max(map(abs, covered)) >= _NATIVE_REACH or not grid.area:
             return super().raster(area, zoom)
-        pixels = np.empty(grid.size[::-1], np.uint8)
+        tiles, pixels = self._state.tiles, np.empty(grid.size[::-1], np.uint8)
         for band in Rect(0, 0, *grid.size).bands(_BAND_PIXELS // grid.width + 1):
-            view = np.array([covered.x, covered.y + (band.y << zoom), *band.size], np.int64)
             sums = np.zeros(band.size[::-1], np.int64)
-            driver.draw(*self._to_read(), view.ctypes.data, zoom, sums.ctypes.data)
+            view = driver.View(left=covered.x, top=covered.y + (band.y << zoom), zoom=zoom)
+            view.update(width=band.width, height=band.height, pixels=sums)
+            driver.draw(tiles.grid, tiles.shown_buffer, view)
             pixels[band.y : band.bottom] = count_shades(sums, zoom) if zoom else sums
         return Raster(pixels, grid.x << zoom, grid.y << zoom, zoom)
 
     def workload(self) -> Workload:
         tiles = self._state.tiles
-        columns, rows = np.ptp(tiles.places[min(1, tiles.count - 1) : tiles.count], axis=0).tolist()
-        busy = int(tiles.registers[driver.WAITING])
-        return Workload((columns + 1) * TILE, (rows + 1) * TILE, tiles.count, busy, changes=busy)
+        count, busy = tiles.grid.tiles, tiles.grid.waiting
+        places = tiles.places[min(1, count - 1) : count]
+        width, height = ((int(np.ptp(places[axis])) + 1) * TILE for axis in ("column", "row"))
+        return Workload(width, height, count, busy, changes=busy)
 
     def _load(self, cells: Cells, generation: int) -> None:
-        grid = cells.leaf_grid(cells.bounds)
-        nodes, columns, rows = cells.nodes_in(grid)
-        placed = np.stack([nodes, columns * LEAF, rows * LEAF], axis=1).astype(np.int64)
-        leaves = np.ascontiguousarray(with_planes(cells.leaves, self._planes))
-        kernel = self._kernels[generation % 2].run
-        tiles = Tiles(3 * len(nodes) // 2 + MIN_CAPACITY, self._planes, kernel)
+        area, planes = cells.leaf_grid(cells.bounds), self.setup.planes
+        nodes, columns, rows = cells.nodes_in(area)
+        placed = np.empty(len(nodes), driver.PlacedLeaf.dtype)
+        placed["index"], placed["x"], placed["y"] = nodes, columns * LEAF, rows * LEAF
+        leaves = np.ascontiguousarray(with_planes(cells.leaves, planes))
+        tiles = Tiles(3 * len(nodes) // 2 + MIN_CAPACITY, planes, self._kernels[generation % 2])
         while len(placed):
             tiles = tiles.renewed() if tiles.is_full else tiles
-            arrays = self._row_places.ctypes.data, leaves.ctypes.data, placed.ctypes.data
-            placed = placed[driver.paint(tiles.address, *arrays, min(len(placed), _PAINT_BATCH)) :]
-        x, y = cells.x + grid.x * LEAF, cells.y + grid.y * LEAF
+            placed = placed[driver.paint(tiles.grid, leaves, placed[:_PAINT_BATCH]) :]
+        x, y = cells.x + area.x * LEAF, cells.y + area.y * LEAF
         self._state = _State(tiles, x, y, generation)
 
-    def _to_read(self) -> tuple[int, int, int]:
-        tiles = self._state.tiles
-        return tiles.address, tiles.shown.ctypes.data, self._row_places.ctypes.data
-
     def _measured(self) -> tuple[int, Rect]:
-        edges = np.array([1, 1, -1, -1], np.int64) * (2 * _NATIVE_REACH)
-        population = driver.measure(*self._to_read(), edges.ctypes.data)
-        left, top, right, bottom = edges.tolist()
-        bounds = Rect.between(left, top, right + 1, bottom + 1)
-        return population, bounds.shift(self._state.x, self._state.y) if population else bounds
+        tiles, x, y, _ = self._state
+        far = 2 * _NATIVE_REACH
+        extent = driver.Extent(left=far, top=far, right=-far, bottom=-far)
+        population = driver.measure(tiles.grid, tiles.shown_buffer, extent)
+        bounds = Rect.between(extent.left, extent.top, extent.right + 1, extent.bottom + 1)
+        return population, bounds.shift(x, y) if population else bounds
 
     def _export(self) -> Cells:
         tiles, x, y, _ = self._state
-        inside = tiles.shown[..., self._row_places[RIM:-RIM]]
+        inside = tiles.shown[..., tiles.kernel.word_of_row[RIM:-RIM]]
         lines = inside >> np.uint32(RIM) & np.uint32((1 << TILE) - 1)
         is_filled = lines.any(axis=(1, 2))
         if not is_filled.any():
             return EMPTY
-        lines, (xs, ys) = lines[is_filled], (tiles.places[: tiles.count][is_filled] * TILE).T
+        lines, places = lines[is_filled], tiles.places[: tiles.grid.tiles]
+        xs, ys = places["column"][is_filled] * TILE, places["row"][is_filled] * TILE
         # A tile lies across up to four leaves.
-        pieces = np.zeros((len(lines), self._planes, 2 * LEAF), np.uint64)
+        pieces = np.zeros((len(lines), self.setup.planes, 2 * LEAF), np.uint64)
         for dy in range(0, LEAF, 4):
             pieces[ys % LEAF == dy, :, dy : dy + TILE] = lines[ys % LEAF == dy]
         pieces <<= (xs % LEAF).astype(np.uint64)[:, None, None]
-        quarters = pieces.view(np.uint32).reshape(-1, self._planes, 2, LEAF, 2)
+        quarters = pieces.view(np.uint32).reshape(-1, self.setup.planes, 2, LEAF, 2)
         tile, down, across = np.nonzero(quarters.any(axis=(1, 3)))
         leaves = quarters[tile, :, down, :, across]
         return convert.from_pieces(

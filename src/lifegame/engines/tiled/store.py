@@ -1,90 +1,100 @@
-"""The tiled engine's memory."""
+"""The tiled engine's memory: making a grid, copying it, and making it roomier."""
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame.compiler.block_layout import PLANE_BYTES
-from lifegame.compiler.targets.native import NativeFunction
+from lifegame.compiler.block_layout import PLANE_BYTES, SIDE
 from lifegame.engines.tiled import driver
+from lifegame.engines.tiled.grid import BETWEEN, LINKS, Grid, Place, has_room
 from lifegame.util import memory
 
+if TYPE_CHECKING:
+    from lifegame.compiler.targets.native_kernels import TileKernel
+
 MIN_CAPACITY = 512
-_BETWEEN = 2
 
 
 class Tiles:
-    """The arrays that the driver works in."""
+    """A `Grid` for the driver, and its arrays as NumPy sees them."""
 
-    def __init__(self, capacity: int, planes: int, kernel: NativeFunction) -> None:
+    def __init__(self, capacity: int, planes: int, kernel: "TileKernel") -> None:
         memory.require(capacity * tile_bytes(planes), "the tiled engine", "use the engine 'auto'")
         self.kernel = kernel
-        self.blocks = np.zeros((3, capacity, planes, 32), np.uint32)
-        self.links = np.zeros((capacity, driver.LINKS), np.uint32)
-        self.places = np.zeros((capacity, 2), np.int64)
-        self.flags = np.zeros(capacity, np.uint32)
+        self.blocks = np.zeros((3, capacity, planes, SIDE), np.uint32)
+        self.links = np.zeros((capacity, LINKS), np.uint32)
+        self.places = np.zeros(capacity, Place.dtype)
         self.queues = np.zeros((2, capacity), np.uint32)
-        self._slots = np.zeros(2 * capacity, np.uint32)
-        arrays = self.blocks, self.links, self.places, self.flags, self.queues, self._slots
-        self.registers = np.zeros(driver.REGISTERS, np.int64)
-        self.registers[driver.TILES] = 1
-        addresses = [array.ctypes.data for array in arrays]
-        self.registers[driver.CAPACITY :] = (
-            capacity,
-            planes * PLANE_BYTES,
-            kernel.address,
-            kernel.tables,
-            *addresses,
+        self.queued = np.zeros(capacity, np.uint32)
+        self.slots = np.zeros(2 * capacity, np.uint32)
+        self.grid = Grid(
+            tiles=1,
+            capacity=capacity,
+            planes=planes,
+            kernel=kernel.run,
+            word_of_row=kernel.word_of_row,
+            blocks=self.blocks,
+            links=self.links,
+            places=self.places,
+            queues=self.queues,
+            queued=self.queued,
+            slots=self.slots,
         )
-        self.address: int = self.registers.ctypes.data
-
-    @property
-    def count(self) -> int:
-        return int(self.registers[driver.TILES])
 
     @property
     def is_full(self) -> bool:
-        return self.count + driver.ROOM >= len(self.flags)
+        return not has_room(self.grid)
+
+    @property
+    def shown_buffer(self) -> int:
+        """The buffer that holds the world's generation."""
+        return BETWEEN if self.grid.is_ahead else self.grid.current
 
     @property
     def shown(self) -> NDArray[np.uint32]:
         """The blocks at the world's generation."""
-        buffer = _BETWEEN if self.registers[driver.AHEAD] else self.registers[driver.CURRENT]
-        return self.blocks[buffer, : self.count]
+        return self.blocks[self.shown_buffer, : self.grid.tiles]
 
     def copy(self) -> "Tiles":
-        twin, count = Tiles(len(self.flags), self.blocks.shape[2], self.kernel), self.count
-        twin.blocks[:, :count] = self.blocks[:, :count]
-        for name in ("links", "places", "flags", "queues", "_slots"):
+        grid = self.grid
+        twin = Tiles(grid.capacity, grid.planes, self.kernel)
+        twin.blocks[:, : grid.tiles] = self.blocks[:, : grid.tiles]
+        for name in ("links", "places", "queues", "queued", "slots"):
             np.copyto(getattr(twin, name), getattr(self, name))
-        twin.registers[: driver.CAPACITY] = self.registers[: driver.CAPACITY]
+        twin.grid.update(**grid.counters())
         return twin
 
     def renewed(self) -> "Tiles":
         """A roomier copy, without the blank and sleeping tiles that gliders leave behind."""
-        count, planes = self.count, self.blocks.shape[2]
-        is_needed = self.flags[:count] != 0
-        for buffer in self.blocks:
-            is_needed |= buffer[:count].any(axis=(1, 2))
-        kept = np.flatnonzero(is_needed)
-        kept = np.concatenate([[0], kept[np.lexsort(self.places[kept].T)]])  # Neighbours lie near.
+        grid, kept = self.grid, self._needed_tiles()
         size = len(kept)
-        number = np.zeros(len(self.flags), np.uint32)
-        number[kept] = np.arange(size)
-        new = Tiles(2 * size + MIN_CAPACITY, planes, self.kernel)
+        new_number = np.zeros(grid.capacity, np.uint32)
+        new_number[kept] = np.arange(size)
+        new = Tiles(2 * size + MIN_CAPACITY, grid.planes, self.kernel)
         for source, target in zip(self.blocks, new.blocks, strict=True):
             np.take(source, kept, axis=0, out=target[:size], mode="clip")
-        new.links[:size] = number[self.links[kept]]
-        new.places[:size], new.flags[:size] = self.places[kept], self.flags[kept]
-        new.registers[: driver.CAPACITY] = self.registers[: driver.CAPACITY]
-        current, cursor = self.registers[[driver.CURRENT, driver.CURSOR]]
-        waiting = self.queues[current, cursor : self.registers[driver.WAITING]]
-        woken = self.queues[1 - current, : self.registers[driver.WAITING_NEXT]]
-        new.queues[current, : len(waiting)] = number[waiting]
-        new.queues[1 - current, : len(woken)] = number[woken]
-        new.registers[[driver.TILES, driver.CURSOR, driver.WAITING]] = size, 0, len(waiting)
-        driver.index_tiles(new.address)
+        new.links[:size] = new_number[self.links[kept]]
+        new.places[:size], new.queued[:size] = self.places.take(kept), self.queued[kept]
+        waiting = self.queues[grid.current, grid.cursor : grid.waiting]
+        woken = self.queues[1 - grid.current, : grid.woken]
+        new.queues[grid.current, : len(waiting)] = new_number[waiting]
+        new.queues[1 - grid.current, : len(woken)] = new_number[woken]
+        new.grid.update(**grid.counters() | {"tiles": size, "cursor": 0, "waiting": len(waiting)})
+        driver.index_tiles(new.grid)
         return new
+
+    def _needed_tiles(self) -> NDArray[np.intp]:
+        """Tile 0, and then in reading order each that has cells or is awake."""
+        count = self.grid.tiles
+        is_needed = self.queued[:count] != 0
+        for buffer in self.blocks:
+            is_needed |= buffer[:count].any(axis=(1, 2))
+        needed = np.flatnonzero(is_needed)
+        places = self.places.take(needed)  # Neighbours that lie near in memory are read sooner.
+        return np.concatenate([[0], needed[np.lexsort([places["column"], places["row"]])]])
 
 
 def tile_bytes(planes: int) -> int:
+    """The memory for one tile, with its share of the tables."""
     return 3 * planes * PLANE_BYTES + 80

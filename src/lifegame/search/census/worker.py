@@ -1,4 +1,4 @@
-"""One worker's memory for the census's loop, and the help that the loop asks of Python."""
+"""CensusWorker: it runs the census's driver, and does in Python what the driver asks for."""
 
 import threading
 
@@ -12,175 +12,178 @@ from lifegame.cells.quadtree import LEAF
 from lifegame.compiler.block_layout import TILE
 from lifegame.compiler.plan import plan_for
 from lifegame.compiler.targets.native_kernels import tile_kernel
+from lifegame.engines.tiled.driver import PlacedLeaf
 from lifegame.engines.tiled.store import Tiles
-from lifegame.search.census import driver
+from lifegame.search.census import driver, workspace
 from lifegame.search.census.soups import CensusSettings
 from lifegame.search.census.tally import EXPLODES, KEPT_LONGEST, Tally
+from lifegame.search.census.workspace import STRIDE, Cell, Cluster, Shape, Sighting, Workspace
 from lifegame.space.geometry import Point
 from lifegame.worlds.world import World
 
 _TILES, _EXPLODED_CELLS = 1 << 16, 30_000
-_MAX_SHAPES, _POOL_WORDS, _RESULT_WORDS = driver.SLOTS // 2, 1 << 21, 1 << 17
+_MAX_SHAPES, _KEY_WORDS, _MAX_SIGHTINGS = workspace.SHAPE_SLOTS // 2, 1 << 21, 1 << 17
 _MAX_PERIOD = 400
-_LAST_LOOK = 3000
-"""The generations that `identify` is given for a soup that the loop has left undecided."""
+_EXTRA_GENERATIONS = 3000
+"""The generations that `identify` is given for a soup that the driver has left undecided."""
+_UNSETTLED = -1
+"""The lifespan of a soup that has none."""
 
 _kept = threading.local()
 
 
 def sift(settings: CensusSettings, numbers: range) -> Tally:
-    """The tally of these soups. A thread keeps its worker, and all that it has learnt."""
-    worker: CensusWorker | None = vars(_kept).pop(
-        "worker", None
-    )  # An interrupted one is not put back.
-    worker = worker if worker and worker.settings == settings else CensusWorker(settings)
-    tally = worker.sift(numbers)
-    _kept.worker = worker
+    """The tally of these soups. Each thread keeps its worker, and the shapes that it has learnt."""
+    worker: CensusWorker | None = vars(_kept).pop("worker", None)
+    if not (worker and worker.settings == settings):
+        worker = CensusWorker(settings)
+    tally = worker.tally_of(numbers)
+    _kept.worker = worker  # One that was interrupted is not put back.
     return tally
 
 
 def exact_lifespan(settings: CensusSettings, number: int, about: int) -> int:
-    found = _followed(settings, number, about + 2 * driver.STRIDE)
+    """A soup's lifespan, which the driver has found only to within a few samples."""
+    found = _identified(settings, number, about + 2 * STRIDE)
     return about if found.lifespan is None else found.lifespan
 
 
-def _followed(settings: CensusSettings, number: int, reached: int) -> Identity:
+def _identified(settings: CensusSettings, number: int, reached: int) -> Identity:
+    """What `identify` makes of a soup that is known not to settle long before `reached`."""
     world = World(settings.soup(number), engine="tiled")
-    return Identifier(
-        world, reached + min(_LAST_LOOK, max(settings.generations, 256)), skip=reached
-    ).result()
+    extra = min(_EXTRA_GENERATIONS, max(settings.generations, 256))
+    return Identifier(world, reached + extra, skip=reached).result()
 
 
 class CensusWorker:
-    def __init__(self, settings: CensusSettings) -> None:
-        self.settings, self._kernel = (
-            settings,
-            tile_kernel(plan_for(settings.dynamics)),
-        )
-        self._tiles = Tiles(_TILES, 1, self._kernel.run)
-        _, height, width = settings.arrays(range(1)).shape
-        self._grid = rows, columns = -(-height // LEAF), -(-width // LEAF)
-        corner = max(TILE - width, 0) // 2  # A small soup starts in the middle of one tile.
-        ys, xs = np.divmod(np.arange(rows * columns), columns)
-        sizes = {
-            driver.HISTORY: settings.generations // driver.STRIDE + 2,
-            driver.UNSEEN: TILE * _TILES,
-            driver.CELLS: 3 * driver.MAX_CELLS,
-            driver.CLUSTERS: 4 * driver.MAX_CLUSTERS,
-            driver.PATHS: 6 * driver.MAX_CLUSTERS,
-            driver.KEY: 2 * driver.MAX_SIDE + 1,
-            driver.TABLE: driver.SLOTS // 2,
-            driver.POOL: _POOL_WORDS,
-            driver.RESULTS: _RESULT_WORDS,
-        }
-        self._arrays = {register: np.zeros(size, np.int64) for register, size in sizes.items()} | {
-            driver.GRID: self._tiles.registers,
-            driver.ROW_PLACES: self._kernel.word_of_row,
-            driver.PLACED: np.stack(
-                [np.arange(len(xs)), *np.add([xs * LEAF, ys * LEAF], corner)], 1
-            ),
-        }
-        self._registers = np.zeros(driver.REGISTERS, np.int64)
-        limits = rows * columns, settings.generations, _EXPLODED_CELLS + width * height
-        self._registers[driver.LEAVES_PER_SOUP : driver.GRID] = limits
-        self._codes: list[tuple[str, ...]] = []
-        """The objects of each shape in the pool."""
-        self._pool_end = 1
+    """Counts batches of soups. It gets quicker as it learns the shapes that turn up."""
 
-    def sift(self, numbers: range) -> Tally:
-        tally, registers = Tally(len(numbers)), self._registers
-        if self.settings.dynamics.schedule.first_step:  # Its first step is not the kernel's.
-            lifespans = [self._count(n, _followed(self.settings, n, 0), tally) for n in numbers]
+    def __init__(self, settings: CensusSettings) -> None:
+        self.settings = settings
+        _, height, width = settings.arrays(range(1)).shape
+        self._leaves_down, self._leaves_across = -(-height // LEAF), -(-width // LEAF)
+        self._work = Workspace(
+            max_generations=settings.generations,
+            max_population=_EXPLODED_CELLS + width * height,
+            grid=Tiles(_TILES, 1, tile_kernel(plan_for(settings.dynamics))).grid,
+            placed=self._placed_leaves(width),
+            activity=np.zeros(settings.generations // STRIDE + 2, np.int64),
+            ungathered=np.zeros(TILE * _TILES, np.int64),
+            cells=np.zeros(workspace.MAX_CELLS, Cell.dtype),
+            clusters=np.zeros(workspace.MAX_CLUSTERS, Cluster.dtype),
+            key=np.zeros(2 * workspace.MAX_SIDE, np.int64),
+            shapes=np.zeros(_MAX_SHAPES, Shape.dtype),
+            shape_keys=np.zeros(_KEY_WORDS, np.int64),
+            sightings=np.zeros(_MAX_SIGHTINGS, Sighting.dtype),
+        )
+        self._forget_shapes()
+
+    def tally_of(self, numbers: range) -> Tally:
+        """Run the soups with these numbers."""
+        tally = Tally(len(numbers))
+        if self.settings.dynamics.schedule.first_step:  # The driver knows only the usual phases.
+            lifespans = [self._count(n, _identified(self.settings, n, 0), tally) for n in numbers]
         else:
             self._load(numbers)
-            while outcome := driver.sift(registers.ctypes.data, _RESULT_WORDS):
-                self._help(outcome, numbers, tally)
-            self._collect(numbers, tally)
-            lifespans = self._arrays[driver.LIFESPANS].tolist()
+            while (outcome := driver.settle_soups(self._work)) != workspace.DONE:
+                self._help_driver(outcome, numbers, tally)
+            self._count_sightings(numbers, tally)
+            lifespans = np.asarray(self._work.lifespans).tolist()
         longest = np.argsort(np.negative(lifespans), kind="stable")[:KEPT_LONGEST].tolist()
         tally.rank([(numbers[soup], lifespans[soup]) for soup in longest if lifespans[soup] >= 0])
         return tally
 
+    def _placed_leaves(self, width: int) -> np.ndarray:
+        corner = max(TILE - width, 0) // 2  # A small soup starts in the middle of one tile.
+        placed = np.zeros(self._leaves_down * self._leaves_across, PlacedLeaf.dtype)
+        placed["index"] = np.arange(len(placed))
+        rows, columns = np.divmod(placed["index"], self._leaves_across)
+        placed["x"], placed["y"] = corner + columns * LEAF, corner + rows * LEAF
+        return placed
+
     def _load(self, numbers: range) -> None:
-        soups, (rows, columns) = self.settings.arrays(numbers), self._grid
+        soups, rows, columns = self.settings.arrays(numbers), self._leaves_down, self._leaves_across
         padded = np.zeros((len(numbers), rows * LEAF, columns * LEAF), np.uint8)
         padded[:, : soups.shape[1], : soups.shape[2]] = soups
         words = np.packbits(padded, axis=2, bitorder="little").view(np.uint32)
-        leaves = words.reshape(-1, rows, LEAF, columns).swapaxes(2, 3)
-        self._arrays[driver.LEAVES] = np.ascontiguousarray(leaves)
-        self._arrays[driver.LIFESPANS] = np.zeros(len(numbers), np.int64)
-        for register, array in self._arrays.items():
-            self._registers[register] = array.ctypes.data
-        self._registers[: driver.SOUPS + 1] = *[0] * driver.SOUPS, len(numbers)
+        leaves = np.ascontiguousarray(words.reshape(-1, rows, LEAF, columns).swapaxes(2, 3))
+        self._work.update(leaves=leaves, lifespans=np.zeros(len(numbers), np.int64))
+        self._work.update(soup=0, is_painted=0, sighting_count=0)
 
-    def _help(self, outcome: int, numbers: range, tally: Tally) -> None:
-        registers, soup = self._registers, int(self._registers[driver.SOUP])
-        if outcome == driver.PAUSED:
-            self._collect(numbers, tally)
-        elif outcome == driver.NEW_SHAPE and self._has_room():
-            self._learn()
-        elif outcome == driver.NEW_SHAPE:
-            self._collect(numbers, tally)
-            self._arrays[driver.TABLE][:], self._codes, self._pool_end = 0, [], 1
-        elif outcome == driver.EXPLODED:
-            tally.unsettled[numbers[soup]] = EXPLODES
-            self._end_soup(-1)
+    def _help_driver(self, outcome: int, numbers: range, tally: Tally) -> None:
+        """Do what the driver has returned for."""
+        work, number = self._work, numbers[self._work.soup]
+        if outcome == workspace.PAUSED:
+            self._count_sightings(numbers, tally)
+        elif outcome == workspace.NEW_SHAPE and self._has_room_for_a_shape():
+            self._learn_shape()
+        elif outcome == workspace.NEW_SHAPE:
+            self._count_sightings(numbers, tally)
+            self._forget_shapes()
+        elif outcome == workspace.EXPLODED:
+            tally.unsettled[number] = EXPLODES
+            self._end_soup(_UNSETTLED)
         else:
-            notes = int(registers[driver.NOTES])
-            found = _followed(self.settings, numbers[soup], driver.STRIDE * notes)
-            if outcome == driver.UNDECIDED and found.kind == "undecided":
-                registers[driver.FAILURES] = -notes  # It only looked settled, and goes on.
+            found = _identified(self.settings, number, STRIDE * work.samples)
+            if outcome == workspace.UNDECIDED and found.kind == "undecided":
+                work.failures = -work.samples  # It only looked settled, so it runs on for a while.
             else:
-                self._end_soup(self._count(numbers[soup], found, tally))
+                self._end_soup(self._count(number, found, tally))
 
     def _end_soup(self, lifespan: int) -> None:
-        soup = self._registers[driver.SOUP]
-        self._arrays[driver.LIFESPANS][soup] = lifespan
-        self._registers[[driver.SOUP, driver.IS_PAINTED]] = soup + 1, 0
+        work = self._work
+        work.lifespans[work.soup] = lifespan
+        work.update(soup=work.soup + 1, is_painted=0)
 
-    def _has_room(self) -> bool:
-        words = driver.SHAPE_KEY + len(self._arrays[driver.KEY])
-        return len(self._codes) < _MAX_SHAPES and self._pool_end + words <= _POOL_WORDS
+    def _forget_shapes(self) -> None:
+        self._work.update(shape_slots=np.zeros(workspace.SHAPE_SLOTS, np.uint32))
+        self._codes_of_shape: list[tuple[str, ...]] = [()]
+        self._keys_end = 0
 
-    def _learn(self) -> None:
-        """Explain the shape whose key the loop has left: the rows of two generations, in turn."""
-        key = self._arrays[driver.KEY][: self._arrays[driver.KEY][0] + 1]
-        before, cells = _cells_of(key[1::2].tolist()), _cells_of(key[2::2].tolist())
-        kind, path, codes = driver.RESTLESS, (0.0,) * 6, tuple[str, ...]()
-        shape, x, y = at_origin(cells or before)
-        if cells and (cluster := cluster_of(shape, self.settings.rule.transition, _MAX_PERIOD)):
-            orbit, path = cluster.orbit, cluster.path.shift(x, y)
-            is_calm = orbit.period <= 2 and not (orbit.dx or orbit.dy)
-            is_calm &= moved(orbit.at(-1), x, y) == before
-            kind, codes = (
-                driver.CALM if is_calm else driver.ROAMING,
-                tuple(o.code for o in cluster.objects),
-            )
-        record = np.concatenate([np.array(path).view(np.int64), [kind, len(self._codes)], key])
-        self._arrays[driver.POOL][self._pool_end :][: len(record)] = record
-        self._arrays[driver.TABLE].view(np.int32)[self._registers[driver.SLOT]] = self._pool_end
-        self._pool_end += len(record)
-        self._codes.append(codes)
+    def _has_room_for_a_shape(self) -> bool:
+        has_room_for_key = self._keys_end + self._work.key_length <= _KEY_WORDS
+        return len(self._codes_of_shape) < _MAX_SHAPES and has_room_for_key
 
-    def _collect(self, numbers: range, tally: Tally) -> None:
-        results = self._arrays[driver.RESULTS][: self._registers[driver.FOUND]]
-        shapes, first, counts = np.unique(
-            results & 0xFFFFFFFF, return_index=True, return_counts=True
-        )
+    def _learn_shape(self) -> None:
+        """Explain the shape whose key the driver has left."""
+        work = self._work
+        key = np.asarray(work.key)[: work.key_length]
+        shape = np.asarray(work.shapes)[len(self._codes_of_shape)]
+        shape["kind"], codes = workspace.UNSETTLED, tuple[str, ...]()
+        before, cells = _cells_of(key[::2].tolist()), _cells_of(key[1::2].tolist())
+        placeless, x, y = at_origin(cells or before)
+        if cells and (cluster := cluster_of(placeless, self.settings.rule.transition, _MAX_PERIOD)):
+            orbit, codes = cluster.orbit, tuple(each.code for each in cluster.objects)
+            stays = orbit.period <= 2 and not (orbit.dx or orbit.dy)
+            is_stationary = stays and moved(orbit.at(-1), x, y) == before
+            shape["kind"] = workspace.STATIONARY if is_stationary else workspace.ROAMING
+            for name, value in cluster.path.shift(x, y)._asdict().items():
+                shape[name] = value
+        shape["key_start"], shape["key_length"] = self._keys_end, len(key)
+        np.asarray(work.shape_keys)[self._keys_end :][: len(key)] = key
+        work.shape_slots[work.free_slot] = len(self._codes_of_shape)
+        self._keys_end += len(key)
+        self._codes_of_shape.append(codes)
+
+    def _count_sightings(self, numbers: range, tally: Tally) -> None:
+        """Move the driver's sightings into the tally."""
+        sightings = np.asarray(self._work.sightings)[: self._work.sighting_count]
+        shapes, first, counts = np.unique(sightings["shape"], return_index=True, return_counts=True)
+        soups = sightings["soup"][first]
         for shape, soup, count in zip(
-            *(a.tolist() for a in (shapes, results[first] >> 32, counts)), strict=True
+            shapes.tolist(), soups.tolist(), counts.tolist(), strict=True
         ):
-            for code in self._codes[shape]:
+            for code in self._codes_of_shape[shape]:
                 tally.count(code, count, numbers[soup])
-        self._registers[driver.FOUND] = 0
+        self._work.sighting_count = 0
 
     def _count(self, number: int, found: Identity, tally: Tally) -> int:
-        """Count a soup that was identified. It gives the lifespan, or -1 if there is none."""
+        """Count a soup that `identify` has examined, and return its lifespan."""
         is_late = found.lifespan is not None and found.lifespan > self.settings.generations
         if found.objects is None or found.lifespan is None or is_late:
             limit = f", past the limit of {self.settings.generations:,}"
             tally.unsettled[number] = found.headline + (limit if is_late else "")
-            return -1
+            return _UNSETTLED
         for code, count in found.objects.items():
             tally.count(code, count, number)
         return found.lifespan
