@@ -23,6 +23,11 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_configure(config):
+    # Drivers are compiled once for a checkout, and stay out of the user's own cache.
+    os.environ.setdefault("LIFEGAME_CACHE_DIR", str(config.rootpath / "build" / "machine-code"))
+
+
 def _needs(request, found, why):
     if not found:
         (pytest.fail if request.config.getoption("--require-all") else pytest.skip)(why)

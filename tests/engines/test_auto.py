@@ -3,13 +3,17 @@ import os
 import subprocess
 import sys
 from collections import defaultdict
+from copy import copy
 
 import pytest
 from support import GLIDER, GUN
 
 import lifegame as lg
+from lifegame.dynamics import Dynamics
+from lifegame.engines import reference, registry
 from lifegame.engines.auto import choice
-from lifegame.engines.base import Workload
+from lifegame.engines.base import Cost, Setup, Workload
+from lifegame.engines.registry import engine_class
 
 SOUP = Workload(2000, 2000, tiles=4000, busy_tiles=4000)
 ASH = Workload(20_000, 20_000, tiles=4000, busy_tiles=100)
@@ -17,8 +21,10 @@ TINY = Workload(3, 3, tiles=1, busy_tiles=1)
 
 
 def chosen(workload, left, current="dense", readiness="loaded", lag=0.0, is_settling=False):
-    costs = choice.stepping_costs(workload, busy_share=1, planes=1, threads=1)
-    engines = current, costs, 0.001, defaultdict(lambda: readiness)
+    setup = Setup(Dynamics(lg.Rule("Life").transition), threads=1)
+    costs = {name: engine_class(name).cost(setup, workload) for name in ("dense", "tiled")}
+    costs["hashlife"] = Cost(0.001, None, 0)
+    engines = current, costs, defaultdict(lambda: readiness)
     return choice.choose(choice.Situation(*engines, left, left, 0.1, lag, is_settling))
 
 
@@ -74,3 +80,23 @@ def test_the_compile_is_announced_once_and_spares_small_jobs(tmp_path):
         population, message = run("b2o$2o$bo!", "-g", "1103", "--engine", engine)
         assert (population, message.count(f"compiling the {engine} engine")) == (116, 1)
         assert run("b2o$2o$bo!", "-g", "1103", "--engine", engine) == (116, "")
+
+
+def test_an_engine_needs_only_a_line_in_the_registry_to_be_chosen(monkeypatch):
+    class Free(reference.ReferenceEngine):
+        name, is_compiled = "free", True
+
+        @classmethod
+        def cost(cls, setup, workload):
+            return Cost(0, 1e-15, 0)
+
+    monkeypatch.setattr(reference, "Free", Free, raising=False)
+    monkeypatch.setitem(registry._CLASSES, "free", "reference.Free")
+    for board in ("plane", "torus:40x40"):
+        world = lg.World(GLIDER, board=board).advance(40)
+        assert (world.engine, world.snapshot()) == ("free", GLIDER.shift(10, 10))
+
+
+def test_a_world_of_more_cells_than_a_float_can_count():
+    world = lg.World([[1]], "B12345678/S012345678").advance(10**200)
+    assert copy(world).advance(1).population == (2 * 10**200 + 3) ** 2

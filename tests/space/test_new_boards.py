@@ -55,6 +55,17 @@ def test_any_fold_follows_the_reference(kind, width, height, rule, seed):
     assert (lg.evolve([soup] * 16, 3, rule, board) == expected).all()
 
 
+def test_an_endless_board_with_a_fold_of_its_own_is_left_to_the_reference():
+    class Twisted(lg.Tube):
+        def fold(self, x, y):
+            return x + 2 * (y // self.height), y % self.height
+
+    world = lg.World(GLIDER, board=Twisted(0, 8))
+    assert (world.engine, world.advance(32).snapshot()) == ("reference", GLIDER.shift(10, 0))
+    with pytest.raises(lg.EngineError, match="dense engine"):
+        lg.World(GLIDER, board=Twisted(0, 8), engine="dense")
+
+
 def test_one_line_in_the_registry_gives_a_board_its_name_and_its_files(request):
     registry.BOARDS_WITH_EDGES.append(Cylinder)
     request.addfinalizer(registry.BOARDS_WITH_EDGES.pop)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Protocol
 
 from lifegame.cells import algebra, bits, convert
 from lifegame.cells.quadtree import Cells
@@ -13,6 +13,8 @@ from lifegame.errors import EngineError
 from lifegame.space.geometry import Point, Rect
 from lifegame.util import memory
 
+LARGE = 10**30
+"""Beyond this all jobs are alike, and floats still hold their products."""
 _MAX_DEFAULT_BUDGET = 4 * 10**9
 
 
@@ -29,15 +31,6 @@ class Setup:
         """The bits that a cell's state takes."""
         return bits.planes_for(self.dynamics.transition.states)
 
-    @property
-    def needs_dense(self) -> str | None:
-        """Why the tiled engine and HashLife cannot run this, if they cannot."""
-        if self.dynamics.board.has_edges:
-            return f"runs only on the plane, not on {self.dynamics.board}"
-        if self.dynamics.reach > 1:
-            return f"runs only rules of range 1, and this one has range {self.dynamics.reach}"
-        return None
-
     def memory_budget(self) -> int:
         """The bytes to work in: as the user chose, but never more than there is."""
         free = memory.available()
@@ -47,30 +40,87 @@ class Setup:
 
 
 class Workload(NamedTuple):
-    """Rough measures of a world, from which the cost of each engine is estimated."""
+    """Rough measures of a world, from which the cost of each engine is estimated.
+
+    Each engine gives those that it can find quickly, and None for the rest.
+    """
 
     width: int
     height: int
     tiles: int
     """Blocks of about a thousand cells that hold any."""
-    busy_tiles: int | None = None
+    busy_tiles: float | None = None
     """Those that differ from two generations ago."""
     changes: int | None = None
     """Any measure that falls while a pattern settles."""
+    distinct_tiles: int | None = None
+    population: int | None = None
+
+    def limited(self) -> "Workload":
+        """With no number past `LARGE`."""
+        return Workload._make(each and min(each, LARGE) for each in self)
+
+    @property
+    def fits_64_bits(self) -> bool:
+        """Whether its coordinates fit machine integers, with room to grow."""
+        return max(self.width, self.height) <= 10**17
+
+
+class Cost(NamedTuple):
+    """What an engine would take for a world, in seconds on a typical core and in bytes."""
+
+    to_load: float
+    per_generation: float | None
+    """None for an engine that learns, whose pace cannot be foreseen."""
+    memory: float
+
+    def slowed(self, factor: float) -> "Cost":
+        return self._replace(per_generation=self.per_generation and self.per_generation * factor)
+
+
+class Loadable(Protocol):
+    """What an engine needs to know of a `native.Driver`."""
+
+    @property
+    def is_loaded(self) -> bool: ...
+    def is_cached(self) -> bool: ...
+    def load(self) -> object: ...
 
 
 class Engine(ABC):
-    """Cells and their generation, which always belong together, even after KeyboardInterrupt."""
+    """Cells and their generation, which always belong together, even after KeyboardInterrupt.
+
+    The class declares what the engine can run and what that costs, which is all that `auto` knows
+    of it. Those parts must be quick to import, so LLVM is imported only when an engine is made.
+    """
 
     name: ClassVar[str]
+    driver: ClassVar[Loadable | None] = None
+    """Native code that takes seconds to compile, unless it is in the cache."""
+    is_compiled: ClassVar[bool] = True
+    learns: ClassVar[bool] = False
+    """Whether it keeps results, and so gets quicker as it goes, even after a new `load`."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
+        if self.driver:
+            self.driver.load()
 
     @classmethod
-    @abstractmethod
+    def why_unsuitable(cls, dynamics: Dynamics) -> str | None:
+        """What stops it from running such a world, as words to follow "the ... engine"."""
+        return None
+
+    @classmethod
+    def cost(cls, setup: Setup, workload: Workload) -> Cost | None:
+        """None if `auto` should not consider it."""
+        return None
+
+    @classmethod
     def check(cls, setup: Setup, cells: Cells) -> None:
         """Raise a LifeError that says why, if this engine cannot run these cells."""
+        if reason := cls.why_unsuitable(setup.dynamics):
+            raise EngineError(f"the {cls.name} engine {reason}")
 
     @abstractmethod
     def load(self, cells: Cells, generation: int) -> None:
@@ -78,7 +128,9 @@ class Engine(ABC):
 
     @abstractmethod
     def advance(self, limit: int) -> None:
-        """Do a moment's work towards `limit` more generations, and go no further than that."""
+        """Step towards `limit` more generations, and no further. It returns within a fraction of a
+        second, perhaps with none done.
+        """
 
     @property
     @abstractmethod
@@ -101,7 +153,12 @@ class Engine(ABC):
         kept = algebra.difference(self.snapshot(), convert.from_points(dict.fromkeys(states, 1)))
         self.replace(algebra.union(kept, convert.from_points(states)))
 
+    def edits_in_place(self, states: Mapping[Point, int]) -> bool:
+        """Whether this edit needs no new `load`, and leaves the workload much as it was."""
+        return False
+
     def replace(self, cells: Cells) -> None:
+        """Take other cells, at the same generation."""
         self.check(self.setup, cells)
         self.load(cells, self.generation)
 
@@ -125,11 +182,6 @@ class SparseEngine(Engine):
 
     _snapshot: tuple[int, Cells] | None = None
 
-    @classmethod
-    def check(cls, setup: Setup, cells: Cells) -> None:
-        if reason := setup.needs_dense:
-            raise EngineError(f"the {cls.name} engine {reason}: use 'dense' or 'auto'")
-
     def load(self, cells: Cells, generation: int) -> None:
         self._snapshot = None
         self._load(cells, generation)
@@ -145,3 +197,13 @@ class SparseEngine(Engine):
 
     @abstractmethod
     def _export(self) -> Cells: ...
+
+
+def why_not_in_blocks(dynamics: Dynamics) -> str | None:
+    """What stops an engine that steps blocks of 32x32 cells from running such a world."""
+    advice = "use 'dense' or 'auto'"
+    if dynamics.board.has_edges:
+        return f"runs only on the plane, not on {dynamics.board}: {advice}"
+    if dynamics.reach > 1:
+        return f"runs only rules of range 1, and this one has range {dynamics.reach}: {advice}"
+    return None

@@ -8,7 +8,7 @@ import numpy as np
 from lifegame.cells import convert
 from lifegame.cells.quadtree import Cells
 from lifegame.dynamics import Dynamics
-from lifegame.engines.base import Setup, SparseEngine
+from lifegame.engines.base import Cost, Setup, SparseEngine, Workload
 from lifegame.space.geometry import Point
 from lifegame.util import memory
 
@@ -39,8 +39,18 @@ def step(cells: Mapping[Point, int], dynamics: Dynamics, generation: int) -> dic
 
 
 class ReferenceEngine(SparseEngine):
+    """Plain Python. For a tiny job it is the quickest engine, since it compiles nothing."""
+
     name = "reference"
+    is_compiled = False
     _state: tuple[dict[Point, int], int]
+
+    @classmethod
+    def cost(cls, setup: Setup, workload: Workload) -> Cost | None:
+        # A compiled engine gives no population, and a world never gains by coming back from one.
+        if (cells := workload.population) is None or not workload.fits_64_bits:
+            return None
+        return Cost(cells * 2e-6, 1e-5 + cells * 3e-5, cells * _BYTES_PER_CELL)
 
     @classmethod
     def check(cls, setup: Setup, cells: Cells) -> None:
@@ -58,6 +68,9 @@ class ReferenceEngine(SparseEngine):
     @property
     def generation(self) -> int:
         return self._state[1]
+
+    def workload(self) -> Workload:
+        return super().workload()._replace(population=len(self._state[0]))
 
     def _export(self) -> Cells:
         return convert.from_points(self._state[0])

@@ -1,8 +1,8 @@
-"""The engines by name. Each is imported on first use, since compilers are slow to import."""
+"""The engines by name. Each is imported when it is first needed."""
 
 from importlib import import_module
-from typing import Literal
 
+from lifegame.dynamics import Dynamics
 from lifegame.engines.base import Engine, Setup
 from lifegame.errors import EngineError, quoted
 from lifegame.util import clock
@@ -15,8 +15,6 @@ _CLASSES = {
 }
 ENGINE_NAMES = ("auto", *_CLASSES)
 
-Readiness = Literal["loaded", "cached", "cold"]
-
 
 def engine_class(name: str) -> type[Engine]:
     if name not in _CLASSES:
@@ -27,14 +25,13 @@ def engine_class(name: str) -> type[Engine]:
     return engine
 
 
-def new_engine(name: str, setup: Setup) -> Engine:
+def engines_for(dynamics: Dynamics) -> dict[str, type[Engine]]:
+    """Every engine that can run such a world."""
+    engines = {name: engine_class(name) for name in _CLASSES}
+    return {name: each for name, each in engines.items() if not each.why_unsuitable(dynamics)}
+
+
+def new_engine(engine: type[Engine], setup: Setup) -> Engine:
+    """An engine with no cells yet. Compiling its kernels does not count as work."""
     with clock.paused():
-        return engine_class(name)(setup)
-
-
-def readiness(name: str) -> Readiness:
-    """How far an engine's driver is from running."""
-    if name not in ("tiled", "hashlife"):
-        return "loaded"
-    driver = import_module(f"lifegame.engines.{name}.driver").DRIVER
-    return "loaded" if driver.is_loaded else "cached" if driver.is_cached() else "cold"
+        return engine(setup)

@@ -10,12 +10,10 @@ from numpy.typing import ArrayLike
 
 from lifegame.cells import algebra
 from lifegame.cells.bits import States
-from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import Raster
 from lifegame.dynamics import Dynamics
-from lifegame.engines.auto.engine import AutoEngine
+from lifegame.engines.auto.engine import engine_for
 from lifegame.engines.base import Engine, Setup
-from lifegame.engines.registry import engine_class, new_engine
 from lifegame.errors import BoardError, LifeError
 from lifegame.patterns import Area, Pattern, against, as_area
 from lifegame.rules import LIFE, Rule, RuleLike, Transition
@@ -78,7 +76,7 @@ class World:
         self._first_step = self._dynamics.schedule.first_step
         budget = None if memory is None else parse_size(memory)
         setup = Setup(self._dynamics, thread_count(threads), budget)
-        self._engine, self._wanted_engine = _engine_for(engine, setup, pattern.cells), engine
+        self._engine, self._wanted_engine = engine_for(engine, setup, pattern.cells), engine
         self._engine.load(pattern.cells, pattern.generation)
         # Single cells are set here first, and reach the engine together when it is next needed.
         self._edits: dict[Point, int] = {}
@@ -111,7 +109,7 @@ class World:
     @changing
     def engine(self, name: str) -> None:
         cells = self._edited().snapshot()
-        engine = _engine_for(name, self._engine.setup, cells)
+        engine = engine_for(name, self._engine.setup, cells)
         engine.load(cells, self.generation)
         self._engine, self._wanted_engine, self._safe = engine, name, Rect()
 
@@ -202,7 +200,7 @@ class World:
     def become(self, other: "World") -> None:
         """Take another world's cells, generation, rule, board and order in place of this one's."""
         twin = other.__copy__()
-        if self._engine.name == "hashlife" and self._engine.setup is twin._engine.setup:
+        if self._engine.learns and self._engine.setup is twin._engine.setup:
             self._engine.load(twin._engine.snapshot(), twin.generation)  # It keeps what it learnt.
             twin._engine = self._engine
         vars(self).update(vars(twin), _guard=self._guard)
@@ -299,14 +297,6 @@ class World:
             self._about.replace(cells=self._engine.snapshot()), Rule(transition)
         ).advance()
         self._engine.load(first.snapshot().cells, 1)
-
-
-def _engine_for(name: str, setup: Setup, cells: Cells) -> Engine:
-    if name == "auto" and not setup.needs_dense:
-        return AutoEngine(setup)
-    name = "dense" if name == "auto" else name
-    engine_class(name).check(setup, cells)
-    return new_engine(name, setup)
 
 
 def _as_pattern(cells: Pattern | ArrayLike | None) -> Pattern:

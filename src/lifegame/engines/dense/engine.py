@@ -4,7 +4,7 @@ import weakref
 from collections.abc import Mapping
 from copy import copy
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +13,16 @@ from lifegame.cells import bits, convert
 from lifegame.cells.bits import Words
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import WORD_ZOOM, Raster, bitmap_raster, word_counts
-from lifegame.engines.base import Engine, Setup, Workload
-from lifegame.engines.dense.steppers import Stepper, stepper_for, working_bytes
+from lifegame.compiler.plan import plan_for
+from lifegame.dynamics import Dynamics
+from lifegame.engines.base import Cost, Engine, Setup, Workload
+from lifegame.space.boards import Edges
 from lifegame.space.geometry import Point, Rect
 from lifegame.util import memory
 from lifegame.util.integers import readable
+
+if TYPE_CHECKING:
+    from lifegame.engines.dense.steppers import Stepper
 
 _MAX_MARGIN = 48
 _MAX_REPEAT_CELLS = 1 << 26  # Looking for a cycle takes one more copy of the board.
@@ -33,20 +38,27 @@ class _Window(NamedTuple):
 
 
 class DenseEngine(Engine):
+    """Steps every cell of one bitmap in every generation."""
+
     name = "dense"
     _window: _Window
     _counts: tuple[weakref.ref[Words], NDArray[np.uint16]] | None = None
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._stepper = stepper_for(setup)
+        self._stepper = self._new_stepper()
         self._board = setup.dynamics.board
         is_small = setup.dynamics.board.area and setup.dynamics.board.area.area <= _MAX_REPEAT_CELLS
         self._may_repeat = is_small and setup.dynamics.is_deterministic
         self._landmark: tuple[_Window, int] | None = None
 
     @cached_property
-    def _stepper(self) -> Stepper:
+    def _stepper(self) -> "Stepper":
+        return self._new_stepper()
+
+    def _new_stepper(self) -> "Stepper":
+        from lifegame.engines.dense.steppers import stepper_for
+
         return stepper_for(self.setup)
 
     def fork(self) -> "DenseEngine":
@@ -55,7 +67,22 @@ class DenseEngine(Engine):
         return twin
 
     @classmethod
+    def why_unsuitable(cls, dynamics: Dynamics) -> str | None:
+        if dynamics.edges is Edges.FOLDED and not dynamics.board.area:
+            return f"can fold only a finite board, and not {dynamics.board}: use 'reference'"
+        return None
+
+    @classmethod
+    def cost(cls, setup: Setup, workload: Workload) -> Cost:
+        cells = (workload.width + 160) * (workload.height + 64)  # With the window's margins.
+        stored_bits = cells * setup.planes
+        threads = min(setup.threads, 1 + stored_bits / 2e6)
+        stepping = cells * plan_for(setup.dynamics).effort * 2.2e-11 / threads
+        return Cost(stored_bits * 2e-10 + workload.tiles * 2e-7, 1e-6 + stepping, stored_bits / 3)
+
+    @classmethod
     def check(cls, setup: Setup, cells: Cells) -> None:
+        super().check(setup, cells)
         _require_window(setup, setup.dynamics.board.span(cells.bounds))
 
     def load(self, cells: Cells, generation: int) -> None:
@@ -80,7 +107,9 @@ class DenseEngine(Engine):
             self._skip_cycles(generation + limit)
 
     def _skip_cycles(self, goal: int) -> None:
-        """Brent's method: compare with a landmark that moves up at doubling distances."""
+        """Jump over whole periods once the bitmap repeats. This is Brent's method: it is compared
+        with a landmark that moves up at doubling distances.
+        """
         now, (landmark, patience) = self._window, self._landmark or (self._window, 0)
         period = now.generation - landmark.generation
         if period and np.array_equal(now.words, landmark.words):
@@ -134,6 +163,10 @@ class DenseEngine(Engine):
                 words[y - area.y, plane, word] = old & ~(1 << bit) | (state >> plane & 1) << bit
         self._window = _Window(words, area, generation)
 
+    def edits_in_place(self, states: Mapping[Point, int]) -> bool:
+        bounds = self.bounds()
+        return all(bounds.covers(Rect(x, y, 1, 1)) for x, y in states)
+
     def workload(self) -> Workload:
         words, area = self._trimmed()
         if not area.area:
@@ -184,6 +217,8 @@ def _whole_words(area: Rect) -> Rect:
 
 
 def _require_window(setup: Setup, area: Rect) -> None:
+    from lifegame.engines.dense.steppers import working_bytes
+
     size = f"{readable(area.width)} by {readable(area.height)} cells"
     what = (
         f"a board of {size}"

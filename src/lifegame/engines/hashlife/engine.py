@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from lifegame.cells.algebra import centred, with_planes
 from lifegame.cells.quadtree import EMPTY, LEAF_LOG, Cells, pruned
 from lifegame.compiler.plan import plan_for
-from lifegame.compiler.targets.native_kernels import leaf_kernel
-from lifegame.engines.base import Setup, SparseEngine
+from lifegame.dynamics import Dynamics
+from lifegame.engines.base import Cost, Setup, SparseEngine, Workload, why_not_in_blocks
 from lifegame.engines.hashlife import driver
 from lifegame.engines.hashlife.driver import KERNEL_JUMP, Frame
 from lifegame.engines.hashlife.heap import LEAF_LEVEL
@@ -39,11 +39,16 @@ class _Tree(NamedTuple):
 
 
 class HashLifeEngine(SparseEngine):
+    """Steps each distinct block once, and remembers its result. `driver.py` tells how."""
+
     name = "hashlife"
+    driver = driver.DRIVER
+    learns = True
 
     def __init__(self, setup: Setup) -> None:
+        from lifegame.compiler.targets.native_kernels import leaf_kernel
+
         super().__init__(setup)
-        driver.DRIVER.load()
         self._budget = setup.memory_budget()
         store = Store(setup.planes, leaf_kernel(plan_for(setup.dynamics)), self._budget)
         self._tree = _Tree(store, 0, LEAF_LOG, 0, 0, 0)
@@ -51,6 +56,16 @@ class HashLifeEngine(SparseEngine):
         # little: a long jump begins with the same work as one of half its length.
         self._stride = KERNEL_JUMP
         self._survivors = 0
+
+    @classmethod
+    def why_unsuitable(cls, dynamics: Dynamics) -> str | None:
+        return why_not_in_blocks(dynamics)
+
+    @classmethod
+    def cost(cls, setup: Setup, workload: Workload) -> Cost:
+        """Loading counts the way back too. Its memory is whatever the budget allows."""
+        tiles = workload.tiles if workload.distinct_tiles is None else workload.distinct_tiles
+        return Cost(to_load=4e-6 * setup.planes * tiles, per_generation=None, memory=0)
 
     @property
     def generation(self) -> int:

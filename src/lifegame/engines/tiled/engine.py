@@ -1,4 +1,4 @@
-"""The tiled engine, and its cells to and from trees."""
+"""The tiled engine, and the conversion of its tiles to and from a quadtree."""
 
 from copy import copy
 from typing import NamedTuple
@@ -11,8 +11,8 @@ from lifegame.cells.quadtree import EMPTY, LEAF, Cells
 from lifegame.cells.raster import Raster, count_shades, pixel_grid
 from lifegame.compiler.block_layout import RIM, TILE
 from lifegame.compiler.plan import plan_for
-from lifegame.compiler.targets.native_kernels import tile_kernel
-from lifegame.engines.base import Setup, SparseEngine, Workload
+from lifegame.dynamics import Dynamics
+from lifegame.engines.base import Cost, Setup, SparseEngine, Workload, why_not_in_blocks
 from lifegame.engines.tiled import driver
 from lifegame.engines.tiled.store import MIN_CAPACITY, Tiles, tile_bytes
 from lifegame.errors import TooLargeError
@@ -36,15 +36,31 @@ class _State(NamedTuple):
 
 
 class TiledEngine(SparseEngine):
+    """Steps only the tiles that changed. `driver.py` tells how."""
+
     name = "tiled"
+    driver = driver.DRIVER
     _state: _State
 
     def __init__(self, setup: Setup) -> None:
+        from lifegame.compiler.targets.native_kernels import tile_kernel
+
         super().__init__(setup)
-        driver.DRIVER.load()
         # A round is two generations, so each starts in the phase of the generation that was loaded.
         plan = plan_for(setup.dynamics)
         self._kernels = [tile_kernel(plan.starting_at(generation)) for generation in (0, 1)]
+
+    @classmethod
+    def why_unsuitable(cls, dynamics: Dynamics) -> str | None:
+        return why_not_in_blocks(dynamics)
+
+    @classmethod
+    def cost(cls, setup: Setup, workload: Workload) -> Cost | None:
+        if not workload.fits_64_bits:
+            return None
+        visits = (workload.busy_tiles or 0) * plan_for(setup.dynamics).effort
+        tiles = workload.tiles
+        return Cost(tiles * 1.5e-6, 2e-8 + visits * 5e-8, tiles * setup.planes * 1000)
 
     @classmethod
     def check(cls, setup: Setup, cells: Cells) -> None:

@@ -1,0 +1,55 @@
+"""Timing: how long a world has been stepped, and when its engine is next due for review."""
+
+from dataclasses import dataclass
+
+_FIRST_REVIEW_SECONDS = 0.002
+_SHORTEST_MEASURED_CALL = 16  # Fewer generations measure only the overhead of a call.
+
+
+@dataclass
+class Timing:
+    """Seconds of work, and generations, since the world was made."""
+
+    spent: float = 0
+    stepped: int = 0
+    lag: float = 0
+    """The seconds that the learning engine has lost, beside the best stepping engine."""
+    goal: int = 0
+    """The generation that the current job is heading for."""
+    stepped_before_job: int = 0
+    _next_review: float = 0
+    _planned_for: int = 0
+    _sample: tuple[float, int] = 0, 0
+
+    def head_for(self, goal: int) -> None:
+        """Begin a job, unless this one is already under way."""
+        if goal != self.goal:
+            self.goal, self.stepped_before_job = goal, self.stepped
+            self.lag = max(self.lag, 0)
+
+    def add(self, seconds: float, generations: int) -> None:
+        self.spent += seconds
+        self.stepped += generations
+        if generations >= _SHORTEST_MEASURED_CALL or not generations:
+            self._sample = self._sample[0] + seconds, self._sample[1] + generations
+
+    def add_lag(self, seconds: float) -> None:
+        """Past gains excuse only so much, since a pattern can turn from order to chaos."""
+        self.lag = max(self.lag + seconds, -self.spent)
+
+    def take_sample(self) -> tuple[float, int]:
+        """The seconds and the generations since this was last called."""
+        sample, self._sample = self._sample, (0, 0)
+        return sample
+
+    def is_review_due(self, generations_left: int) -> bool:
+        return self.spent >= self._next_review or generations_left > 4 * self._planned_for
+
+    def plan_next_review(self, generations_left: int, review_seconds: float) -> None:
+        """Reviews get rarer as a job goes on, and never take much of its time."""
+        wait = max(_FIRST_REVIEW_SECONDS, self.spent / 4, 12 * review_seconds)
+        self._next_review = self.spent + wait
+        self._planned_for = max(generations_left, self.stepped)
+
+    def call_for_review(self) -> None:
+        self._planned_for = 0
