@@ -81,7 +81,7 @@ def test_mistakes_are_refused_before_native_code_sees_them():
         last_half(np.zeros(4, np.int64)[::2], 0, 1)
     with pytest.raises(TypeError, match="Outer"):
         move(Inner(), 0, 0)
-    with pytest.raises(AttributeError, match="no field totl"):
+    with pytest.raises(AttributeError, match="totl"):
         Inner(totl=1)
 
 

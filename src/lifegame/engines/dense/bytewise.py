@@ -4,14 +4,14 @@ The kernels know nothing of boards. They read through a map of the board with a 
 which each position holds the index of the cell that it leads to, or of one that is always dead.
 """
 
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.cells import bits
 from lifegame.cells.bits import States, Words
-from lifegame.compiler.kernels.running_sums import VECTOR_BYTES
+from lifegame.compiler.kernels.running_sums import VECTOR_BYTES, Method
 from lifegame.compiler.plan import KernelKind, plan_for
 from lifegame.compiler.targets.native_kernels import lookup_kernel, sum_kernels
 from lifegame.engines.base import Setup
@@ -20,7 +20,7 @@ from lifegame.rules import Transition
 from lifegame.rules.forms import Tree, taps_of
 from lifegame.space.boards import Board
 from lifegame.space.geometry import Rect
-from lifegame.util.addresses import address_of
+from lifegame.util.addresses import Address, address_of
 from lifegame.util.threads import in_parallel
 
 _CALL_WORK = 1 << 27  # Reads of a neighbour; so many take a moment.
@@ -80,9 +80,9 @@ class _Map:
         return where
 
     @cached_property
-    def sums(self) -> NDArray[np.int32]:
+    def sums(self) -> Address:
         """Room for a running sum at each position."""
-        return np.zeros(self.count + 2 * VECTOR_BYTES, np.int32)
+        return address_of(np.zeros(self.count + 2 * VECTOR_BYTES, np.int32))
 
     def _grid(self, first: int, stride: int) -> NDArray[np.int32]:
         columns, rows = (np.arange(size, dtype=np.int32) for size in self.size)
@@ -124,13 +124,13 @@ class _SumStep:
     def __init__(self, transition: Transition) -> None:
         self._kernels = sum_kernels(transition)
         self.taps = self._kernels.method.taps
+        self._distances = lru_cache(maxsize=1)(partial(_distances, self._kernels.method))
 
     def step(self, source: States, target: States, board: _Map, threads: int) -> None:
         prepare, apply, method = self._kernels
         (width, height), pitch, stride = board.size, board.pitch, board.stride
-        offsets = address_of(self.taps[:, 1] * stride + self.taps[:, 0])
-        lags = address_of(np.array([dy * stride + dx for dx, dy in method.directions], np.int64))
-        before, after, sums = address_of(source), address_of(target), address_of(board.sums)
+        offsets, lags = self._distances(stride)
+        before, after, sums = address_of(source), address_of(target), board.sums
         first_sum = sums.at(board.origin * method.sum_bytes)
         rim = address_of(board.rim), len(board.rim)
         prepare(before, sums, first_sum, *rim, width, height, pitch, stride, board.count, lags)
@@ -142,6 +142,13 @@ class _SumStep:
 
         rows = max(1, 16 * _PART_WORK // (width * (len(self.taps) + 12) * method.sum_bytes))
         in_parallel(run, range(0, height, rows), threads)
+
+
+def _distances(method: Method, stride: int) -> tuple[Address, Address]:
+    """How far away each tap is among the sums, and each sum that a running sum is added to."""
+    offsets = method.taps[:, 1] * stride + method.taps[:, 0]
+    lags = np.array([dy * stride + dx for dx, dy in method.directions], np.int64)
+    return address_of(offsets), address_of(lags)
 
 
 class ByteStepper:

@@ -1,6 +1,6 @@
 """HashLife's memory: the arena and the hash table that the driver works in, and their growth."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,11 +31,29 @@ _CHUNK = 1 << 19  # So many records are handled between two chances for Ctrl-C.
 _NO_SLOTS = np.zeros(0, np.uint32)
 
 
+class _Views(NamedTuple):
+    """The arena as arrays that a node can index. Entries between two nodes mean nothing."""
+
+    arena: NDArray[np.int64]
+    records: NDArray[Any]
+    children: Nodes
+    cells: Nodes
+
+    @classmethod
+    def of(cls, arena: NDArray[np.int64], leaf_words: int) -> "_Views":
+        def contents(words: int) -> Nodes:
+            shape = len(arena) - HEADER_WORDS - words + 1, 2 * words
+            return np.ndarray(shape, np.uint32, arena, 8 * HEADER_WORDS, strides=(8, 4))
+
+        records = np.ndarray(len(arena) - NODE_WORDS + 1, Node.dtype, arena, strides=(8,))
+        return cls(arena, records, contents(NODE_WORDS - HEADER_WORDS), contents(leaf_words))
+
+
 class Store:
     """A `Heap` that grows. No node is freed: garbage is collected by copying the rest to a new one.
 
     KeyboardInterrupt can strike anywhere. The arena is always sound, and the table is only an
-    index to it, which `make_room` builds again if it is incomplete.
+    index to it. `make_room` comes before each call of the driver, and finishes what was cut short.
     """
 
     def __init__(self, planes: int, kernel: Kernel, budget: int) -> None:
@@ -52,6 +70,7 @@ class Store:
             lookups=np.zeros(BATCH, Lookup.dtype),
             new_leaf=np.zeros(leaf_words, np.int64),
         )
+        self._views = _Views.of(blank_leaf, leaf_words)
 
     def fresh(self) -> "Store":
         """An empty store for the same rule."""
@@ -72,13 +91,16 @@ class Store:
 
     def make_room(self, records: int) -> int:
         """Make room for so many more records, and return how many it may hold for now."""
-        records += driver.STEP_RECORDS
-        if (size := self.used_bytes + records * self._largest_record) > self._arena.nbytes:
+        heap, wanted = self.heap, records + driver.STEP_RECORDS
+        held, used_bytes = heap.records, self.used_bytes
+        if (size := used_bytes + wanted * self._largest_record) > self._views.arena.nbytes:
             self._grow_arena(size)
-        if not self._has_table or self.records + records > len(self.heap.slots) * _MAX_LOAD:
-            self._build_table(self.records + records)
-        room = (self._arena.nbytes - self.used_bytes) // self._largest_record
-        return min(self.records + room, int(len(self.heap.slots) * _MAX_LOAD)) - driver.STEP_RECORDS
+        if heap.arena is not self._views.arena:  # type: ignore[comparison-overlap]
+            heap.update(arena=self._views.arena)
+        if not self._has_table or held + wanted > len(heap.slots) * _MAX_LOAD:
+            self._build_table(held + wanted)
+        room = (self._views.arena.nbytes - used_bytes) // self._largest_record
+        return min(held + room, int(len(heap.slots) * _MAX_LOAD)) - driver.STEP_RECORDS
 
     def drop_table(self) -> None:
         """Free the table's memory, until `make_room` is next called."""
@@ -97,12 +119,11 @@ class Store:
 
     def children(self, nodes: Nodes) -> Nodes:
         """Each node's four, in reading order."""
-        return self._contents(nodes, NODE_WORDS - HEADER_WORDS)
+        return self._views.children[nodes]
 
     def contents(self, level: int, nodes: Nodes) -> Nodes:
         """Each node's four children, or each leaf's cells."""
-        is_leaf = level == LEAF_LEVEL
-        return self._contents(nodes, self.heap.leaf_words) if is_leaf else self.children(nodes)
+        return self._views.cells[nodes] if level == LEAF_LEVEL else self.children(nodes)
 
     def levels(self, nodes: Nodes) -> Nodes:
         return self.tags[nodes] >> np.uint32(LEVEL_SHIFT)
@@ -110,12 +131,12 @@ class Store:
     @property
     def results(self) -> Nodes:
         """The `result` of each node, as a view that is indexed by the node."""
-        return self._records["result"]
+        return self._views.records["result"]
 
     @property
     def tags(self) -> Nodes:
         """The `tag` of each node, likewise."""
-        return self._records["tag"]
+        return self._views.records["tag"]
 
     def reachable(
         self,
@@ -141,23 +162,6 @@ class Store:
                 below = np.concatenate([below, self.results[nodes]])
         return found[::-1]
 
-    @property
-    def _arena(self) -> NDArray[np.int64]:
-        return np.asarray(self.heap.arena)
-
-    @property
-    def _records(self) -> NDArray[Any]:
-        """A record at every word of the arena. Only those at nodes mean anything."""
-        arena = self._arena
-        return np.ndarray(len(arena) - NODE_WORDS + 1, Node.dtype, arena, strides=(8,))
-
-    def _contents(self, nodes: Nodes, words: int) -> Nodes:
-        """So many words after each node's header, in halves."""
-        arena = self._arena[HEADER_WORDS:]
-        shape = len(arena) - words + 1, 2 * words
-        contents: Nodes = np.ndarray(shape, np.uint32, arena, strides=(8, 4))
-        return contents[nodes]
-
     def _build_table(self, records: int) -> None:
         self.drop_table()
         slots = 1 << int(records / _MAX_LOAD).bit_length()
@@ -181,5 +185,5 @@ class Store:
             )
         roomy = max(2 * size, self._budget) if size > _FIRST_ARENA_BYTES else _FIRST_ARENA_BYTES
         arena, used = np.empty(min(roomy, _MAX_ARENA_BYTES) // 8, np.int64), self.heap.used_words
-        arena[:used] = self._arena[:used]
-        self.heap.update(arena=arena)
+        arena[:used] = self._views.arena[:used]
+        self._views = _Views.of(arena, self.heap.leaf_words)

@@ -7,7 +7,7 @@ from functools import cached_property, wraps
 from typing import Any, ClassVar, NamedTuple
 
 from lifegame.engines.native import sources
-from lifegame.engines.native.records import Layout, words_of
+from lifegame.engines.native.records import Layout
 from lifegame.util import clock, interrupts
 
 _OUT_OF_BOUNDS = -(1 << 63)
@@ -37,15 +37,17 @@ class Driver:
         Its parameters are integers, arrays and registers, and it returns an integer.
         """
 
+        name = function.__name__
+
         @wraps(function)
         def compiled(*arguments: Any) -> int:
             loaded = self._loaded.get(self.checks_bounds) or self.load()
-            run, layouts = loaded.functions[function.__name__]
+            run, layouts = loaded.functions[name]
             words: list[int] = []
             for layout, argument in zip(layouts, arguments, strict=True):
-                words += words_of(layout, argument)
+                words += layout.words(argument)
             if (result := run(*words)) == _OUT_OF_BOUNDS:
-                raise IndexError(f"{function.__name__} went outside an array")
+                raise IndexError(f"{name} went outside an array")
             return result
 
         self._entry_points.append(compiled)

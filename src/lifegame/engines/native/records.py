@@ -75,6 +75,10 @@ class Number(NamedTuple):
     dtype: np.dtype[Any]
     is_constant: bool = False
 
+    def words(self, value: int) -> tuple[int, ...]:
+        """A Python value as the 64-bit words that a driver takes for it."""
+        return (value,)
+
 
 class ArrayOf(NamedTuple):
     """An array's layout: its elements if its length is fixed, else an address and a length."""
@@ -86,11 +90,19 @@ class ArrayOf(NamedTuple):
     def dtype(self) -> np.dtype[Any]:
         return _TWO_WORDS if self.length is None else np.dtype((self.element.dtype, self.length))
 
+    def words(self, array: NDArray[Any]) -> tuple[int, ...]:
+        if array.dtype != self.element.dtype:
+            raise TypeError(f"the driver needs {self.element.dtype}, not {array.dtype}")
+        return address_of(array), array.size
+
 
 class KernelAddresses(NamedTuple):
     """The layout of a kernel: the addresses of its code and of its tables."""
 
     dtype: np.dtype[Any] = _TWO_WORDS
+
+    def words(self, kernel: Kernel) -> tuple[int, ...]:
+        return kernel.address, kernel.tables
 
 
 class Reference(NamedTuple):
@@ -98,6 +110,11 @@ class Reference(NamedTuple):
 
     target: "RecordClass"
     dtype: np.dtype[Any] = _WORD
+
+    def words(self, registers: "Registers") -> tuple[int, ...]:
+        if type(registers) is not self.target:
+            raise TypeError(f"the driver needs a {self.target.__name__}, not {registers!r}")
+        return (registers._address,)
 
 
 Layout = Number | ArrayOf | KernelAddresses | Reference
@@ -114,16 +131,20 @@ class RecordClass(type):
     dtype: np.dtype[Any]
     fields: dict[str, Field]
 
-    def __init__(cls, *definition: Any) -> None:
-        super().__init__(*definition)
+    def __new__(cls, name: str, parents: tuple[type, ...], body: dict[str, Any]) -> "RecordClass":
+        # With no dictionary of its own, an instance refuses a misspelt field.
+        record = super().__new__(cls, name, parents, {"__slots__": ()} | body)
         layouts = {
-            name: layout_of(annotation)
-            for each in reversed(cls.__mro__)
-            for name, annotation in inspect.get_annotations(each).items()
+            field: layout_of(annotation)
+            for each in reversed(record.__mro__)
+            for field, annotation in inspect.get_annotations(each).items()
         }
-        cls.dtype = np.dtype([(name, each.dtype) for name, each in layouts.items()], align=True)
-        offsets: Any = cls.dtype.fields
-        cls.fields = {name: Field(each, offsets[name][1]) for name, each in layouts.items()}
+        record.dtype = np.dtype([(f, each.dtype) for f, each in layouts.items()], align=True)
+        offsets: Any = record.dtype.fields
+        record.fields = {f: Field(each, offsets[f][1]) for f, each in layouts.items()}
+        for field, (layout, offset) in record.fields.items():
+            setattr(record, field, _accessor(field, layout, offset // _WORD.itemsize))
+        return record
 
 
 class Record(metaclass=RecordClass):
@@ -136,10 +157,12 @@ class Registers(Record):
     It owns all that it refers to, so whoever holds it can safely hand it to a driver.
     """
 
+    __slots__ = ("_address", "_owned", "_words")
+
     def __init__(self, **values: Any) -> None:
         words = np.zeros(type(self).dtype.itemsize // _WORD.itemsize, _WORD)
-        owned: dict[str, Any] = {}
-        vars(self).update(_address=address_of(words), _words=words.data, _owned=owned)
+        self._address, self._words = address_of(words), words.data
+        self._owned: dict[str, Any] = {}
         self.update(**values)
 
     def update(self, **values: Any) -> None:
@@ -150,29 +173,32 @@ class Registers(Record):
     def counters(self) -> dict[str, int]:
         """The numbers that a driver can change."""
         fields = type(self).fields.items()
-        return {name: getattr(self, name) for name, each in fields if each.layout == Number(_WORD)}
+        return {name: getattr(self, name) for name, each in fields if each.layout == _COUNTER}
 
-    if not TYPE_CHECKING:
 
-        def __getattr__(self, name):
-            layout, offset = self._field(name)
-            return self._words[offset // 8] if isinstance(layout, Number) else self._owned[name]
+_COUNTER = Number(_WORD)
 
-        def __setattr__(self, name, value):
-            layout, offset = self._field(name)
-            index, words = offset // 8, words_of(layout, value)
-            memory, owned = self._words, self._owned
-            # Each is one statement, so that Ctrl-C cannot part an address from its owner.
-            if len(words) == 2:
-                memory[index], memory[index + 1], owned[name] = *words, value
-            else:
-                memory[index], owned[name] = *words, value
 
-        def _field(self, name):
-            try:
-                return type(self).fields[name]
-            except KeyError:
-                raise AttributeError(f"{type(self).__name__} has no field {name}") from None
+def _accessor(name: str, layout: Layout, index: int) -> property:
+    """How Python reads and writes a field of Registers that starts at this word."""
+
+    def get_number(registers: Registers) -> int:
+        return registers._words[index]
+
+    def set_number(registers: Registers, value: int) -> None:
+        registers._words[index] = value
+
+    def get_owned(registers: Registers) -> Any:
+        return registers._owned[name]
+
+    def set_owned(registers: Registers, value: Any) -> None:
+        words = np.array(layout.words(value), _WORD).data
+        place = slice(index, index + len(words))
+        # This is one statement, so that Ctrl-C cannot part an address from its owner.
+        registers._words[place], registers._owned[name] = words, value
+
+    is_number = isinstance(layout, Number)
+    return property(get_number, set_number) if is_number else property(get_owned, set_owned)
 
 
 def layout_of(annotation: Any) -> Layout:
@@ -190,21 +216,6 @@ def layout_of(annotation: Any) -> Layout:
     if plain is int:
         return Number(np.dtype(detail), "constant" in flags)
     return ArrayOf(_number(*get_args(plain)), length=detail)
-
-
-def words_of(layout: Layout, value: Any) -> tuple[int, ...]:
-    """A Python value as the 64-bit words that a driver takes for it."""
-    if isinstance(layout, Number):
-        return (value,)
-    if isinstance(layout, ArrayOf):
-        if value.dtype != layout.element.dtype:
-            raise TypeError(f"the driver needs {layout.element.dtype}, not {value.dtype}")
-        return address_of(value), value.size
-    if isinstance(layout, KernelAddresses):
-        return value.address, value.tables
-    if not isinstance(value, layout.target):
-        raise TypeError(f"the driver needs a {layout.target.__name__}, not {value!r}")
-    return (vars(value)["_address"],)
 
 
 def _number(annotation: Any) -> Number:

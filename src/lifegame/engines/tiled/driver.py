@@ -37,6 +37,8 @@ from lifegame.engines.tiled.grid import (
 
 DRIVER = Driver("tiled")
 
+_FAR = 1 << 62
+
 
 class PlacedLeaf(Record):
     """One of a quadtree's leaves, and where its corner is."""
@@ -150,8 +152,9 @@ def index_tiles(grid: Grid) -> int:
 
 @DRIVER.entry_point
 def measure(grid: Grid, buffer: int, extent: Extent) -> int:
-    """Return the population, and stretch the extent to hold every cell."""
+    """Return the population, and set the extent. With no cells, it ends before it begins."""
     population = 0
+    left, top, right, bottom = _FAR, _FAR, -_FAR, -_FAR
     for tile in range(1, grid.tiles):
         block = blocks_of(grid, buffer, tile, 1)
         rows = columns = 0
@@ -162,10 +165,9 @@ def measure(grid: Grid, buffer: int, extent: Extent) -> int:
             columns |= cells
         if rows:
             x, y = grid.places[tile].column * TILE, grid.places[tile].row * TILE
-            extent.left = min(extent.left, x + lowest_bit(columns))
-            extent.top = min(extent.top, y + lowest_bit(rows))
-            extent.right = max(extent.right, x + highest_bit(columns))
-            extent.bottom = max(extent.bottom, y + highest_bit(rows))
+            left, right = min(left, x + lowest_bit(columns)), max(right, x + highest_bit(columns))
+            top, bottom = min(top, y + lowest_bit(rows)), max(bottom, y + highest_bit(rows))
+    extent.left, extent.top, extent.right, extent.bottom = left, top, right, bottom
     return population
 
 

@@ -92,10 +92,12 @@ class TiledEngine(SparseEngine):
         return twin
 
     def population(self) -> int:
-        return self._measured()[0]
+        return self._state.tiles.population()
 
     def bounds(self) -> Rect:
-        return self._measured()[1]
+        tiles, x, y, _ = self._state
+        bounds = tiles.bounds()
+        return bounds.shift(x, y) if bounds.area else bounds
 
     def raster(self, area: Rect, zoom: int) -> Raster:
         grid = pixel_grid(area, zoom)
@@ -130,14 +132,6 @@ class TiledEngine(SparseEngine):
             placed = placed[driver.paint(tiles.grid, leaves, placed[:_PAINT_BATCH]) :]
         x, y = cells.x + area.x * LEAF, cells.y + area.y * LEAF
         self._state = _State(tiles, x, y, generation)
-
-    def _measured(self) -> tuple[int, Rect]:
-        tiles, x, y, _ = self._state
-        far = 2 * _NATIVE_REACH
-        extent = driver.Extent(left=far, top=far, right=-far, bottom=-far)
-        population = driver.measure(tiles.grid, tiles.shown_buffer, extent)
-        bounds = Rect.between(extent.left, extent.top, extent.right + 1, extent.bottom + 1)
-        return population, bounds.shift(x, y) if population else bounds
 
     def _export(self) -> Cells:
         tiles, x, y, _ = self._state

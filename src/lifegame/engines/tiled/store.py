@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from lifegame.compiler.block_layout import PLANE_BYTES, SIDE
 from lifegame.engines.tiled import driver
 from lifegame.engines.tiled.grid import BETWEEN, LINKS, Grid, Place, has_room
+from lifegame.space.geometry import Rect
 from lifegame.util import memory
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ class Tiles:
 
     def __init__(self, capacity: int, planes: int, kernel: "TileKernel") -> None:
         memory.require(capacity * tile_bytes(planes), "the tiled engine", "use the engine 'auto'")
-        self.kernel = kernel
+        self.kernel, self._extent = kernel, driver.Extent()
         self.blocks = np.zeros((3, capacity, planes, SIDE), np.uint32)
         self.links = np.zeros((capacity, LINKS), np.uint32)
         self.places = np.zeros(capacity, Place.dtype)
@@ -55,6 +56,14 @@ class Tiles:
     def shown(self) -> NDArray[np.uint32]:
         """The blocks at the world's generation."""
         return self.blocks[self.shown_buffer, : self.grid.tiles]
+
+    def population(self) -> int:
+        return driver.measure(self.grid, self.shown_buffer, self._extent)
+
+    def bounds(self) -> Rect:
+        """Counted from the corner of the tile (0, 0)."""
+        driver.measure(self.grid, self.shown_buffer, extent := self._extent)
+        return Rect.between(extent.left, extent.top, extent.right + 1, extent.bottom + 1)
 
     def copy(self) -> "Tiles":
         grid = self.grid
