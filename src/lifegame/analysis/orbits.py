@@ -1,6 +1,7 @@
-"""Small groups of cells, followed on their own until they come back.
+"""Orbits: the phases of a small group of cells, found by stepping it alone until it repeats.
 
-These are a dozen cells as a rule, for which a dictionary is quicker than setting an engine up.
+A group usually has about a dozen cells, so stepping a dictionary is quicker than setting up an
+engine.
 """
 
 from collections import defaultdict
@@ -16,39 +17,45 @@ Shape = Mapping[Point, int]
 """The states of the cells that are not dead."""
 
 MAX_REACH = 10
-"""Past this, a cell has too many neighbours to be followed here."""
-_MAX_KEPT_VIEWS = 1 << 16
+"""The longest range of a rule that is stepped here. Beyond it, a cell has too many neighbours."""
+_MAX_CACHED_NEIGHBOURHOODS = 1 << 16
 
 
 class SmallStepper:
-    """One of a rule's phases. A *view* is a cell and its neighbours, as a byte each of a number."""
+    """Steps a Shape by one transition.
+
+    A neighbourhood is packed into one integer, with a byte for each state: the cell's own is the
+    lowest, and its neighbours' follow in the order of `offsets`.
+    """
 
     def __init__(self, transition: Transition) -> None:
         self._transition = transition
         self.offsets = ((0, 0), *transition.neighbourhood)
-        self._known: dict[int, int] = {}
+        self._cache: dict[int, int] = {}
 
-    def views(self, cells: Shape) -> dict[Point, int]:
-        """The view of each cell that sees any of these."""
-        views: dict[Point, int] = defaultdict(int)
+    def neighbourhoods(self, cells: Shape) -> dict[Point, int]:
+        """The packed neighbourhood of each position whose next state depends on these cells."""
+        packed: dict[Point, int] = defaultdict(int)
         for (x, y), state in cells.items():
             for dx, dy in self.offsets:
-                views[x - dx, y - dy] += state
+                packed[x - dx, y - dy] += state
                 state <<= 8
-        return views
+        return packed
 
-    def outcome(self, view: int) -> int:
-        if view not in self._known:
-            if len(self._known) > _MAX_KEPT_VIEWS:
-                self._known = {}
-            state, *neighbours = view.to_bytes(len(self.offsets), "little")
-            self._known[view] = found = self._transition.next_state(state, neighbours)
+    def next_state(self, packed: int) -> int:
+        """The next state of a cell that has this packed neighbourhood."""
+        if packed not in self._cache:
+            if len(self._cache) > _MAX_CACHED_NEIGHBOURHOODS:
+                self._cache = {}
+            state, *neighbours = packed.to_bytes(len(self.offsets), "little")
+            self._cache[packed] = found = self._transition.next_state(state, neighbours)
             return found
-        return self._known[view]
+        return self._cache[packed]
 
     def step(self, cells: Shape) -> Shape:
-        views, outcome = self.views(cells), self.outcome
-        return {cell: state for cell, view in views.items() if (state := outcome(view))}
+        """The next generation of these cells."""
+        neighbourhoods, next_state = self.neighbourhoods(cells).items(), self.next_state
+        return {cell: state for cell, packed in neighbourhoods if (state := next_state(packed))}
 
 
 Steppers = tuple[SmallStepper, ...]
@@ -56,12 +63,12 @@ Steppers = tuple[SmallStepper, ...]
 
 @lru_cache(maxsize=8)
 def steppers_of(rule: Transition) -> Steppers:
-    """What applies in turn on the plane, from an even generation."""
+    """The steppers that apply in turn on the plane, starting at an even generation."""
     return tuple(map(SmallStepper, Dynamics(rule).schedule.phases))
 
 
 class Orbit(NamedTuple):
-    """After the last phase comes the first again, moved by (dx, dy)."""
+    """The phases of something periodic. After the last comes the first, moved by (dx, dy)."""
 
     phases: tuple[Shape, ...]
     dx: int
@@ -72,25 +79,30 @@ class Orbit(NamedTuple):
         return len(self.phases)
 
     def at(self, elapsed: int) -> Shape:
-        """The cells so many generations later, or earlier."""
-        turns, phase = divmod(elapsed, self.period)
-        return moved(self.phases[phase], turns * self.dx, turns * self.dy)
+        """The cells `elapsed` generations after the first phase, or before it if negative."""
+        periods, phase = divmod(elapsed, self.period)
+        return moved(self.phases[phase], periods * self.dx, periods * self.dy)
 
     def shift(self, dx: int, dy: int) -> "Orbit":
+        """The orbit with every phase moved right by dx and down by dy."""
         return self._replace(phases=tuple(moved(phase, dx, dy) for phase in self.phases))
 
-    def shortened(self, grain: int) -> "Orbit":
-        """With its least period that is a multiple of `grain`."""
-        for period in range(grain, self.period // 2 + 1, grain):
-            if not self.period % period and (
-                shift := shift_to(self.phases[0], self.phases[period])
-            ):
+    def shortened(self, schedule_period: int) -> "Orbit":
+        """The orbit cut down to its least period that is a multiple of the schedule's."""
+        for period in range(schedule_period, self.period // 2 + 1, schedule_period):
+            if self.period % period:
+                continue
+            if shift := shift_to(self.phases[0], self.phases[period]):
                 return Orbit(self.phases[:period], *shift)
         return self
 
 
 def orbit_of(cells: Shape, steppers: Steppers, max_period: int, max_cells: int) -> Orbit | None:
-    """None unless the cells come back within so many generations, and stay so few till then."""
+    """The orbit that starts with these cells.
+
+    None if their shape does not return within `max_period` generations, or if there are more than
+    `max_cells` on the way.
+    """
     phases = [cells]
     while len(phases) <= max_period:
         cells = steppers[(len(phases) - 1) % len(steppers)].step(cells)
@@ -98,15 +110,15 @@ def orbit_of(cells: Shape, steppers: Steppers, max_period: int, max_cells: int) 
             break
         if not len(phases) % len(steppers) and (shift := shift_to(phases[0], cells)):
             return Orbit(tuple(phases), *shift)
-        landmark = len(phases) // 2
-        if (len(phases) - landmark) % len(steppers) == 0 and shift_to(phases[landmark], cells):
-            break  # It has fallen into a cycle that the start is no part of.
+        halfway = len(phases) // 2
+        if (len(phases) - halfway) % len(steppers) == 0 and shift_to(phases[halfway], cells):
+            break  # The cells have entered a cycle that does not include the first phase.
         phases.append(cells)
     return None
 
 
 def shift_to(first: Shape, second: Shape) -> Point | None:
-    """The move that makes the first into the second, if one does."""
+    """The (dx, dy) that moves the first shape onto the second, or None if the shapes differ."""
     if len(first) != len(second):
         return None
     (x, y), (to_x, to_y) = min(first), min(second)
@@ -114,15 +126,17 @@ def shift_to(first: Shape, second: Shape) -> Point | None:
 
 
 def moved(cells: Shape, dx: int, dy: int) -> Shape:
+    """The cells moved right by dx and down by dy."""
     return {(x + dx, y + dy): state for (x, y), state in cells.items()} if dx or dy else cells
 
 
 def at_origin(cells: Shape) -> tuple[frozenset[tuple[Point, int]], int, int]:
-    """The shape as a key that is the same wherever it lies, and the x and y where it does."""
+    """The cells moved to the origin, as a hashable key, and the x and y they were moved from."""
     x, y, _, _ = bounds_of(cells)
     return frozenset(moved(cells, -x, -y).items()), x, y
 
 
 def bounds_of(cells: Shape) -> Rect:
+    """The smallest rectangle around the cells, of which there must be at least one."""
     xs, ys = zip(*cells, strict=True)
     return Rect.between(min(xs), min(ys), max(xs) + 1, max(ys) + 1)

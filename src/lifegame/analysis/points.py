@@ -14,21 +14,24 @@ from lifegame.space.geometry import Point, Size
 Numbers = NDArray[np.int64]
 MAX_CELLS = 500_000
 MAX_SPAN = 10**14
-"""Floats still tell the cells of so wide a pattern apart."""
+"""The longest side of a listed pattern. Up to this size, floats tell its cells apart."""
 
 
 class Points(NamedTuple):
+    """Cells as three arrays of the same length."""
+
     xs: Numbers
     ys: Numbers
     states: Numbers
 
 
 def is_listable(cells: Cells) -> bool:
+    """Whether the cells are few enough, and close enough together, for `points_of`."""
     return cells.population <= MAX_CELLS and max(cells.bounds.size) <= MAX_SPAN
 
 
 def points_of(cells: Cells, origin: Point) -> Points:
-    """In reading order, counted from the origin."""
+    """The cells in reading order, with their coordinates relative to `origin`."""
     dx, dy = (cells.bounds.x - origin[0], cells.bounds.y - origin[1]) if cells else (0, 0)
     parts = [np.zeros((3, 0), np.int64)]
     for xs, ys, states in convert.to_segments(cells):
@@ -50,22 +53,25 @@ class Index:
 
     @property
     def distinct(self) -> Numbers:
-        """One cell for each position."""
+        """The index of the first cell at each distinct position."""
         return self._first
 
     def find(self, xs: Numbers, ys: Numbers) -> Numbers:
-        """The number of the cell at each position, or -1."""
+        """The index of the cell at each position, or -1 where there is none."""
         if self._torus:
             xs, ys = xs % self._torus[0], ys % self._torus[1]
-        (columns, has_column), (rows, has_row) = _places(self._columns, xs), _places(self._rows, ys)
-        places, has_key = _places(self._keys, rows * len(self._columns) + columns)
+        (columns, has_column), (rows, has_row) = _search(self._columns, xs), _search(self._rows, ys)
+        places, has_key = _search(self._keys, rows * len(self._columns) + columns)
         return np.where(has_column & has_row & has_key, self._first[places], -1)
 
 
 def groups_of(
     xs: Numbers, ys: Numbers, distance: int, torus: Size | None, check: Callable[[], None]
 ) -> Numbers:
-    """A number for each cell, which it shares with all that lie within the distance."""
+    """A group number for each cell. Cells within `distance` of each other are in one group.
+
+    This is union-find, on all the pairs of cells at one offset at a time.
+    """
     index, roots = Index(xs, ys, torus), np.arange(len(xs))
     for dy, dx in product(range(distance + 1), range(-distance, distance + 1)):
         if (dy, dx) <= (0, 0):
@@ -76,11 +82,12 @@ def groups_of(
         while (is_apart := roots[firsts] != roots[seconds]).any():
             firsts, seconds = roots[firsts[is_apart]], roots[seconds[is_apart]]
             roots[np.maximum(firsts, seconds)] = np.minimum(firsts, seconds)
-            while ((higher := roots[roots]) != roots).any():
-                roots = higher
+            while ((grandparents := roots[roots]) != roots).any():
+                roots = grandparents
     return roots
 
 
-def _places(ordered: Numbers, values: Numbers) -> tuple[Numbers, NDArray[np.bool_]]:
+def _search(ordered: Numbers, values: Numbers) -> tuple[Numbers, NDArray[np.bool_]]:
+    """Each value's index in a sorted array, and whether the value is really there."""
     places = np.searchsorted(ordered, values).clip(max=len(ordered) - 1)
     return places, ordered[places] == values

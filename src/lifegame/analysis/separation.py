@@ -1,8 +1,10 @@
-"""Splitting an orbit into the most parts that each go on alone just as they do together.
+"""Splitting an orbit into as many parts as possible that evolve alone as they do together.
 
-A live cell belongs with the cells that it came from. That alone makes a ship's spark part of the
-ship, and leaves the two blocks of a bi-block apart. What is left is the dead cells that see several
-parts: if one part alone would bring such a cell to life, it needs another to prevent that.
+First, each live cell is joined to its parents, the cells in its neighbourhood a generation earlier.
+The sets that this gives are called pieces. A spaceship and its spark are one piece, and the two
+blocks of a bi-block are two. Then pieces are merged into parts. A cell with several pieces in its
+neighbourhood is dead in the next generation. If one part alone would make that cell alive, the part
+is merged with another that helps to prevent it.
 """
 
 from collections import defaultdict
@@ -13,19 +15,20 @@ from lifegame.rules.transition import MOORE
 from lifegame.space.geometry import Point
 
 Contact = tuple[SmallStepper, dict[int, int]]
-"""What each piece adds to the view of a cell that stays or falls dead."""
+"""A cell next to several pieces: its stepper, and each piece's share of its neighbourhood."""
 Grouping = dict[int, frozenset[int]]
-"""Each piece's part."""
+"""For each piece, all the pieces of the part that it belongs to."""
 
 _MAX_CHOICES = 500
 
 
 def separated(orbit: Orbit, steppers: Steppers) -> list[Orbit]:
+    """The orbits of the independent parts, each with its own least period."""
     pieces = _pieces(orbit, steppers)
-    apart = {piece: frozenset([piece]) for phase in pieces for piece in phase.values()}
-    if len(apart) == 1:
+    singletons = {piece: frozenset([piece]) for phase in pieces for piece in phase.values()}
+    if len(singletons) == 1:
         return [orbit]
-    grouping = _finest(apart, list(_contacts(orbit, steppers, pieces)))
+    grouping = _finest_grouping(singletons, list(_contacts(orbit, steppers, pieces)))
     phases = {part: [dict[Point, int]() for _ in pieces] for part in grouping.values()}
     for time, cells in enumerate(orbit.phases):
         for cell, state in cells.items():
@@ -35,10 +38,14 @@ def separated(orbit: Orbit, steppers: Steppers) -> list[Orbit]:
 
 
 def islands_of(orbit: Orbit) -> list[list[Shape]]:
-    """The phases of each part of an orbit that stands still, where no two parts ever touch."""
+    """The phases of each island of a stationary orbit.
+
+    An island is a connected set of the positions that hold a cell in any phase.
+    """
     unseen, islands = set[Point]().union(*orbit.phases), list[list[Shape]]()
     while unseen:
-        unseen.remove((members := [min(unseen)])[0])
+        members = [min(unseen)]
+        unseen.remove(members[0])
         for x, y in members:
             near = unseen.intersection([(x + dx, y + dy) for dx, dy in MOORE])
             unseen -= near
@@ -48,12 +55,13 @@ def islands_of(orbit: Orbit) -> list[list[Shape]]:
 
 
 def _pieces(orbit: Orbit, steppers: Steppers) -> list[dict[Point, int]]:
-    """For each phase, a number for each cell that it shares with its parents and its children."""
+    """For each phase, the number of each cell's piece."""
     roots = list(range(len(orbit.phases[0])))
 
     def root(piece: int) -> int:
         while roots[piece] != piece:
-            roots[piece] = piece = roots[roots[piece]]
+            roots[piece] = roots[roots[piece]]
+            piece = roots[piece]
         return piece
 
     def joined(pieces: list[int]) -> int:
@@ -85,21 +93,25 @@ def _contacts(
         stepper, members = steppers[time % len(steppers)], defaultdict[int, dict[Point, int]](dict)
         for cell, state in cells.items():
             members[pieces[time][cell]][cell] = state
-        shares = defaultdict[Point, dict[int, int]](dict)
+        contributions = defaultdict[Point, dict[int, int]](dict)
         for piece, own in members.items():
-            for cell, view in stepper.views(own).items():
-                shares[cell][piece] = view
-        yield from ((stepper, each) for each in shares.values() if len(each) > 1)
+            for cell, packed in stepper.neighbourhoods(own).items():
+                contributions[cell][piece] = packed
+        yield from ((stepper, each) for each in contributions.values() if len(each) > 1)
 
 
-def _finest(apart: Grouping, contacts: list[Contact]) -> Grouping:
-    """Where a part could take any of several others, each is tried."""
-    waiting, found = [apart], list[Grouping]()
+def _finest_grouping(singletons: Grouping, contacts: list[Contact]) -> Grouping:
+    """The grouping with the most parts in which no part needs another.
+
+    Where a part could be merged with any of several others, each is tried, up to `_MAX_CHOICES`.
+    """
+    waiting, found = [singletons], list[Grouping]()
     while waiting:
         grouping = waiting.pop()
-        while needs := sorted(_needs(grouping, contacts), key=len):
-            # What has no choice is done all at once, and otherwise one choice is made.
-            for part, first, *others in [each for each in needs if len(each) == 2] or needs[:1]:
+        while merges := sorted(_required_merges(grouping, contacts), key=len):
+            # Forced merges are all made at once. If there are none, one choice is made.
+            forced = [each for each in merges if len(each) == 2]
+            for part, first, *others in forced or merges[:1]:
                 if len(found) + len(waiting) < _MAX_CHOICES:
                     waiting += [_merged(grouping, part, other) for other in others]
                 grouping = _merged(grouping, part, first)
@@ -107,15 +119,20 @@ def _finest(apart: Grouping, contacts: list[Contact]) -> Grouping:
     return max(found, key=lambda each: len(set(each.values())))
 
 
-def _needs(grouping: Grouping, contacts: list[Contact]) -> Iterator[list[int]]:
-    """A piece of each part that would go wrong alone, followed by those that could help it."""
-    for stepper, shares in contacts:
-        views = defaultdict[frozenset[int], int](int)
-        for piece, view in shares.items():
-            views[grouping[piece]] += view
-        for part, view in views.items() if len(views) > 1 else ():
-            if stepper.outcome(view):
-                yield [min(part), *(min(other) for other in views if other != part)]
+def _required_merges(grouping: Grouping, contacts: list[Contact]) -> Iterator[list[int]]:
+    """Each part that alone would make a contact cell alive, then the other parts at that cell.
+
+    A part is given as its lowest piece.
+    """
+    for stepper, contributions in contacts:
+        by_part = defaultdict[frozenset[int], int](int)
+        for piece, packed in contributions.items():
+            by_part[grouping[piece]] += packed
+        if len(by_part) == 1:
+            continue
+        for part, packed in by_part.items():
+            if stepper.next_state(packed):
+                yield [min(part), *(min(other) for other in by_part if other != part)]
 
 
 def _merged(grouping: Grouping, first: int, second: int) -> Grouping:

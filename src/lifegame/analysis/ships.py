@@ -1,4 +1,4 @@
-"""Telling that what repeats on a board with joined edges is a spaceship on its way round."""
+"""Recognising a single spaceship that travels round a board with joined edges."""
 
 from collections.abc import Callable
 from copy import copy
@@ -13,12 +13,12 @@ _COMPARISONS = 200
 
 
 def lone_ship(world: World, period: int, check: Callable[[], None]) -> str | None:
-    """The ship's code, if a world that repeats after this period is one ship and nothing else."""
+    """The ship's code, if a world that repeats after `period` holds one spaceship and no more."""
     rule, board = world.rule.transition, world.board
-    is_plain = world.dynamics.is_synchronous and not world.dynamics.fills_space
-    if not (is_plain and rule.reach <= MAX_REACH and world.population <= _MAX_CELLS):
+    is_ordinary = world.dynamics.is_synchronous and not world.dynamics.fills_space
+    if not (is_ordinary and rule.reach <= MAX_REACH and world.population <= _MAX_CELLS):
         return None
-    # Where its bounds are smallest, it does not lie across an edge.
+    # Start where the bounds are smallest, so that the ship does not lie across an edge.
     probe = copy(world)
     start = min(probe.generations(min(period, _MAX_SHIP_PERIOD)), key=lambda each: each.bounds.area)
     shape, x, y = at_origin(dict(convert.to_points(start.cells)))
@@ -26,13 +26,14 @@ def lone_ship(world: World, period: int, check: Callable[[], None]) -> str | Non
     if not (cluster and len(cluster.objects) == 1):
         return None
     if not ((cluster.orbit.dx and board.width) or (cluster.orbit.dy and board.height)):
-        return None  # It stands still, or runs along a tube or a channel.
+        return None  # The object is stationary, or moves along a tube or a channel.
     probe = World(start, **world.settings)
-    for elapsed in [*range(1, period, period // _COMPARISONS | 1), period]:
+    odd_stride = period // _COMPARISONS | 1
+    for elapsed in [*range(1, period, odd_stride), period]:
         check()
         found = probe.advance(start.generation + elapsed - probe.generation).snapshot()
-        flown = moved(cluster.orbit.at(elapsed), x, y)
-        expected = {board.locate(*cell): state for cell, state in flown.items()}
-        if len(expected) < len(flown) or expected != dict(convert.to_points(found.cells)):
+        on_plane = moved(cluster.orbit.at(elapsed), x, y)
+        expected = {board.locate(*cell): state for cell, state in on_plane.items()}
+        if len(expected) < len(on_plane) or expected != dict(convert.to_points(found.cells)):
             return None
     return cluster.objects[0].code
