@@ -1,8 +1,8 @@
-"""Ash: a world that is proved to be nothing but objects that leave each other alone for ever.
+"""Ash: a world that is proved to consist of objects that never interact.
 
-The cells that come near each other during some generations are grouped. Each group must repeat on
-its own within that time, so groups that stand still, or keep pace, never touch later either. Groups
-that move apart or past each other are told from those that may collide by their paths.
+Cells that come near each other during a window of generations are grouped into clusters. Each
+cluster must repeat on its own within the window, so clusters with the same velocity never touch
+later either. For clusters with different velocities, their paths show whether they can collide.
 """
 
 from collections import Counter, defaultdict
@@ -25,10 +25,12 @@ from lifegame.space.geometry import Point, Rect, Size
 from lifegame.worlds.world import World
 
 _MAX_ORBIT_WORK = 10**7
-"""Cells, times generations, times neighbours: a few seconds of following one group."""
+"""The limit on cells x generations x neighbours for one cluster, which takes a few seconds."""
 
 
-class Placed(NamedTuple):
+class PlacedCluster(NamedTuple):
+    """A cluster, and the position of its origin in the world."""
+
     cluster: Cluster
     x: int
     y: int
@@ -36,8 +38,10 @@ class Placed(NamedTuple):
 
 @dataclass(frozen=True)
 class Ash:
+    """The clusters of a settled world, placed as they are in `generation`."""
+
     generation: int
-    clusters: tuple[Placed, ...]
+    clusters: tuple[PlacedCluster, ...]
     torus: Size | None
 
     @property
@@ -48,19 +52,18 @@ class Ash:
 
     @property
     def period(self) -> int:
-        """After so many generations each object has its shape again."""
+        """The number of generations after which every object is in the same phase again."""
         return lcm(*(placed.cluster.orbit.period for placed in self.clusters))
 
     @property
     def has_ships(self) -> bool:
+        """Whether any cluster moves."""
         return any(placed.cluster.orbit.dx or placed.cluster.orbit.dy for placed in self.clusters)
 
     def is_all_of(self, world: World) -> bool:
         """Whether the world, in its own generation, is these objects and nothing else."""
-        elapsed, orbits = (
-            world.generation - self.generation,
-            (p.cluster.orbit for p in self.clusters),
-        )
+        elapsed = world.generation - self.generation
+        orbits = (placed.cluster.orbit for placed in self.clusters)
         population = sum(len(orbit.phases[elapsed % orbit.period]) for orbit in orbits)
         return population == world.population and self.at(world.generation) == world.snapshot()
 
@@ -72,31 +75,38 @@ class Ash:
         return Pattern.from_cells({self._wrapped(cell): state for cell, state in cells.items()})
 
     def encounters(self, since: int, distance: int, check: Callable[[], None]) -> list[int]:
-        """The generations from `since` up to its own in which two objects may have been so near."""
-        _, left, top = self.clusters[0]  # Floats cannot hold a far position.
+        """The generations in which clusters of different velocities may be within `distance`.
+
+        Only those from `since` up to, but not including, `self.generation` are listed.
+        """
+        # Positions are relative to the first cluster, because floats cannot hold far ones exactly.
+        _, left, top = self.clusters[0]
         paths = [cluster.path.shift(x - left, y - top) for cluster, x, y in self.clusters]
         times = set[int]()
         for path in (path for path in paths if path.dx or path.dy):
             check()
-            for other in (other for other in paths if other[4:] != path[4:]):
-                start, end = meeting(path, other, distance)
-                times.update(
-                    range(ceil(max(start, since - self.generation)), floor(min(end, -1)) + 1)
-                )
+            for other in paths:
+                if other.dx != path.dx or other.dy != path.dy:
+                    start, end = meeting(path, other, distance)
+                    first, last = ceil(max(start, since - self.generation)), floor(min(end, -1))
+                    times.update(range(first, last + 1))
         return sorted(self.generation + time for time in times)
 
     def objects_in(self, area: Rect, generation: int) -> Iterator[tuple[str, Rect]]:
-        """The code of each object in an area, and the room that it takes as it goes round."""
+        """The code of each object in an area, with the bounds of all its phases.
+
+        An object is in the area if the top-left corner of those bounds is.
+        """
         elapsed = generation - self.generation
-        for code, orbit, room in self._rooms:
+        for code, orbit, bounds in self._object_bounds:
             if orbit.dx or orbit.dy or self.torus:
                 dx, dy = (elapsed * step // orbit.period for step in (orbit.dx, orbit.dy))
-                room = Rect(*self._wrapped((room.x + dx, room.y + dy)), *room.size)
-            if area.x <= room.x < area.right and area.y <= room.y < area.bottom:
-                yield code, room
+                bounds = Rect(*self._wrapped((bounds.x + dx, bounds.y + dy)), *bounds.size)
+            if area.x <= bounds.x < area.right and area.y <= bounds.y < area.bottom:
+                yield code, bounds
 
     @cached_property
-    def _rooms(self) -> list[tuple[str, Orbit, Rect]]:
+    def _object_bounds(self) -> list[tuple[str, Orbit, Rect]]:
         return [
             (code, orbit, reduce(Rect.union, map(bounds_of, orbit.phases)).shift(x, y))
             for cluster, x, y in self.clusters
@@ -110,50 +120,55 @@ class Ash:
 def ash_of(
     world: World, window: int, check: Callable[[], None] = lambda: None, as_one: bool = False
 ) -> Ash | None:
-    """The world as ash, if it is ash already and no object's period is past the window.
+    """The world's ash, if the world has settled and no cluster's period is longer than `window`.
 
-    On a finite board nothing escapes, so there it is proved only by the board's own repeat.
-    `check` is called often, and may raise to end the work. `as_one` makes all the cells one group,
-    for a ship whose parts signal to each other over several periods.
+    On a finite board, spaceships come back and may collide. There the caller must also check that
+    the ash repeats with the period of the whole board.
+
+    `check` is called often, and may raise to end the work. `as_one` makes all the cells one
+    cluster, for a spaceship whose parts send signals to each other over several periods.
     """
     dynamics, rule, board = world.dynamics, world.rule.transition, world.board
     if rule.reach > MAX_REACH:
         return None
     if not dynamics.is_synchronous or (board.has_edges and dynamics.fills_space):
         return None
-    probe, grain = copy(world), dynamics.schedule.period
-    torus = dynamics.torus_size
-    origin, envelope = (0, 0) if torus else probe.bounds[:2], _Envelope()
-    # The past counts too, or a dying spark would be parted from the ship that threw it.
-    if not envelope.follow(probe, origin, window + (probe.generation + window) % grain, check):
+    probe, torus, envelope = copy(world), dynamics.torus_size, _Envelope()
+    origin = (0, 0) if torus else probe.bounds[:2]
+    # The envelope covers a window before the ash's generation as well as one after it. Otherwise a
+    # dying spark would be separated from the spaceship that made it.
+    to_first_phase = (probe.generation + window) % dynamics.schedule.period
+    if not envelope.extend(probe, origin, window + to_first_phase, check):
         return None
     generation, points = probe.generation, envelope.latest
-    if not envelope.follow(probe, origin, window, check):
+    if not envelope.extend(probe, origin, window, check):
         return None
     xs, ys = envelope.xs, envelope.ys
-    numbers = groups_of(xs, ys, 2 * rule.reach, torus, check)[
-        Index(xs, ys).find(points.xs, points.ys)
-    ]
+    envelope_groups = groups_of(xs, ys, 2 * rule.reach, torus, check)
+    groups = envelope_groups[Index(xs, ys).find(points.xs, points.ys)]
+    if as_one:
+        groups = np.zeros_like(groups)
     clusters = []
-    for cells in _grouped(points, (numbers * (not as_one)).tolist(), torus):
+    for cells in _grouped(points, groups.tolist(), torus):
         check()
         shape, x, y = at_origin(cells)
         longest = min(window, _MAX_ORBIT_WORK // (len(cells) * (len(rule.neighbourhood) + 1)))
         if not (cluster := cluster_of(shape, rule, longest)):
             return None
-        clusters.append(Placed(cluster, x, y))
-    if not (board.area or _keep_apart(clusters, 2 * rule.reach, window, check)):
+        clusters.append(PlacedCluster(cluster, x, y))
+    if not (board.area or _never_meet(clusters, 2 * rule.reach, window, check)):
         return None
-    placed = (Placed(cluster, x + origin[0], y + origin[1]) for cluster, x, y in clusters)
+    placed = (PlacedCluster(cluster, x + origin[0], y + origin[1]) for cluster, x, y in clusters)
     ash = Ash(generation, tuple(placed), torus)
     if not (board.area or all(_keeps_off_edges(each, board, rule.reach) for each in ash.clusters)):
         return None
-    # The objects were followed on the plane, and an edge may treat any of their phases otherwise.
-    for _ in range(min(ash.period, window) + 1 if board.has_edges else 0):
-        check()
-        if not ash.is_all_of(probe):
-            return None
-        probe.advance()
+    if board.has_edges:
+        # The clusters were stepped on the plane, and an edge may change any of their phases.
+        for _ in range(min(ash.period, window) + 1):
+            check()
+            if not ash.is_all_of(probe):
+                return None
+            probe.advance()
     return ash
 
 
@@ -161,21 +176,21 @@ class _Envelope:
     """Every position that has held a cell."""
 
     latest: Points
+    """The cells of the last generation added."""
 
     def __init__(self) -> None:
         self.xs = self.ys = np.zeros(0, np.int64)
 
-    def follow(self, probe: World, origin: Point, steps: int, check: Callable[[], None]) -> bool:
-        """Step the probe. False if it has no cells, or too many."""
+    def extend(self, probe: World, origin: Point, steps: int, check: Callable[[], None]) -> bool:
+        """Step the probe and add its cells. False if it dies out, or is too large to list."""
         for time in range(1, steps + 1):
             check()
-            if not ((cells := probe.advance().snapshot().cells) and is_listable(cells)):
+            cells = probe.advance().snapshot().cells
+            if not (cells and is_listable(cells)):
                 return False
             self.latest = points_of(cells, origin)
-            self.xs, self.ys = (
-                np.append(self.xs, self.latest.xs),
-                np.append(self.ys, self.latest.ys),
-            )
+            self.xs = np.append(self.xs, self.latest.xs)
+            self.ys = np.append(self.ys, self.latest.ys)
             if time % 8 == 0 or time == steps:
                 kept = Index(self.xs, self.ys).distinct
                 self.xs, self.ys = self.xs[kept], self.ys[kept]
@@ -183,23 +198,27 @@ class _Envelope:
 
 
 def _grouped(points: Points, numbers: list[int], torus: Size | None) -> list[Shape]:
-    """The largest first, since that is the likeliest not to repeat."""
+    """The cells of each group. The largest comes first, since it is the least likely to repeat.
+
+    On a torus, a group that lies across an edge is unwrapped round its first cell.
+    """
     groups = defaultdict[int, dict[Point, int]](dict)
     for number, x, y, state in zip(numbers, *(each.tolist() for each in points), strict=True):
         if torus and (near := next(iter(groups[number]), None)):
-            x, y = (_nearest(*axis) for axis in zip((x, y), near, torus, strict=True))
+            x, y = (_nearest_image(*axis) for axis in zip((x, y), near, torus, strict=True))
         groups[number][x, y] = state
     return sorted(groups.values(), key=len, reverse=True)
 
 
-def _nearest(place: int, other: int, side: int) -> int:
+def _nearest_image(place: int, other: int, side: int) -> int:
+    """The coordinate nearest to `other` that equals `place` modulo `side`."""
     return other + (place - other + side // 2) % side - side // 2
 
 
-def _keeps_off_edges(placed: Placed, board: Board, reach: int) -> bool:
-    """In a tube or a channel, a ship is as free as on the plane only while it runs along it."""
+def _keeps_off_edges(placed: PlacedCluster, board: Board, reach: int) -> bool:
+    """Whether a cluster is stationary, or moves along a tube or a channel clear of its edges."""
     left, top, right, bottom, dx, dy = placed.cluster.path.shift(placed.x, placed.y)
-    margin = 2 * reach * (board.edges is not Edges.DEAD)
+    margin = 0 if board.edges is Edges.DEAD else 2 * reach
     across = (board.width, left, right, dx), (board.height, top, bottom, dy)
     return not (dx or dy) or all(
         not side or (not speed and first >= margin and last < side - margin)
@@ -207,16 +226,19 @@ def _keeps_off_edges(placed: Placed, board: Board, reach: int) -> bool:
     )
 
 
-def _keep_apart(
-    clusters: list[Placed], distance: int, window: int, check: Callable[[], None]
+def _never_meet(
+    clusters: list[PlacedCluster], distance: int, window: int, check: Callable[[], None]
 ) -> bool:
+    """Whether no moving cluster can ever come within `distance` of another cluster."""
     paths = [(cluster.path.shift(x, y), cluster.orbit.period) for cluster, x, y in clusters]
     for path, period in paths:
         if path.dx or path.dy:
             check()
             for other, other_period in paths:
-                was_seen = path[4:] == other[4:] and lcm(period, other_period) <= window
+                is_same_velocity = path.dx == other.dx and path.dy == other.dy
+                if is_same_velocity and lcm(period, other_period) <= window:
+                    continue  # The window showed these two apart in every pair of phases.
                 start, end = meeting(path, other, distance)
-                if not was_seen and max(start, 0) <= end:
+                if max(start, 0) <= end:
                     return False
     return True

@@ -1,4 +1,4 @@
-"""Finding that a world is as it was before, perhaps moved."""
+"""Cycle detection: finding that a world has the same cells as earlier, perhaps moved."""
 
 from bisect import bisect_left
 from collections.abc import Callable
@@ -22,7 +22,9 @@ class Repeat(NamedTuple):
     dy: int
 
 
-class _Landmark(NamedTuple):
+class _Reference(NamedTuple):
+    """An earlier generation, with which later ones are compared."""
+
     pattern: Pattern
     population: int
     area: Rect
@@ -31,59 +33,61 @@ class _Landmark(NamedTuple):
 class RepeatFinder:
     """Finds a cycle in the generations that it is shown, by Brent's method.
 
-    Each generation is compared with the first, and with a landmark that moves up at growing
-    distances. If it is shown only some generations, it finds a multiple of the period.
+    Each generation is compared with the first, and with a later one that is replaced at growing
+    intervals. If some generations are left out, the period found can be a multiple of the true one.
     """
 
     def __init__(self, world: World) -> None:
         self._dynamics = world.dynamics
-        self._first = self._latest = _landmark(world)
-        self._looks, self._looks_between_moves = 0, 2
+        self._first = self._latest = _reference_of(world)
+        self._compared, self._interval = 0, 2
 
     def look(self, world: World, population: int) -> Repeat | None:
         """The repeat that this generation completes, if it completes one."""
-        is_moved = self._latest is not self._first
-        for landmark in (self._latest, self._first) if is_moved else (self._first,):
-            if population == landmark.population and (repeat := self._repeat_of(landmark, world)):
+        references = (self._first,) if self._latest is self._first else (self._latest, self._first)
+        for reference in references:
+            if population == reference.population and (repeat := self._repeat_of(reference, world)):
                 return repeat
-        self._looks += 1
-        if self._looks >= self._looks_between_moves:
-            self._latest, self._looks = _landmark(world), 0
-            self._looks_between_moves += self._looks_between_moves // 2
+        self._compared += 1
+        if self._compared >= self._interval:
+            self._latest, self._compared = _reference_of(world), 0
+            self._interval += self._interval // 2
         return None
 
-    def _repeat_of(self, landmark: _Landmark, world: World) -> Repeat | None:
-        earlier, period = landmark.pattern, world.generation - landmark.pattern.generation
+    def _repeat_of(self, reference: _Reference, world: World) -> Repeat | None:
+        earlier, period = reference.pattern, world.generation - reference.pattern.generation
         # The app may show one generation twice.
         if period <= 0 or period % self._dynamics.schedule.period:
             return None
-        # In a random order, only a world that does not change at all is sure to go on so.
+        # In a random order, only a world that does not change at all is sure to keep repeating.
         if period > 1 and not self._dynamics.is_deterministic:
             return None
         area = _area(world)
-        if area.size != landmark.area.size or world.background != earlier.background:
+        if area.size != reference.area.size or world.background != earlier.background:
             return None
-        dx, dy = area.x - landmark.area.x, area.y - landmark.area.y
+        dx, dy = area.x - reference.area.x, area.y - reference.area.y
         is_same = earlier.shift(dx, dy) == world.snapshot()
         return Repeat(earlier.generation, period, dx, dy) if is_same else None
 
 
 def find_repeat(world: World, generations: int) -> Repeat | None:
-    """The world's cycle and its very first generation, if it closes within so many generations.
+    """The world's cycle, if one whole period of it ends within `generations`.
 
-    It gives up sooner on a large world, so that it never takes long.
+    The result's `start` is the first generation in the cycle. On a large world the search gives up
+    sooner, so that it never takes long.
     """
     if not world.dynamics.is_deterministic:
         return None
     probe, finder, cells_left = copy(world), RepeatFinder(world), _MAX_CELLS_STEPPED
     for elapsed in range(1, 2 * generations + 1):
-        if (cells_left := cells_left - _area(probe).area) < 0:
+        cells_left -= _area(probe).area
+        if cells_left < 0:
             break
         if repeat := finder.look(probe.advance(), probe.population):
             start = first_in_cycle(world, repeat).generation
             is_in_time = start + repeat.period <= world.generation + generations
             return repeat._replace(start=start) if is_in_time else None
-        if elapsed == generations:  # A cycle that is in time has begun by now.
+        if elapsed == generations:  # Any cycle that ends in time includes this generation.
             finder = RepeatFinder(probe)
     return None
 
@@ -93,21 +97,27 @@ def first_in_cycle(start: World, repeat: Repeat) -> World:
 
     def is_in_cycle(world: World) -> bool:
         later = copy(world).advance(repeat.period)
-        is_back = world.snapshot().shift(repeat.dx, repeat.dy) == later.snapshot()
-        return is_back and world.background == later.background
+        is_repeated = world.snapshot().shift(repeat.dx, repeat.dy) == later.snapshot()
+        return is_repeated and world.background == later.background
 
     return first_when(is_in_cycle, start, repeat.start)
 
 
 def first_when(holds: Callable[[World], bool], start: World, latest: int) -> World:
-    """The world in a generation in which something begins to hold, as it does by `latest`."""
+    """The world in a generation in which a condition becomes true, found by bisection.
+
+    The condition must be true at `latest`. If it becomes true more than once, the result need not
+    be the earliest.
+    """
     before = start
 
     def holds_at(generation: int) -> bool:
         nonlocal before
-        if not (found := holds(world := advanced_to(copy(before), generation))):
-            before = world
-        return found
+        world = advanced_to(copy(before), generation)
+        if holds(world):
+            return True
+        before = world
+        return False
 
     if holds(start):
         return start
@@ -117,13 +127,14 @@ def first_when(holds: Callable[[World], bool], start: World, latest: int) -> Wor
 
 
 def advanced_to(world: World, generation: int) -> World:
+    """Advance the world itself to this generation, and return it."""
     return world.advance(generation - world.generation)
 
 
-def _landmark(world: World) -> _Landmark:
-    return _Landmark(world.snapshot(), world.population, _area(world))
+def _reference_of(world: World) -> _Reference:
+    return _Reference(world.snapshot(), world.population, _area(world))
 
 
 def _area(world: World) -> Rect:
-    """The cells' bounds, stretched to the board's edges: a repeat moves only where it has none."""
+    """The cells' bounds, stretched to the board's edges: a repeat moves only on an endless axis."""
     return world.board.span(world.bounds)
