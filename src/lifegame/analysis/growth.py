@@ -1,9 +1,13 @@
 """Showing that a pattern grows for ever, and finding the gun or puffer that makes it.
 
-Three things must hold. The population follows a polynomial law from one period to the next. Every
-cell, with all that is round it, was there a period earlier, moved by one of a few displacements: so
-the world is made of parts that repeat as they move evenly. And the law still holds, and the source
-is still there, long after any two such parts could have met; HashLife makes that a short way.
+A *patch* is a live cell with the 7x7 square round it, and the *source* is the gun or puffer. Three
+things must hold for some number of generations, the *cycle*:
+
+1. The population, counted once a cycle, is a polynomial in time.
+2. Every patch was there a cycle earlier, moved by one of a few displacements. So the world consists
+   of *regions* that each repeat while they move at a constant velocity.
+3. The polynomial still fits, and the source is still there, long after any two regions could have
+   met. HashLife reaches such a generation quickly.
 """
 
 from collections import Counter
@@ -26,87 +30,101 @@ from lifegame.worlds.world import World
 Mask = NDArray[np.bool_]
 
 _PATCH_REACH = 3
-_MOST = 0.8
+_OUTPUT_SHARE = 0.8
+"""The output has a period if this share of its patches repeats with it."""
 _MAX_CELLS = 100_000
 _MAX_DISPLACEMENTS = 40
-_MULTIPLES = (1, 2, 3, 4, 6, 8, 12, 60)
-_LEAST_HORIZON, _STRIDE = 10**12, 4
+_LAG_MULTIPLES = (1, 2, 3, 4, 6, 8, 12, 60)
+_LEAST_CONFIRMED, _STAGE_FACTOR = 10**12, 4
 
 
 class Growth(NamedTuple):
+    """The period of a gun or puffer, and how fast the population grows."""
+
     period: int
     displacement: Point
-    """The source's, in one period."""
+    """How far the source moves in one period."""
     rate: Fraction | None
     """Cells a generation; None if the growth is quadratic."""
     checked_to: int
+    """The generation at which the growth was last confirmed."""
 
 
 class _Patches:
-    """Each cell of a generation, with the cells round it as a row of bytes."""
+    """The patches of one generation. `contents` holds each one's states as a string of bytes."""
 
     def __init__(self, world: World, origin: Point) -> None:
         self.xs, self.ys, states = points_of(world.snapshot().cells, origin)
         self.index, states = Index(self.xs, self.ys), np.append(states, 0).astype(np.uint8)
         around = product(range(-_PATCH_REACH, _PATCH_REACH + 1), repeat=2)
         seen = [states[self.index.find(self.xs + dx, self.ys + dy)] for dx, dy in around]
-        self.looks = np.stack(seen, axis=1).view(f"S{len(seen)}")[:, 0]
+        self.contents = np.stack(seen, axis=1).view(f"S{len(seen)}")[:, 0]
 
     def found_in(self, other: "_Patches", dx: int, dy: int) -> Mask:
-        """Which of these the other generation has too, moved so far."""
+        """Which of these patches the other generation has too, moved by (dx, dy)."""
         places = other.index.find(self.xs + dx, self.ys + dy)
-        return (places >= 0) & (other.looks[places] == self.looks)  # type: ignore[no-any-return]
+        return (places >= 0) & (other.contents[places] == self.contents)  # type: ignore[no-any-return]
 
 
-class _Parts:
-    """A generation as parts that each repeat after a cycle, moved in their own way."""
+class _PeriodicRegions:
+    """The generation one cycle after `before`, divided into regions by their displacements."""
 
     def __init__(self, before: World, cycle: int, check: Callable[[], None]) -> None:
         self.cycle, self._check, self._origin = cycle, check, before.bounds[:2]
         self.world = copy(before).advance(cycle, progress=lambda _: check())
         self._later: dict[int, _Patches] = {}
-        self.fits: dict[Point, Mask] = {}
-        """For each displacement, the patches that it accounts for. Empty if some are left over."""
+        self.regions: dict[Point, Mask] = {}
+        """For each displacement, the patches that repeat with it. Empty if some patch has none."""
         if 0 < self.world.population <= 4 * _MAX_CELLS:
             self._before, self._now = _Patches(before, self._origin), self._patches(0)
-            self.fits = _fits(self._before, self._now, self._patches(cycle), cycle)
+            self.regions = _regions_of(self._before, self._now, self._patches(cycle), cycle)
 
     def source(self) -> tuple[Point, Point, int] | None:
         """A cell of the gun or puffer, its displacement in a cycle, and its own period.
 
-        What it puts out repeats in step with it, and also at a quicker pace of its own. So the
-        source is the part that is slow to repeat both by itself and in what it shares with others.
-        Only an output that gets longer counts, for a gun whose gliders are eaten makes no growth.
+        A source's output, such as a stream of gliders, belongs to two regions: it repeats with the
+        source's displacement, and sooner with its own. So the source is in the region where both
+        the unshared patches and the shared ones take longest to repeat. Only an output that gets
+        longer counts, because a gun whose gliders are eaten causes no growth.
         """
-        is_shared, found = np.sum(list(self.fits.values()), axis=0) > 1, {}
-        for move, fit in self.fits.items():
-            source, output = fit & ~is_shared, np.zeros_like(fit)
-            for other in self.fits.keys() - {move}:
+        is_shared = np.sum(list(self.regions.values()), axis=0) > 1
+        candidates = {}
+        for move, region in self.regions.items():
+            source, output = region & ~is_shared, np.zeros_like(region)
+            for other in self.regions.keys() - {move}:
                 if self._shared_gain(move, other) > 0:
-                    output |= fit & self.fits[other]
+                    output |= region & self.regions[other]
             if source.any() and output.any():
-                own, shared = self._period(source, move, 1), self._period(output, move, _MOST)
-                rank = min(own, shared), any(move), int(source.argmax()), move
-                found[rank] = source, own, shared
-        if not found:
+                source_period = self._period(source, move, 1)
+                output_period = self._period(output, move, _OUTPUT_SHARE)
+                rank = min(source_period, output_period), any(move), int(source.argmax()), move
+                candidates[rank] = source, source_period, output_period
+        if not candidates:
             return None
-        *_, move = rank = max(found)
-        source, period = self._without_bystanders(move, *found[rank])
+        best = max(candidates)
+        move = best[-1]
+        source, period = self._without_bystanders(move, *candidates[best])
         x, y = (int(each[source.argmax()]) for each in (self._now.xs, self._now.ys))
         return (self._origin[0] + x, self._origin[1] + y), move, period
 
     def _without_bystanders(
         self, move: Point, source: Mask, period: int, output_period: int
     ) -> tuple[Mask, int]:
-        """The source and its period, less the objects that only keep pace with it."""
-        for sooner, is_back in self._sooner(move) if output_period < period else ():
-            if sooner < period and sooner % output_period == 0:
-                others = self._with_all_that_touches(source & ~is_back, source)
+        """The source and its period, without unrelated objects that have the same velocity.
+
+        An oscillator beside a gun, for example, would make the gun's period seem longer.
+        """
+        if output_period >= period:
+            return source, period
+        for shorter, is_repeated in self._shorter_periods(move):
+            if shorter < period and shorter % output_period == 0:
+                others = self._with_all_that_touches(source & ~is_repeated, source)
                 if (source & ~others).any() and self._has_no_effect(others, move):
-                    return source & ~others, sooner
+                    return source & ~others, shorter
         return source, period
 
     def _with_all_that_touches(self, part: Mask, within: Mask) -> Mask:
+        """The part, and every cell of `within` that is linked to it by steps of up to two cells."""
         now, part, added = self._now, part.copy(), np.flatnonzero(part)
         while len(added):
             around = product(range(-2, 3), repeat=2)
@@ -117,7 +135,7 @@ class _Parts:
         return part
 
     def _has_no_effect(self, part: Mask, move: Point) -> bool:
-        """Whether the rest of the world goes through a cycle just the same without it."""
+        """Whether the rest of the world evolves in the same way for a cycle without this part."""
         whole, xs, ys = self.world.snapshot(), self._now.xs[part], self._now.ys[part]
         cells = Pattern(convert.from_coordinates(xs, ys)).shift(*self._origin)
         with_it, without = (
@@ -127,26 +145,29 @@ class _Parts:
         return without == with_it - cells.shift(*move)
 
     def _shared_gain(self, *moves: Point) -> int:
-        """How many more patches have come by all of these moves in a cycle's time than have now."""
+        """By how many patches the overlap of these displacements' regions grows in a cycle."""
 
         def shared(patches: _Patches, earlier: _Patches) -> int:
-            fits = [patches.found_in(earlier, -dx, -dy) for dx, dy in moves]
-            return int(np.all(fits, axis=0).sum())
+            regions = [patches.found_in(earlier, -dx, -dy) for dx, dy in moves]
+            return int(np.all(regions, axis=0).sum())
 
         return shared(self._patches(self.cycle), self._now) - shared(self._now, self._before)
 
     def _period(self, part: Mask, move: Point, share: float) -> int:
-        """The least after which this share of some patches is back."""
-        periods = (period for period, back in self._sooner(move) if back[part].mean() >= share)
-        return next(periods, self.cycle)
+        """The least period with which at least this share of the part's patches repeats."""
+        for period, is_repeated in self._shorter_periods(move):
+            if is_repeated[part].mean() >= share:
+                return period
+        return self.cycle
 
-    def _sooner(self, move: Point) -> Iterator[tuple[int, Mask]]:
-        """Each period that divides the cycle, from the least, and the patches back after it."""
-        grain, (dx, dy) = self.world.dynamics.schedule.period, move
-        for turns in range(self.cycle // grain, 1, -1):
-            if not (self.cycle % (turns * grain) or dx % turns or dy % turns):
-                sooner = self._patches(self.cycle // turns)
-                yield self.cycle // turns, self._now.found_in(sooner, dx // turns, dy // turns)
+    def _shorter_periods(self, move: Point) -> Iterator[tuple[int, Mask]]:
+        """Each possible period that divides the cycle, least first, and the patches it fits."""
+        schedule_period, (dx, dy) = self.world.dynamics.schedule.period, move
+        for repeats in range(self.cycle // schedule_period, 1, -1):
+            if not (self.cycle % (repeats * schedule_period) or dx % repeats or dy % repeats):
+                period = self.cycle // repeats
+                later = self._patches(period)
+                yield period, self._now.found_in(later, dx // repeats, dy // repeats)
 
     def _patches(self, later: int) -> _Patches:
         if later not in self._later:
@@ -158,72 +179,100 @@ class _Parts:
 def growth_of(
     world: World, populations: Numbers, lag: int, degree: int, check: Callable[[], None]
 ) -> Growth | None:
-    """For a world whose populations, up to now, follow a law of this degree from lag to lag."""
-    rule, is_small = world.rule.transition, world.population <= _MAX_CELLS
-    if (
-        world.board.has_edges
-        or rule.reach > 1
-        or not (is_small and is_listable(world.snapshot().cells))
-    ):
-        return None
-    cycles = (lag * each for each in _MULTIPLES if lag * each % world.dynamics.schedule.period == 0)
-    tries = (_Parts(world, cycle, check) for cycle in cycles if cycle <= 4 * len(populations))
-    parts = next((each for each in tries if each.fits), None)
-    if not (parts and (source := parts.source())):
-        return None
-    cycle, (cell, (dx, dy), period) = parts.cycle, source
-    # The law is measured afresh: it may have changed since those populations, as when an eater
-    # gets its first glider. What is stated is what the horizon confirms.
-    probe, counts = copy(parts.world), [parts.world.population]
-    counts += [probe.advance(cycle).population for _ in range(degree)]
-    law = [int(np.diff(counts, order)[0]) for order in range(degree + 1)]
-    if law[-1] <= 0 or not (horizon := _horizon(parts.world, cycle, law, cell, (dx, dy), check)):
-        return None
-    rate = Fraction(law[1], cycle) if degree == 1 else None
-    return Growth(period, (dx * period // cycle, dy * period // cycle), rate, horizon)
+    """The world's growth, or None if it cannot be shown.
 
-
-def _fits(before: _Patches, now: _Patches, after: _Patches, cycle: int) -> dict[Point, Mask]:
-    """The fewest displacements by which each patch came, and goes on, and each next one comes.
-
-    A patch's first and last occurrences are at the ends of a trail, which move as its parts do.
+    `populations` are those up to the world's generation. Taken `lag` generations apart, the latest
+    of them must fit a polynomial of this degree.
     """
+    if world.board.has_edges or world.dynamics.reach > 1:
+        return None
+    if world.population > _MAX_CELLS or not is_listable(world.snapshot().cells):
+        return None
+    periodic = _first_periodic(world, lag, 4 * len(populations), check)
+    source = periodic.source() if periodic else None
+    if not (periodic and source):
+        return None
+    cycle, (cell, (dx, dy), period) = periodic.cycle, source
+    # The polynomial is measured again, because it may have changed since those populations, as
+    # when an eater gets its first glider. This is the one that is confirmed and reported.
+    probe, counts = copy(periodic.world), [periodic.world.population]
+    counts += [probe.advance(cycle).population for _ in range(degree)]
+    differences = [int(np.diff(counts, order)[0]) for order in range(degree + 1)]
+    if differences[-1] <= 0:
+        return None
+    checked_to = _confirmed_generation(periodic.world, cycle, differences, cell, (dx, dy), check)
+    if not checked_to:
+        return None
+    rate = Fraction(differences[1], cycle) if degree == 1 else None
+    return Growth(period, (dx * period // cycle, dy * period // cycle), rate, checked_to)
+
+
+def _first_periodic(
+    world: World, lag: int, max_cycle: int, check: Callable[[], None]
+) -> _PeriodicRegions | None:
+    """The regions for the first of a few multiples of `lag` with which every patch repeats."""
+    for cycle in (lag * multiple for multiple in _LAG_MULTIPLES):
+        if cycle <= max_cycle and cycle % world.dynamics.schedule.period == 0:
+            periodic = _PeriodicRegions(world, cycle, check)
+            if periodic.regions:
+                return periodic
+    return None
+
+
+def _regions_of(before: _Patches, now: _Patches, after: _Patches, cycle: int) -> dict[Point, Mask]:
+    """A few displacements that explain every patch, each with the patches of `now` it explains.
+
+    The three generations are a cycle apart. A displacement explains a patch of `now` that comes
+    from `before` and goes on to `after` by it, and a patch of `after` that comes from `now` by it.
+    The result is empty if some patch is left unexplained.
+    """
+    # The first and last copies of a patch are at the ends of a trail. Those ends move with the
+    # trail's source or with its objects, so their displacements are the ones to try.
     votes = Counter[Point]()
     for order in (slice(None), slice(None, None, -1)):
-        _, old, new = np.intersect1d(now.looks[order], after.looks[order], return_indices=True)
-        dxs, dys = (
-            after.xs[order][new] - now.xs[order][old],
-            after.ys[order][new] - now.ys[order][old],
+        _, old, new = np.intersect1d(
+            now.contents[order], after.contents[order], return_indices=True
         )
+        dxs = after.xs[order][new] - now.xs[order][old]
+        dys = after.ys[order][new] - now.ys[order][old]
         votes.update(zip(dxs.tolist(), dys.tolist(), strict=True))
-    fits = {}
+    explained = {}
     for dx, dy in [(0, 0), *(move for move, _ in votes.most_common(_MAX_DISPLACEMENTS))]:
         if max(abs(dx), abs(dy)) <= cycle:
             is_steady = now.found_in(before, -dx, -dy) & now.found_in(after, dx, dy)
-            fits[dx, dy] = np.concatenate([is_steady, after.found_in(now, -dx, -dy)])
-    if not np.any(list(fits.values()), axis=0).all():
+            explained[dx, dy] = np.concatenate([is_steady, after.found_in(now, -dx, -dy)])
+    if not np.any(list(explained.values()), axis=0).all():
         return {}
-    for move in sorted(fits, key=lambda move: votes[move]):
-        if np.any([fit for other, fit in fits.items() if other != move], axis=0).all():
-            del fits[move]
-    return {move: fit[: len(now.xs)] for move, fit in fits.items()}
+    # Drop each displacement that the others make unnecessary, the least common first.
+    for move in sorted(explained, key=lambda move: votes[move]):
+        if np.any([mask for other, mask in explained.items() if other != move], axis=0).all():
+            del explained[move]
+    return {move: mask[: len(now.xs)] for move, mask in explained.items()}
 
 
-def _horizon(
-    world: World, cycle: int, law: list[int], source: Point, move: Point, check: Callable[[], None]
+def _confirmed_generation(
+    world: World,
+    cycle: int,
+    differences: list[int],
+    source: Point,
+    move: Point,
+    check: Callable[[], None],
 ) -> int | None:
-    """The far generation to which the law and the source last. It goes there by stages, so as to
-    give up soon if they do not. The law is the population and its differences from cycle to cycle.
+    """A far generation in which the population and the source's patch are as predicted, or None.
+
+    `differences` are the population and its finite differences from cycle to cycle. The world is
+    advanced in ever longer stages, so that a wrong prediction is noticed early.
     """
     probe, patch = copy(world), Rect(*source, 1, 1).grown(_PATCH_REACH)
-    probe.engine, look, turns = "hashlife", world.to_numpy(patch), len(law) - 1
-    while turns * cycle < max(_LEAST_HORIZON, 1000 * max(world.bounds.size) * cycle**2):
-        turns *= _STRIDE
+    probe.engine = "hashlife"
+    contents, cycles = world.to_numpy(patch), len(differences) - 1
+    while cycles * cycle < max(_LEAST_CONFIRMED, 1000 * max(world.bounds.size) * cycle**2):
+        cycles *= _STAGE_FACTOR
         probe.advance(
-            world.generation + turns * cycle - probe.generation, progress=lambda _: check()
+            world.generation + cycles * cycle - probe.generation, progress=lambda _: check()
         )
-        expected = sum(each * comb(turns, order) for order, each in enumerate(law))
-        moved_patch = patch.shift(turns * move[0], turns * move[1])
-        if probe.population != expected or not np.array_equal(probe.to_numpy(moved_patch), look):
+        expected = sum(each * comb(cycles, order) for order, each in enumerate(differences))
+        moved = patch.shift(cycles * move[0], cycles * move[1])
+        if probe.population != expected or not np.array_equal(probe.to_numpy(moved), contents):
             return None
     return probe.generation
