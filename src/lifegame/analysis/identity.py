@@ -18,55 +18,83 @@ _LISTED_OBJECTS = 12
 
 @dataclass(frozen=True, repr=False)
 class Identity:
-    """What is not known, or does not apply, is None.
+    """What a pattern becomes, as `identify` returns it. `str()` gives it in words.
 
-    The fields count generations from the pattern given. The words use the world's own counter,
-    which stood at `start` then.
+    A field that is not known, or does not apply, is None. `generations` and `lifespan` count from
+    the pattern given. The descriptions in words add `start`, and so count as the world does.
+
+    Attributes:
+        kind: "still life", "oscillator" or "spaceship" if the whole pattern repeats from the
+            start. "settles" if it repeats later, or ends as objects that never interact.
+            Otherwise "dies", "grows" or "undecided".
+        rule: The rule that it was run under.
+        board: The board that it was run on.
+        generations: How far it was followed.
+        start: The generation of the pattern given.
+        population: Its cells at the end of its lifespan or, if undecided, of the search.
+        period: The period of the whole pattern, or of the gun or puffer that makes it grow. For
+            objects that move apart, the time after which all are in the same phase again.
+        displacement: How far the pattern, gun or puffer moves right and down in one period.
+        lifespan: The generations until it reaches its final behaviour. On a finite board, this is
+            the transient.
+        apgcode: The code of what it becomes, if that repeats as a whole.
+        growth: "linear" or "quadratic".
+        rate: The cells that linear growth adds in a generation, as a Fraction.
+        ash: The objects that it leaves, with their positions. `objects` counts them.
+        name: The pattern's common name.
+        ship: Its apgcode, if it is a single spaceship that travels round the board.
+
+    >>> found = lg.identify(lg.pattern("diehard"))
+    >>> found.kind, found.lifespan
+    ('dies', 130)
     """
 
     kind: Kind
     rule: Rule
     board: Board
     generations: int
-    """How far it was followed."""
     start: int = field(default=0, compare=False)
     population: int | None = None
-    """At the end of its lifespan or, if it is undecided, of the search."""
     period: int | None = None
     displacement: Point | None = None
-    """Right and down in one period: of the whole, or of the gun or puffer that makes it grow."""
     lifespan: int | None = None
-    """The first generation of what it is for ever after. On a finite board, the transient."""
     apgcode: str | None = None
-    """Of what it becomes, if that repeats as a whole."""
     growth: Literal["linear", "quadratic"] | None = None
     rate: Fraction | None = None
-    """The cells that linear growth adds in a generation."""
     ash: Ash | None = field(default=None, compare=False)
     name: str | None = None
     ship: str | None = None
-    """The code of the one spaceship that it is, if that goes round the board."""
 
     @property
     def objects(self) -> dict[str, int] | None:
-        """How many there are of each object in what it becomes, by apgcode."""
+        """The count of each object that the pattern leaves, by apgcode, the commonest first.
+
+        None if the pattern does not settle, or if its objects could not be listed.
+
+        >>> lg.identify(lg.parse("2ob2o$2ob2o!")).objects
+        {'xs4_33': 2}
+        """
         if self.ship:
             return {self.ship: 1}
-        return self.ash.counts if self.ash else {} if self.population == 0 else None
+        if self.ash:
+            return self.ash.counts
+        return {} if self.population == 0 else None
 
     @property
     def speed(self) -> str | None:
-        """Such as 'c/4 diagonal'."""
-        moves = self.displacement and any(self.displacement) and self.period
-        return library.speed(self.displacement, self.period) if moves else None  # type: ignore[arg-type]
+        """The speed of the spaceship or puffer, such as 'c/4 diagonal'. None if there is none."""
+        if self.displacement and any(self.displacement) and self.period:
+            return library.speed(self.displacement, self.period)
+        return None
 
     @property
     def headline(self) -> str:
-        pace = (
-            f"period {self.period:,}" + f", {self.speed}" * bool(self.speed) if self.period else ""
-        )
+        """The result as one phrase, such as 'oscillator, period 3', without a list of objects."""
+        motion = f"period {self.period:,}" if self.period else ""
+        if self.speed:
+            motion += f", {self.speed}"
         cells = counted(self.population or 0, "cell")
-        # With no lifespan left, it is not known how long ago it became what it is.
+        # A lifespan of 0 does not tell how long before `start` the pattern settled, hence "by".
         when = f"{'at' if self.lifespan else 'by'} generation {self.start + (self.lifespan or 0):,}"
         match self.kind:
             case "dies":
@@ -78,18 +106,19 @@ class Identity:
             case "still life":
                 return f"still life of {cells}"
             case "oscillator" | "spaceship":
-                return self._coming_round() or f"{self.kind}, {pace}"
+                return self._round_trip_headline() or f"{self.kind}, {motion}"
             case "settles":
-                cycle = f", {pace}" if self.period != 1 and self.displacement else ""
+                cycle = f", {motion}" if self.period != 1 and self.displacement else ""
                 if self.lifespan:
                     return f"settles {when} with {cells}{cycle}"
                 settled = f"has settled {when}" if self.start else "is settled from the start"
                 return f"{settled}, with {cells}"
             case "grows" if self.rate and self.period:
-                gain, turns = (self.rate * self.period).as_integer_ratio()
-                growth = f"{counted(gain, 'cell')} in {counted(turns * self.period, 'generation')}"
+                gain, periods = (self.rate * self.period).as_integer_ratio()
+                duration = counted(periods * self.period, "generation")
+                growth = f"{counted(gain, 'cell')} in {duration}"
                 source = "a puffer" if self.speed else "a gun"
-                return f"grows for ever, by {growth}: {source} of {pace}"
+                return f"grows for ever, by {growth}: {source} of {motion}"
             case "grows":
                 return "grows for ever, with the square of the time"
         cells = readable(self.population or 0)
@@ -97,32 +126,39 @@ class Identity:
 
     @property
     def named_headline(self) -> str:
-        """The headline after the name, unless it holds that already."""
+        """The headline, after the pattern's name if it has one that the headline does not give."""
         return f"{self.name}: {self.headline}" if self.name and not self.ship else self.headline
 
-    def _coming_round(self) -> str | None:
-        """In words, if it repeats only because spaceships go round the board."""
-        turn = counted(self.period or 0, "generation")
+    def _round_trip_headline(self) -> str | None:
+        """The headline of a pattern that repeats because its spaceships go round the board."""
+        trip = counted(self.period or 0, "generation")
         if not self.ship:
             has_ships = self.kind == "oscillator" and self.ash and self.ash.has_ships
-            return f"repeats every {turn}, as its spaceships come round" if has_ships else None
+            return f"repeats every {trip}, as its spaceships come round" if has_ships else None
         name, distance = self.name or "spaceship", max(map(abs, self.displacement or (0, 0)))
         article = "an" if name[0].lower() in "aeiou" else "a"
         further = f", {counted(distance, 'cell')} further along" if distance else ""
-        return f"{article} {name} that comes round in {turn}{further}"
+        return f"{article} {name} that comes round in {trip}{further}"
 
     @property
     def has_parts(self) -> bool:
-        """Whether its objects say more than the headline does."""
-        return sum((self.objects or {}).values()) > (self.kind != "settles")
+        """Whether a list of the objects adds to the headline.
+
+        It does if there are several objects, or if the pattern settles into one.
+        """
+        count = sum((self.objects or {}).values())
+        return count > 0 if self.kind == "settles" else count > 1
 
     def listed_objects(self) -> list[tuple[int, str, str]]:
-        """The count, code and name of each, the name being '' where it has none."""
+        """The (count, apgcode, name) of each kind of object, the commonest first.
+
+        The name is '' if the object has none.
+        """
         found = (self.objects or {}).items()
         return [(count, code, name_of(code, self.rule) or "") for code, count in found]
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain values, as `lifegame identify --json` prints them."""
+        """The result as a dictionary of plain values, as `lifegame identify --json` prints it."""
         return {
             "kind": self.kind,
             "name": self.name,
@@ -142,10 +178,12 @@ class Identity:
         }
 
     def __str__(self) -> str:
+        if not self.has_parts:
+            return self.named_headline
         listed = [f"{count:,} x {name or code}" for count, code, name in self.listed_objects()]
-        rest = [f"and {len(listed) - _LISTED_OBJECTS} more kinds"] * (len(listed) > _LISTED_OBJECTS)
-        parts = f": {', '.join(listed[:_LISTED_OBJECTS] + rest)}" * self.has_parts
-        return self.named_headline + parts
+        if len(listed) > _LISTED_OBJECTS:
+            listed[_LISTED_OBJECTS:] = [f"and {len(listed) - _LISTED_OBJECTS} more kinds"]
+        return f"{self.named_headline}: {', '.join(listed)}"
 
     def _repr_pretty_(self, printer: Any, _: bool) -> None:
         printer.text(str(self))

@@ -13,7 +13,16 @@ _EVERY_GENERATION_UP_TO, _SAMPLES = 100_000, 1000
 
 @dataclass
 class Populations:
-    """`counts[i][s - 1]` cells were in state s at `generations[i]`."""
+    """The number of cells in each state over time, as `populations` returns it.
+
+    `plot` draws it as a chart, and `save_populations` writes it to a file.
+
+    Attributes:
+        states: How many states the rule has, the dead state included.
+        generations: The generations in which the cells were counted.
+        counts: A tuple for each of those generations, with a count for each state from 1 up.
+            So `counts[i][s - 1]` cells were in state s at `generations[i]`.
+    """
 
     states: int
     generations: list[int] = field(default_factory=list)
@@ -21,6 +30,7 @@ class Populations:
 
     @property
     def totals(self) -> list[int]:
+        """The population in each of `generations`: the cells of all states but the dead one."""
         return list(map(sum, self.counts))
 
     def follow(
@@ -30,7 +40,11 @@ class Populations:
         step: int | None,
         progress: Callable[[int], None] | None = None,
     ) -> None:
-        """Advance the world, and count its cells now, after each step and at the end."""
+        """Advance the world itself by `generations`, and add its counts to these.
+
+        The cells are counted at the start, every `step` generations, and at the end. A `step` of
+        None is chosen as in `populations`. `progress` is called with the world's generation.
+        """
         goal = world.generation + whole(generations, "the number of generations", 0)
         usual = 1 if generations <= _EVERY_GENERATION_UP_TO else -(-generations // _SAMPLES)
         step = usual if step is None else whole(step, "the step", 1)
@@ -48,9 +62,20 @@ class Populations:
 
 
 def populations(start: World | Pattern, generations: int, step: int | None = None) -> Populations:
-    """The counts over so many generations; a world that is given stays as it is.
+    """Run a pattern, and count its cells in each state over time.
 
-    With no `step`, every generation is counted up to 100,000, and beyond that 1,000 of them.
+    Args:
+        start: A World or a Pattern. A World is copied, and does not advance.
+        generations: How far to run it. The first and last generations are always counted.
+        step: The generations between counts. By default 1, or a thousandth of a run that is
+            longer than 100,000 generations.
+
+    Returns:
+        A Populations, with `generations`, `counts` by state, and `totals`.
+
+    >>> history = lg.populations(lg.pattern("R-pentomino"), 4)
+    >>> history.generations, history.totals
+    ([0, 1, 2, 3, 4], [5, 6, 7, 9, 8])
     """
     world = copy(start) if isinstance(start, World) else World(start)
     history = Populations(world.rule.states)
