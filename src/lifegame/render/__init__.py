@@ -1,1 +1,1 @@
-"""From worlds to pixels. Nothing here knows a file or a screen."""
+"""Turning worlds into pixels. Files are written in `export`, and screens are drawn in `app`."""

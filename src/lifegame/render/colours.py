@@ -16,7 +16,7 @@ Colours = NDArray[np.uint8]
 
 MODES = ("state", "age", "fate")
 AGES = 16
-"""In the age mode the codes up to this are live cells, youngest first, and as many more a trail."""
+"""In the age mode, codes 1 to AGES are live cells by age. The next AGES codes are their trails."""
 _ACCENTS = ("e69f00", "56b4e9", "009e73", "d55e00", "cc79a7", "f0e442", "999999")
 _FATES = {
     Fate.BORN: "7cc9f2",
@@ -29,6 +29,8 @@ _FATES = {
 
 
 class Theme(NamedTuple):
+    """Hex colours for dead cells, live cells, newborn cells and the trail of those that died."""
+
     ground: str
     live: str
     young: str
@@ -43,30 +45,39 @@ THEMES = {
 
 
 class Scheme(NamedTuple):
+    """The colours for one rule: of each state, of each age code, and of 256 densities."""
+
     states: Colours
     ages: Colours
     densities: Colours
 
     @property
     def ground(self) -> Colours:
+        """The colour of dead cells."""
         return self.states[0]  # type: ignore[no-any-return]
 
     @property
     def ink(self) -> Colours:
+        """The colour of text: dark on a light ground, and light on a dark one."""
         return _rgb("222a35" if self.ground @ [0.3, 0.6, 0.1] > 128 else "e6eaf0")
 
     @property
     def lines(self) -> Colours:
+        """The colour of the grid, and of whatever lies off the board."""
         return blend(self.ground, self.ink, [0.11])[0]  # type: ignore[no-any-return]
 
     def by_code(self, mode: str) -> Colours:
+        """The colour of each code that a Painter gives in this mode."""
         if mode != "fate":
             return {"state": self.states, "age": self.ages, "density": self.densities}[mode]
         return np.array([_rgb(_FATES[fate]) if fate else self.ground for fate in Fate])
 
 
 def scheme_for(rule: Transition, theme: str | None = None, colormap: str | None = None) -> Scheme:
-    """A colormap, or a theme, or else the rule's own colours, or else the light theme."""
+    """The scheme for a rule, from the colormap or else the theme.
+
+    With neither, the rule's own colours are used if it has any, and otherwise the light theme.
+    """
     if colormap is not None:
         return _from_colormap(rule, colormap)
     name = str(theme or ("dark" if rule.colours else "light")).lower()
@@ -76,7 +87,7 @@ def scheme_for(rule: Transition, theme: str | None = None, colormap: str | None 
     further = rule.states - 2
     if rule.has_dying_states:
         others = blend(young, ground, np.linspace(0, 0.85, further))
-    else:  # Each round of the accents is paler than the last.
+    else:  # The accents are used again and again, each time nearer to the ground's colour.
         rounds = np.arange(further) // len(_ACCENTS)
         shares = 0.6 * rounds / max(rounds.max(initial=0), 1)
         others = np.array(
@@ -87,21 +98,25 @@ def scheme_for(rule: Transition, theme: str | None = None, colormap: str | None 
             np.uint8,
         )
     states = np.concatenate([[ground, live], others.reshape(-1, 3)])
-    for state, colour in rule.colours.items() if theme is None else ():
-        states[state] = colour
+    if theme is None:
+        for state, colour in rule.colours.items():
+            states[state] = colour
     ground, steps = states[0], np.linspace(0, 1, AGES)
     ages = [ground], blend(young, live, steps**0.6), blend(trail, ground, 0.35 + 0.62 * steps**0.7)
     return Scheme(states, np.concatenate(ages), blend(ground, states[1], _density_curve()))
 
 
 def blend(first: Colours, second: Colours, shares: Sequence[float] | NDArray[Any]) -> Colours:
-    """Colours on the way from the first to the second."""
+    """A mixture for each share, from 0 for the first colour to 1 for the second."""
     mixed = first + np.multiply.outer(shares, second.astype(float) - first)
     return mixed.round().astype(np.uint8)  # type: ignore[no-any-return]
 
 
 def _density_curve() -> NDArray[Any]:
-    """Ash is 3% full and a glider stream far less, so low densities get most of the contrast."""
+    """The share of the live colour for each of 256 densities.
+
+    Ash is 3% full and a glider stream far less, so low densities get most of the contrast.
+    """
     curve = 0.3 + 0.7 * (np.arange(256) / 255) ** 0.4
     curve[0] = 0
     return curve
@@ -111,7 +126,7 @@ def _from_colormap(rule: Transition, name: str) -> Scheme:
     from cmap import Catalog, Colormap
 
     try:
-        with warnings.catch_warnings(action="ignore"):  # About names that two collections share.
+        with warnings.catch_warnings(action="ignore"):  # cmap warns of names in two collections.
             colormap = Colormap(str(name))
     except ValueError:
         colormap = None
@@ -129,7 +144,7 @@ def _from_colormap(rule: Transition, name: str) -> Scheme:
         return (255 * shades).round().astype(np.uint8)
 
     live = np.arange(1, rule.states) / (rule.states - 1)
-    if not all(map(rule.is_alive, range(1, rule.states))):  # Then the living are the brightest.
+    if not all(map(rule.is_alive, range(1, rule.states))):  # Live states get the colormap's top.
         ranks = sorted(range(1, rule.states), key=lambda state: (rule.is_alive(state), -state))
         live = live[np.argsort(ranks)]
     steps = np.linspace(0, 1, AGES)

@@ -9,12 +9,14 @@ from lifegame.cells.bits import States
 from lifegame.render.colours import THEMES
 from lifegame.render.tilings import SquareTiling
 
-_COLUMNS, _WIDTH, _HEIGHT, _ROOM, _LARGEST_CELL = 8, 168, 172, 100, 12
+_COLUMNS, _CARD_WIDTH, _CARD_HEIGHT, _PICTURE_SIDE, _LARGEST_CELL = 8, 168, 172, 100, 12
 _MARGIN, _TITLE_HEIGHT = 16, 52
-_PAGE, _QUIET = "#eef1f6", "#596577"
+_PAGE_COLOUR, _NOTE_COLOUR = "#eef1f6", "#596577"
 
 
 class Card(NamedTuple):
+    """A pattern, the title under it, and the notes in the two bottom corners."""
+
     states: States
     title: str
     left: str
@@ -22,34 +24,43 @@ class Card(NamedTuple):
 
 
 def contact_sheet(cards: Sequence[Card], title: str) -> Image.Image:
-    ground, ink = (f"#{colour}" for colour in THEMES["light"][:2])
+    """The cards in rows, under a title."""
+    ground, ink = f"#{THEMES['light'].ground}", f"#{THEMES['light'].live}"
     columns = min(max(len(cards), 4), _COLUMNS)
     size = (
-        columns * _WIDTH + 2 * _MARGIN,
-        -(-len(cards) // columns) * _HEIGHT + _TITLE_HEIGHT + _MARGIN,
+        columns * _CARD_WIDTH + 2 * _MARGIN,
+        -(-len(cards) // columns) * _CARD_HEIGHT + _TITLE_HEIGHT + _MARGIN,
     )
-    pen = ImageDraw.Draw(page := Image.new("RGB", size, _PAGE))
+    page = Image.new("RGB", size, _PAGE_COLOUR)
+    pen = ImageDraw.Draw(page)
     large, small = ImageFont.load_default(20), ImageFont.load_default(13)
     pen.text((_MARGIN + 4, _MARGIN), title, ink, large)
     for number, (states, name, left, right) in enumerate(cards):
-        x, y = _MARGIN + number % columns * _WIDTH, _TITLE_HEIGHT + number // columns * _HEIGHT
-        pen.rounded_rectangle((x + 4, y + 4, x + _WIDTH - 4, y + _HEIGHT - 4), 8, ground)
+        row, column = divmod(number, columns)
+        x, y = _MARGIN + column * _CARD_WIDTH, _TITLE_HEIGHT + row * _CARD_HEIGHT
+        pen.rounded_rectangle((x + 4, y + 4, x + _CARD_WIDTH - 4, y + _CARD_HEIGHT - 4), 8, ground)
         if states.size:
             mask = _mask_of(states)
-            corner = x + (_WIDTH - mask.width) // 2, y + 14 + (_ROOM - mask.height) // 2
+            corner = (
+                x + (_CARD_WIDTH - mask.width) // 2,
+                y + 14 + (_PICTURE_SIDE - mask.height) // 2,
+            )
             page.paste(ink, corner, mask)
-        while pen.textlength(name, small) > _WIDTH - 20:
+        while pen.textlength(name, small) > _CARD_WIDTH - 20:
             name = name[:-4] + "..."
-        pen.text((x + _WIDTH // 2, y + _HEIGHT - 48), name, ink, small, anchor="ma")
-        pen.text((x + 14, y + _HEIGHT - 28), left, _QUIET, small)
-        pen.text((x + _WIDTH - 14, y + _HEIGHT - 28), right, _QUIET, small, anchor="ra")
+        pen.text((x + _CARD_WIDTH // 2, y + _CARD_HEIGHT - 48), name, ink, small, anchor="ma")
+        pen.text((x + 14, y + _CARD_HEIGHT - 28), left, _NOTE_COLOUR, small)
+        pen.text(
+            (x + _CARD_WIDTH - 14, y + _CARD_HEIGHT - 28), right, _NOTE_COLOUR, small, anchor="ra"
+        )
     return page
 
 
 def _mask_of(states: States) -> Image.Image:
-    (rows, columns), cell = states.shape, min(max(_ROOM // max(states.shape), 1), _LARGEST_CELL)
+    rows, columns = states.shape
+    cell = min(max(_PICTURE_SIDE // max(rows, columns), 1), _LARGEST_CELL)
     mask = Image.fromarray(
         SquareTiling(columns, rows, cell, cell > 3).pixels(states.clip(max=1) * 255, 0, (0, 0))
     )
-    mask.thumbnail((_ROOM, _ROOM))
+    mask.thumbnail((_PICTURE_SIDE, _PICTURE_SIDE))
     return mask

@@ -15,13 +15,13 @@ class Row(NamedTuple):
     generation: int
     x: int
     cells: States
-    """Their states, or other codes such as ages, from `x` on."""
+    """The cells' states, or other codes such as ages, from `x` on."""
     background: int = 0
     """The state of every other cell."""
 
 
 def row_of(world: World, x: int, width: int) -> Row:
-    """So many cells of a world that is a line."""
+    """`width` cells, from `x` on, of a world that is a line."""
     y = world.board.span(world.bounds).y
     return Row(world.generation, x, world.to_numpy((x, y, width, 1))[0], world.background)
 

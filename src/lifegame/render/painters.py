@@ -14,47 +14,53 @@ Codes = NDArray[Any]
 
 
 class Painter:
-    """It remembers the last frame, from which the next one's ages follow."""
+    """Gives the codes of one world, frame after frame. Ages are counted in frames painted."""
 
     def __init__(self, mode: str) -> None:
         self._mode = mode
         self._ages: tuple[Codes, Rect] = np.zeros((0, 0), np.uint8), Rect()
-        self._earlier, self._generation = self._ages, -1
+        self._earlier_ages, self._generation = self._ages, -1
 
     def codes(self, world: World, area: Rect, zoom: int = 0) -> Codes:
-        """The area is in squares of 2^zoom cells."""
+        """The codes [y, x] in an area.
+
+        With a zoom, the area is in squares of 2^zoom by 2^zoom cells, and the codes are densities.
+        """
         if zoom:
             return world.raster(Rect(*(side << zoom for side in area)), zoom).pixels
         if self._mode == "fate":
             fates, _, covered = world.explain(area)
-            return _moved(fates, covered, area)
+            return _reframed(fates, covered, area)
         states = world.to_numpy(area)
         if self._mode != "age":
             return states
-        if world.generation != self._generation:  # A second look at one generation ages nothing.
-            self._earlier, self._generation = self._ages, world.generation
+        if world.generation != self._generation:  # Painting a generation again adds no age.
+            self._earlier_ages, self._generation = self._ages, world.generation
         rule = world.rule.transition
         is_alive = np.array([rule.is_alive(state) for state in range(rule.states)])
-        self._ages = _aged(is_alive[states], _moved(*self._earlier, area)), area
+        self._ages = _aged(is_alive[states], _reframed(*self._earlier_ages, area)), area
         return self._ages[0]
 
 
 def _aged(is_alive: Codes, before: Codes) -> Codes:
+    """The age codes one frame after `before`. A trail that has run its length becomes 0."""
     codes = np.arange(2 * AGES + 1)
     was_alive = (codes > 0) & (codes <= AGES)
     living = np.where(was_alive, np.minimum(codes + 1, AGES), 1)
-    fading = np.where(was_alive, AGES + 1, (codes + 1) % len(codes) * (codes > 0))
+    older_trail = np.where(codes > 0, (codes + 1) % len(codes), 0)
+    fading = np.where(was_alive, AGES + 1, older_trail)
     return np.where(is_alive, living.astype(np.uint8)[before], fading.astype(np.uint8)[before])
 
 
-def _moved(codes: Codes, old: Rect, new: Rect) -> Codes:
-    moved = np.zeros((new.height, new.width), np.uint8)
+def _reframed(codes: Codes, old: Rect, new: Rect) -> Codes:
+    """The codes for the new area, taken from those for the old one, with 0 where it has none."""
+    reframed = np.zeros((new.height, new.width), np.uint8)
     if (shared := old.intersection(new)).area:
         source, target = shared.shift(-old.x, -old.y), shared.shift(-new.x, -new.y)
-        moved[target.y : target.bottom, target.x : target.right] = codes[
+        reframed[target.y : target.bottom, target.x : target.right] = codes[
             source.y : source.bottom, source.x : source.right
         ]
-    return moved
+    return reframed
 
 
 def off_board_as(code: int, codes: Codes, area: Rect, world: World) -> Codes:
