@@ -1,42 +1,52 @@
-"""Clip: the frames of one or several worlds, with each thing chosen that the user left open."""
+"""Clip: the frames of one or several worlds.
+
+Whatever the user left open is chosen by `timing` and `framing`.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterator
 from copy import copy
-from math import ceil, gcd, lcm
-from typing import Any
+from math import ceil
+from typing import Any, NamedTuple
 
-from lifegame.analysis.repeats import find_repeat
-from lifegame.errors import LifeError, TooLargeError
-from lifegame.export.options import MAX_SIDE, Options
-from lifegame.export.panels import cast, key_for
+from lifegame.export.framing import Framing
+from lifegame.export.options import Options
+from lifegame.export.panels import panels_of
+from lifegame.export.timing import Timing, animation_timing, diagram_timing, worlds_by_frame
 from lifegame.patterns import Pattern, as_area
-from lifegame.render import camera
-from lifegame.render.camera import Camera
 from lifegame.render.colours import AGES
 from lifegame.render.diagram import Diagram, Row
 from lifegame.render.frame import Frame
-from lifegame.render.layout import Layout, Plan
 from lifegame.render.painters import Codes, Painter, off_board_as
-from lifegame.render.tilings import SquareTiling
 from lifegame.space.geometry import Point, Rect, Size
-from lifegame.space.lattices import SQUARE, Lattice
-from lifegame.util import memory
+from lifegame.space.lattices import SQUARE
 from lifegame.worlds.world import World
 
-_USUAL_FRAMES, _LONGEST_LOOP, _USUAL_ROWS, _SHORT_FLIGHT = 150, 500, 100, 24
-_USUAL_SIZE, _USUAL_PANELS_SIZE = (800, 600), (1040, 860)
-_TINY_CELL, _MORE_ROOM = 3, 1.6
-_PIXELS_PER_TEXT_SCALE = 800
+_AGE_FRAMES = 2 * AGES
+"""The earlier frames that are painted for the age mode, so that ages and trails are complete."""
 
 Progress = Callable[[float], None]
-"""It is told which share of the work is done."""
-Scene = tuple[list[Codes], str, Point]
-"""Each panel's codes, the caption, and the pixels to scroll."""
+"""Called with the share of the work that is done.
+
+Reaching the first frame takes it to 0.1, placing the camera to 0.2, and drawing the frames to 1.
+"""
+
+
+class _Content(NamedTuple):
+    """What changes on the page from frame to frame."""
+
+    codes: list[Codes]
+    """One array for each panel."""
+    caption: str
+    scroll: Point
 
 
 class Clip:
-    """With `least_seconds`, a short loop is played several times over."""
+    """A picture or an animation, whose frames are drawn when they are asked for.
+
+    A loop is repeated until it lasts `least_seconds`. `usual_size` is the image size to aim for
+    if the options give none.
+    """
 
     def __init__(
         self,
@@ -48,48 +58,59 @@ class Clip:
         usual_size: Size | None = None,
     ) -> None:
         self._options, self._progress = options, progress or (lambda _: None)
-        given, self._world_of, panels = cast(subject, options)
-        self._usual_size = usual_size or (_USUAL_SIZE if len(panels) == 1 else _USUAL_PANELS_SIZE)
-        key = key_for(given) if options.mode == "fate" else ()
-        longest = options.size if isinstance(options.size, int) else max(options.size or (0,))
-        self._plan = Plan(panels, options.caption, key, max(1, longest // _PIXELS_PER_TEXT_SCALE))
+        given, self._world_of_panel, self._panels = panels_of(subject, options)
         self.is_diagram = all(world.is_line for world in given)
 
-        # Ages and trails need the frames before the first: those of `start`, or a turn of the loop.
-        self._lead_in = min(2 * AGES, options.start // (options.step or 1)) * (
-            options.mode == "age"
+        # Ages and trails depend on earlier frames, so painting starts with some that are not shown.
+        step = options.step or 1
+        self._hidden_frames = (
+            min(_AGE_FRAMES, options.start // step) if options.mode == "age" else 0
         )
-        self._earlier = self._advanced(given, options.start - self._lead_in * (options.step or 1))
-        self._worlds = self._advanced(self._earlier, self._lead_in * (options.step or 1))
-        self.step = options.step or self._usual_step()
-        self.length, is_loop = self._length(is_still)
-        self.fps = options.fps or (4 if self.length <= 8 else 10 if self.length < 30 else 20)
-        self._camera = self._for_diagram() if self.is_diagram else self._placed_camera(is_loop)
-        self._turns_before = 0
-        if is_loop:
-            self._earlier, self._lead_in = self._worlds, 0
-            if options.mode == "age":
-                self._turns_before = ceil(2 * AGES / self.length) * self.length
-            self.length *= max(1, ceil(least_seconds * self.fps / self.length))
+        self._first_painted = self._advanced(given, options.start - self._hidden_frames * step)
+        self._worlds = self._advanced(self._first_painted, self._hidden_frames * step)
 
-        if self._camera.zoom and (options.mode != "state" or self.is_diagram):
-            needs = "a line's diagram" if self.is_diagram else f"the mode {options.mode}"
-            raise LifeError(f"{needs} needs a pixel for each cell: give a larger size, or none")
+        framing = Framing(
+            self._worlds,
+            self._panels,
+            options,
+            self.is_diagram,
+            usual_size,
+            progress=lambda share: self._progress(0.1 + 0.1 * share),
+        )
+        timing = self._timing(options.step or framing.usual_step(), is_still)
+        self.step, self.length = timing.step, timing.length
+        self.fps = options.fps or timing.usual_fps
+        self._camera, self._camera_offset = framing.camera(timing), 0
+        if timing.is_loop:
+            # Whole turns of the loop are painted as the hidden frames, and the camera moves on.
+            turns = ceil(_AGE_FRAMES / timing.length) if options.mode == "age" else 0
+            self._first_painted = self._worlds
+            self._hidden_frames = self._camera_offset = turns * timing.length
+            self.length *= max(1, ceil(least_seconds * self.fps / timing.length))
+
         self._mode = "density" if self._camera.zoom else options.mode
-        self.layout = self._laid_out()
+        self.layout = framing.layout(
+            self._camera.tiling, self._mode, self._caption(self.length - 1)
+        )
 
     def frames(self) -> Iterator[Frame]:
-        return (self.layout.frame(*scene) for scene in self._scenes())
+        """Each frame in turn. Every call runs the worlds again from the start."""
+        return (self.layout.frame(*content) for content in self._contents())
 
     def still(self) -> Frame:
-        return self.layout.frame(*self._last_scene())
+        """The last frame."""
+        return self.layout.frame(*self._last_content())
 
     def svg(self, metadata: str) -> str:
-        codes, caption, _ = self._last_scene()
+        """The last frame as an SVG document."""
+        codes, caption, _ = self._last_content()
         return self.layout.svg(codes, caption, self._worlds[0].snapshot().name, metadata)
 
     def patterns(self, is_still: bool) -> list[Pattern]:
-        """Each world as the still shows it, or the first frame or row, with no cell out of view."""
+        """The patterns to store in the file, one for each world, cropped to any viewport.
+
+        They are those that a still shows, or an animation's first frame, or a diagram's first row.
+        """
         later = self.step * (self.length - 1) if is_still and not self.is_diagram else 0
         patterns = [world.snapshot() for world in self._advanced(self._worlds, later)]
         if not self._options.viewport:
@@ -101,7 +122,10 @@ class Clip:
 
     @property
     def coordinates(self) -> Rect | None:
-        """The cells that a lone, still panel of squares covers. Down a diagram go generations."""
+        """The cells that the image covers. In a diagram, y is the generation.
+
+        None unless the image is a single panel of squares, with a fixed camera and nothing else.
+        """
         tiling, zoom, (x, y), travel, _ = self._camera
         if tiling.lattice is not SQUARE or any(travel) or self.layout.size != tiling.size:
             return None
@@ -109,142 +133,41 @@ class Clip:
             return Rect(x, self._worlds[0].generation, tiling.columns, self.length * self.step)
         return Rect(*(side << zoom for side in (x >> zoom, y >> zoom, tiling.columns, tiling.rows)))
 
+    def _timing(self, step: int, is_still: bool) -> Timing:
+        if self.is_diagram:
+            return diagram_timing(self._worlds[0], self._options, step)
+        if is_still:
+            return Timing(step, self._options.frames or 1)
+        return animation_timing(self._worlds, self._options, step)
+
     def _advanced(self, worlds: list[World], generations: int) -> list[World]:
+        """The worlds this many generations later. Those given do not change."""
+        if not generations:
+            return worlds
+
         def report(now: int) -> None:
             self._progress(0.1 * (now - worlds[0].generation) / generations)
 
-        return (
-            [copy(world).advance(generations, progress=report) for world in worlds]
-            if generations
-            else worlds
-        )
+        return [copy(world).advance(generations, progress=report) for world in worlds]
 
-    def _usual_step(self) -> int:
-        """About a pixel a frame at the speed of light; and odd, or blinkers would stand still."""
-        first = self._worlds[0]
-        if self._options.viewport or self.is_diagram or first.board.area:
-            return 1
-        return 1 << self._aimed(camera.extent(first, SQUARE), SQUARE)[1] | 1
-
-    def _length(self, is_still: bool) -> tuple[int, bool]:
-        """The number of frames, and whether they loop."""
-        if self.is_diagram:
-            width = self._worlds[0].board.width
-            rows = max(min(width, 400) * 3 // 4, 8) if width else _USUAL_ROWS
-            return self._options.frames or (self._options.viewport or (0, 0, 0, rows))[3], False
-        if self._options.frames or is_still:
-            return self._options.frames or 1, False
-        repeats = [each for world in self._worlds if (each := find_repeat(world, _LONGEST_LOOP))]
-        if len(repeats) < len(self._worlds):
-            return _USUAL_FRAMES, False
-        start = max(each.start for each in repeats) - self._worlds[0].generation
-        period = lcm(*(each.period for each in repeats))
-        length = period // gcd(period, self.step)
-        if not any(each.dx or each.dy for each in repeats):
-            if start == 0 and length <= _LONGEST_LOOP:
-                return length, True
-            # See it settle, and rest there for a moment.
-            return min((start + period) // self.step + 12, 2 * _USUAL_FRAMES), False
-        if start or len(set(repeats)) > 1 or self._options.viewport:
-            return _USUAL_FRAMES, False
-        return (length, True) if length > 1 else (_SHORT_FLIGHT, False)  # One frame cannot move.
-
-    def _for_diagram(self) -> Camera:
-        viewport = self._options.viewport and as_area(self._options.viewport)
-        if self.length > MAX_SIDE or (viewport and viewport.y):
-            raise LifeError(
-                f"a line's diagram has up to {MAX_SIDE:,} rows, from a Y of "
-                "0: use start and step for later ones"
-            )
-        x, _, width, _ = viewport or self._survey(SQUARE, is_loop=False)[0]
-        tiling, zoom = self._aimed(Rect(x, 0, width, self.length), SQUARE)
-        return Camera(tiling, zoom, (x, self._worlds[0].bounds.y), (0, 0), 1)
-
-    def _placed_camera(self, is_loop: bool) -> Camera:
-        lattices = {world.dynamics.lattice for world in self._worlds}
-        lattice = lattices.pop() if len(lattices) == 1 else SQUARE
-        if lattice.lean:
-            view, (dx, dy), duration = self._survey(lattice, is_loop)
-            tiling, _ = self._aimed(view, lattice)
-            if tiling.lattice is lattice:  # Cells that are too small are drawn as squares.
-                corner = view.x + lattice.row_shift(view.y), view.y
-                return Camera(tiling, 0, corner, (dx + lattice.row_shift(dy), dy), duration)
-        view, travel, duration = self._survey(SQUARE, is_loop)
-        return Camera(*self._aimed(view, SQUARE), (view.x, view.y), travel, duration)
-
-    def _survey(self, lattice: Lattice, is_loop: bool) -> tuple[Rect, Point, int]:
-        """The view in the first frame, and how far it travels in how many frames."""
-        first = self._worlds[0]
-        if fixed := self._options.viewport or first.board.area:
-            return camera.drawn_area(as_area(fixed), lattice), (0, 0), 1
-        duration = self.length if is_loop else max(self.length - 1, 1)
-        extents = []
-        for frame, worlds in enumerate(self._run(self._worlds, self.length + is_loop)):
-            extents += [(frame, camera.extent(world, lattice)) for world in worlds]
-            self._progress(0.1 + 0.1 * frame / self.length)
-        seen, travel = [area for _, area in extents[:: len(self._worlds)] if area.area], (0, 0)
-        if seen and (is_loop or self._options.follow):
-            (x, y, width, height), last = seen[0], seen[-1]
-            travel = (
-                last.x - x + (last.width - width) // 2,
-                last.y - y + (last.height - height) // 2,
-            )
-        return (
-            camera.with_margin(camera.steadied(extents, travel, duration), first),
-            travel,
-            duration,
-        )
-
-    def _aimed(self, view: Rect, lattice: Lattice) -> tuple[SquareTiling, int]:
-        """The tiling and its zoom. With no size given, the image grows before cells get tiny."""
-        size, cell, grid = self._options.size, self._options.cell_size, self._options.grid
-
-        def within(page: Size, cell: int | None = cell) -> tuple[SquareTiling, int]:
-            return camera.fitted(view, self._plan.room_in(page), cell, grid, lattice, bool(size))
-
-        if size:
-            return within((size, size) if isinstance(size, int) else size)
-        (width, height), (tiling, zoom) = self._usual_size, within(self._usual_size)
-        if zoom or tiling.cell < _TINY_CELL:
-            tiling, zoom = within((int(width * _MORE_ROOM), int(height * _MORE_ROOM)))
-        needs_cells = self.is_diagram or self._options.mode != "state"
-        return within(self._usual_size, 1) if zoom and needs_cells else (tiling, zoom)
-
-    def _laid_out(self) -> Layout:
-        tiling, size = self._camera.tiling, self._options.size
-        (columns, rows), (width, height) = self._plan.shape, tiling.size
-        if max(columns * width, rows * height) > MAX_SIDE:
-            problem = f"the image would be more than {MAX_SIDE:,} pixels a side"
-            raise TooLargeError(f"{problem}: give a viewport, or a smaller cell size")
-        memory.require(40 * columns * rows * width * height, "a frame")
-        caption = _caption(self._worlds[0].generation + self.step * (self.length - 1))
-        exact = None if isinstance(size, int) else size
-        layout = Layout(
-            self._plan, tiling, self._mode, exact, caption, bool(self._worlds[0].board.area)
-        )
-        if size and layout.text_width > (size if isinstance(size, int) else size[0]):
-            raise LifeError(f"the caption or key needs an image {layout.text_width} pixels wide")
-        return layout
-
-    def _run(self, start: list[World], frames: int) -> Iterator[list[World]]:
-        worlds = [copy(world) for world in start]
-        for frame in range(frames):
-            yield [world.advance(self.step if frame else 0) for world in worlds]
+    def _caption(self, frame: int) -> str:
+        return f"generation={self._worlds[0].generation + frame * self.step}"
 
     def _blank_diagram(self, world: World) -> Diagram:
         area, _ = self._camera.at(0)
         return Diagram(area._replace(y=world.generation), self.step)
 
-    def _last_scene(self) -> Scene:
-        return deque(self._scenes(), maxlen=1)[0]
+    def _last_content(self) -> _Content:
+        return deque(self._contents(), maxlen=1)[0]
 
-    def _scenes(self) -> Iterator[Scene]:
+    def _contents(self) -> Iterator[_Content]:
         painters = [Painter(self._mode) for _ in self._worlds]
-        zoom, hidden = self._camera.zoom, self._lead_in + self._turns_before
-        blanks = [len(panel.scheme.by_code(self._mode)) for panel in self._plan.panels]
+        zoom, hidden = self._camera.zoom, self._hidden_frames
+        off_board_codes = [len(panel.scheme.by_code(self._mode)) for panel in self._panels]
         diagrams = [self._blank_diagram(world) for world in self._worlds if self.is_diagram]
-        for frame, worlds in enumerate(self._run(self._earlier, hidden + self.length), -hidden):
-            area, scroll = self._camera.at(frame + self._turns_before)
+        run = worlds_by_frame(self._first_painted, self.step, hidden + self.length)
+        for frame, worlds in enumerate(run, start=-hidden):
+            area, scroll = self._camera.at(frame + self._camera_offset)
             codes = [
                 painter.codes(world, area._replace(height=1) if diagrams else area, zoom)
                 for painter, world in zip(painters, worlds, strict=True)
@@ -255,14 +178,11 @@ class Clip:
                 for diagram, world, (line,) in zip(diagrams, worlds, codes, strict=True):
                     diagram.add(Row(world.generation, area.x, line))
                 codes = [diagram.cells for diagram in diagrams]
-            shown = [codes[index] for index in self._world_of]
+            shown = [codes[index] for index in self._world_of_panel]
             if worlds[0].board.has_edges and not (diagrams or zoom):
                 shown = [
-                    off_board_as(*pair, area, worlds[0]) for pair in zip(blanks, shown, strict=True)
+                    off_board_as(code, each, area, worlds[0])
+                    for code, each in zip(off_board_codes, shown, strict=True)
                 ]
             self._progress(0.2 + 0.8 * frame / self.length)
-            yield shown, _caption(self._worlds[0].generation + frame * self.step), scroll
-
-
-def _caption(generation: int) -> str:
-    return f"generation={generation}"
+            yield _Content(shown, self._caption(frame), scroll)

@@ -12,8 +12,11 @@ from lifegame.space.order import plain_order_name
 from lifegame.worlds.world import World
 
 
-def cast(subject: Any, options: Options) -> tuple[list[World], list[int], list[Panel]]:
-    """The different worlds, which of them each panel shows, and the panels."""
+def panels_of(subject: Any, options: Options) -> tuple[list[World], list[int], list[Panel]]:
+    """The distinct worlds, the index of each panel's world among them, and the panels.
+
+    Panels that differ only in their colours share a world.
+    """
     worlds: dict[tuple[Any, Any], World] = {}
     world_of, panels = [], []
     for settings, label in options.panels():
@@ -29,7 +32,7 @@ def cast(subject: Any, options: Options) -> tuple[list[World], list[int], list[P
 
 
 def key_for(worlds: list[World]) -> list[tuple[int, str]]:
-    """The fates that these worlds' rules can give, with their names."""
+    """The colour key for the fate mode: each fate that these rules can give, with its name."""
     rules = [world.rule.transition for world in worlds]
     fates = [Fate.BORN, Fate.SURVIVES, Fate.ISOLATED, Fate.CROWDED]
     if not all(rule.dies_only_by_count for rule in rules):
@@ -48,6 +51,7 @@ def _world(subject: Any, rule: Any, order: str | None, seed: int | None) -> Worl
     if isinstance(subject, Pattern):
         order = order or subject.order
         if not (rule or subject.rule) and subject.cells.top_state > 1:
-            rule = f"Species/C={subject.cells.top_state + 1}"  # States with no rule can be shown.
+            # Life would refuse these states, so a rule that has enough of them stands in.
+            rule = f"Species/C={subject.cells.top_state + 1}"
     is_random = plain_order_name(order) == "random"
     return World(subject, rule, order=order, seed=seed if is_random else None, **settings)

@@ -25,17 +25,19 @@ _FONT_SIZE, _TEXT_SHADES, _SWATCH = 15, 8, 11
 
 
 class Panel(NamedTuple):
+    """The colours and the label of one view on the page."""
+
     scheme: Scheme
     label: str = ""
 
 
-class Plan(NamedTuple):
-    """What is on the page beside the cells."""
+class PagePlan(NamedTuple):
+    """What a page holds, before the size of its cells is chosen."""
 
     panels: Sequence[Panel]
     has_caption: bool = False
     key: Sequence[tuple[int, str]] = ()
-    """Codes and what they mean."""
+    """The entries of the colour key: codes and what they mean."""
     scale: int = 1
     """How many times its usual size the text is."""
 
@@ -52,26 +54,34 @@ class Plan(NamedTuple):
 
     @property
     def gap(self) -> int:
-        return GAP * self.scale * (len(self.panels) > 1)
+        """The pixels between panels, and round them."""
+        return GAP * self.scale if len(self.panels) > 1 else 0
 
     @property
     def label_height(self) -> int:
-        return self.text_height * any(panel.label for panel in self.panels)
+        return self.text_height if any(panel.label for panel in self.panels) else 0
 
     @property
-    def furniture(self) -> Size:
-        """The pixels across and down that are not cells."""
+    def caption_height(self) -> int:
+        return self.text_height if self.has_caption else 0
+
+    @property
+    def key_height(self) -> int:
+        return self.text_height if self.key else 0
+
+    @property
+    def overhead(self) -> Size:
+        """The pixels across and down that gaps, labels, the key and the caption take."""
         columns, rows = self.shape
-        strips = self.text_height * (self.has_caption + bool(self.key))
-        return (columns + 1) * self.gap, rows * self.label_height + (
-            1 if self.label_height else rows + 1
-        ) * self.gap + strips
+        above_rows = rows * (self.label_height or self.gap)
+        below_rows = self.gap + self.key_height + self.caption_height
+        return (columns + 1) * self.gap, above_rows + below_rows
 
     def room_in(self, size: Size) -> Size:
         """The pixels for each panel's cells, on a page of this size."""
         width, height = (
             (whole - taken) // parts
-            for whole, taken, parts in zip(size, self.furniture, self.shape, strict=True)
+            for whole, taken, parts in zip(size, self.overhead, self.shape, strict=True)
         )
         if min(width, height) < 2:
             raise LifeError(
@@ -81,11 +91,15 @@ class Plan(NamedTuple):
 
 
 class Layout:
-    """Codes are states, ages, fates or densities. One past the last code is 'off the board'."""
+    """A page with everything in its place, which draws each panel's codes as a Frame or as SVG.
+
+    Codes are states, ages, fates or densities, according to `mode`. The code after the last of
+    those means "off the board". With no `size`, the page is just large enough for its contents.
+    """
 
     def __init__(
         self,
-        plan: Plan,
+        plan: PagePlan,
         tiling: SquareTiling,
         mode: str,
         size: Size | None,
@@ -94,13 +108,14 @@ class Layout:
     ) -> None:
         self._plan, self.tiling = plan, tiling
         (columns, rows), (width, height) = plan.shape, tiling.size
-        natural = columns * width + plan.furniture[0], rows * height + plan.furniture[1]
-        texts = self._width_of(last_caption) * plan.has_caption, self._key_places()[-1] - GAP
-        self.text_width = max(texts) + 2 * GAP if plan.has_caption or plan.key else 0
+        natural = columns * width + plan.overhead[0], rows * height + plan.overhead[1]
+        caption_width = self._width_of(last_caption) if plan.has_caption else 0
+        widest_text = max(caption_width, self._key_offsets()[-1] - GAP)
+        self.text_width = widest_text + 2 * GAP if plan.has_caption or plan.key else 0
         self.size = size or (max(natural[0], self.text_width), natural[1])
         left, top = ((whole - used) // 2 for whole, used in zip(self.size, natural, strict=True))
         above = plan.label_height or plan.gap
-        self.fields = [
+        self._cell_areas = [
             Rect(
                 left + plan.gap + i % columns * (width + plan.gap),
                 top + above + i // columns * (height + above),
@@ -109,48 +124,44 @@ class Layout:
             )
             for i in range(len(plan.panels))
         ]
-        self._caption_top = top + natural[1] - self._plan.text_height
-        self._key_top = self._caption_top - self._plan.text_height * plan.has_caption
-        self._text_left = self.fields[0].x if plan.gap else GAP
-        # A tint tells the page from dead cells, wherever they could be taken for each other.
+        self._caption_top = top + natural[1] - plan.text_height
+        self._key_top = self._caption_top - plan.caption_height
+        self._text_left = self._cell_areas[0].x if plan.gap else GAP
+        # The page is tinted where it could otherwise be mistaken for dead cells.
         is_tinted = len(plan.panels) > 1 or (has_edges and self.size != natural)
         schemes = [panel.scheme for panel in plan.panels]
         self._palette, self._indices = _shared_palette(schemes, mode, is_tinted)
         self._page = self._blank_page()
 
     def frame(self, codes: Sequence[np.ndarray], caption: str, scroll: Point = (0, 0)) -> Frame:
+        """The page as pixels, given the codes of each panel."""
         page = self._page.copy()
-        for field, indices, each in zip(self.fields, self._indices, codes, strict=True):
+        for area, indices, each in zip(self._cell_areas, self._indices, codes, strict=True):
             cells = self.tiling.pixels(indices.take(each), indices[-1], scroll)
-            page[field.y : field.bottom, field.x : field.right] = cells
+            page[area.y : area.bottom, area.x : area.right] = cells
         if self._plan.has_caption:
             self._write(page, caption, self._text_left, self._caption_top)
         return Frame(page, self._palette)
 
     def svg(self, codes: Sequence[np.ndarray], caption: str, title: str, metadata: str) -> str:
+        """The page as an SVG document, given the codes of each panel."""
         width, height = self.size
         parts = [_element("metadata", _xml(metadata)), _element("title", _xml(title))]
         parts += [self._box(Rect(0, 0, width, height), 0)]
-        parts += starmap(self._field_svg, zip(self.fields, self._indices, codes, strict=True))
+        parts += starmap(self._panel_svg, zip(self._cell_areas, self._indices, codes, strict=True))
         parts += starmap(self._box, self._swatches())
-        captions = [(caption, self._text_left, self._caption_top)] * self._plan.has_caption
-        for text, x, top in [*self._texts(), *captions]:
-            parts.append(
-                _element(
-                    "text",
-                    _xml(text),
-                    x=x,
-                    y=top + 18 * self._plan.scale,
-                    fill=self._hex(_TEXT_SHADES - 1),
-                )
-            )
+        texts, ink = list(self._texts()), self._hex(_TEXT_SHADES - 1)
+        if self._plan.has_caption:
+            texts.append((caption, self._text_left, self._caption_top))
+        for text, x, top in texts:
+            parts.append(_element("text", _xml(text), x=x, y=top + 18 * self._plan.scale, fill=ink))
         page = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
         font = {"font_family": "sans-serif", "font_size": (_FONT_SIZE - 1) * self._plan.scale}
         return _element("svg", "".join(parts), xmlns="http://www.w3.org/2000/svg", **page, **font)
 
-    def _field_svg(self, field: Rect, indices: States, codes: np.ndarray) -> str:
+    def _panel_svg(self, area: Rect, indices: States, codes: np.ndarray) -> str:
         tiling, colours = self.tiling, indices.take(codes)
-        parts = [self._box(Rect(0, 0, *field.size), indices[0])]
+        parts = [self._box(Rect(0, 0, *area.size), indices[0])]
         for index in sorted(set(colours.ravel().tolist()) - {indices[0]}):
             parts.append(
                 _element("path", fill=self._hex(index), d=tiling.outline(colours == index))
@@ -166,7 +177,7 @@ class Layout:
                 )
             )
         edges = "crispEdges" if tiling.lattice is SQUARE else "auto"
-        return _element("svg", "".join(parts), **field._asdict(), shape_rendering=edges)
+        return _element("svg", "".join(parts), **area._asdict(), shape_rendering=edges)
 
     def _box(self, box: Rect, index: int) -> str:
         return _element("rect", **box._asdict(), fill=self._hex(index))
@@ -180,26 +191,24 @@ class Layout:
         return page
 
     def _texts(self) -> Iterator[tuple[str, int, int]]:
-        for panel, field in zip(self._plan.panels, self.fields, strict=True):
+        """Each label and each word of the key, with the x and y of its top-left corner."""
+        for panel, area in zip(self._plan.panels, self._cell_areas, strict=True):
             label = panel.label[:200]
-            while len(label) > 4 and self._width_of(label) > field.width:
+            while len(label) > 4 and self._width_of(label) > area.width:
                 label = label[:-4] + "..."
-            yield from [(label, field.x, field.y - self._plan.text_height)] if label else []
-        for (_, meaning), x in zip(self._plan.key, self._key_places(), strict=False):
+            if label:
+                yield label, area.x, area.y - self._plan.text_height
+        for (_, meaning), x in zip(self._plan.key, self._key_offsets(), strict=False):
             yield meaning, self._text_left + x + (_SWATCH + 5) * self._plan.scale, self._key_top
 
     def _swatches(self) -> Iterator[tuple[Rect, int]]:
-        for (code, _), x in zip(self._plan.key, self._key_places(), strict=False):
-            yield (
-                Rect(
-                    self._text_left + x,
-                    self._key_top + 8 * self._plan.scale,
-                    *[_SWATCH * self._plan.scale] * 2,
-                ),
-                self._indices[0][code],
-            )
+        """Each coloured square of the key, with its index in the palette."""
+        top, side = self._key_top + 8 * self._plan.scale, _SWATCH * self._plan.scale
+        for (code, _), x in zip(self._plan.key, self._key_offsets(), strict=False):
+            yield Rect(self._text_left + x, top, side, side), self._indices[0][code]
 
-    def _key_places(self) -> list[int]:
+    def _key_offsets(self) -> list[int]:
+        """How far from the left each entry of the key starts, and then the key's whole width."""
         widths = [
             (_SWATCH + 17) * self._plan.scale + self._width_of(meaning)
             for _, meaning in self._plan.key
@@ -221,14 +230,17 @@ class Layout:
 def _shared_palette(
     schemes: list[Scheme], mode: str, is_tinted: bool
 ) -> tuple[Colours, list[States]]:
-    """The page's colours, and for each panel the index of each code, of no cell, and of lines."""
+    """The page's palette, and for each panel a table of indices into it.
+
+    A table has an entry for each code, then one for "off the board" and one for grid lines.
+    """
     first = schemes[0]
-    page = blend(first.ground, first.ink, [0.07 * is_tinted])[0]
+    page = blend(first.ground, first.ink, [0.07 if is_tinted else 0.0])[0]
     palette, indices = [blend(page, first.ink, np.linspace(0, 1, _TEXT_SHADES))], []
     room = (256 - _TEXT_SHADES) // len(schemes) - 2
     for scheme in schemes:
         colours, start = scheme.by_code(mode), sum(map(len, palette))
-        # Where there are too many, neighbouring codes share a colour; the dead never do.
+        # If there are too many colours, neighbouring codes share one. Code 0 always has its own.
         kept = min(len(colours), room)
         places = np.concatenate(
             [[0], 1 + np.arange(len(colours) - 1) * (kept - 1) // (len(colours) - 1)]
@@ -239,7 +251,7 @@ def _shared_palette(
 
 
 def _pieces(text: str) -> list[str]:
-    """Digits are set one by one, so that a counter needs no new typesetting in each frame."""
+    """The text split so that each digit is alone: a counter can then reuse typeset digits."""
     return re.findall(r"[0-9]|[^0-9]+", text)
 
 
