@@ -1,4 +1,7 @@
-"""Frames into files. GIF and video are streamed, so their memory does not follow their length."""
+"""Encoders: one for each kind of picture file.
+
+GIF and video are streamed, so the memory that they need does not grow with their length.
+"""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -19,31 +22,36 @@ from lifegame.util.extras import import_extra
 
 
 class Encoder(NamedTuple):
+    """How to write a clip in one format."""
+
     write: Callable[[Clip, BinaryIO], None]
     media_type: str
     max_fps: float
-    """Browsers slow down anything faster. 0 is a still."""
+    """The highest frame rate, since browsers slow down anything faster. 0 for a still format."""
 
 
 def _delays(clip: Clip, ticks_per_second: int) -> list[int]:
-    """Each frame starts at the tick nearest its true time, so the total is right."""
+    """Each frame's duration in ticks. Start times are rounded, so that errors do not add up."""
     starts = [round(frame * ticks_per_second / clip.fps) for frame in range(clip.length + 1)]
     return np.diff(starts).tolist()
 
 
 def _write_gif(clip: Clip, file: BinaryIO) -> None:
-    first = next(frames := clip.frames())
+    frames = clip.frames()
+    first = next(frames)
     comment = carried_form(clip.patterns(is_still=False), first.image())
     write_gif(chain([first], frames), _delays(clip, 100), file, comment)
 
 
-def _carrying(patterns: list[Pattern], picture: Image.Image, format: str) -> dict[str, Any]:
+def _pattern_metadata(patterns: list[Pattern], picture: Image.Image, format: str) -> dict[str, Any]:
     """The settings with which Pillow puts the patterns into the file."""
     text = carried_form(patterns, picture)
     if format == "PNG":
-        (chunks := PngInfo()).add_text(PNG_KEY, text)
+        chunks = PngInfo()
+        chunks.add_text(PNG_KEY, text)
         return {"pnginfo": chunks}
-    (exif := Image.Exif())[EXIF_DESCRIPTION] = text
+    exif = Image.Exif()
+    exif[EXIF_DESCRIPTION] = text
     return {"exif": exif}
 
 
@@ -62,7 +70,7 @@ def _through_pillow(format: str, **settings: object) -> Callable[[Clip, BinaryIO
             append_images=rest,
             duration=delays if rest else delays[0],
             loop=0,
-            **_carrying(clip.patterns(is_still=False), first, format),
+            **_pattern_metadata(clip.patterns(is_still=False), first, format),
             **settings,
         )
 
@@ -80,22 +88,22 @@ def _video(container: str, codec: str, **settings: str) -> Callable[[Clip, Binar
             coder.pix_fmt = "yuv420p"
             # Players guess the colour space by the size, unless it is stated: this is BT.601.
             coder.colorspace, coder.color_range = 6, 1
-            for pixels in _even(clip.frames()):
+            for pixels in _padded_to_even(clip.frames()):
                 output.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="rgb24")))
             output.mux(stream.encode())
 
     return write
 
 
-def _even(frames: Iterator[Frame]) -> Iterator[np.ndarray]:
-    """Video needs even sides, and scaling would blur the cells."""
+def _padded_to_even(frames: Iterator[Frame]) -> Iterator[np.ndarray]:
+    """The frames in RGB, padded to the even sides that video needs. Scaling would blur them."""
     for pixels, palette in frames:
         yield Frame(np.pad(pixels, [(0, side % 2) for side in pixels.shape]), palette).rgb()
 
 
 def _write_png(clip: Clip, file: BinaryIO) -> None:
     picture = clip.still().image()
-    picture.save(file, "PNG", **_carrying(clip.patterns(is_still=True), picture, "PNG"))
+    picture.save(file, "PNG", **_pattern_metadata(clip.patterns(is_still=True), picture, "PNG"))
 
 
 def _write_svg(clip: Clip, file: BinaryIO) -> None:

@@ -1,4 +1,4 @@
-"""Frames into a GIF, streamed, and compressed on several cores.
+"""A GIF writer that streams its frames, and compresses them on several cores.
 
 Pillow's own writer keeps every frame in memory. It also holds Python's lock while it compresses,
 unless it is writing to a real file. So each frame is saved as a GIF of its own in a temporary file,
@@ -26,7 +26,9 @@ _MAX_THREADS, _BATCH_PIXELS = 4, 1 << 21
 _SCREEN_BYTES, _DESCRIPTOR_BYTES = 13, 10
 
 
-class _Part(NamedTuple):
+class _Update(NamedTuple):
+    """The rectangle of pixels that a frame draws over the one before, and the frame's delay."""
+
     pixels: States
     left: int
     top: int
@@ -36,66 +38,73 @@ class _Part(NamedTuple):
 def write_gif(
     frames: Iterable[Frame], delays: Iterable[int], file: BinaryIO, comment: str = ""
 ) -> None:
-    """The delays are in hundredths of a second."""
+    """Write a looping GIF of frames that share a palette. Delays are in hundredths of a second."""
     threads, waiting = min(thread_count(None), _MAX_THREADS), deque[Future[bytes]]()
     with ExitStack() as stack:
-        scraps = [
+        scratch_files = [
             stack.enter_context(tempfile.TemporaryFile(buffering=0)) for _ in range(threads + 1)
         ]
         pool = stack.enter_context(ThreadPoolExecutor(threads, "lifegame-gif"))
-        for batch, scrap in zip(_batches(_parts(frames, delays, file, comment)), cycle(scraps)):
-            if len(waiting) == len(scraps):
+        batches = _batches(_updates(frames, delays, file, comment))
+        for batch, scratch in zip(batches, cycle(scratch_files)):
+            if len(waiting) == len(scratch_files):
                 file.write(waiting.popleft().result())
-            waiting.append(pool.submit(_compressed, batch, scrap))
+            waiting.append(pool.submit(_compressed, batch, scratch))
         file.writelines(each.result() for each in waiting)
     file.write(b";")
 
 
-def _parts(
+def _updates(
     frames: Iterable[Frame], delays: Iterable[int], file: BinaryIO, comment: str
-) -> Iterator[_Part]:
-    """Only what has changed; if nothing has, one pixel carries the delay."""
+) -> Iterator[_Update]:
+    """The rectangle that changes in each frame. The file's header is written at the first frame.
+
+    A frame in which nothing changes redraws one pixel, so that its delay is kept.
+    """
     before = None
     for frame, delay in zip(frames, delays, strict=True):
         if before is None:
             file.writelines(getheader(frame.image(), info={"loop": 0, "comment": comment})[0])
-            yield _Part(frame.pixels, 0, 0, delay)
+            yield _Update(frame.pixels, 0, 0, delay)
         else:
             changed = frame.pixels != before
             rows, columns = (np.flatnonzero(changed.any(axis)).tolist() or [0] for axis in (1, 0))
-            part = frame.pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-            yield _Part(part, columns[0], rows[0], delay)
+            pixels = frame.pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+            yield _Update(pixels, columns[0], rows[0], delay)
         before = frame.pixels
 
 
-def _batches(parts: Iterable[_Part]) -> Iterator[list[_Part]]:
+def _batches(updates: Iterable[_Update]) -> Iterator[list[_Update]]:
     batch, pixels = [], 0
-    for part in parts:
-        batch.append(part)
-        if (pixels := pixels + part.pixels.size) >= _BATCH_PIXELS or len(batch) == 100:
+    for update in updates:
+        batch.append(update)
+        pixels += update.pixels.size
+        if pixels >= _BATCH_PIXELS or len(batch) == 100:
             yield batch
             batch, pixels = [], 0
     yield batch
 
 
-def _compressed(parts: list[_Part], scrap: BinaryIO) -> bytes:
+def _compressed(updates: list[_Update], scratch: BinaryIO) -> bytes:
+    """The GIF blocks of these updates: for each, its control block, its descriptor and its data."""
     pieces = []
-    for pixels, left, top, delay in parts:
-        scrap.seek(0)
+    for pixels, left, top, delay in updates:
+        scratch.seek(0)
         image = Image.frombuffer(
             "P", pixels.shape[::-1], np.ascontiguousarray(pixels), "raw", "P", 0, 1
         )
         image.putpalette(bytes(3 * 256))
-        image.save(scrap, "GIF", optimize=False, interlace=False)
-        length = scrap.tell()
-        scrap.seek(0)
-        alone = scrap.read(length)
-        palette_bytes = 6 << (alone[10] & 7)
-        control = struct.pack("<2sBBHxx", b"!\xf9", 4, 4, delay)  # The frame stays under the next.
+        image.save(scratch, "GIF", optimize=False, interlace=False)
+        length = scratch.tell()
+        scratch.seek(0)
+        single = scratch.read(length)
+        palette_bytes = 6 << (single[10] & 7)
+        # Disposal method 1 leaves this frame in place, so the next one is drawn over it.
+        control = struct.pack("<2sBBHxx", b"!\xf9", 4, 1 << 2, delay)
         descriptor = struct.pack("<c4Hx", b",", left, top, *image.size)
         pieces += [
             control,
             descriptor,
-            alone[_SCREEN_BYTES + palette_bytes + _DESCRIPTOR_BYTES : -1],
+            single[_SCREEN_BYTES + palette_bytes + _DESCRIPTOR_BYTES : -1],
         ]
     return b"".join(pieces)

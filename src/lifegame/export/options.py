@@ -1,4 +1,4 @@
-"""What a user can ask of a picture, checked."""
+"""The options of `record`, `plot` and `animate`, and their checks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,12 +15,12 @@ from lifegame.util.integers import whole
 
 MAX_FRAMES = 10**6
 MAX_SIDE = 16_000
-_VARYING = ("rule", "order", "theme", "colormap")
+_PER_PANEL = ("rule", "order", "theme", "colormap")
 
 
 @dataclass
 class Options:
-    """Each is described in docs/pictures.md. None means that lifegame chooses."""
+    """The options of one picture, as `record` describes them. None means "choose automatically"."""
 
     start: int = 0
     frames: int | None = None
@@ -41,6 +41,7 @@ class Options:
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> "Options":
+        """The options in a user's keyword arguments. An unknown one raises LifeError."""
         if unknown := given.keys() - cls.__dataclass_fields__.keys():
             raise LifeError(
                 f"unknown option {quoted(min(unknown))}: use {', '.join(cls.__dataclass_fields__)}"
@@ -78,27 +79,24 @@ class Options:
             raise LifeError("a viewport holds still: give it or follow, not both")
 
     def panels(self) -> list[tuple[dict[str, Any], str]]:
-        """Each panel's rule, order, theme and colormap, and a label of those that differ."""
-        given = {name: getattr(self, name) for name in _VARYING}
+        """Each panel's rule, order, theme and colormap, and a label of those given as lists."""
+        given = {name: getattr(self, name) for name in _PER_PANEL}
         lists = {name: list(v) if isinstance(v, list | tuple) else [v] for name, v in given.items()}
         lists = {name: values or [None] for name, values in lists.items()}
         count = max(map(len, lists.values()))
         if count > MAX_PANELS or {len(values) for values in lists.values()} - {1, count}:
             raise LifeError(f"lists make panels, so they need one length, of at most {MAX_PANELS}")
-        return [
-            (
-                {name: values[index % len(values)] for name, values in lists.items()},
-                ", ".join(
-                    getattr(v[index], "__name__", str(v[index]))
-                    for v in lists.values()
-                    if len(v) > 1
-                ),
-            )
-            for index in range(count)
-        ]
+        panels = []
+        for index in range(count):
+            settings = {name: values[index % len(values)] for name, values in lists.items()}
+            listed = (values[index] for values in lists.values() if len(values) > 1)
+            label = ", ".join(getattr(value, "__name__", str(value)) for value in listed)
+            panels.append((settings, label))
+        return panels
 
 
 def _within(value: Any, what: str, limit: int) -> int | None:
+    """The value, checked to be None or a whole number from 1 to `limit`."""
     if value is not None and whole(value, what, 1) > limit:
         raise LifeError(f"{what} is past the limit of {limit:,}")
     return None if value is None else whole(value, what)

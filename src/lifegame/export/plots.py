@@ -1,4 +1,4 @@
-"""Patterns, worlds and populations in matplotlib, which is an extra."""
+"""Patterns, worlds and populations drawn with matplotlib, which is an optional dependency."""
 
 import csv
 import io
@@ -24,24 +24,53 @@ _MAX_LINES = 12
 
 
 def plot(subject: World | Pattern | Populations | ArrayLike, ax: Any = None, **options: Any) -> Any:
-    """Draw on these Axes, or on new ones, and return them. The options are those of `record`."""
+    """Draw cells, or a chart of populations, with matplotlib. It needs the `plot` extra.
+
+    Args:
+        subject: A World, a Pattern or an array for a picture, or a Populations for a chart.
+        ax: The Axes to draw on. By default, those of a new pyplot figure.
+        **options: The options of `record`, for a picture. A chart takes none.
+
+    Returns:
+        The Axes.
+
+    >>> from matplotlib.figure import Figure
+    >>> left, right = Figure().subplots(1, 2)
+    >>> lg.plot(lg.pattern("pulsar"), left, colormap="viridis") is left
+    True
+    >>> lg.plot(lg.populations(lg.pattern("acorn"), 100), right).get_xlabel()
+    'generation'
+    """
     ax = _axes(ax)
     if isinstance(subject, Populations):
         if options:
             raise LifeError("a chart takes no options: style the Axes that it returns")
-        _chart(subject, ax)
+        _draw_chart(subject, ax)
     else:
         clip = Clip(subject, Options.of(options), is_still=True)
-        _show(clip, clip.still().rgb(), ax)
+        _draw_image(clip, clip.still().rgb(), ax)
     return ax
 
 
 def animate(subject: World | Pattern | ArrayLike, ax: Any = None, **options: Any) -> Any:
-    """A FuncAnimation on these Axes, or on new ones. The options are those of `record`."""
+    """Animate a pattern with matplotlib. It needs the `plot` extra.
+
+    Args:
+        subject: A World, a Pattern or an array. A World is copied, and does not advance.
+        ax: The Axes to draw on. By default, those of a new pyplot figure.
+        **options: The options of `record`, such as `frames`, `step` and `fps`.
+
+    Returns:
+        A matplotlib FuncAnimation. Keep a reference to it for as long as it should play.
+
+    >>> from matplotlib.figure import Figure
+    >>> animation = lg.animate(lg.pattern("blinker"), Figure().subplots())
+    >>> animation.save("blinker.gif", writer="pillow")
+    """
     animation = import_extra("matplotlib.animation", "plot", "an animation in matplotlib")
     ax = _axes(ax)
     clip = Clip(subject, Options.of(options), is_still=False)
-    image = _show(clip, next(clip.frames()).rgb(), ax)
+    image = _draw_image(clip, next(clip.frames()).rgb(), ax)
 
     def show(frame: Any) -> list[Any]:
         image.set_data(frame.rgb())
@@ -52,8 +81,21 @@ def animate(subject: World | Pattern | ArrayLike, ax: Any = None, **options: Any
 
 
 def save_populations(history: Populations, path: FilePath) -> None:
-    """Write a .csv, or a chart as .png, .svg or .pdf."""
-    ending = check_populations_destination(path := as_path(path))
+    """Save populations as a table or as a chart.
+
+    Args:
+        history: What `populations` returned.
+        path: The file, whose ending gives the format. A .csv has a row for each count, with the
+            generation, the population and the cells in each state. A .png, .svg or .pdf is a
+            chart, which needs the `plot` extra.
+
+    >>> from pathlib import Path
+    >>> lg.save_populations(lg.populations(lg.pattern("R-pentomino"), 1), "r.csv")
+    >>> Path("r.csv").read_text().splitlines()
+    ['generation,population,state_1', '0,5,5', '1,6,6']
+    """
+    path = as_path(path)
+    ending = check_populations_destination(path)
     with atomic.replacing(path) as file:
         if ending == "csv":
             file.write(_as_csv(history).encode())
@@ -61,13 +103,15 @@ def save_populations(history: Populations, path: FilePath) -> None:
         figure = import_extra("matplotlib.figure", "plot", "a chart").Figure(
             (8, 4.5), layout="constrained"
         )
-        _chart(history, figure.subplots())
+        _draw_chart(history, figure.subplots())
         with import_extra("matplotlib", "plot", "a chart").rc_context({"svg.fonttype": "none"}):
             figure.savefig(file, format=ending, dpi=120)
 
 
 def check_populations_destination(path: Path) -> str:
-    if (ending := path.suffix.lower()[1:]) not in ("csv", *_CHARTS):
+    """The file's ending, after checking that populations can be saved there."""
+    ending = path.suffix.lower()[1:]
+    if ending not in ("csv", *_CHARTS):
         raise FormatError(
             f"populations go in a .csv, or a chart in .png, .svg or .pdf, not in {path}"
         )
@@ -78,14 +122,15 @@ def check_populations_destination(path: Path) -> str:
 
 
 def _as_csv(history: Populations) -> str:
-    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["generation", "population", *(f"state_{s}" for s in range(1, history.states))])
     for generation, counts in zip(history.generations, history.counts, strict=False):
         writer.writerow([generation, sum(counts), *counts])
     return text.getvalue()
 
 
-def _chart(history: Populations, ax: Any) -> None:
+def _draw_chart(history: Populations, ax: Any) -> None:
     if max([*history.generations, *map(sum, history.counts)]) > 10**300:
         raise TooLargeError("a chart cannot show numbers past 10^300; a .csv can hold them")
     generations = np.array(history.generations, float)
@@ -112,8 +157,8 @@ def _chart(history: Populations, ax: Any) -> None:
         ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 
 
-def _show(clip: Clip, pixels: np.ndarray, ax: Any) -> Any:
-    """The axes count cells, where they can."""
+def _draw_image(clip: Clip, pixels: np.ndarray, ax: Any) -> Any:
+    """Show the pixels, and return the AxesImage. The axes give cell coordinates, or are hidden."""
     area = clip.coordinates
     if area is None or max(map(abs, area)) > 2**50:
         ax.set_axis_off()

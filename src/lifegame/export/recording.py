@@ -26,7 +26,15 @@ _LEAST_VIDEO_SECONDS = 4  # A video does not loop by itself.
 
 @dataclass(frozen=True, repr=False)
 class Recording:
-    """What `record` made. In a notebook it plays inline."""
+    """The picture or clip that `record` made. A notebook shows it inline.
+
+    Attributes:
+        content: The file's Path, or its bytes if it was made in memory. See `path` and `data`.
+        media_type: Its format, such as "image/gif" or "video/mp4".
+        frames: The number of frames, which is 1 for a still.
+        fps: The frames per second.
+        size: The width and height in pixels.
+    """
 
     content: Path | bytes
     media_type: str
@@ -36,14 +44,17 @@ class Recording:
 
     @property
     def path(self) -> Path | None:
+        """The file's absolute path, or None if the recording is only in memory."""
         return self.content if isinstance(self.content, Path) else None
 
     @property
     def data(self) -> bytes:
+        """The encoded bytes, read from the file if there is one."""
         return self.content.read_bytes() if isinstance(self.content, Path) else self.content
 
     @property
     def summary(self) -> str:
+        """The size and length in words, such as '224x224, 4 frames at 4 a second'."""
         length = f", {self.frames:,} frames at {self.fps:g} a second" if self.frames > 1 else ""
         return f"{self.size[0]}x{self.size[1]}{length}"
 
@@ -66,36 +77,62 @@ def record(
     progress: Progress | None = None,
     **options: Any,
 ) -> Recording:
-    """Make a .gif, .png, .apng, .webp, .svg, .mp4 or .webm; with no path, a GIF in memory.
+    """Make a picture, an animation or a video of a pattern.
 
-    A world that is given stays as it is. The options are `start` (generations to run first),
-    `frames`, `step` (generations a frame), `fps`, `cell_size` or `size`, `viewport`, `follow`,
-    `grid`, `caption`, `mode` ("state", "age" or "fate"), `theme`, `colormap`, `rule`, `order` and
-    `seed`. A list of themes, colormaps, rules or orders makes panels.
+    Args:
+        subject: A World, a Pattern or an array. A World is copied, and does not advance.
+        path: A file that ends in .gif, .png, .apng, .webp, .svg, .mp4 or .webm. A video needs the
+            `video` extra. With no path, a GIF is made in memory.
+        progress: Called often with the share of the work that is done, from 0 to 1.
+
+    Options, each chosen to suit the pattern unless it is given:
+        start: The generations to run before the first frame.
+        frames: The number of frames. By default, one loop of an oscillator or a spaceship, and
+            150 of a pattern that does not repeat soon. A .png or an .svg has one.
+        step: The generations from one frame to the next.
+        fps: The frames per second.
+        cell_size: The side of a cell, in pixels.
+        size: Instead of `cell_size`, the image's longest side, or its exact (width, height).
+        viewport: The cells to show, as (x, y, width, height).
+        follow: Whether the view moves with the pattern.
+        grid: Whether there are lines between the cells.
+        caption: Whether the generation is written below the cells.
+        mode: What the colours show: "state", "age", or "fate" in the next step.
+        theme: "light", "dark" or "green".
+        colormap: Instead of `theme`, the name of a matplotlib colormap.
+        rule, order, seed: These replace the subject's own, as they do for a World.
+
+    A list of themes, colormaps, rules or orders makes a labelled panel for each.
+
+    Returns:
+        A Recording, which a notebook shows inline.
+
+    >>> lg.record(lg.pattern("pulsar"), "pulsar.gif").frames
+    3
+    >>> lg.record(lg.pattern("acorn"), "acorn.png", start=100, size=(320, 200)).summary
+    '320x200'
     """
     chosen, target = Options.of(options), None if path is None else as_path(path)
     encoder = encoder_for(target, chosen)
-    seconds = _LEAST_VIDEO_SECONDS * encoder.media_type.startswith("video")
+    seconds = _LEAST_VIDEO_SECONDS if encoder.media_type.startswith("video") else 0
     clip = Clip(subject, chosen, not encoder.max_fps, progress, seconds)
     if target and target.suffix.lower() == ".png" and clip.length > 1 and not clip.is_diagram:
-        encoder = _checked(ENCODERS["apng"], chosen)
+        encoder = _with_fps_checked(ENCODERS["apng"], chosen)
+    content: Path | bytes
     if target:
         with atomic.replacing(target) as file:
             encoder.write(clip, file)
+        content = target.absolute()
     else:
-        encoder.write(clip, memory := io.BytesIO())
+        buffer = io.BytesIO()
+        encoder.write(clip, buffer)
+        content = buffer.getvalue()
     frames = clip.length if encoder.max_fps else 1
-    return Recording(
-        target.absolute() if target else memory.getvalue(),
-        encoder.media_type,
-        frames,
-        clip.fps,
-        clip.layout.size,
-    )
+    return Recording(content, encoder.media_type, frames, clip.fps, clip.layout.size)
 
 
 def encoder_for(path: Path | None, options: Options) -> Encoder:
-    """Raise now whatever would otherwise go wrong with the file after the work."""
+    """The encoder for this file. Problems with the file are raised here, before any rendering."""
     ending = path.suffix.lower()[1:] if path else "gif"
     if ending not in ENCODERS:
         endings = ", ".join(f".{known}" for known in ENCODERS)
@@ -106,20 +143,21 @@ def encoder_for(path: Path | None, options: Options) -> Encoder:
         import_extra("av", "video", "video")
     if path:
         atomic.check_writable(path)
-    return _checked(ENCODERS[ending], options)
+    return _with_fps_checked(ENCODERS[ending], options)
 
 
 def notebook_picture(subject: World | Pattern) -> bytes | None:
-    """A small PNG, if there can be one. A line is shown as its next generations."""
+    """A small PNG for a notebook, or None if none can be made. A line is shown as a diagram."""
     try:
         clip = Clip(subject, Options(), is_still=True, usual_size=(_NOTEBOOK_SIZE,) * 2)
     except LifeError:
         return None
-    clip.still().image().save(file := io.BytesIO(), "PNG")
+    file = io.BytesIO()
+    clip.still().image().save(file, "PNG")
     return file.getvalue()
 
 
-def _checked(encoder: Encoder, options: Options) -> Encoder:
+def _with_fps_checked(encoder: Encoder, options: Options) -> Encoder:
     if 0 < encoder.max_fps < (options.fps or 0):
         raise FormatError(
             f"{encoder.media_type} cannot play faster than {encoder.max_fps:g} frames a second: "
