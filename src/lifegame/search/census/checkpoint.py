@@ -1,4 +1,8 @@
-"""A census so far, as a file: the tally of soups 0 to n - 1, which is replaced whole each time."""
+"""Checkpoints: JSON files from which a census can go on.
+
+A checkpoint holds the settings and the tally of soups 0 to n - 1. Each write replaces the file
+atomically.
+"""
 
 import json
 from collections import Counter
@@ -21,23 +25,26 @@ _Count = Annotated[int, Field(ge=0, strict=True)]
 
 
 class Checkpoint(BaseModel):
+    """The contents of a checkpoint file."""
+
     format: str = FORMAT
     version: int = VERSION
     rule: str
     rule_file: str
-    """A fingerprint, since two rule files can have one name."""
+    """A hash of the rule file's text, since two files can have one name. '' for other rules."""
     seed: _Count
     size: _Count
     symmetry: str
     generations: _Count
     soups: _Count
     objects: dict[str, tuple[_Count, _Count]]
-    """Each one's count, and the first soup that made it."""
+    """For each apgcode, the count and the first soup that made the object."""
     longest: list[tuple[_Count, _Count]]
     unsettled: dict[int, str]
 
     def tally_for(self, settings: CensusSettings, path: Path) -> Tally:
-        for name, value in _settings(settings).items():
+        """The saved tally. Raises LifeError, which names `path`, if the settings differ."""
+        for name, value in _fields_of(settings).items():
             own = getattr(self, name)
             if own != value and not (name == "rule" and self._is_spelling_of(settings.rule)):
                 what = "rule file" if name == "rule_file" else f"{name} {own}, not {value}"
@@ -47,14 +54,14 @@ class Checkpoint(BaseModel):
         return Tally(self.soups, counts, first_soups, self.longest, self.unsettled)
 
     def _is_spelling_of(self, rule: Rule) -> bool:
-        """An earlier version may have spelt the same rule otherwise."""
+        """Whether the saved rule is this one: another version may have spelt it differently."""
         with suppress(LifeError):
             return not self.rule_file and Rule(self.rule) == rule
         return False
 
 
 def read(path: Path) -> Checkpoint | None:
-    """None if there is no such file yet."""
+    """The checkpoint in a file, or None if there is no such file yet."""
     try:
         content = json.loads(path.read_bytes()) if path.stat().st_size < _MAX_BYTES else None
     except FileNotFoundError:
@@ -76,8 +83,9 @@ def read(path: Path) -> Checkpoint | None:
 
 
 def write(path: Path, settings: CensusSettings, tally: Tally) -> None:
+    """Save the tally so far, in place of any earlier checkpoint."""
     checkpoint = Checkpoint(
-        **_settings(settings),
+        **_fields_of(settings),
         soups=tally.soups,
         objects={code: (n, tally.first_soups[code]) for code, n in sorted(tally.counts.items())},
         longest=tally.longest,
@@ -88,10 +96,11 @@ def write(path: Path, settings: CensusSettings, tally: Tally) -> None:
 
 
 def fingerprint(settings: CensusSettings) -> str:
-    return sha256(json.dumps(_settings(settings)).encode()).hexdigest()[:16]
+    """A short hash of the settings, for use in a file's name."""
+    return sha256(json.dumps(_fields_of(settings)).encode()).hexdigest()[:16]
 
 
-def _settings(settings: CensusSettings) -> dict[str, Any]:
+def _fields_of(settings: CensusSettings) -> dict[str, Any]:
     source = settings.rule.transition.source
     return {
         "rule": str(settings.rule),

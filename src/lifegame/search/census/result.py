@@ -1,4 +1,4 @@
-"""Census: what the soups came to, as data, as a table and as files."""
+"""Census: the result of a census, and the files that it can be saved as."""
 
 import csv
 import io
@@ -23,34 +23,53 @@ _LISTED_SOUPS = 1000
 
 
 class Find(NamedTuple):
+    """One kind of object that a census found.
+
+    Attributes:
+        apgcode: The object's code, such as "xs4_33".
+        name: Its common name, such as "block", or "" if it has none.
+        count: How many of it the soups left in all.
+        soup: The number of the first soup that left one. `Census.soup` gives that soup's cells.
+    """
+
     apgcode: str
     name: str
-    """'' if it has none."""
     count: int  # type: ignore[assignment]
     soup: int
-    """The first that made one."""
 
 
 @dataclass(frozen=True, repr=False)
 class Census:
+    """The objects that random soups left, as `census` returns them. A notebook shows pictures.
+
+    Soups are numbered from 0.
+
+    Attributes:
+        settings: The census's `rule`, `seed`, `size`, `symmetry` and limit of `generations`.
+        soups: How many soups were run.
+        finds: A Find for each kind of object, the commonest first.
+        longest: The lifespans of the ten longest-lived soups, by soup number, the longest first.
+        unsettled: What each soup that did not settle did instead, in words, by soup number. The
+            objects of these soups are not counted.
+    """
+
     settings: CensusSettings
     soups: int
     finds: tuple[Find, ...]
-    """The commonest first."""
     longest: dict[int, int]
-    """The longest-lived soups, and their lifespans."""
     unsettled: dict[int, str]
-    """The soups that did not settle, and what they did. Their objects are not counted."""
 
     @cached_property
     def objects(self) -> dict[str, int]:
+        """The count of each kind of object, by apgcode, the commonest first."""
         return {find.apgcode: find.count for find in self.finds}
 
     def soup(self, number: int) -> Pattern:
+        """The starting cells of the soup with this number, with the census's rule."""
         return self.settings.soup(number)
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain values, as `lifegame census --json` prints them."""
+        """The result as a dictionary of plain values, as `lifegame census --json` prints it."""
         settings, unsettled = self.settings, enumerate(self.unsettled.items())
         return {
             "rule": str(settings.rule),
@@ -70,7 +89,11 @@ class Census:
         }
 
     def save(self, path: FilePath) -> None:
-        """As .json, as .csv with a row for each object, or as .png, a sheet of their pictures."""
+        """Write the result to a file, whose ending gives the format.
+
+        A .json holds `to_dict()`, a .csv has a row for each kind of object, and a .png has pictures
+        of up to 400 kinds.
+        """
         path = as_path(path)
         check_destination(path)
         with atomic.replacing(path) as file:
@@ -90,21 +113,14 @@ class Census:
         return f"<Census of {counted(self.soups, 'soup')} in {self.settings.rule}: {found}>"
 
     def _repr_png_(self) -> bytes:
-        """With too many kinds for one sheet, the commonest and the rarest."""
+        """A contact sheet of the objects. If there are too many, the commonest and the rarest."""
         half = _MAX_CARDS // 2
         shown = self.finds[:half] + self.finds[half:][-half:]
-        cards = [
-            Card(
-                parse(code if code[0] == "x" else "b!").to_numpy(),
-                name or code,
-                f"{count:,}",
-                f"soup {soup:,}",
-            )
-            for code, name, count, soup in shown
-        ]
         title = f"{counted(self.soups, 'soup')} in {self.settings.rule}, seed {self.settings.seed}"
-        title += f": {len(shown)} of {len(self.finds):,} kinds" * (len(shown) < len(self.finds))
-        contact_sheet(cards, title).save(file := io.BytesIO(), "png")
+        if len(shown) < len(self.finds):
+            title += f": {len(shown)} of {len(self.finds):,} kinds"
+        file = io.BytesIO()
+        contact_sheet([_card_of(find) for find in shown], title).save(file, "png")
         return file.getvalue()
 
     def _sample(self, soup: int) -> dict[str, Any]:
@@ -123,6 +139,7 @@ class Census:
 def finds_of(
     settings: CensusSettings, counts: dict[str, int], soups: dict[str, int]
 ) -> tuple[Find, ...]:
+    """The finds, the commonest first, given each apgcode's count and its first soup."""
     ranked = sorted(counts.items(), key=lambda each: (-each[1], each[0]))
     return tuple(
         Find(code, name_of(code, settings.rule) or "", n, soups[code]) for code, n in ranked
@@ -130,8 +147,17 @@ def finds_of(
 
 
 def check_destination(path: FilePath) -> None:
-    if (path := as_path(path)).suffix.lower() not in ENDINGS:
+    """Raise a LifeError unless a census can be saved in this file."""
+    path = as_path(path)
+    if path.suffix.lower() not in ENDINGS:
         raise FormatError(
             f"cannot tell what {path} should be: end it in one of {', '.join(ENDINGS)}"
         )
     atomic.check_writable(path)
+
+
+def _card_of(find: Find) -> Card:
+    # An oversized object's `ov_` code holds no cells, so its card has no picture.
+    pattern = parse(find.apgcode if find.apgcode.startswith("x") else "b!")
+    title = find.name or find.apgcode
+    return Card(pattern.to_numpy(), title, f"{find.count:,}", f"soup {find.soup:,}")

@@ -1,4 +1,7 @@
-"""Soups that a seed and a number bring back, on any machine and in any version."""
+"""A census's settings and its soups.
+
+A seed and a soup's number give the same cells on any machine and in any version.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,11 +22,14 @@ MAX_SIZE = 256
 
 
 class Symmetry(NamedTuple):
-    maps: str
-    """x and y mirror those axes, d the diagonal; h is a half turn and q a quarter."""
-    across: int | None = None
-    down: int | None = None
-    """Where the soup is twice as long: 1 if its halves share a line of cells, and 0 if not."""
+    """The transforms that leave a soup unchanged, and how its sides are doubled."""
+
+    transforms: str
+    """x and y reverse those axes, d transposes, h is a half turn and q a quarter turn."""
+    shared_columns: int | None = None
+    """None if the width is not doubled. Otherwise the columns, 0 or 1, that its halves share."""
+    shared_rows: int | None = None
+    """The same for the height."""
 
 
 SYMMETRIES = {
@@ -44,7 +50,7 @@ SYMMETRIES = {
     "D8_1": Symmetry("xyd", 1, 1),
     "D8_4": Symmetry("xyd", 0, 0),
 }
-_MAPS = {
+_TRANSFORMS = {
     "x": np.fliplr,
     "y": np.flipud,
     "d": np.transpose,
@@ -55,7 +61,7 @@ _MAPS = {
 
 @dataclass(frozen=True)
 class CensusSettings:
-    """All that decides a census's result, but for the number of soups."""
+    """Everything that decides a census's result, except the number of soups."""
 
     rule: Rule
     seed: int
@@ -79,27 +85,29 @@ class CensusSettings:
 
     @cached_property
     def dynamics(self) -> Dynamics:
+        """How the soups evolve: under the rule, on the plane."""
         return Dynamics(self.rule.transition)
 
     def soup(self, number: int) -> Pattern:
+        """The soup with this number, with the rule and a name."""
         (cells,) = self.arrays(range(whole(number, "a soup's number", 0), number + 1))
         about = f"size {self.size}, symmetry {self.symmetry}"
         name = f"soup {number} of seed {self.seed}"
         return Pattern.from_numpy(cells).replace(rule=self.rule, name=name, comments=about)
 
     def arrays(self, numbers: range) -> States:
-        """The cells [soup, y, x] are the bits of SHAKE128("seed:number"), lowest first."""
-        length = -(-self._sources.size // 8)
+        """These soups' cells [soup, y, x]: the bits of SHAKE128("seed:number"), lowest first."""
+        length = -(-self._bit_of_cell.size // 8)
         noise = b"".join(shake_128(f"{self.seed}:{n}".encode()).digest(length) for n in numbers)
         bits = np.unpackbits(np.frombuffer(noise, np.uint8), bitorder="little")
-        return bits.reshape(len(numbers), -1)[:, self._sources]
+        return bits.reshape(len(numbers), -1)[:, self._bit_of_cell]
 
     @cached_property
-    def _sources(self) -> NDArray[np.int64]:
-        """Each cell takes the bit of the first cell that the symmetry makes it equal to."""
-        maps, *shared = SYMMETRIES[self.symmetry]
+    def _bit_of_cell(self) -> NDArray[np.int64]:
+        """The index of each cell's random bit. Symmetric cells share that of the first of them."""
+        transforms, *shared = SYMMETRIES[self.symmetry]
         width, height = (self.size if each is None else 2 * self.size - each for each in shared)
-        sources = np.arange(width * height).reshape(height, width)
-        for letter in maps:
-            sources = np.minimum(sources, _MAPS[letter](sources))  # type: ignore[operator]
-        return sources
+        bit_of_cell = np.arange(width * height).reshape(height, width)
+        for letter in transforms:
+            bit_of_cell = np.minimum(bit_of_cell, _TRANSFORMS[letter](bit_of_cell))  # type: ignore[operator]
+        return bit_of_cell
