@@ -1,4 +1,4 @@
-"""`lifegame census`"""
+"""`lifegame census`: count the objects that random soups leave."""
 
 import json
 import sys
@@ -16,7 +16,8 @@ from lifegame.cli.output import plain, print_pattern, progress_bar, tell
 from lifegame.cli.saving import check_distinct, save_each
 from lifegame.errors import LifeError
 from lifegame.rules import RuleFinder, as_folders
-from lifegame.util.integers import counted, new_seed, parse_count
+from lifegame.search.census import USUAL_GENERATIONS, USUAL_SIZE, USUAL_SYMMETRY
+from lifegame.util.integers import counted, parse_count
 from lifegame.util.paths import as_path
 
 if TYPE_CHECKING:
@@ -42,13 +43,15 @@ def census(
     ] = None,
     rule: RuleOption = None,
     rules_dir: RulesDirOption = None,
-    size: Annotated[int, typer.Option("--size", metavar="N", help="The side of a soup.")] = 16,
+    size: Annotated[
+        int, typer.Option("--size", metavar="N", help="The side of a soup.")
+    ] = USUAL_SIZE,
     symmetry: Annotated[
         str, typer.Option("--symmetry", metavar="NAME", help="Such as C2_4, D2_+1 or D8_1.")
-    ] = "C1",
+    ] = USUAL_SYMMETRY,
     generations: Annotated[
         str, typer.Option("--generations", "-g", metavar="N", help="The most for one soup.")
-    ] = "30000",
+    ] = str(USUAL_GENERATIONS),
     workers: Annotated[
         int | None, typer.Option("--workers", metavar="N", help="By default, one for each core.")
     ] = None,
@@ -69,19 +72,17 @@ def census(
 
     Example: lifegame census --soups 100000 --seed 1 -o objects.png
     """
-    from lifegame.search.census import checkpoint as checkpoints
     from lifegame.search.census.result import check_destination
-    from lifegame.search.census.running import run_census, settings_of
+    from lifegame.search.census.running import given_or_saved_seed, run_census, settings_of
 
     total = parse_count(soups, "the number of soups")
-    path = None if checkpoint is None else as_path(checkpoint)
-    if seed is None and path and (earlier := checkpoints.read(path)):
-        seed = earlier.seed
+    given_path = None if checkpoint is None else as_path(checkpoint)
+    seed = given_or_saved_seed(seed, given_path)
     if seed is None and soup is not None:
         raise LifeError("--soup goes with the census's --seed")
     chosen = None if rule is None else RuleFinder(as_folders(rules_dir)).chosen(rule)
     limit = parse_count(generations, "the number of generations")
-    settings = settings_of(chosen, new_seed() if seed is None else seed, size, symmetry, limit)
+    settings = settings_of(chosen, seed, size, symmetry, limit)
     if soup is not None:
         print_pattern(settings.soup(soup))
         return
@@ -89,14 +90,17 @@ def census(
         check_destination(output)
     check_distinct(filter(None, [checkpoint, *(outputs or [])]))
 
-    kept_in = path or _own_checkpoint(settings, total)
-    again = "run the same command" + f" with --seed {settings.seed}" * (seed is None and not path)
+    path_in_use = given_path or _automatic_checkpoint(settings, total)
+    again = "run the same command"
+    if seed is None and not given_path:
+        again += f" with --seed {settings.seed}"
     with progress_bar() as show:
-        meter = _Meter(total, settings.seed, show)
+        meter = _ProgressMeter(total, settings.seed, show)
         try:
-            result = run_census(settings, total, workers, scheduler, kept_in, meter.update)
+            result = run_census(settings, total, workers, scheduler, path_in_use, meter.update)
         except KeyboardInterrupt:
-            tell(f"interrupted after {meter.done:,} soups" + f"; {again} to go on" * bool(kept_in))
+            advice = f"; {again} to go on" if path_in_use else ""
+            tell(f"interrupted after {meter.done:,} soups{advice}")
             raise typer.Exit(INTERRUPTED) from None
     is_saved = save_each(partial(result.save, output) for output in outputs or [])
     if as_json:
@@ -105,21 +109,22 @@ def census(
         _print_table(result, meter.rate)
     if not is_saved:  # The checkpoint stays, so no soup need be run again.
         raise typer.Exit(1)
-    if kept_in and not path:
-        kept_in.unlink(missing_ok=True)
+    if path_in_use and not given_path:
+        path_in_use.unlink(missing_ok=True)
 
 
-def _own_checkpoint(settings: "CensusSettings", soups: int) -> Path | None:
-    """So that no search is lost to Ctrl-C or a kill, even if nobody thought to ask."""
+def _automatic_checkpoint(settings: "CensusSettings", soups: int) -> Path | None:
+    """A checkpoint in the data folder, so that no census is lost to Ctrl-C or a kill.
+
+    None, after a note to the user, if that folder cannot be written.
+    """
     from lifegame.search.census.checkpoint import fingerprint
     from lifegame.util import atomic
     from lifegame.util.paths import data_folder
 
     try:
-        path = (
-            data_folder("census", make=True)
-            / f"seed-{settings.seed}-{soups}-{fingerprint(settings)}.json"
-        )
+        name = f"seed-{settings.seed}-{soups}-{fingerprint(settings)}.json"
+        path = data_folder("census", make=True) / name
         atomic.check_writable(path)
     except LifeError as error:
         tell(f"note: no checkpoint is kept ({error}); --checkpoint names a file for one")
@@ -127,8 +132,8 @@ def _own_checkpoint(settings: "CensusSettings", soups: int) -> Path | None:
     return path
 
 
-class _Meter:
-    """A bar in a terminal, and otherwise a line now and then."""
+class _ProgressMeter:
+    """Shows a census's progress: as a bar in a terminal, and otherwise as a line now and then."""
 
     def __init__(self, total: int, seed: int, show: Callable[[float, str], None] | None) -> None:
         self._total, self._seed, self._show = total, seed, show
@@ -137,12 +142,15 @@ class _Meter:
         self.done, self.rate = -1, 0.0
 
     def update(self, done: int) -> None:
-        now, is_first, self.done = time.monotonic(), self.done < 0, done
+        """Report the soups that are done. The first call gives those from the checkpoint."""
+        now, is_first = time.monotonic(), self.done < 0
+        self.done = done
         if is_first:
             if done:
                 tell(f"going on from {counted(done, 'soup')}")
             return
-        self._start = self._start or (done, now)  # From the first soups on, without the compile.
+        # The rate is measured from the end of the first batch, to leave out the time to compile.
+        self._start = self._start or (done, now)
         self.rate = (done - self._start[0]) / max(now - self._start[1], 1e-9)
         words = f"seed {self._seed}: {done:,} of {self._total:,} soups, {self.rate:,.0f} soups/s"
         if self._show:

@@ -10,6 +10,7 @@ from typing import Any
 
 from lifegame.errors import FileError, LifeError, RuleError
 from lifegame.rules import LIFE, RuleLike, as_rule
+from lifegame.search.census import USUAL_GENERATIONS, USUAL_SIZE, USUAL_SYMMETRY
 from lifegame.search.census import checkpoint as checkpoints
 from lifegame.search.census.result import Census, finds_of
 from lifegame.search.census.soups import CensusSettings
@@ -20,14 +21,13 @@ from lifegame.util.integers import new_seed, whole
 from lifegame.util.paths import FilePath, as_path
 from lifegame.util.threads import thread_count
 
-USUAL_GENERATIONS = 30_000
 MAX_SOUPS = 10**15
 _TRIAL_SOUPS, _TRIAL_EXPLOSIONS = 16, 5
 _BATCH_SECONDS, _LARGEST_BATCH_CELLS = 0.25, 1 << 21
 _WORTH_A_POOL_SECONDS = 1.5
 _CHECKPOINT_SECONDS = 3
 _WORKER_BYTES = 200 * 10**6
-_LONGEST = 10
+_LISTED_LONGEST = 10
 
 Progress = Callable[[int], None]
 
@@ -37,34 +37,59 @@ def census(
     seed: int | None = None,
     rule: RuleLike | None = None,
     *,
-    size: int = 16,
-    symmetry: str = "C1",
+    size: int = USUAL_SIZE,
+    symmetry: str = USUAL_SYMMETRY,
     generations: int = USUAL_GENERATIONS,
     workers: int | None = None,
     scheduler: Any = None,
     checkpoint: FilePath | None = None,
     progress: Progress | None = None,
 ) -> Census:
-    """Run so many random soups until they settle, and count the objects that they leave.
+    """Run random soups until they settle, and count the objects that they leave.
 
-    It uses every core, or so many `workers`, or a Dask `scheduler`: an address or a client. The
-    result is the same for each. A `checkpoint` file is kept up to date, and a census goes on from
-    it. `progress` is told how many soups are done.
+    Args:
+        soups: How many soups to run, those already in the checkpoint included.
+        seed: The number that fixes the soups' cells. By default the checkpoint's, or a new one.
+        rule: Any rule of two states and range 1. By default B3/S23.
+        size: The side of a soup, up to 256. About half of its cells are alive.
+        symmetry: The soups' symmetry, by its name in Catagolue, such as "C2_4" or "D8_1". Most
+            symmetries double the side.
+        generations: The generation by which a soup must have settled to be counted.
+        workers: How many processes to use. By default one for each core, as far as memory allows.
+        scheduler: A Dask scheduler's address or a Dask client, to use instead of local processes.
+        checkpoint: A file in which the count is saved every few seconds. If the file exists, the
+            census goes on from it.
+        progress: Called with the number of soups that are done.
+
+    Returns:
+        A Census, which is the same whatever the workers or the scheduler.
+
+    >>> result = lg.census(100, seed=1)
+    >>> sorted(find.name for find in result.finds[:2])
+    ['blinker', 'block']
+    >>> rarest = result.finds[-1]
+    >>> rarest.apgcode in lg.identify(result.soup(rarest.soup)).objects
+    True
     """
     path = None if checkpoint is None else as_path(checkpoint)
-    if seed is None:
-        earlier = path and checkpoints.read(path)
-        seed = earlier.seed if earlier else new_seed()
-    settings = settings_of(rule, seed, size, symmetry, generations)
+    settings = settings_of(rule, given_or_saved_seed(seed, path), size, symmetry, generations)
     return run_census(settings, soups, workers, scheduler, path, progress or (lambda _: None))
 
 
+def given_or_saved_seed(seed: int | None, checkpoint: Path | None) -> int | None:
+    """The seed that is given, or else the checkpoint's, or None if there is neither."""
+    if seed is None and checkpoint and (saved := checkpoints.read(checkpoint)):
+        return saved.seed
+    return seed
+
+
 def settings_of(
-    rule: RuleLike | None, seed: int, size: int, symmetry: str, generations: int
+    rule: RuleLike | None, seed: int | None, size: int, symmetry: str, generations: int
 ) -> CensusSettings:
+    """A user's settings, checked. The rule defaults to Life, and the seed to a new one."""
     return CensusSettings(
         LIFE if rule is None else as_rule(rule),
-        whole(seed, "the seed", 0),
+        new_seed() if seed is None else whole(seed, "the seed", 0),
         whole(size, "the soups' size", 1),
         str(symmetry).capitalize(),
         whole(generations, "the number of generations", 1),
@@ -79,18 +104,21 @@ def run_census(
     path: Path | None,
     progress: Progress,
 ) -> Census:
-    if (soups := whole(soups, "the number of soups", 1)) > MAX_SOUPS:
+    """Run a census with checked settings. `path` is its checkpoint; the rest is as in `census`."""
+    soups = whole(soups, "the number of soups", 1)
+    if soups > MAX_SOUPS:
         raise LifeError("the number of soups is past the limit of 10^15")
     if workers is None:
         workers = thread_count(max(1, memory.available() // _WORKER_BYTES))
-    if (workers := whole(workers, "the number of workers", 1)) > 4 * thread_count(None) + 4:
+    workers = whole(workers, "the number of workers", 1)
+    if workers > 4 * thread_count(None) + 4:
         raise LifeError(f"{workers:,} workers are too many for {thread_count(None)} cores")
     tally = _resumed(settings, soups, path) if path else Tally()
     progress(tally.soups)
     saved_at, last_problem = time.monotonic(), ""
 
-    def keep(path: Path) -> None:
-        """The soups are worth more than their checkpoint, so a failure is only reported."""
+    def save_checkpoint(path: Path) -> None:
+        """A failure is only logged, because stopping the census would lose more work."""
         nonlocal saved_at, last_problem
         try:
             checkpoints.write(path, settings, tally)
@@ -107,14 +135,13 @@ def run_census(
                 tally += batch
                 progress(tally.soups)
                 if path and time.monotonic() > saved_at + _CHECKPOINT_SECONDS:
-                    keep(path)
+                    save_checkpoint(path)
         finally:
             if path and tally.soups:
-                keep(path)
+                save_checkpoint(path)
     finds = finds_of(settings, tally.counts, tally.first_soups)
-    return Census(
-        settings, soups, finds, _longest(settings, tally), dict(sorted(tally.unsettled.items()))
-    )
+    unsettled = dict(sorted(tally.unsettled.items()))
+    return Census(settings, soups, finds, _exact_longest(settings, tally), unsettled)
 
 
 def _resumed(settings: CensusSettings, soups: int, path: Path) -> Tally:
@@ -127,39 +154,40 @@ def _resumed(settings: CensusSettings, soups: int, path: Path) -> Tally:
 
 
 def _batches(
-    settings: CensusSettings, numbers: range, executor: Executor, may_stay: bool
+    settings: CensusSettings, numbers: range, executor: Executor, may_run_here: bool
 ) -> Iterator[Tally]:
-    """The tallies of the soups in order, in batches that each take a moment."""
+    """The tallies of these soups in order, in batches that each take about `_BATCH_SECONDS`.
+
+    With `may_run_here`, a census that is too short to repay starting workers runs in this process.
+    """
     if not numbers:
         return
     trial, seconds = _trial(settings)
     if not numbers.start and len(numbers) >= trial.soups:
         yield trial
         numbers = numbers[trial.soups :]
-    pace, size = seconds / trial.soups, trial.soups
-    if may_stay and pace * len(numbers) < _WORTH_A_POOL_SECONDS:
+    seconds_per_soup, size, largest = seconds / trial.soups, trial.soups, _largest_batch(settings)
+    if may_run_here and seconds_per_soup * len(numbers) < _WORTH_A_POOL_SECONDS:
         executor = InProcess()
-    under_way, largest = (
-        deque[tuple[range, Future[tuple[Tally, float]]]](),
-        _largest_batch(settings),
-    )
+    under_way = deque[tuple[range, Future[tuple[Tally, float]]]]()
     while numbers or under_way:
-        # Plenty wait their turn, so that one slow batch leaves nobody idle.
+        # Results are taken in order, so many batches are queued: a slow one then idles no worker.
         workers = executor.size
         while numbers and len(under_way) <= 6 * workers:
             share = len(numbers) // (2 * workers) + 1 if workers else size
             batch, numbers = numbers[: min(size, share)], numbers[min(size, share) :]
-            under_way.append((batch, executor.submit(_timed_sift, settings, batch)))
+            under_way.append((batch, executor.submit(_timed_tally, settings, batch)))
         batch, future = under_way[0]
         if not wait([future], timeout=1).done:
             continue
         if not (result := executor.result(future)):
-            under_way[0] = batch, executor.submit(_timed_sift, settings, batch)
+            under_way[0] = batch, executor.submit(_timed_tally, settings, batch)
             continue
         under_way.popleft()
-        pace = 0.7 * pace + 0.3 * result[1] / len(batch)
-        size = max(1, min(int(_BATCH_SECONDS / pace), 4 * size, largest))
-        yield result[0]
+        tally, seconds = result
+        seconds_per_soup = 0.7 * seconds_per_soup + 0.3 * seconds / len(batch)
+        size = max(1, min(int(_BATCH_SECONDS / seconds_per_soup), 4 * size, largest))
+        yield tally
 
 
 def _largest_batch(settings: CensusSettings) -> int:
@@ -167,37 +195,49 @@ def _largest_batch(settings: CensusSettings) -> int:
 
 
 def _trial(settings: CensusSettings) -> tuple[Tally, float]:
-    """The first soups, one by one. That also compiles the engine once for all the workers."""
-    tally, laps = Tally(), list[float]()
+    """The tally of the first soups, and an estimate of the seconds that as many more will take.
+
+    They are run one by one, and RuleError is raised if too many explode. Running them here also
+    compiles the engine once for all the workers.
+    """
+    # Under a short limit, a soup that is undecided says nothing about the rule.
+    is_long_limit = settings.generations >= USUAL_GENERATIONS
+    explosive_fates = (EXPLODES, "undecided") if is_long_limit else (EXPLODES,)
+    tally, durations = Tally(), list[float]()
     for number in range(_TRIAL_SOUPS):
-        one, seconds = _timed_sift(settings, range(number, number + 1))
-        tally, laps = tally + one, [*laps, seconds]
-        # Under a short limit, a soup that is undecided says nothing about the rule.
-        wild = (EXPLODES, "undecided") if settings.generations >= USUAL_GENERATIONS else EXPLODES
-        exploded = sum(fate.startswith(wild) for fate in tally.unsettled.values())
+        one, seconds = _timed_tally(settings, range(number, number + 1))
+        tally += one
+        durations.append(seconds)
+        exploded = sum(fate.startswith(explosive_fates) for fate in tally.unsettled.values())
         if exploded >= _TRIAL_EXPLOSIONS:
             raise RuleError(
                 f"{settings.rule.label} is explosive: {exploded} of the first {tally.soups} soups "
                 "kept growing or never settled, so there is little ash to count"
             )
-    return tally, sorted(laps)[len(laps) // 4] * len(laps)
+    # The first soups also pay for compiling and for empty caches, so the mean would be too high.
+    lower_quartile = sorted(durations)[len(durations) // 4]
+    return tally, lower_quartile * len(durations)
 
 
-def _timed_sift(settings: CensusSettings, numbers: range) -> tuple[Tally, float]:
+def _timed_tally(settings: CensusSettings, numbers: range) -> tuple[Tally, float]:
     from lifegame.search.census.worker import sift
 
     began = time.perf_counter()
     return sift(settings, numbers), time.perf_counter() - began
 
 
-def _longest(settings: CensusSettings, tally: Tally) -> dict[int, int]:
-    """The workers know a lifespan to a dozen generations; the longest are now found exactly."""
+def _exact_longest(settings: CensusSettings, tally: Tally) -> dict[int, int]:
+    """The longest-lived soups and their exact lifespans.
+
+    Workers measure a lifespan only to about 12 generations, so every soup within twice that of a
+    place in the list is run again.
+    """
     from lifegame.search.census.worker import exact_lifespan
 
-    least = tally.longest[:_LONGEST][-1][1] - 24 if tally.longest else 0
+    least = tally.longest[:_LISTED_LONGEST][-1][1] - 24 if tally.longest else 0
     lives = [
         (soup, exact_lifespan(settings, soup, about))
         for soup, about in tally.longest
         if about >= least
     ]
-    return dict(sorted(lives, key=lambda life: (-life[1], life[0]))[:_LONGEST])
+    return dict(sorted(lives, key=lambda life: (-life[1], life[0]))[:_LISTED_LONGEST])
