@@ -1,8 +1,9 @@
-"""`lifegame identify`"""
+"""`lifegame identify`: say what a pattern becomes."""
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -29,6 +30,7 @@ from lifegame.util.integers import parse_count
 from lifegame.worlds.world import World
 
 if TYPE_CHECKING:
+    from lifegame.analysis.identifying import Identifier
     from lifegame.analysis.identity import Identity
 
 _LONGEST_CODE = 200
@@ -66,37 +68,36 @@ def identify(
         cells = numbers_in(area, (4,), "--area is like -10,-10,80,60")
         pattern = pattern.crop(*cells).replace(board=Plane())
     limit = None if generations is None else parse_count(generations, "the number of generations")
-    found = identified(starting_world(pattern, density, seed, order), limit, seconds)
+    world = starting_world(pattern, density, seed, order)
+    with identifier_for(world, limit, seconds) as identifier:
+        found = identifier.result(takes_last_look=True)
     if as_json:
         print(json.dumps(found.to_dict()))
     else:
         print_identity(found)
 
 
-def identified(
-    world: World,
-    generations: int | None,
-    seconds: float | None = None,
-    on_interrupt: Callable[[World], None] = lambda _: None,
-) -> "Identity":
-    """Someone who gives one limit does not want the other's default to end the search first."""
+@contextmanager
+def identifier_for(
+    world: World, generations: int | None, seconds: float | None = None
+) -> Iterator["Identifier"]:
+    """An Identifier with the user's limits, and a progress bar until the block ends.
+
+    The default limits apply only if neither is given, so that one does not cut the other short.
+    """
     from lifegame.analysis import identifying
 
     if generations is None and seconds is None:
         generations, seconds = identifying.USUAL_GENERATIONS, identifying.USUAL_SECONDS
     budget = 10**12 if generations is None else generations
     with progress_bar() as show:
-        search = identifying.Identifier(
+        yield identifying.Identifier(
             world, budget, seconds, show and (lambda share: show(share, "identifying"))
         )
-        try:
-            return search.result(takes_last_look=True)
-        except KeyboardInterrupt:
-            on_interrupt(search.world)
-            raise
 
 
 def print_identity(found: "Identity") -> None:
+    """Print the headline, the apgcode and a table of the objects."""
     print(plain(found.named_headline, sys.stdout))
     if found.apgcode and len(found.apgcode) <= _LONGEST_CODE:
         print(f"apgcode {found.apgcode}")
@@ -106,6 +107,7 @@ def print_identity(found: "Identity") -> None:
         print("its objects could not be listed within the limits")
     if found.has_parts:
         listed = found.listed_objects()
-        counts, names = len(f"{listed[0][0]:,}"), max(len(name) for _, _, name in listed)
+        count_width = len(f"{listed[0][0]:,}")
+        name_width = max(len(name) for _, _, name in listed)
         for count, code, name in listed:
-            print(f"  {count:>{counts},}  {name:{names}}  {code}")
+            print(f"  {count:>{count_width},}  {name:{name_width}}  {code}")

@@ -1,4 +1,4 @@
-"""`lifegame run`"""
+"""`lifegame run`: run a pattern, and show or save the result."""
 
 import json
 import sys
@@ -12,7 +12,7 @@ import typer
 from lifegame import formats
 from lifegame.analysis.populations import Populations
 from lifegame.cli import INTERRUPTED
-from lifegame.cli.identify import identified, print_identity
+from lifegame.cli.identify import identifier_for, print_identity
 from lifegame.cli.options import (
     BoardOption,
     EngineOption,
@@ -95,22 +95,28 @@ def run(
         raise LifeError("standard output can take -o - or --json, not both")
     if step is not None and not population:
         raise LifeError("--step goes with --population")
-    outputs = _Outputs(None if output == "-" else output, population or [])
+    outputs = _OutputFiles(None if output == "-" else output, population or [])
     outputs.check()
     pattern = starting_pattern(Source(source, format, pick), rule, rules_dir, board, density, seed)
     settings = {"engine": engine, "threads": threads, "memory": memory}
     world, name = starting_world(pattern, density, seed, order, **settings), pattern.name
-    del pattern  # It can be as large as the world is.
+    del pattern  # The pattern can take as much memory as the world.
 
-    history, worlds = Populations(world.rule.states), [world]
+    history, found = Populations(world.rule.states), None
+    running = world  # The world that Ctrl-C saves.
     try:
-        found = identified(world, limit, on_interrupt=worlds.append) if until_stable else None
+        if until_stable:
+            with identifier_for(world, limit) as identifier:
+                running = identifier.world
+                found = identifier.result(takes_last_look=True)
+            running = world
+            del identifier  # This frees the identifier's copy of the world.
         steps = _steps_until_stable(found, limit) if found else limit or 0
         seconds = _advance(world, steps, history if population else None, interval)
         is_saved = outputs.save(world, history)
     except KeyboardInterrupt:
-        tell(f"interrupted at generation {worlds[-1].generation}")
-        outputs.save_unfinished(worlds[-1], history)
+        tell(f"interrupted at generation {running.generation}")
+        outputs.save_unfinished(running, history)
         raise typer.Exit(INTERRUPTED) from None
     if output == "-":
         print_pattern(world.snapshot())
@@ -129,13 +135,14 @@ def run(
         raise typer.Exit(_NOT_STABLE)
 
 
-class _Outputs(NamedTuple):
+class _OutputFiles(NamedTuple):
     """The files for the cells and for the populations."""
 
     cells: str | None
     populations: list[str]
 
     def check(self) -> None:
+        """Raise a LifeError, before the run, if a file cannot be used."""
         if self.cells is not None:
             formats.check_destination(self.cells)
         for path in self.populations:
@@ -143,11 +150,14 @@ class _Outputs(NamedTuple):
         check_distinct(filter(None, [self.cells, *self.populations]))
 
     def save(self, world: World, history: Populations) -> bool:
+        """Write every file, and return whether all were written as asked."""
         saves = [partial(save_result, world.snapshot(), self.cells)] if self.cells else []
         saves += [partial(_plots().save_populations, history, path) for path in self.populations]
         return save_each(saves)
 
     def save_unfinished(self, world: World, history: Populations) -> None:
+        """Save an interrupted run under new names, and leave the files that were named alone."""
+
         def save_cells(output: str) -> None:
             tell(f"saved it as {save_beside(world.snapshot(), output)}")
 
@@ -163,12 +173,12 @@ class _Outputs(NamedTuple):
 
 
 def _plots() -> ModuleType:
-    """Only on demand, since it would slow every start."""
+    """The module `export.plots`, imported only when needed because it would slow every start."""
     return import_module("lifegame.export.plots")
 
 
 def _advance(world: World, steps: int, history: Populations | None, interval: int | None) -> float:
-    """The seconds that it took."""
+    """Advance the world, counting into `history` if there is one. Returns the seconds taken."""
     start, began = world.generation, work_time()
     with progress_bar() as show:
 
@@ -210,7 +220,8 @@ def _print_summary(world: World, name: str, seconds: float) -> None:
     where = f" in {width:,} x {height:,} at ({x}, {y})" if bounds.area else ""
     print(f"generation {world.generation:,}: {counted(world.population, 'cell')}{where}")
     how = [f"rule {world.rule.label}", f"board {world.board}"]
-    how += [f"{world.order} order"] if world.order != "synchronous" else []
+    if not world.dynamics.is_synchronous:
+        how.append(f"{world.order} order")
     print(plain(", ".join([*how, f"{world.engine} engine", f"{seconds:.3f} s"]), sys.stdout))
     for area in (world.board.area, bounds):
         if area and 0 < area.width <= _PICTURE_WIDTH and area.height <= _PICTURE_HEIGHT:
