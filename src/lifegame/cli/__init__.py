@@ -10,7 +10,8 @@ INTERRUPTED = 130
 
 
 def main() -> None:
-    # The default threshold has the collector search the imports again and again, for nothing.
+    """Run the command line that the process was started with, and exit with its status."""
+    # At the default threshold, the garbage collector would scan the imported modules many times.
     gc.set_threshold(200_000)
     _replace_closed_streams()
     try:
@@ -22,11 +23,14 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     finally:
-        gc.freeze()  # Nor need it search them on the way out.
+        gc.freeze()  # This spares the collector one more scan at exit.
 
 
 def _replace_closed_streams() -> None:
-    """Python leaves None for each. Printing a result must then fail, and a note need not."""
+    """Replace each standard stream that was closed at start-up, which Python sets to None.
+
+    Standard output is opened read-only, so that printing a result fails. Notes are discarded.
+    """
     sys.stdin = sys.stdin or os.fdopen(os.open(os.devnull, os.O_RDONLY))
     sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
     sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")

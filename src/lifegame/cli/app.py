@@ -1,4 +1,4 @@
-"""The commands, gathered, and the turning of their errors into one line each."""
+"""Running a command line: finding its command, and printing any error as one line."""
 
 import os
 import sys
@@ -56,7 +56,8 @@ def run_command(arguments: list[str]) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: tell(f"note: {message}")
-            app = _app([name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS)
+            is_known = arguments and arguments[0] in COMMANDS
+            app = _app(arguments[:1] if is_known else COMMANDS)
             status = app(arguments, prog_name="lifegame", standalone_mode=False)
             print(end="", flush=True)
             return int(status or 0)
@@ -67,7 +68,7 @@ def run_command(arguments: list[str]) -> int:
         tell(f"error: {error}")
     except OSError as error:  # Files have their own errors, so this is a standard stream.
         tell(f"error: cannot read the input or write the output: {error.strerror}")
-        sys.stdout = None  # Or Python tries to write it once more on the way out.
+        sys.stdout = None  # Otherwise Python tries to flush the stream again at exit.
     except MemoryError:
         tell(f"error: {OUT_OF_MEMORY}")
     return 1

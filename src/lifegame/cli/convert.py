@@ -1,4 +1,4 @@
-"""`lifegame convert`"""
+"""`lifegame convert`: save a pattern in another format."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`lifegame open`, which is also what `lifegame` alone does."""
+"""`lifegame open`: open the app. `lifegame` with no command does the same."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -64,6 +64,7 @@ def open_app(
         Source(source, format, pick), rule, rules_dir, board, density, seed, **settings
     )
     place: Place = "auto" if browser is None else "browser" if browser else "address"
-    launch(host := Host(world, finder=RuleFinder(as_folders(rules_dir))), place, port)
+    host = Host(world, finder=RuleFinder(as_folders(rules_dir)))
+    launch(host, place, port)
     if host.autosave.problem:
         raise typer.Exit(1)

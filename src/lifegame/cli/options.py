@@ -19,8 +19,9 @@ from lifegame.util.integers import new_seed
 from lifegame.worlds.world import World
 
 _SOUP_SIDE = 256
-# A pattern's own text has several lines, RLE's punctuation, or nothing but a picture's marks.
-_OWN_TEXT = re.compile(
+# An argument is a pattern's text, and not a name, if it has several lines, or if it looks like RLE,
+# an apgcode, a nested list or a picture.
+_PATTERN_TEXT = re.compile(
     r".*\n.*|\s*[xX]\s*=.*|[0-9bo.A-X\s]*+[$!][0-9bo$.A-X\s!]*+|x[spq][0-9]+_\w+(/\S+)?|\[\s*\[.*"
     r"|[._ /-]*+[Oo*#][._Oo*# /-]*+|[01 ]++(/[01 ]++)++",
     re.DOTALL,
@@ -87,13 +88,14 @@ SeedOption = Annotated[
 
 
 class Source(NamedTuple):
-    """PATTERN, and how to read it."""
+    """The PATTERN argument, with the --format and --pick options that say how to read it."""
 
     text: str | None
     format: str | None
     pick: int | None
 
     def refuse_options(self, kind: str) -> None:
+        """Raise LifeError if --format or --pick is given, since this kind of source takes none."""
         if self.format is not None or self.pick is not None:
             raise LifeError(
                 f"--format and --pick say how to read a file or a text, and this is {kind}. "
@@ -120,7 +122,9 @@ def starting_pattern(
     else:
         pattern = _read(source, rule, rules_dir)
     placed = pattern.replace(board=board).placed()
-    if (suffix_board := split_board(rule or "")[1]) not in (None, placed.board):
+    # `replace` makes this check only if it parses the rule itself, and it has no `rules_dir`.
+    _, suffix_board = split_board(rule or "")
+    if suffix_board not in (None, placed.board):
         raise BoardError(f"the rule names the board {suffix_board}, but {board} is given")
     return placed
 
@@ -133,6 +137,7 @@ def chosen_rule(rule: str | None, rules_dir: Folders) -> Pattern:
 def starting_world(
     pattern: Pattern, density: float | None, seed: int | None, order: str | None, **settings: Any
 ) -> World:
+    """The pattern as a World, in the --order that is given or else in its own."""
     order = order or pattern.order
     return World(pattern, order=order, seed=order_seed(order, density, seed), **settings)
 
@@ -146,7 +151,10 @@ def app_world(
     seed: int | None,
     **settings: Any,
 ) -> World | None:
-    """With no pattern it is empty; and with no other option either, the app chooses."""
+    """The world that the app starts with, which is empty if no pattern is given.
+
+    None if no option describes a world either. The app then chooses what to show.
+    """
     if any(each is not None for each in (*source, density)):
         pattern = starting_pattern(source, rule, rules_dir, board, density, seed)
     elif rule or board or set(settings.values()) - {None, "auto", "synchronous"}:
@@ -157,7 +165,7 @@ def app_world(
 
 
 def order_seed(order: str, density: float | None, seed: int | None) -> int | None:
-    """The one --seed serves both the soup and the order."""
+    """The seed for the order, or None unless it is random. --seed also seeds a --random soup."""
     is_random = plain_order_name(order) == "random"
     if seed is not None and density is None and not is_random:
         raise LifeError("--seed goes with --random or --order random")
@@ -165,18 +173,20 @@ def order_seed(order: str, density: float | None, seed: int | None) -> int | Non
 
 
 def _read(source: Source, rule: str | None, rules_dir: list[str] | None) -> Pattern:
+    """The pattern in standard input, a file, the argument itself or the library, in that order."""
     text, format, pick = source
     assert text is not None
     options: dict[str, Any] = {"rule": rule, "format": format, "pick": pick}
     if text == "-":
         finder = RuleFinder(as_folders(rules_dir))
         return reading_in(sys.stdin.buffer, "standard input", finder, **options).announced()
-    if os.path.isfile(text):  # noqa: PTH113 - Path's own raises for long text.
+    if os.path.isfile(text):  # noqa: PTH113 - Path.is_file raises for long text.
         return formats.load(text, rules_dir=rules_dir, **options)
     refuse_address(text)
     # On Windows, a path such as C:\new.rle holds what looks like a typed line break.
     is_path = _FILE_ENDING.search(text) and "\n" not in text
-    if not is_path and _OWN_TEXT.fullmatch(typed := text.replace("\\n", "\n")):
+    typed = text.replace("\\n", "\n")
+    if not is_path and _PATTERN_TEXT.fullmatch(typed):
         return formats.parse(typed, rules_dir=rules_dir, **options)
     from lifegame import library
 
@@ -194,6 +204,7 @@ def _read(source: Source, rule: str | None, rules_dir: list[str] | None) -> Patt
 
 
 def _soup(settings: Pattern, board: str | None, density: float, seed: int | None) -> Pattern:
+    """A soup with the rule of `settings`. It fills the board, up to `_SOUP_SIDE` where endless."""
     is_line = settings.rule and settings.rule.transition.lattice.is_line
     size = _SOUP_SIDE, 1 if is_line else _SOUP_SIDE
     settings = settings.replace(size=size).replace(board=board)
@@ -204,6 +215,10 @@ def _soup(settings: Pattern, board: str | None, density: float, seed: int | None
 
 
 def numbers_in(text: str, lengths: tuple[int, ...], example: str) -> Any:
+    """The integers in a text such as `1280x720` or `0,0,80,60`: a tuple, or an int if only one.
+
+    Unless their count is one of `lengths`, a LifeError shows the user the `example`.
+    """
     parts = re.split(r"[x,]", text.replace(" ", "").lower())
     if len(parts) not in lengths or not all(
         re.fullmatch(r"-?[0-9]{1,1000}", part) for part in parts

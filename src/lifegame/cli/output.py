@@ -14,18 +14,19 @@ _PROGRESS_DELAY = 0.5
 
 
 def plain(text: str, stream: TextIO) -> str:
-    """The text as one line that the stream can encode, and that cannot steer a terminal."""
+    """The text as one line that the stream can encode, with control characters escaped."""
     encoding = stream.encoding or "utf-8"
     return printable(text).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def tell(message: str) -> None:
+    """Print a note or an error as one line on standard error."""
     with suppress(OSError):  # A message that cannot be shown is no reason to stop saving.
         print(plain(f"lifegame: {message}", sys.stderr), file=sys.stderr)
 
 
 def print_pattern(pattern: Pattern) -> None:
-    """RLE on standard output: as a file would have it, unless a terminal is going to show it."""
+    """Print the pattern as RLE: in UTF-8 like a file, or through `plain` for a terminal."""
     text = formats.dumps(pattern)
     if sys.stdout.isatty():
         print(*(plain(line, sys.stdout) for line in text.splitlines()), sep="\n")
@@ -35,7 +36,10 @@ def print_pattern(pattern: Pattern) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[float, str], None] | None]:
-    """In a terminal, a function to tell the share done and a few words. A long job gets a bar."""
+    """A function to call with the share done and a label, or None unless stderr is a terminal.
+
+    The bar appears only once the job has taken `_PROGRESS_DELAY` seconds.
+    """
     began = time.monotonic()
     show: Callable[[float, str], None] | None = None
 

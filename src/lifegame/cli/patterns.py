@@ -1,4 +1,4 @@
-"""`lifegame patterns`"""
+"""`lifegame patterns`: list the built-in patterns."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`lifegame play`"""
+"""`lifegame play`: play a pattern in the terminal."""
 
 import os
 import shutil
@@ -75,7 +75,7 @@ def play(
         world = app_world(
             Source(source, format, pick), rule, rules_dir, board, density, seed, **settings
         )
-        _full_screen(world, RuleFinder(as_folders(rules_dir)), stdin_is_spent=source == "-")
+        _full_screen(world, RuleFinder(as_folders(rules_dir)), is_pattern_on_stdin=source == "-")
         return
     pattern = starting_pattern(Source(source, format, pick), rule, rules_dir, board, density, seed)
     world = starting_world(pattern, density, seed, **settings)
@@ -83,17 +83,17 @@ def play(
     fields = _rows(world, pattern.frame, last) if is_line else _fields(world, pattern.frame)
     fields = islice(fields, None if last is None else min(last + 1, sys.maxsize))
     if step or last is None:
-        _on_each_enter(fields, is_line, stdin_is_spent=source == "-")
+        _print_on_each_enter(fields, is_line, is_pattern_on_stdin=source == "-")
     else:
         for number, field in enumerate(fields):
             print(field if is_line or not number else f"\n{field}", flush=True)
 
 
-def _full_screen(world: World | None, finder: RuleFinder, stdin_is_spent: bool) -> None:
+def _full_screen(world: World | None, finder: RuleFinder, is_pattern_on_stdin: bool) -> None:
     from lifegame.app.hosting.host import Host
     from lifegame.app.terminal.screen import TerminalApp
 
-    if stdin_is_spent:
+    if is_pattern_on_stdin:  # Then the keys must come from the terminal itself.
         with open("/dev/tty", "rb") as keys:  # noqa: PTH123
             os.dup2(keys.fileno(), sys.stdin.fileno())
     with Host(world, is_running=bool(world and world.population), finder=finder) as host:
@@ -102,21 +102,25 @@ def _full_screen(world: World | None, finder: RuleFinder, stdin_is_spent: bool) 
         raise typer.Exit(1)
 
 
-def _on_each_enter(fields: Iterator[str], is_line: bool, stdin_is_spent: bool) -> None:
+def _print_on_each_enter(fields: Iterator[str], is_line: bool, is_pattern_on_stdin: bool) -> None:
     # At a keyboard the Enter itself starts a new line.
-    is_typed = sys.stdout.isatty() and (stdin_is_spent or sys.stdin.isatty())
-    before, after = "" if is_typed or is_line else "\n", "" if is_typed and is_line else "\n"
+    is_typed = sys.stdout.isatty() and (is_pattern_on_stdin or sys.stdin.isatty())
+    before = "" if is_typed or is_line else "\n"
+    after = "" if is_typed and is_line else "\n"
     if is_typed:
         tell("Enter steps; q and Enter, or Ctrl-C, ends")
     print(next(fields), end=after, flush=True)
-    for line in _typed_lines(stdin_is_spent):
-        if line.strip().lower() in (b"q", b"quit") or (field := next(fields, None)) is None:
+    for line in _typed_lines(is_pattern_on_stdin):
+        if line.strip().lower() in (b"q", b"quit"):
+            break
+        field = next(fields, None)
+        if field is None:
             break
         print(before + field, end=after, flush=True)
 
 
 def _rows(world: World, start: Rect, generations: int | None) -> Iterator[str]:
-    """One line for each generation. An endless line is seen through a window that holds still."""
+    """A row of text for each generation of a line. Of an endless line, a fixed stretch is shown."""
     spread = (shutil.get_terminal_size().columns - 1 - start.width) // 2
     if generations is not None:
         spread = min(
@@ -142,9 +146,9 @@ def _fields(world: World, view: Rect) -> Iterator[str]:
         world.advance()
 
 
-def _typed_lines(stdin_is_spent: bool) -> Iterator[bytes]:
-    """Standard input; or the keyboard, for someone who is watching a pattern that was piped in."""
-    if stdin_is_spent and sys.stdout.isatty():
+def _typed_lines(is_pattern_on_stdin: bool) -> Iterator[bytes]:
+    """The lines of standard input, or of the keyboard if a piped pattern is shown on a terminal."""
+    if is_pattern_on_stdin and sys.stdout.isatty():
         with suppress(OSError), open("CONIN$" if os.name == "nt" else "/dev/tty", "rb") as keys:  # noqa: PTH123
             yield from keys
     else:

@@ -1,4 +1,4 @@
-"""`lifegame render`"""
+"""`lifegame render`: make a picture, an animation or a video."""
 
 import os
 from pathlib import Path
@@ -28,6 +28,9 @@ from lifegame.errors import BoardError
 from lifegame.rules import Rule
 from lifegame.space.boards import Board
 from lifegame.util.integers import parse_count
+
+_SIZE_EXAMPLE = "--size is like 600 or 1280x720"
+_VIEWPORT_EXAMPLE = "--viewport is like -10,-10,80,60"
 
 
 def _option(*names: str, metavar: str | None = None, help: str, panel: str) -> Any:
@@ -121,11 +124,11 @@ def render(
         Source(source, format, pick), rules[0] if rules else None, rules_dir, board, density, seed
     )
     orders = orders or [pattern.order]
-    turns_seed = order_seed("random" if "random" in orders else "", density, seed)
+    seed_of_order = order_seed("random" if "random" in orders else "", density, seed)
     world = World(
         pattern,
         order=orders[0],
-        seed=turns_seed if orders[0] == "random" else None,
+        seed=seed_of_order if orders[0] == "random" else None,
         engine=engine,
         threads=threads,
         memory=memory,
@@ -139,12 +142,8 @@ def render(
             step=None if step is None else parse_count(step, "the step"),
             fps=fps,
             cell_size=cell_size,
-            size=None
-            if size is None
-            else numbers_in(size, (1, 2), "--size is like 600 or 1280x720"),
-            viewport=None
-            if viewport is None
-            else numbers_in(viewport, (4,), "--viewport is like -10,-10,80,60"),
+            size=None if size is None else numbers_in(size, (1, 2), _SIZE_EXAMPLE),
+            viewport=None if viewport is None else numbers_in(viewport, (4,), _VIEWPORT_EXAMPLE),
             follow=follow,
             grid=grid,
             caption=caption,
@@ -153,7 +152,7 @@ def render(
             colormap=_split(colormap),
             rule=_panel_rules(rules, source, rules_dir, world.board) if len(rules) > 1 else None,
             order=orders if len(orders) > 1 else None,
-            seed=turns_seed,
+            seed=seed_of_order,
             progress=show and (lambda share: show(share, "rendering")),
         )
     if show:
@@ -163,11 +162,13 @@ def render(
 def _panel_rules(
     names: list[str], source: str | None, rules_dir: list[str] | None, board: Board
 ) -> list[Rule | str]:
+    """Each panel's rule. Rule files are looked for beside the pattern, and then in `rules_dir`."""
     beside = [Path(source).parent] if source and os.path.isfile(source) else []  # noqa: PTH113
     chosen = [chosen_rule(name, [*beside, *(rules_dir or [])]) for name in names]
     if any(each.board not in (None, board) for each in chosen):
         raise BoardError("the panels' rules name different boards")
-    # A panel is labelled as its rule was typed, and only a rule file needs finding for that.
+    # A rule stays as it was typed, since that text labels its panel. Only a rule from a file is
+    # passed as a Rule, because `record` might not find the file.
     pairs = zip(names, (each.rule for each in chosen), strict=True)
     return [rule if rule and rule.transition.source else name for name, rule in pairs]
 

@@ -1,4 +1,4 @@
-"""`lifegame rules`"""
+"""`lifegame rules`: list the rules that have names."""
 
 from typing import Annotated
 
@@ -20,9 +20,11 @@ def rules(
 
     Example: lifegame rules maze
     """
-    found = [
-        rule for rule in NAMED_RULES if key_of(word) in key_of("|".join([*rule[:3], *rule.aliases]))
-    ]
+    found = []
+    for rule in NAMED_RULES:
+        texts = [rule.name, rule.spelling, rule.description, *rule.aliases]
+        if key_of(word) in key_of("|".join(texts)):
+            found.append(rule)
     if not found:
         near = nearest_name(word)
         raise LifeError(

@@ -25,7 +25,7 @@ def check_distinct(outputs: Iterable[str]) -> None:
 
 
 def save_each(saves: Iterable[Callable[[], None]]) -> bool:
-    """Whether they all worked. One that fails says why, and does not stop the others."""
+    """Call each save, and return whether all worked. A failure is printed, and the rest go on."""
     is_complete = True
     for save in saves:
         try:
@@ -37,7 +37,10 @@ def save_each(saves: Iterable[Callable[[], None]]) -> bool:
 
 
 def save_result(pattern: Pattern, output: str) -> None:
-    """If it cannot be saved as asked, it is saved in another way, and the error says where."""
+    """Save the pattern as `output`.
+
+    If that fails, the pattern is saved by `save_beside`, and a LifeError says where it went.
+    """
     try:
         _save(pattern, as_path(output))
     except (FormatError, TooLargeError, FileError) as error:
@@ -52,28 +55,34 @@ def save_result(pattern: Pattern, output: str) -> None:
 def save_beside(pattern: Pattern, output: str) -> Path:
     """Save under a free name such as `out.gen1234.rle`, with all that is needed to go on.
 
-    If the output's folder cannot take it, it goes into lifegame's own.
+    Returns the file's path. If the output's folder cannot be written, the data folder is used.
     """
     path = as_path(output)
-    zipped = ".gz" * (path.suffix.lower() == ".gz")
-    path = path.with_suffix("") if zipped else path
+    gzip_suffix = ".gz" if path.suffix.lower() == ".gz" else ""
+    path = path.with_suffix("") if gzip_suffix else path
     path = path.with_suffix(".mc" if path.suffix.lower() == ".mc" else f".{roomy_format(pattern)}")
     try:
-        _save(pattern, beside := name_beside(path, pattern.generation, zipped))
+        beside = name_beside(path, pattern.generation, gzip_suffix)
+        _save(pattern, beside)
     except FileError:
         path = data_folder("results", make=True) / path.name
-        _save(pattern, beside := name_beside(path, pattern.generation, zipped))
+        beside = name_beside(path, pattern.generation, gzip_suffix)
+        _save(pattern, beside)
     return beside
 
 
-def name_beside(path: Path, generation: int, zipped: str = "") -> Path:
+def name_beside(path: Path, generation: int, gzip_suffix: str = "") -> Path:
+    """An unused path in the same folder, such as `out.gen1234.rle` or `out.gen1234-2.rle`."""
     label = f"gen{generation}" if generation < 10**30 else "unfinished"
     copies = (f"-{number}" if number > 1 else "" for number in count(1))
-    names = (path.with_name(f"{path.stem}.{label}{copy}{path.suffix}{zipped}") for copy in copies)
+    names = (
+        path.with_name(f"{path.stem}.{label}{copy}{path.suffix}{gzip_suffix}") for copy in copies
+    )
     return next(name for name in names if not os.path.lexists(name))
 
 
 def _save(pattern: Pattern, path: Path) -> None:
+    """Save the pattern, after a note to the user if that will be slow."""
     stored = len(pattern.cells.leaves) if ".mc" in path.suffixes else pattern.cells.leaf_count
     if SLOW_LEAVES < stored <= MAX_LISTED_LEAVES:
         tell(f"saving {counted(pattern.population, 'cell')} as {path}")
