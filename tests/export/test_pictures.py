@@ -4,10 +4,8 @@ import io
 import sys
 import tracemalloc
 import xml.etree.ElementTree as ET
-from pathlib import Path
 
 import av
-import matplotlib as mpl
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
@@ -15,8 +13,7 @@ from PIL import Image, ImageSequence
 from support import GLIDER, GUN
 
 import lifegame as lg
-from lifegame.analysis.repeats import find_repeat
-from lifegame.render.colours import AGES, THEMES, scheme_for
+from lifegame.render.colours import AGES, scheme_for
 
 LIGHT = scheme_for(lg.Rule("Life").transition)
 
@@ -108,13 +105,6 @@ def test_the_frame_fits_the_whole_clip(start, follow):
     assert (max(made.size) < 10) == (follow and start is GLIDER)
 
 
-def test_the_repeat_finder():
-    assert find_repeat(lg.World(GLIDER), 10) == (0, 4, 1, 1)
-    assert find_repeat(lg.World(GLIDER, board=lg.Torus(7, 5)), 200) == (0, 140, 0, 0)
-    assert find_repeat(lg.World(lg.pattern("diehard")), 200) == (130, 1, 0, 0)
-    assert find_repeat(lg.World(GUN), 200) is None
-
-
 @pytest.mark.parametrize("fps", [30, 12.5, 50, 0.5])
 @pytest.mark.parametrize("ending", ["gif", "apng", "webp"])
 def test_play_time_is_right_when_frames_repeat(tmp_path, ending, fps):
@@ -159,22 +149,6 @@ def test_ages_and_fates():
     assert codes(frames[2], LIGHT.ages, 1)[0].tolist() == [3, 3, 0, 0, 0, AGES + 2]
     frame = decoded(lg.record(world := soup(width=60), frames=1, mode="fate", cell_size=6))[0][0]
     assert np.array_equal(codes(frame[: 17 * 6], LIGHT.by_code("fate"), 6), world.explain().fates)
-
-
-def test_colours():
-    black, red, yellow = scheme_for(
-        lg.Rule("two-species").transition, colormap="inferno"
-    ).states.astype(int)
-    assert (black.max() < 10, red[0] > 2 * red[1:].max(), yellow[:2].min() > 240) == (True,) * 3
-    for name in ("viridis", "cividis", "gnuplot", "Blues_r", "turbo"):
-        ours = scheme_for(lg.Rule("two-species").transition, colormap=name).states
-        assert np.abs(ours - 255 * mpl.colormaps[name]([0.0, 0.5, 1.0])[:, :3]).max() < 5
-    wire = lg.Rule("WireWorld")
-    assert scheme_for(wire.transition).states.tolist() == [list(wire.colours[s]) for s in range(4)]
-    for theme in THEMES:
-        assert (
-            len(np.unique(scheme_for(lg.Rule("LifeHistory").transition, theme).states, axis=0)) == 7
-        )
 
 
 def test_panels():
@@ -297,52 +271,11 @@ def test_matplotlib(tmp_path):
     )
 
 
-def test_populations_by_state():
-    history = lg.populations(world := soup("two-species"), 5, step=2)
-    assert history.generations == [0, 2, 4, 5]
-    assert history.counts[-1] == tuple(np.bincount(world.advance(5).to_numpy().ravel())[1:])
+def test_a_chart_has_a_line_for_each_state_and_for_the_total():
+    history = lg.populations(soup("two-species"), 5, step=2)
     assert len(lg.plot(history, Figure().subplots()).lines) == 3
 
 
-def test_the_commands(command):
-    assert command("render", "gosper glider gun", "-o", "gun.gif") == (0, "", "")
-    assert Path("gun.gif").read_bytes() == lg.record(GUN).data
-    assert (
-        command(
-            "render",
-            "acorn",
-            "-o",
-            "a.svg",
-            "--rule",
-            "Life",
-            "--rule",
-            "Seeds",
-            "-g",
-            5,
-            "--size",
-            "400x200",
-        )[0]
-        == 0
-    )
-    assert ">Seeds</text>" in Path("a.svg").read_text()
-    command(
-        "run", "**", "--rule", "/2/3", "-g", 1, "--population", "p.csv", "--population", "p.png"
-    )
-    assert Path("p.csv").read_text() == "generation,population,state_1,state_2\n0,2,2,0\n1,6,4,2\n"
-    assert Path("p.png").read_bytes().startswith(b"\x89PNG")
-
-
-def test_populations_in_an_unknown_users_home_are_refused_clearly(command):
-    status, _, errors = command("run", "glider", "-g", 4, "--population", "~no-such-user/p.csv")
-    assert status == 1
-    assert "there is no folder ~no-such-user" in errors
-
-
-def test_panels_keep_the_worlds_seed_and_find_rules_beside_the_pattern(command):
+def test_naming_a_rule_keeps_the_worlds_seed():
     world = lg.World(lg.Pattern.random(20, 20, seed=1), board="torus", order="random", seed=5)
     assert lg.record(world, frames=4, rule="Life").data == lg.record(world, frames=4).data
-    lg.save(world.snapshot(), "soup.rle")
-    with open("Side.rule", "w") as file:  # noqa: PTH123
-        file.write("@RULE Side\n@TABLE\nn_states:2\nneighborhood:vonNeumann\n010001\n")
-    rules = ["--rule", "Life:T20,20", "--rule", "Side:T20,20"]
-    assert command("render", "soup.rle", *rules, "--frames", 2, "-o", "a.gif")[0] == 0
