@@ -7,16 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lifegame.errors import LifeError, RuleError, quoted
-from lifegame.rules.families import (
-    classics,
-    elementary,
-    functions,
-    larger,
-    moore_table,
-    rulefile,
-    species,
-)
+from lifegame.rules.families import classics, functions, rulefile
 from lifegame.rules.families.functions import Function, Neighbourhood, Takes
+from lifegame.rules.families.registry import parse_spelling
 from lifegame.rules.families.rulefile import Palette, RuleFile
 from lifegame.rules.families.totalistic import Totalistic
 from lifegame.rules.installed import golly_rule_folders
@@ -25,7 +18,6 @@ from lifegame.rules.transition import Colour, Transition
 from lifegame.util.paths import FilePath, as_path
 
 _LONGEST_LABEL = 100
-_FAMILIES = (moore_table.parse, larger.parse, elementary.parse, species.parse)
 
 File = TypeVar("File")
 Folders = FilePath | Sequence[FilePath] | None
@@ -163,7 +155,7 @@ class RuleFinder(NamedTuple):
             yield rulefile.parse(self.embedded)
         yield from (each.transition for each in self.loaded[::-1] if _is_labelled(each, name))
         try:
-            spelt = _spelt(name)
+            spelt = parse_spelling(name)
         except RuleError as error:  # It may yet be a name that only looks like a spelling.
             spelt = None
             yield RuleError(f"rule {quoted(name)}: {error}")
@@ -173,7 +165,7 @@ class RuleFinder(NamedTuple):
         yield from self._unpacked(name)
         yield from _files_called(name, self.folders)
         if (spelling := spelling_of(name)) and (
-            known := classics.parse(spelling) or _spelt(spelling)
+            known := classics.parse(spelling) or parse_spelling(spelling)
         ):
             yield known
         yield from _files_called(name, golly_rule_folders())
@@ -206,10 +198,6 @@ def as_folders(folders: Folders) -> tuple[Path, ...]:
     if missing := [path for path in paths if not os.path.isdir(path)]:  # noqa: PTH112
         raise RuleError(f"there is no folder of rules at {missing[0]}")
     return paths
-
-
-def _spelt(text: str) -> Transition | None:
-    return next(filter(None, (parse(text) for parse in _FAMILIES)), None)
 
 
 def _is_labelled(rule: Rule, name: str) -> bool:
