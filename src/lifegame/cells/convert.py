@@ -179,9 +179,16 @@ def from_ragged(states: States, lengths: Sequence[int]) -> Cells:
     """The tree of rows of these lengths, laid end to end. One long row pads none of the others."""
     if len(set(lengths)) == 1:
         return from_states(states.reshape(len(lengths), lengths[0]))
-    live, starts = np.flatnonzero(states), np.cumsum([0, *lengths])
-    ys = np.searchsorted(starts, live, side="right") - 1
-    return from_coordinates(live - starts[ys], ys, states[live].astype(np.int64))
+    live = np.flatnonzero(states)
+    xs, ys = ragged_positions(live, lengths)
+    return from_coordinates(xs, ys, states[live].astype(np.int64))
+
+
+def ragged_positions(indices: Indices, lengths: Sequence[int]) -> tuple[Indices, Indices]:
+    """The column and the row of each index into rows of these lengths, laid end to end."""
+    starts = np.cumsum([0, *lengths])
+    rows = np.searchsorted(starts, indices, side="right") - 1
+    return indices - starts[rows], rows
 
 
 def to_points(cells: Cells) -> Iterator[tuple[Point, int]]:

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import Generic, NamedTuple, TypeVar
 
+import numpy as np
+
+from lifegame.cells.bits import Indices
 from lifegame.errors import FormatError, TooLargeError
 from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
@@ -21,6 +24,7 @@ _MAX_COMMENT = 2000
 
 Content = TypeVar("Content", str, bytes)
 _LINE = re.compile(r"^.*$", re.MULTILINE)
+_SEPARATORS_TO_SPACES = str.maketrans(",;\xa0", "   ")
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,12 @@ def chosen_part(text: str, starts: Iterable[int], header: Header) -> str:
 def later_matches(signature: re.Pattern[str], text: str) -> Iterator[int]:
     """Where a format's first line comes again."""
     return (match.start() for match in islice(signature.finditer(text), 1, None))
+
+
+def parse_pairs(text: str) -> tuple[Indices, Indices]:
+    """The x and the y coordinates in a text that is known to hold only pairs of integers."""
+    numbers = np.array(text.translate(_SEPARATORS_TO_SPACES).split(), np.int64)
+    return numbers[::2], numbers[1::2]
 
 
 def error_at(text: str, offset: int, message: str) -> FormatError:

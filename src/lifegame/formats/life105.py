@@ -53,9 +53,8 @@ def read(text: str, header: Header) -> Pattern:
     dx, dy = header.file_origin
     lefts, tops, texts = zip(*rows, strict=True) if rows else ((), (), ())
     live = np.flatnonzero(np.frombuffer("".join(texts).encode(), np.uint8) != ord("."))
-    starts = np.cumsum([0, *map(len, texts)])
-    row = np.searchsorted(starts, live, side="right") - 1
-    xs, ys = np.array(lefts, np.int64)[row] + live - starts[row], np.array(tops, np.int64)[row]
+    column, row = convert.ragged_positions(live, list(map(len, texts)))
+    xs, ys = np.array(lefts, np.int64)[row] + column, np.array(tops, np.int64)[row]
     return header.pattern(convert.from_coordinates(xs, ys).shift(-dx, -dy))
 
 

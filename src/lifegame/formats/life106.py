@@ -14,6 +14,7 @@ from lifegame.formats.base import (
     chosen_part,
     error_at,
     later_matches,
+    parse_pairs,
 )
 from lifegame.formats.grids.lines import is_spreadsheet_error
 from lifegame.formats.header import Header
@@ -22,7 +23,6 @@ from lifegame.patterns import Pattern
 _START = re.compile(r"^[^\S\n]*+#[^\S\n]*+Life[^\S\n]*+1\.06.*", re.IGNORECASE | re.MULTILINE)
 _PAIR = r"[^\S\n]*+[-+]?[0-9]{1,18}+[ \t,;]++[-+]?[0-9]{1,18}+[^\S\n]*+$"
 _OTHER_LINE = re.compile(rf"^(?!{_PAIR}|[^\S\n]*+$).+", re.MULTILINE)
-_SEPARATORS = str.maketrans(",;\xa0", "   ")
 
 
 def recognises(text: str) -> bool:
@@ -50,8 +50,7 @@ def read(text: str, header: Header) -> Pattern:
         _read_hash_line(line[0].strip(), number, header)
         return ""
 
-    pairs = _OTHER_LINE.sub(dropped, text).translate(_SEPARATORS)
-    xs, ys = np.array(pairs.split(), np.int64).reshape(-1, 2).T
+    xs, ys = parse_pairs(_OTHER_LINE.sub(dropped, text))
     return header.pattern(convert.from_coordinates(xs, ys))
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from lifegame.errors import LifeError, quoted
 from lifegame.formats import parse
-from lifegame.patterns import Pattern
+from lifegame.patterns import Pattern, moved_to
 from lifegame.rules.names import key_of, rule_name
 
 
@@ -94,9 +94,7 @@ def name_of(pattern: Pattern) -> str | None:
         if entry.rule == rule and sum(int(run or 1) for run in runs) == pattern.population:
             known = entry.pattern()
             turns = (each.rotate(90 * n) for each in (known, known.flip()) for n in range(4))
-            moved = pattern.shift(
-                known.bounds.x - pattern.bounds.x, known.bounds.y - pattern.bounds.y
-            )
+            moved = moved_to(pattern, known.bounds.x, known.bounds.y)
             if size == sorted(known.bounds.size) and moved in turns:
                 return entry.name
     return None

@@ -8,6 +8,7 @@ import numpy as np
 from lifegame.cells import convert
 from lifegame.cells.quadtree import Cells
 from lifegame.errors import FormatError, quoted
+from lifegame.formats.base import parse_pairs
 from lifegame.formats.grids import table
 from lifegame.formats.grids.lines import NUMBER, Row
 from lifegame.space.geometry import Point
@@ -61,7 +62,7 @@ def read_plain_pairs(text: str) -> Cells | None:
     plain = _PLAIN_PAIRS.fullmatch(text)
     if not plain or not (plain["names"] or "-" in text):
         return None
-    xs, ys = np.array(plain["pairs"].replace(",", " ").split(), np.int64).reshape(-1, 2).T
+    xs, ys = parse_pairs(plain["pairs"])
     return None if xs[-1] == ys[-1] == -1 else convert.from_coordinates(xs, ys)
 
 
