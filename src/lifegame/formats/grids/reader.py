@@ -37,15 +37,18 @@ def read(text: str, header: Header) -> Pattern:
 
     columns, names_separator = names_in(names.text) if names else ([], None)
 
-    def read_rows(rows: list[Line]) -> Grid:
+    def read_rows(rows: list[Line], format: str | None) -> Grid:
         if rows and nested.starts(rows[0].text):
-            return _read_nested(nested.read(rows, header), columns, header)
+            return _read_nested(nested.read(rows, header), columns, format, header)
         separator = names_separator or separator_of(rows)
-        if header.format in ("picture", "dblife") or not (separator or header.format):
+        if format in ("picture", "dblife") or not (separator or format):
             return _read_picture(rows, is_plaintext, has_title, header)
-        return _read_fields(columns, _split(rows, separator or " "), header)
+        return _read_fields(columns, _split(rows, separator or " "), format, header)
 
-    cells, size = read_rows(rows) if names else grid_under_size(rows, read_rows, header)
+    if names:
+        cells, size = read_rows(rows, header.format)
+    else:
+        cells, size = grid_under_size(rows, read_rows, header)
     is_exact = cells.top_state < 255 or table.is_marked(_split(rows[:1], ","))
     return header.pattern(cells if is_exact else header.with_255_alive(cells), size)
 
@@ -100,14 +103,14 @@ def _is_dblife(rows: list[Line], header: Header) -> bool:
     return True
 
 
-def _read_nested(found: Nested, columns: list[str], header: Header) -> Grid:
+def _read_nested(found: Nested, columns: list[str], format: str | None, header: Header) -> Grid:
     names, rows, is_positions, is_picture = found
     names = names or columns
     if is_picture:
         return picture.read([Line(rows[0].number, text) for text in rows[0].fields])
-    if is_positions and header.format != "table":
+    if is_positions and format != "table":
         return positions.read(names or _pair_names(rows, header), rows), None
-    return _read_fields(names, rows, header)
+    return _read_fields(names, rows, format, header)
 
 
 def _split(lines: list[Line], separator: str) -> list[Row]:
@@ -121,12 +124,12 @@ def _split(lines: list[Line], separator: str) -> list[Row]:
     return rows
 
 
-def _read_fields(names: list[str], rows: list[Row], header: Header) -> Grid:
+def _read_fields(names: list[str], rows: list[Row], format: str | None, header: Header) -> Grid:
     names, rows = table.without_numbering(names, rows)
     names = names or _pair_names(rows, header)
-    if header.format == "positions" or (positions.are_names(names) and not header.format):
-        return _read_positions(names, rows, header)
-    if names or header.format or not positions.could_be(rows):
+    if format == "positions" or (positions.are_names(names) and not format):
+        return _read_positions(names, rows, format, header)
+    if names or format or not positions.could_be(rows):
         return table.read(names, rows, header)
 
     rule, is_pairs = header.final_rule, len(rows[0].fields) < 3 or not rows[0].fields[2]
@@ -136,7 +139,7 @@ def _read_fields(names: list[str], rows: list[Row], header: Header) -> Grid:
             rule.check_state(header.with_255_alive(cells).top_state)
     except (FormatError, RuleError) as error:
         if is_pairs:
-            return _read_positions(names, rows, header)
+            return _read_positions(names, rows, format, header)
         raise AmbiguousError.between(
             f"{error}. Its columns may be x, y and a state", "positions"
         ) from None
@@ -160,11 +163,11 @@ def _pair_names(rows: list[Row], header: Header) -> list[str]:
     return positions.names_in_prose(header.comments) if are_pairs else []
 
 
-def _read_positions(names: list[str], rows: list[Row], header: Header) -> Grid:
+def _read_positions(names: list[str], rows: list[Row], format: str | None, header: Header) -> Grid:
     cells = positions.read(names, rows)
     if not names and rows and positions.may_be_a_size(rows):
         problem = f"line {rows[0].number} could be a cell, or a size that you should delete"
-        if not header.format:
+        if not format:
             raise AmbiguousError.between(problem, "positions")
         header.notes.append(Note(problem))
     if cells and positions.may_end_in_a_marker(rows):

@@ -12,20 +12,22 @@ from lifegame.space.geometry import Size
 
 Grid = tuple[Cells, Size | None]
 """Positions have no size."""
-ReadRows = Callable[[list[Line]], Grid]
+ReadRows = Callable[[list[Line], str | None], Grid]
+"""Reads rows in the given format or, with None, in the format that they appear to have."""
 
 
 def grid_under_size(rows: list[Line], read_rows: ReadRows, header: Header) -> Grid:
     """The grid without its size, or all the rows if they give none."""
+    format = header.format
     for count in (2, 1):
         top, below = rows[:count], list(dropwhile(lambda row: is_blank(row.text), rows[count:]))
         if not (below and (numbers := _numbers_in(top, below))):
             continue
         notes = len(header.notes)
-        if not header.format and _count_positions(numbers, top[-1], below):
-            header.format = "positions"
+        if not format and _count_positions(numbers, top[-1], below):
+            format = "positions"
         try:
-            return _matching_grid(rows, count, below, numbers, read_rows)
+            return _matching_grid(rows, count, below, numbers, read_rows, format)
         except FormatError:
             del header.notes[notes:]
             # Above a count of positions, the size looks like one of them.
@@ -33,10 +35,10 @@ def grid_under_size(rows: list[Line], read_rows: ReadRows, header: Header) -> Gr
             if max(numbers) < 2 or any(_is_like(line, below[-1]) for line in unlike):
                 continue
             has_more_states = header.final_rule and header.final_rule.states > 2
-            if has_more_states or header.format in ("picture", "table"):
+            if has_more_states or format in ("picture", "table"):
                 break
             raise
-    return read_rows(rows)
+    return read_rows(rows, format)
 
 
 def _numbers_in(top: list[Line], below: list[Line]) -> list[int]:
@@ -61,16 +63,21 @@ def _count_positions(numbers: list[int], line: Line, below: list[Line]) -> bool:
 
 
 def _matching_grid(
-    rows: list[Line], count: int, below: list[Line], numbers: list[int], read_rows: ReadRows
+    rows: list[Line],
+    count: int,
+    below: list[Line],
+    numbers: list[int],
+    read_rows: ReadRows,
+    format: str | None,
 ) -> Grid:
     declared = (numbers * 2)[:2]
-    cells, size = read_rows(below)
+    cells, size = read_rows(below, format)
     if size and sorted(size) == sorted(declared):
         return cells, size
     if not (size or _is_like(rows[count - 1], below[-1])):  # Any size goes with positions.
         return cells, None
     if size and picture.is_drawn_in_spaces(below):
-        cells, size = read_rows(rows[count:])
+        cells, size = read_rows(rows[count:], format)
         for width, height in (declared[::-1], declared):
             if size and size[0] <= width and size[1] <= height:
                 return cells, (width, height)
