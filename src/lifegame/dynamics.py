@@ -1,7 +1,7 @@
 """Dynamics: the one value that says how a world evolves.
 
-It is made from a rule, a board and an order. The compiler, the engines, analysis and pictures ask
-it their questions, so none of them needs to know which kind of rule or board it has.
+It is made from a rule, a board and an update order. The compiler, the engines, analysis and
+pictures read its properties, so none of them needs to know which kind of rule or board it has.
 """
 
 from dataclasses import dataclass, field
@@ -20,22 +20,26 @@ class Schedule(NamedTuple):
     """Which transition takes the stored cells from each generation to the next."""
 
     phases: tuple[Transition, ...]
-    """They apply in turn, starting at generation 0."""
+    """The transitions that apply in rotation, starting at generation 0."""
     first_step: Transition | None = None
-    """What applies in generation 0 alone, if that differs from the first phase."""
+    """The transition for generation 0 alone, if it differs from the first phase."""
 
     @property
     def period(self) -> int:
-        """Equal cells evolve alike only if their generations are a multiple of this apart."""
+        """The number of generations after which the phases repeat.
+
+        Equal cells are sure to evolve alike only if their generations are a multiple of this apart.
+        """
         return len(self.phases)
 
     def phase_at(self, generation: int) -> Transition:
+        """The phase that steps this generation to the next. It ignores `first_step`."""
         return self.phases[generation % len(self.phases)]
 
 
 @dataclass(frozen=True)
 class Dynamics:
-    """A rule on a board, with the order in which cells take their turns."""
+    """A rule on a board, with the order in which the cells are updated."""
 
     transition: Transition
     board: Board = field(default_factory=Plane)
@@ -43,10 +47,12 @@ class Dynamics:
 
     @property
     def lattice(self) -> Lattice:
+        """The shape and arrangement of the cells."""
         return self.transition.lattice
 
     @property
     def edges(self) -> Edges:
+        """What lies past the board's edges."""
         return self.board.edges
 
     @property
@@ -61,7 +67,7 @@ class Dynamics:
 
     @property
     def is_deterministic(self) -> bool:
-        """Whether cells that come back are sure to repeat from then on."""
+        """Whether no randomness is involved, so that cells that recur repeat from then on."""
         return self.order.seed is None
 
     @cached_property
@@ -77,10 +83,12 @@ class Dynamics:
 
     @cached_property
     def schedule(self) -> Schedule:
-        """On a finite board, and wherever empty space stays empty, it is just the rule.
+        """The transitions to apply to the stored cells in each generation.
 
-        Endless live space cannot be stored, so a generation in which space is alive is stored
-        inverted. That is possible only with two states: any other such rule raises RuleError.
+        On a finite board, and wherever empty space stays empty, that is just the rule. Endless live
+        space cannot be stored, so a generation in which space is alive is stored inverted.
+        Inverting needs exactly two states, so a rule with more states raises RuleError in that
+        case.
         """
         rule = self.transition
         if self.board.area or not self.fills_space:
@@ -96,7 +104,10 @@ class Dynamics:
         return Schedule((Inverted(rule, before=1, after=1),), first_step)
 
     def background(self, generation: int) -> int:
-        """The state at an endless line's far ends. Cells are stored as differences from it."""
+        """The state of the cells far from the pattern. It is 0 except on an endless line.
+
+        Cells are stored as their differences from this state.
+        """
         if self.board.area or not (generation and self.lattice.is_line and self.fills_space):
             return 0
         return self.transition.in_uniform_space(1) or generation % 2

@@ -1,4 +1,4 @@
-"""Pattern: cells with their positions, and what came with them."""
+"""Pattern: an immutable set of cells, with its rule, board and other details."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
@@ -28,11 +28,29 @@ Area = Rect | tuple[int, int, int, int]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Pattern:
-    """Immutable cells. Patterns are equal when their cells are, positions included.
+    """An immutable set of cells with their positions and states.
 
-    `|`, `&`, `-` and `^` treat patterns as sets of cells. Iterating gives each (x, y) that is
-    not dead. `size` is the width and height that the source declared, blank margins included.
-    `order` is that in which a finite board's cells are updated, and `seed` is a random order's.
+    Make one with `parse`, `load`, `pattern`, `Pattern.from_numpy`, `Pattern.from_cells` or
+    `Pattern.random`. x grows right and y grows down.
+
+    Two patterns are equal when their cells are equal, positions included. `|`, `&`, `-`, `^` and
+    `<=` treat patterns as sets of cells. Iterating gives the (x, y) of each cell that is not dead,
+    in reading order, and `(x, y) in pattern` tests one cell.
+
+    These attributes come with the cells, and `replace` changes them:
+
+    - `rule`, `board`: how the pattern evolves, or None if its source did not say.
+    - `order`, `seed`: the order in which a finite board's cells are updated ("synchronous",
+      "in-place" or "random"), and the seed of a random order.
+    - `size`: the (width, height) that the source declared, blank margins included, or None.
+    - `generation`, `name`, `author`, `comments`: as a pattern file records them.
+
+    >>> glider = lg.Pattern.from_numpy([[0, 1, 0], [0, 0, 1], [1, 1, 1]])
+    >>> glider | glider.flip().shift(5, 0)
+    <Pattern: 10 cells, 8x3 at (0, 0)>
+    .O....O.
+    ..O..O..
+    OOO..OOO
     """
 
     cells: Cells = EMPTY
@@ -53,7 +71,14 @@ class Pattern:
 
     @classmethod
     def from_numpy(cls, array: ArrayLike, x: int = 0, y: int = 0) -> "Pattern":
-        """The cells of any array-like, indexed [y, x], with its corner at (x, y)."""
+        """The pattern whose states are in `array`, with the array's top-left cell at (x, y).
+
+        `array` is any array-like of booleans or of whole numbers from 0 to 255, indexed [y, x]. A
+        one-dimensional array is one row.
+
+        >>> list(lg.Pattern.from_numpy([[0, 1, 1]], x=10))
+        [(11, 0), (12, 0)]
+        """
         states = np.atleast_2d(bits.as_states(bits.as_array(array)))
         if states.ndim != 2:
             raise LifeError(f"a pattern needs a 2-D array, not one of shape {states.shape}")
@@ -62,7 +87,13 @@ class Pattern:
 
     @classmethod
     def from_cells(cls, cells: Iterable[Point] | Mapping[Point, int]) -> "Pattern":
-        """Live cells at each (x, y), or the states that a mapping gives them."""
+        """The pattern with a live cell at each (x, y) in `cells`.
+
+        `cells` may instead be a mapping from each (x, y) to its state.
+
+        >>> lg.Pattern.from_cells({(0, 0): 1, (2, 0): 3}).to_numpy().tolist()
+        [[1, 0, 3]]
+        """
         try:
             states = cells if isinstance(cells, Mapping) else dict.fromkeys(cells, 1)
             points = [(whole(x, "x"), whole(y, "y")) for x, y in states]
@@ -75,7 +106,13 @@ class Pattern:
     def random(
         cls, width: int, height: int, density: float = 0.5, seed: int | None = None
     ) -> "Pattern":
-        """A soup in which each cell is alive with probability `density`."""
+        """A random soup of `width` by `height` cells, with its top-left corner at (0, 0).
+
+        Each cell is alive with probability `density`. The same `seed` gives the same soup.
+
+        >>> lg.Pattern.random(16, 16, seed=1) == lg.Pattern.random(16, 16, seed=1)
+        True
+        """
         area = Rect(0, 0, whole(width, "the width", 1), whole(height, "the height", 1))
         if not (isinstance(density, Real) and 0 <= density <= 1):
             raise LifeError(f"the density must be from 0 to 1, not {quoted(density)}")
@@ -92,41 +129,58 @@ class Pattern:
 
     @property
     def population(self) -> int:
+        """The number of cells that are not dead."""
         return self.cells.population
 
     @property
     def bounds(self) -> Rect:
-        """The smallest rectangle around the cells; zero-sized when there are none."""
+        """The smallest Rect around the cells that are not dead; all zeros if there are none."""
         return self.cells.bounds
 
     @property
     def dynamics(self) -> Dynamics:
-        """How it evolves: under B3/S23 on the plane, unless it came with another rule or board."""
+        """How the pattern evolves: its rule, board and order. The default is Life on the plane."""
         rule, board = self.rule or LIFE, self.board or Plane()
         return Dynamics(rule.transition, board, Order(self.order, self.seed))
 
     @property
     def background(self) -> int:
-        """The state at an endless line's far ends. Set algebra, `population` and `bounds` are of
-        the cells that differ from it.
+        """The state of the cells far from the pattern, which is normally 0.
+
+        It can be 1 on an endless line, under a rule that brings empty space to life. Set algebra,
+        `population` and `bounds` then apply to the cells that differ from the background.
         """
         return self.dynamics.background(self.generation) if self.rule else 0
 
     @property
     def frame(self) -> Rect:
-        """The field that the cells stand in: a finite board, or the declared size, or `bounds`."""
+        """The Rect that holds the cells together with their blank margins.
+
+        That is the whole of a finite board; otherwise the declared `size`, if it covers the cells;
+        otherwise `bounds`.
+        """
         declared = Rect(0, 0, *self.size or (0, 0))
         unbounded = declared if declared.covers(self.bounds) else self.bounds
         return self.board.span(unbounded) if self.board else unbounded
 
     def get(self, x: int, y: int) -> int:
-        """The state of one cell."""
+        """The state of the cell at (x, y), where 0 is dead."""
         return self.cells.state_at(whole(x, "x"), whole(y, "y")) ^ self.background
 
     def to_numpy(self, area: Area | None = None) -> States:
-        """The states [y, x] in `area`; by default all of a finite board, or else `bounds`."""
-        shown = self.placed() if area is None else self
-        area = ((self.board and self.board.area) or shown.bounds) if area is None else as_area(area)
+        """The states of the cells in `area`, as a new uint8 array indexed [y, x].
+
+        `area` is a Rect or (x, y, width, height). The default is the whole of a finite board, or
+        else `bounds`. Pass `frame` to keep blank margins.
+
+        >>> lg.pattern("block").to_numpy((0, 0, 3, 2)).tolist()
+        [[1, 1, 0], [1, 1, 0]]
+        """
+        if area is None:
+            shown = self.placed()
+            area = (self.board and self.board.area) or shown.bounds
+        else:
+            shown, area = self, as_area(area)
         return against(self.background, convert.to_states(shown.cells, area))
 
     def replace(
@@ -138,9 +192,17 @@ class Pattern:
         seed: int | None = None,
         **details: Any,
     ) -> "Pattern":
-        """The same cells with another rule, board, order, generation, name, author or comments.
+        """A copy of the pattern with another rule, board, update order or other details.
 
-        An endless board has only the synchronous order, so the pattern's own goes with its board.
+        `rule` is a Rule, a spelling, a name, a path or a function; a suffix, as in "B3/S23:T50,40",
+        sets the board too. `board` is a Board or text such as "torus:50x40". `order` is
+        "synchronous", "in-place" or "random", and `seed` is the seed of a random order. `details`
+        may give `generation`, `name`, `author`, `comments` and `size`.
+
+        An endless board has only the synchronous order, so moving to one drops the pattern's order.
+
+        >>> lg.pattern("block").replace(rule="HighLife", name="Square").rule
+        Rule('B36/S23')
         """
         if isinstance(rule, str):
             rule, suffix_board = split_board(rule)
@@ -165,15 +227,28 @@ class Pattern:
         return replace(self, **details)
 
     def placed(self) -> "Pattern":
-        """The pattern on its board: as it is if every cell lies inside, and otherwise centred."""
+        """The pattern on its board: unmoved if every cell lies on the board, otherwise centred.
+
+        Raises BoardError if the pattern is larger than the board.
+        """
         return self.shift(*self.board.fit(self.bounds)) if self.board else self
 
     def shift(self, dx: int, dy: int) -> "Pattern":
-        """The pattern moved right by dx and down by dy."""
+        """The pattern moved `dx` cells to the right and `dy` cells down.
+
+        >>> lg.pattern("block").shift(10, -5).bounds
+        Rect(x=10, y=-5, width=2, height=2)
+        """
         return replace(self, cells=self.cells.shift(whole(dx, "dx"), whole(dy, "dy")))
 
     def rotate(self, degrees: int = 90) -> "Pattern":
-        """The pattern turned clockwise. The top-left corner of its bounds stays where it is."""
+        """The pattern turned clockwise by `degrees`, which must be a multiple of 90.
+
+        The top-left corner of `bounds` stays where it is.
+
+        >>> list(lg.parse("OOO").rotate(90))
+        [(0, 0), (0, 1), (0, 2)]
+        """
         turns, rest = divmod(whole(degrees, "the angle") % 360, 90)
         if rest:
             raise LifeError(f"a pattern turns by a multiple of 90 degrees, not by {degrees}")
@@ -184,33 +259,48 @@ class Pattern:
             cells = algebra.mirror_x(cells)
         if turns in (2, 3):
             cells = algebra.mirror_y(cells)
-        return replace(self._in_place(cells), size=size)
+        return replace(self._at_same_corner(cells), size=size)
 
     def flip(self, direction: Literal["horizontal", "vertical"] = "horizontal") -> "Pattern":
-        """The pattern within the same bounds, with left and right, or top and bottom, swapped."""
+        """The mirror image of the pattern, within the same bounds.
+
+        The `direction` "horizontal" swaps left and right, and "vertical" swaps top and bottom.
+
+        >>> list(lg.parse("OO.O").flip())
+        [(0, 0), (2, 0), (3, 0)]
+        """
         if direction not in ("horizontal", "vertical"):
             raise LifeError(f"a flip is 'horizontal' or 'vertical', not {quoted(direction)}")
         mirror = algebra.mirror_x if direction == "horizontal" else algebra.mirror_y
-        return self._in_place(mirror(self.cells))
+        return self._at_same_corner(mirror(self.cells))
 
     def crop(self, x: int, y: int, width: int, height: int) -> "Pattern":
-        """Only the cells in this rectangle, each where it was."""
+        """The cells inside the rectangle whose top-left cell is (x, y). They keep their positions.
+
+        >>> list(lg.parse("OOOO").crop(1, 0, 2, 1))
+        [(1, 0), (2, 0)]
+        """
         area = as_area((x, y, width, height))
         return replace(self, cells=algebra.crop(self.cells, area), size=area.size)
 
     def __or__(self, other: "Pattern") -> "Pattern":
+        """The cells of both patterns. Where they overlap, the states are those of `other`."""
         return self._combined(other, algebra.union)
 
     def __and__(self, other: "Pattern") -> "Pattern":
+        """The cells of this pattern at the positions where `other` has a cell too."""
         return self._combined(other, algebra.intersection)
 
     def __sub__(self, other: "Pattern") -> "Pattern":
+        """The cells of this pattern at the positions where `other` has none."""
         return self._combined(other, algebra.difference)
 
     def __xor__(self, other: "Pattern") -> "Pattern":
+        """The cells at the positions where exactly one of the two patterns has a cell."""
         return self._combined(other, algebra.symmetric_difference)
 
     def __le__(self, other: "Pattern") -> bool:
+        """Whether `other` has a cell, in any state, wherever this pattern has one."""
         return not self - other
 
     def __eq__(self, other: object) -> bool:
@@ -239,19 +329,23 @@ class Pattern:
         x, y, width, height = self.bounds
         facts = [counted(self.population, "cell"), f"{width}x{height} at ({x}, {y})"]
         facts += [str(fact) for fact in (self.rule and self.rule.label, self.board) if fact]
-        facts += [f"{self.order} order"] if self.order != "synchronous" else []
-        facts += [f"generation {self.generation:,}"] if self.generation else []
-        title = f"<Pattern{f' {self.name!r}' if self.name else ''}: {', '.join(facts)}>"
+        if self.order != "synchronous":
+            facts.append(f"{self.order} order")
+        if self.generation:
+            facts.append(f"generation {self.generation:,}")
+        name = f" {self.name!r}" if self.name else ""
+        title = f"<Pattern{name}: {', '.join(facts)}>"
         if not self or width > _REPR_WIDTH or height > _REPR_HEIGHT:
             return title
         return f"{title}\n{draw(self.to_numpy(self.bounds), '.O')}"
 
-    def _in_place(self, cells: Cells) -> "Pattern":
+    def _at_same_corner(self, cells: Cells) -> "Pattern":
+        """This pattern with other cells, moved so that the top-left corner of `bounds` is kept."""
         dx, dy = self.bounds.x - cells.bounds.x, self.bounds.y - cells.bounds.y
         return replace(self, cells=cells.shift(dx, dy))
 
     def _combined(self, other: object, merge: Callable[[Cells, Cells], Cells]) -> "Pattern":
-        """A new pattern, so it takes how it evolves, but no name or comments."""
+        """The result of a set operation. It inherits how to evolve, but no name or comments."""
         if not isinstance(other, Pattern):
             return NotImplemented  # type: ignore[no-any-return]
         on_board = self if self.board else other
@@ -272,12 +366,12 @@ def moved_to(pattern: Pattern, x: int, y: int) -> Pattern:
 
 
 def is_same_shape(first: Pattern, second: Pattern) -> bool:
-    """Whether the two have the same cells, wherever each lies."""
+    """Whether the two patterns have the same cells, apart from a shift."""
     return moved_to(first, second.bounds.x, second.bounds.y) == second
 
 
 def as_area(area: Area) -> Rect:
-    """A user's (x, y, width, height), checked."""
+    """A user's (x, y, width, height) as a Rect. Raises LifeError if it is not valid."""
     try:
         x, y, width, height = area
     except (TypeError, ValueError):
@@ -286,6 +380,7 @@ def as_area(area: Area) -> Rect:
 
 
 def against(background: int, differences: States) -> States:
+    """The true states of cells that are stored as their differences from the background."""
     return differences ^ np.uint8(background) if background else differences
 
 

@@ -1,1 +1,1 @@
-"""Where cells live: rectangles, lattices and boards, and the order in which cells take turns."""
+"""Where cells live: rectangles, lattices and boards, and the order in which cells are updated."""

@@ -8,7 +8,16 @@ Size = tuple[int, int]
 
 
 class Rect(NamedTuple):
-    """The cells from (x, y) up to, but not including, (right, bottom)."""
+    """A rectangle of cells: a named tuple (x, y, width, height), with (x, y) its top-left cell.
+
+    x grows right and y grows down. The column `right` and the row `bottom` are just outside.
+
+    >>> rect = lg.Rect(1, 2, 10, 5)
+    >>> rect.right, rect.bottom, rect.area
+    (11, 7, 50)
+    >>> rect.intersection(lg.Rect(0, 0, 4, 4))
+    Rect(x=1, y=2, width=3, height=2)
+    """
 
     x: int = 0
     y: int = 0
@@ -17,56 +26,73 @@ class Rect(NamedTuple):
 
     @classmethod
     def between(cls, left: int, top: int, right: int, bottom: int) -> "Rect":
-        """The rectangle with these edges, or the zero-sized one if they enclose nothing."""
+        """The rectangle with these edges, of which `right` and `bottom` are exclusive.
+
+        If the edges enclose no cells, the result is `Rect(0, 0, 0, 0)`.
+        """
         if right <= left or bottom <= top:
             return cls()
         return cls(left, top, right - left, bottom - top)
 
     @property
     def right(self) -> int:
+        """The x of the first column past the rectangle."""
         return self.x + self.width
 
     @property
     def bottom(self) -> int:
+        """The y of the first row below the rectangle."""
         return self.y + self.height
 
     @property
     def size(self) -> Size:
+        """The pair (width, height)."""
         return self.width, self.height
 
     @property
     def area(self) -> int:
+        """The number of cells in the rectangle."""
         return self.width * self.height
 
     def shift(self, dx: int, dy: int) -> "Rect":
+        """The rectangle moved `dx` cells to the right and `dy` cells down."""
         return Rect(self.x + dx, self.y + dy, self.width, self.height)
 
     def grown(self, margin: int) -> "Rect":
+        """The rectangle extended by `margin` cells on each of its four sides."""
         x, y, width, height = self
         return Rect(x - margin, y - margin, width + 2 * margin, height + 2 * margin)
 
     def intersection(self, other: "Rect") -> "Rect":
+        """The rectangle of the cells that are in both; `Rect(0, 0, 0, 0)` if there are none."""
         left, top = max(self.x, other.x), max(self.y, other.y)
         return Rect.between(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
 
     def union(self, other: "Rect") -> "Rect":
-        """The smallest rectangle that covers both."""
+        """The smallest rectangle that covers both. An empty rectangle is ignored."""
         if not (self.area and other.area):
             return self if self.area else other
         left, top = min(self.x, other.x), min(self.y, other.y)
         return Rect.between(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
 
     def covers(self, other: "Rect") -> bool:
+        """Whether every cell of `other` is in this rectangle, which is true if `other` is empty."""
         return not other.area or self.intersection(other) == other
 
     def in_units(self, side: int) -> "Rect":
-        """The squares that this rectangle touches, in a grid of squares of this side."""
+        """The squares that this rectangle touches, in a grid of squares `side` cells wide.
+
+        The grid has a corner at (0, 0), and the result is measured in squares.
+
+        >>> lg.Rect(5, 0, 10, 10).in_units(10)
+        Rect(x=0, y=0, width=2, height=1)
+        """
         if not self.area:
             return Rect()
         right, bottom = -(-self.right // side), -(-self.bottom // side)
         return Rect.between(self.x // side, self.y // side, right, bottom)
 
     def bands(self, rows: int) -> Iterator["Rect"]:
-        """This rectangle cut into full-width bands of at most so many rows."""
+        """Yield the rectangle from top to bottom, as full-width bands of at most `rows` rows."""
         for top in range(self.y, self.bottom, rows):
             yield Rect(self.x, top, self.width, min(rows, self.bottom - top))

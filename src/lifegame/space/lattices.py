@@ -18,17 +18,18 @@ class Lattice:
 
     name: str
     is_line: bool
-    """Each row evolves by itself, so one row is best seen as a space-time diagram."""
+    """Whether the rule is one-dimensional, so that each row evolves independently."""
     lean: float
-    """How far each row lies to the left of the row above it."""
+    """How far each row is drawn to the left of the row above it, in cell widths."""
     row_height: float
+    """The distance between rows as they are drawn, in cell widths."""
     corners: tuple[tuple[float, float], ...]
     """A cell's outline, clockwise round its centre, in cell widths across and in rows down."""
     rotations: tuple[Matrix, ...]
-    """Each turn that maps the lattice onto itself."""
+    """Each rotation that maps the lattice onto itself."""
 
     def row_shift(self, y: int) -> int:
-        """The whole cells by which a row is drawn to the left of row 0, exact at any distance."""
+        """How many whole cells row y is drawn to the left of row 0. It is exact for any y."""
         cells, rows = self.lean.as_integer_ratio()
         return y * cells // rows
 
@@ -38,7 +39,7 @@ _QUARTER_TURNS = ((1, 0, 0, 1), (0, -1, 1, 0), (-1, 0, 0, -1), (0, 1, -1, 0))
 
 SQUARE = Lattice("square", False, 0.0, 1.0, _SQUARE_CORNERS, _QUARTER_TURNS)
 LINE = Lattice("line", True, 0.0, 1.0, _SQUARE_CORNERS, _QUARTER_TURNS)
-# The lean parts a cell from its north-east and south-west neighbours, which leaves six.
+# The lean moves the north-east and south-west neighbours away from a cell, which leaves six.
 HEXAGONAL = Lattice(
     "hexagonal",
     is_line=False,

@@ -14,18 +14,25 @@ A = TypeVar("A", bound=NDArray[Any])
 
 
 class Order(NamedTuple):
-    """Unless it is synchronous, each cell sees the new states of those that went before it."""
+    """An update order: "synchronous", "in-place" (row by row) or "random".
+
+    In the last two, each cell sees the new states of the cells that were updated before it.
+    """
 
     name: str = "synchronous"
     seed: int | None = None
-    """Only the random order has one."""
+    """The seed of the random order, and None for the other orders."""
 
     @property
     def is_synchronous(self) -> bool:
+        """Whether all cells change at once."""
         return self.name == "synchronous"
 
     def arranged(self, cells: A, generation: int) -> A:
-        """The cells, given row by row, in their turns. Each has one turn in every generation."""
+        """The cells, which are given row by row, in the order of their updates in this generation.
+
+        Each cell is updated exactly once in every generation.
+        """
         if self.seed is None:
             return cells
         turns = np.random.default_rng([self.seed, generation]).permutation(len(cells))
@@ -33,12 +40,13 @@ class Order(NamedTuple):
 
 
 def plain_order_name(name: str | None) -> str:
+    """An order's name in its standard spelling, such as "in-place" for "In Place"."""
     hyphenated = str(name).strip().lower().replace("_", "-").replace(" ", "-")
     return hyphenated.replace("inplace", "in-place")
 
 
 def as_order(name: str, seed: int | None, board: Board | None) -> Order:
-    """A user's order, checked. A random one that has no seed is given a new one."""
+    """The Order that a user names, checked. A random order with no seed is given a new one."""
     plain = plain_order_name(name)
     if plain not in ORDER_NAMES:
         raise LifeError(f"unknown order {quoted(name)}: use one of {', '.join(ORDER_NAMES)}")

@@ -15,7 +15,15 @@ from lifegame.space.boards.board import (
 
 @dataclass(frozen=True)
 class KleinBottle(Board):
-    """Opposite edges are joined, and one pair is reversed first, perhaps with a shift of 1."""
+    """A board of `width` by `height` cells with opposite edges joined, one pair with a twist.
+
+    `twisted` names that pair: "vertical" for the left and right edges, or "horizontal" for the top
+    and bottom. A pattern that crosses a twisted edge comes back mirrored. `shift=1` also offsets
+    the twisted edges by one cell, and needs them to be of even length.
+
+    >>> lg.KleinBottle(10, 10).locate(10, 2)
+    (0, 7)
+    """
 
     _: KW_ONLY
     twisted: Literal["horizontal", "vertical"] = "vertical"
@@ -25,13 +33,14 @@ class KleinBottle(Board):
 
     @classmethod
     def from_sides(cls, across: TypedSide, down: TypedSide) -> Board:
+        """The Klein bottle for a parsed spelling. With no `*`, the vertical edges are twisted."""
         if across.is_twisted and down.is_twisted:
             raise BoardError(MISPLACED_TWIST)
         twisted, straight = (across, down) if across.is_twisted else (down, across)
         if straight.shift:
             raise BoardError("the shift must be on the twisted edges")
-        # Any other shift is the same as 1 on an edge of even length, and as none on an odd one.
-        shift = int(twisted.shift != 0 and twisted.length % 2 == 0)
+        # A non-zero shift is equivalent to 1 on an edge of even length, and to 0 on an odd one.
+        shift = 1 if twisted.shift and twisted.length % 2 == 0 else 0
         return cls(
             across.length,
             down.length,
@@ -50,6 +59,7 @@ class KleinBottle(Board):
             raise BoardError("a Klein bottle's shift must be +1, on a twisted edge of even length")
 
     def fold(self, x: Coordinate, y: Coordinate) -> tuple[Coordinate, Coordinate]:
+        """The cell that (x, y) stands for. Crossing a twisted edge mirrors the place along it."""
         if self.twisted == "horizontal":
             return reversed_if(y // self.height, x, self.width, self.shift), y % self.height
         return x % self.width, reversed_if(x // self.width, y, self.height, self.shift)

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 
-from lifegame.space.boards.board import (
-    Board,
-)
+from lifegame.space.boards.board import Board
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Plane(Board):
-    """Endless in every direction."""
+    """The board that is endless in every direction. It is a World's default.
+
+    >>> lg.Plane().has_edges
+    False
+    """
 
     kind, label, endless_sides = "plane", "Endless plane", 2
     is_in_golly = True
@@ -19,6 +21,7 @@ class Plane(Board):
 
     @property
     def suffix(self) -> str:
+        """The empty string: a pattern file that names no board is on the plane."""
         return ""
 
     def __str__(self) -> str:

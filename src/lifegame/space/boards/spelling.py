@@ -8,13 +8,13 @@ from lifegame.space.boards.plane import Plane
 from lifegame.space.boards.registry import BOARDS_WITH_EDGES
 from lifegame.space.geometry import Size
 
-_ONE_ROW = {"ring": "T", "strip": "P"}
+_ONE_ROW_LETTERS = {"ring": "T", "strip": "P"}
 _SIDE = r"([0-9]{1,30})(\*?)([-+][0-9]{1,30})?"
 _SIDES = re.compile(rf"{_SIDE}(?:[x,\u00d7]{_SIDE})?")
 
 
 def as_board(board: Board | str, size: Size | None = None) -> Board:
-    """The board of this name or suffix. `size` stands in where the name gives none."""
+    """The board with this name or suffix. `size` is used if the text gives no size."""
     if isinstance(board, Board):
         return board
     text = "".join(str(board).lower().split())
@@ -25,17 +25,17 @@ def as_board(board: Board | str, size: Size | None = None) -> Board:
     if re.match(r":?[a-z][0-9]", text):
         return _from_suffix(text.lstrip(":"))
     kinds = {kind.kind: kind for kind in BOARDS_WITH_EDGES}
-    if name in _ONE_ROW:
-        width = sides or _declared(size, f"{name}:64")[0]
-        return _with_letter(_ONE_ROW[name], f"{width}x1", board)
+    if name in _ONE_ROW_LETTERS:
+        width = sides or _required_size(size, f"{name}:64")[0]
+        return _from_letter(_ONE_ROW_LETTERS[name], f"{width}x1", board)
     if name not in kinds:
-        names = ", ".join([*kinds, *_ONE_ROW])
+        names = ", ".join([*kinds, *_ONE_ROW_LETTERS])
         raise BoardError(f"unknown board {quoted(board)}: use plane, {names} or line")
     is_endless = kinds[name].endless_sides > 0
     if not sides:
         example = f"{name}:0x48" if is_endless else f"{name}:64x64"
-        sides = "{}x{}".format(*_declared(None if is_endless else size, example))
-    found = _with_letter(kinds[name].letter, sides, board)
+        sides = "{}x{}".format(*_required_size(None if is_endless else size, example))
+    found = _from_letter(kinds[name].letter, sides, board)
     if found.kind != name:
         advice = "has 0 for its endless side" if is_endless else "has no side of 0"
         raise BoardError(f"board {quoted(board)}: a {name} {advice}")
@@ -43,14 +43,14 @@ def as_board(board: Board | str, size: Size | None = None) -> Board:
 
 
 def split_board(rule: str) -> tuple[str, Board | None]:
-    """A rule's spelling without its suffix, as in `B3/S23:T50,40`, and the suffix's board."""
+    """Split a rule such as `B3/S23:T50,40` into its spelling and its board, which may be None."""
     spelling, colon, suffix = rule.partition(":")
     if not colon or rule.lower().endswith(".rule"):  # Such as C:\rules\My.rule
         return rule, None
     return spelling, _from_suffix("".join(suffix.lower().split()))
 
 
-def _declared(size: Size | None, example: str) -> Size:
+def _required_size(size: Size | None, example: str) -> Size:
     if not (size and all(size)):
         raise BoardError(f"the board needs a size, as in {example}")
     return size
@@ -62,10 +62,11 @@ def _from_suffix(suffix: str) -> Board:
     if letter not in letters:
         listed = f"{', '.join(letters[:-1])} or {letters[-1]}"
         raise BoardError(f"unknown board {quoted(typed)}: it starts with {listed}")
-    return _with_letter(letter, suffix[1:], typed)
+    return _from_letter(letter, suffix[1:], typed)
 
 
-def _with_letter(letter: str, sides: str, typed: str) -> Board:
+def _from_letter(letter: str, sides: str, typed: str) -> Board:
+    """The board with this letter and these sides. `typed` is the user's text, for an error."""
     try:
         across, down = _typed_sides(sides)
         return _kind_for(letter, (across.length, down.length).count(0)).from_sides(across, down)
@@ -81,9 +82,9 @@ def _typed_sides(sides: str) -> tuple[TypedSide, TypedSide]:
 
 
 def _kind_for(letter: str, endless_sides: int) -> type[Board]:
-    """One letter can stand for several kinds: T is a torus, or with a side of 0 a tube."""
+    """The class for a letter, which can stand for several: T is a torus, a tube or the plane."""
     kinds = {kind.endless_sides: kind for kind in BOARDS_WITH_EDGES if kind.letter == letter}
-    if 1 in kinds:  # What can be endless one way can be endless both ways.
+    if 1 in kinds:  # A letter that allows one side of 0 also allows two, for the plane.
         kinds[2] = Plane
     if endless_sides not in kinds:
         raise BoardError("it cannot be endless" if endless_sides else "it needs a side of 0")

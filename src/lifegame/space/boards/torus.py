@@ -1,4 +1,4 @@
-"""Boards whose opposite edges are joined as they are."""
+"""Boards whose opposite edges are joined without a twist."""
 
 from dataclasses import KW_ONLY, dataclass
 
@@ -15,9 +15,13 @@ from lifegame.util.integers import whole
 
 @dataclass(frozen=True, repr=False)
 class Torus(Board):
-    """Opposite edges are joined.
+    """A board of `width` by `height` cells whose opposite edges are joined, so that it wraps round.
 
-    Crossing the bottom edge also moves `shift_x` to the right, or the right edge `shift_y` down.
+    Crossing the bottom edge also moves a cell `shift_x` to the right, and crossing the right edge
+    moves it `shift_y` down. Only one of the two shifts can be non-zero.
+
+    >>> lg.Torus(10, 8).locate(10, -1)
+    (0, 7)
     """
 
     _: KW_ONLY
@@ -28,6 +32,7 @@ class Torus(Board):
 
     @classmethod
     def from_sides(cls, across: TypedSide, down: TypedSide) -> Board:
+        """The torus for a parsed spelling, in which either side may have a shift."""
         if across.is_twisted or down.is_twisted:
             raise BoardError(MISPLACED_TWIST)
         return cls(across.length, down.length, shift_x=across.shift, shift_y=down.shift)
@@ -36,15 +41,19 @@ class Torus(Board):
         super().__post_init__()
         for name, side in (("shift_x", self.width), ("shift_y", self.height)):
             shift = whole(getattr(self, name), "a shift") % side
-            object.__setattr__(self, name, shift - side * (2 * shift > side))
+            if 2 * shift > side:  # Keep the equivalent shift that is nearest to 0.
+                shift -= side
+            object.__setattr__(self, name, shift)
         if self.shift_x and self.shift_y:
             raise BoardError("a torus can have a shift on one pair of edges, not on both")
 
     @property
     def edges(self) -> Edges:
+        """`WRAPPED`, or `FOLDED` if the torus has a shift."""
         return Edges.FOLDED if self.shift_x or self.shift_y else Edges.WRAPPED
 
     def fold(self, x: Coordinate, y: Coordinate) -> tuple[Coordinate, Coordinate]:
+        """The cell that (x, y) stands for, after wrapping round and applying any shift."""
         dx, dy = y // self.height * self.shift_x, x // self.width * self.shift_y
         return (x + dx) % self.width, (y + dy) % self.height
 
@@ -58,7 +67,13 @@ class Torus(Board):
 
 
 class Tube(Board):
-    """Endless one way, and joined up the other way."""
+    """A board that is endless in one direction, and wraps round in the other.
+
+    Give 0 as the `width` or the `height`, whichever is endless.
+
+    >>> lg.Tube(0, 10).locate(-500, 12)
+    (-500, 2)
+    """
 
     kind, letter, label = "tube", "T", "Tube: endless across"
     endless_sides = 1
@@ -66,7 +81,9 @@ class Tube(Board):
 
     @property
     def edges(self) -> Edges:
+        """`WRAPPED`: the two edges are joined."""
         return Edges.WRAPPED
 
     def fold(self, x: Coordinate, y: Coordinate) -> tuple[Coordinate, Coordinate]:
+        """The cell that (x, y) stands for, after wrapping round in the finite direction."""
         return (x % self.width, y) if self.width else (x, y % self.height)
