@@ -1,4 +1,4 @@
-"""The built-in patterns. `patterns.toml` holds them, and the tests prove each figure in it."""
+"""The built-in patterns. `patterns.toml` holds them, and the tests check each figure in it."""
 
 import re
 import tomllib
@@ -16,6 +16,8 @@ from lifegame.rules.names import key_of, rule_name
 
 @dataclass(frozen=True)
 class Entry:
+    """One built-in pattern, as `patterns.toml` describes it."""
+
     name: str
     kind: str
     description: str
@@ -25,27 +27,31 @@ class Entry:
     rule: str = "Life"
     period: int | None = None
     moves: tuple[int, int] | None = None
-    """Right and down, in one period."""
+    """How many cells the pattern moves right and down in one period."""
     lifespan: int | None = None
     """The generation from which only still lifes, oscillators and escaping ships are left."""
 
     @property
     def facts(self) -> str:
-        """Such as 'spaceship, period 4, c/4 diagonal'."""
+        """A one-line summary, such as 'spaceship, period 4, c/4 diagonal'."""
         facts = [self.kind + (f" in {self.rule}" if self.rule != "Life" else "")]
-        facts += [f"period {self.period}"] if self.period else []
-        facts += [speed(self.moves, self.period)] if self.moves and self.period else []
-        facts += [f"lifespan {self.lifespan:,}"] if self.lifespan else []
+        if self.period:
+            facts.append(f"period {self.period}")
+        if self.moves and self.period:
+            facts.append(speed(self.moves, self.period))
+        if self.lifespan:
+            facts.append(f"lifespan {self.lifespan:,}")
         return ", ".join(facts)
 
     def pattern(self) -> Pattern:
+        """The entry as a Pattern, with its description and facts as comments."""
         notes = f"{self.description[0].upper()}{self.description[1:]}.", f"({self.facts})"
         found = parse(f"x = 0, y = 0\n{self.cells}", self.rule)
         return found.replace(name=self.name, comments=notes)
 
 
 def speed(moves: tuple[int, int], period: int) -> str:
-    """As Life's players write it: c is one cell a generation."""
+    """A spaceship's speed, such as 'c/4 diagonal', where c is one cell a generation."""
     short, long = sorted(map(abs, moves))
     if short not in (0, long):
         return f"({long},{short})c/{period}"
@@ -56,23 +62,34 @@ def speed(moves: tuple[int, int], period: int) -> str:
 
 @cache
 def entries() -> tuple[Entry, ...]:
-    return tuple(Entry(name, **_frozen(table)) for name, table in _table("patterns.toml").items())
+    """All the built-in patterns, in the order of `patterns.toml`."""
+    return tuple(
+        Entry(name, **_lists_as_tuples(table))
+        for name, table in _read_toml("patterns.toml").items()
+    )
 
 
-def _table(name: str) -> dict[str, Any]:
+def _read_toml(name: str) -> dict[str, Any]:
     return tomllib.loads(files(__name__).joinpath(name).read_text("utf-8"))
 
 
-def _frozen(table: dict[str, Any]) -> dict[str, Any]:
+def _lists_as_tuples(table: dict[str, Any]) -> dict[str, Any]:
     return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
 
 
 def find(name: str) -> Entry | None:
-    return _by_key().get(key_of(name))
+    """The entry with this name or alias, ignoring case, spaces and hyphens; or None."""
+    return _entries_by_key().get(key_of(name))
 
 
 def pattern(name: str) -> Pattern:
-    """A built-in pattern, whatever the case, spaces and hyphens of its name."""
+    """The built-in pattern called `name`. Case, spaces and hyphens in the name do not matter.
+
+    The command `lifegame patterns` lists the names. An unknown name raises LifeError.
+
+    >>> lg.pattern("Gosper glider gun").population
+    36
+    """
     if entry := find(str(name)):
         return entry.pattern()
     raise LifeError(f"no built-in pattern is called {quoted(name)}: {advice(str(name))}")
@@ -80,41 +97,43 @@ def pattern(name: str) -> Pattern:
 
 @cache
 def common_names(rule: str) -> dict[str, str]:
-    """The names of a rule's still lifes, oscillators and spaceships, by their codes."""
-    names: dict[str, dict[str, str]] = _table("names.toml")
+    """The names of a rule's still lifes, oscillators and spaceships, by their apgcodes."""
+    names: dict[str, dict[str, str]] = _read_toml("names.toml")
     return names.get(rule, {})
 
 
 def name_of(pattern: Pattern) -> str | None:
-    """The name of the built-in pattern that this is, in any position and orientation."""
+    """The name of the built-in pattern with this rule and shape, in any orientation; or None."""
     size, rule = sorted(pattern.bounds.size), rule_name(str(pattern.rule))
     for entry in entries():
-        # The runs of live cells are counted before anything is parsed.
+        # Compare populations first, from the RLE text, to avoid parsing every entry.
         runs = re.findall(r"([0-9]*)[oA-X]", entry.cells)
         if entry.rule == rule and sum(int(run or 1) for run in runs) == pattern.population:
             known = entry.pattern()
-            turns = (each.rotate(90 * n) for each in (known, known.flip()) for n in range(4))
+            orientations = (each.rotate(90 * n) for each in (known, known.flip()) for n in range(4))
             moved = moved_to(pattern, known.bounds.x, known.bounds.y)
-            if size == sorted(known.bounds.size) and moved in turns:
+            if size == sorted(known.bounds.size) and moved in orientations:
                 return entry.name
     return None
 
 
 def search(word: str = "") -> list[Entry]:
-    """The entries that mention the word."""
+    """The entries whose name, aliases, facts or description contain the word."""
     return [
-        e
-        for e in entries()
+        entry
+        for entry in entries()
         if any(
-            key_of(word) in key_of(text) for text in (e.name, *e.aliases, e.facts, e.description)
+            key_of(word) in key_of(text)
+            for text in (entry.name, *entry.aliases, entry.facts, entry.description)
         )
     ]
 
 
 def near_names(name: str) -> list[str]:
+    """Up to three names of built-in patterns that resemble `name` or contain it."""
     from difflib import get_close_matches
 
-    known, key = _by_key(), key_of(name)[:50]
+    known, key = _entries_by_key(), key_of(name)[:50]
     close = get_close_matches(key, known, cutoff=0.7) + [
         each for each in known if len(key) > 2 and key in each
     ]
@@ -122,6 +141,7 @@ def near_names(name: str) -> list[str]:
 
 
 def advice(name: str) -> str:
+    """What to tell a user who gave an unknown name: similar names, or how to list them all."""
     near = near_names(name)
     return (
         f"did you mean {' or '.join(map(repr, near))}?"
@@ -131,5 +151,5 @@ def advice(name: str) -> str:
 
 
 @cache
-def _by_key() -> dict[str, Entry]:
+def _entries_by_key() -> dict[str, Entry]:
     return {key_of(name): entry for entry in entries() for name in (entry.name, *entry.aliases)}

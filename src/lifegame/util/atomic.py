@@ -1,4 +1,4 @@
-"""Writing a file so that it is either all there or not changed at all."""
+"""Atomic file writing: the file is either replaced completely or not changed at all."""
 
 import errno
 import os
@@ -12,24 +12,28 @@ from typing import BinaryIO
 from lifegame.errors import FileError
 
 DRAFT_PREFIX = ".lifegame-"
-_PAUSES = (0.02, 0.1, 0.3, 0.6)
+_RETRY_SECONDS = (0.02, 0.1, 0.3, 0.6)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A new file, which takes the place of `path` if the block ends without an error."""
+    """Open a temporary file, which replaces `path` if the block ends without an error."""
     with _draft_for(path) as (draft, target):
         with draft.open("xb") as file:
             if target.exists():
-                _take_permissions(draft, target.stat())
+                _copy_permissions(draft, target.stat())
             yield file
             file.flush()
             os.fsync(file.fileno())
         rename(draft, target)
 
 
-def _take_permissions(draft: Path, old: os.stat_result) -> None:
-    """Only root may give a file to another owner, and a user only to a group of their own."""
+def _copy_permissions(draft: Path, old: os.stat_result) -> None:
+    """Give the draft the old file's mode and, where that is allowed, its group and owner.
+
+    The group and the owner are set separately: only root may change the owner, but any user may
+    choose a group that they belong to.
+    """
     if hasattr(os, "chown"):
         for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
             with suppress(OSError):
@@ -38,8 +42,11 @@ def _take_permissions(draft: Path, old: os.stat_result) -> None:
 
 
 def rename(draft: Path, target: Path) -> None:
-    """On Windows, a virus scanner or a sync service often holds a new file for a moment."""
-    for pause in _PAUSES:
+    """Rename `draft` to `target`, and retry for about a second if permission is denied.
+
+    On Windows, a virus scanner or a sync service often holds a new file open for a moment.
+    """
+    for pause in _RETRY_SECONDS:
         with suppress(PermissionError):
             draft.replace(target)
             return
@@ -48,13 +55,17 @@ def rename(draft: Path, target: Path) -> None:
 
 
 def check_writable(path: Path) -> None:
+    """Raise FileError if `replacing(path)` would be unable to create its file."""
     with _draft_for(path) as (draft, _):
         draft.touch(exist_ok=False)
 
 
 @contextmanager
 def _draft_for(path: Path) -> Iterator[tuple[Path, Path]]:
-    """A free name beside the real file, which is that behind any link, and the real file."""
+    """Yield an unused temporary path, and the real file that `path` names after any links.
+
+    Both are in one folder. The temporary file is deleted afterwards, and OSError becomes FileError.
+    """
     target = Path(os.path.realpath(path))
     draft = target.parent / f"{DRAFT_PREFIX}{os.urandom(8).hex()}.tmp"
     try:

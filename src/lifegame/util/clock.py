@@ -14,11 +14,13 @@ _pauses = _Pauses()
 
 
 def work_time() -> float:
+    """The time in seconds from an arbitrary start, without this thread's `paused` blocks."""
     return time.perf_counter() - _pauses.seconds
 
 
 @contextmanager
 def paused() -> Iterator[None]:
+    """Stop this thread's `work_time` for the length of the block."""
     stopped_at = work_time()
     try:
         yield

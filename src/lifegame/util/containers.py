@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 _MEMBERSHIPS, _ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
-# Each has the files of version 2, and then those of version 1.
+# Each tuple names the files of cgroup version 2, and then those of version 1.
 _CPU_FILES = (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"])
 _MEMORY_FILES = (
     ("memory.max", "memory.current", "active_file", "inactive_file"),
@@ -20,18 +20,19 @@ _MEMORY_FILES = (
 
 @cache
 def cpu_limits() -> tuple[int, ...]:
-    """Each quota, in cores, rounded up."""
+    """Each CPU quota that applies to this process, in cores, rounded up."""
     limits = []
     for group in _groups("cpu"):
         for names in _CPU_FILES:
-            with suppress(OSError, ValueError):  # With no quota, it is "max" or -1.
+            with suppress(OSError, ValueError):  # A group with no quota has "max" or -1.
                 quota, period = map(int, " ".join((group / n).read_text() for n in names).split())
-                limits += [-(-quota // period)] if quota > 0 else []
+                if quota > 0:
+                    limits.append(-(-quota // period))
     return tuple(limits)
 
 
 def free_memory() -> list[int]:
-    """The bytes left under each limit. Cached files count as free, since they give way."""
+    """The bytes left under each limit. Cached files count as free, since Linux can evict them."""
     free = []
     for group in _groups("memory"):
         for limit, usage, *cached in _MEMORY_FILES:

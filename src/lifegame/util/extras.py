@@ -1,4 +1,4 @@
-"""Libraries that are installed only on request."""
+"""Importing the optional dependencies, which are installed as pip extras."""
 
 from importlib import import_module
 from typing import Any
@@ -7,6 +7,7 @@ from lifegame.errors import LifeError
 
 
 def import_extra(module: str, extra: str, purpose: str) -> Any:
+    """Import an optional module, or raise a LifeError that says which extra `purpose` needs."""
     try:
         return import_module(module)
     except ImportError:

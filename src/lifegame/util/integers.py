@@ -1,4 +1,4 @@
-"""Whole numbers as people pass, type and read them."""
+"""Checking, parsing and formatting the whole numbers that users give and read."""
 
 import operator
 import os
@@ -15,7 +15,10 @@ _THOUSANDS = re.compile(r"[0-9]{1,3}(,[0-9]{3})+")
 
 
 def whole(value: Any, what: str, minimum: int | None = None) -> int:
-    """The value as a Python integer. A float will do where it is exact, as 1e6 is."""
+    """The value as a Python integer, checked. `what` names the value in an error message.
+
+    A float is accepted if it is exactly a whole number, as 1e6 is.
+    """
     if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53:
         value = int(value)
     try:
@@ -47,25 +50,26 @@ def parse_count(text: str, what: str) -> int:
 
 
 def new_seed() -> int:
+    """A random 32-bit seed from the operating system."""
     return int.from_bytes(os.urandom(4))
 
 
 def readable(number: int) -> str:
-    """The number with its thousands marked, or its magnitude once that is all one can take in."""
+    """The number with thousands separators or, past 24 digits, as "about 10^n"."""
     digits = str(number)
     return f"{number:,}" if len(digits) <= 24 else f"about 10^{len(digits) - 1}"
 
 
 def short(number: int) -> str:
-    """The number in the room that a counter has."""
-    digits, sign = str(abs(number)), "-" * (number < 0)
+    """The number for a narrow display: in full or, past 15 digits, in the form 1.234e15."""
+    digits, sign = str(abs(number)), "-" if number < 0 else ""
     if len(digits) <= 15:
         return f"{number:,}"
     return f"{sign}{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
 
 
 def counted(number: int, noun: str) -> str:
-    """'1 cell' or '1,200 cells'."""
+    """The number followed by the noun, such as '1 cell' or '1,200 cells'."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 

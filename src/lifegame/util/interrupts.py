@@ -8,17 +8,19 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
 
-_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_TERMINATION_SIGNALS = [
+    getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
 
 
 @contextmanager
 def deferred() -> Iterator[Callable[[], None]]:
-    """Signals wait for the end of the block, or for a call of the function that it is given.
+    """Hold back signals until the block ends, or until it calls the function that is yielded.
 
-    This is for code that KeyboardInterrupt must not cut in two, or in which Python would drop it,
-    as it does in a destructor and in a callback from C.
+    This is for code that KeyboardInterrupt must not leave half done, and for code in which Python
+    would ignore the exception, as it does in a destructor and in a callback from C.
     """
-    numbers = [signal.SIGINT, *_ENDINGS] if _is_main_thread() else []
+    numbers = [signal.SIGINT, *_TERMINATION_SIGNALS] if _is_main_thread() else []
     handlers = {
         number: handler for number in numbers if callable(handler := signal.getsignal(number))
     }
@@ -39,7 +41,7 @@ def deferred() -> Iterator[Callable[[], None]]:
 
 @contextmanager
 def endings_as_ctrl_c() -> Iterator[None]:
-    """SIGTERM and SIGHUP raise KeyboardInterrupt in the block, and end the process after it.
+    """Make SIGTERM and SIGHUP raise KeyboardInterrupt in the block, and end the process after it.
 
     A signal that the program handles itself, or ignores as under `nohup`, is left alone.
     """
@@ -49,14 +51,15 @@ def endings_as_ctrl_c() -> Iterator[None]:
     def interrupt(number: int, _: object) -> None:
         received.append(number)
         for stream in terminals:
-            if not os.isatty(stream):  # It has gone, and a failed message must not stop the saving.
+            # The terminal has closed. Discard output, so that a failed write cannot stop a save.
+            if not os.isatty(stream):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-        if not _is_interrupted():  # A shell and the system may each send one.
+        if not _is_interrupted():  # The shell and the system may each send a signal.
             raise KeyboardInterrupt
 
     try:
         with ExitStack() as stack:
-            for number in _ENDINGS if _is_main_thread() else []:
+            for number in _TERMINATION_SIGNALS if _is_main_thread() else []:
                 if signal.getsignal(number) == signal.SIG_DFL:
                     stack.callback(signal.signal, number, signal.SIG_DFL)
                     signal.signal(number, interrupt)
@@ -75,5 +78,5 @@ def _is_interrupted() -> bool:
 
 
 def _is_main_thread() -> bool:
-    """Only that thread gets signals."""
+    """Whether this is the main thread, the only one in which Python handles signals."""
     return threading.current_thread() is threading.main_thread()

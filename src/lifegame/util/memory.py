@@ -1,4 +1,4 @@
-"""How much memory there is, so that a job is refused before it is allocated."""
+"""How much memory is free, so that a job that is too large is refused before it allocates."""
 
 import re
 
@@ -7,14 +7,14 @@ from lifegame.util import containers
 from lifegame.util.integers import whole
 
 OUT_OF_MEMORY = "there is not enough memory"
-"""What users are told of a MemoryError."""
+"""The message that users see for a MemoryError."""
 MIN_BUDGET = 100_000
-# Asking the system costs more than a small job does.
+# A job of up to this many bytes is not checked, since the check would cost more than the job.
 ALWAYS_FITS = 1 << 27
 
 
 def available() -> int:
-    """The bytes that this process can still take."""
+    """The number of bytes that this process can still allocate."""
     import psutil
 
     process = psutil.Process()
@@ -25,7 +25,7 @@ def available() -> int:
 
 
 def require(size: int, what: str, advice: str = "") -> None:
-    """Refuse a job of `size` bytes that would not fit."""
+    """Raise TooLargeError if `size` bytes would not fit in memory. `what` names the job."""
     if size > ALWAYS_FITS and size > (free := available()):
         problem = f"{what} needs {describe(size)} of memory, and {describe(free)} is free"
         raise TooLargeError(f"{problem}; {advice}" if advice else problem)
@@ -49,7 +49,7 @@ def parse_size(size: int | str) -> int:
 
 
 def describe(size: int) -> str:
-    """A number of bytes as people say it."""
+    """A number of bytes as text, such as "1.5 GB"."""
     for power, unit in enumerate(("kB", "MB", "GB", "TB", "PB"), start=1):
         if size < 1000 ** (power + 1):
             return f"{size / 1000**power:.1f} {unit}"

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 def thread_count(threads: int | None) -> int:
-    """The threads to use: as many as are asked for, up to one for each core that we may use."""
+    """The number of threads to use: as many as are asked for, up to one for each usable core."""
     cores = (
         len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     )
@@ -25,13 +25,14 @@ def thread_count(threads: int | None) -> int:
 
 
 def in_parallel(work: Callable[[T], None], items: Sequence[T], threads: int) -> None:
-    """Do the work for each item. KeyboardInterrupt drops the items that have not begun.
+    """Call `work` for each item, on up to `threads` threads.
 
-    Those that have begun run on, so `work` must hold every array whose address it uses.
+    KeyboardInterrupt drops the items that have not begun. Items that have begun keep running, so
+    `work` must hold a reference to every array whose address it uses.
     """
     waiting = deque(items)
 
-    def take_turns() -> None:
+    def work_through_queue() -> None:
         while True:
             try:
                 item = waiting.popleft()
@@ -39,11 +40,11 @@ def in_parallel(work: Callable[[T], None], items: Sequence[T], threads: int) -> 
                 return
             work(item)
 
-    # The caller works too: waking a thread takes as long as a small band does.
+    # The calling thread works too, since waking a thread takes as long as a small item does.
     others = min(threads, len(items)) - 1
-    helpers = [_pool(os.getpid()).submit(take_turns) for _ in range(others)]
+    helpers = [_pool(os.getpid()).submit(work_through_queue) for _ in range(others)]
     try:
-        take_turns()
+        work_through_queue()
     finally:
         waiting.clear()
     for helper in helpers:
