@@ -1,1 +1,1 @@
-"""How cells are stored apart from any engine: as arrays, as bitmaps and as shared quadtrees."""
+"""How cells are stored outside the engines: as arrays, bitmaps and quadtrees of shared nodes."""

@@ -1,4 +1,4 @@
-"""New trees from old: set algebra, cropping and symmetry, without expanding shared nodes."""
+"""Set algebra, cropping and symmetry on quadtrees, without expanding shared nodes."""
 
 from collections.abc import Callable
 
@@ -45,18 +45,20 @@ def symmetric_difference(a: Cells, b: Cells) -> Cells:
 
 
 def equal(a: Cells, b: Cells) -> bool:
+    """Whether the two trees hold the same cells, however their nodes are arranged."""
     if a.population != b.population or a.bounds != b.bounds:
         return False
     return not _combine(a, b, a.bounds, np.bitwise_xor)
 
 
 def crop(cells: Cells, area: Rect) -> Cells:
-    """The cells in a rectangle, which is where two solid squares overlap."""
+    """The cells in a rectangle."""
     area = area.intersection(cells.bounds)
     if area == cells.bounds:
         return cells
     if not area.area:
         return EMPTY
+    # The rectangle is the overlap of two solid squares, each of which needs one node a level.
     solid = _solid_square(_depth_for(max(area.size)))
     side = solid.square.width
     inside = intersection(cells, solid.shift(area.x, area.y))
@@ -64,32 +66,32 @@ def crop(cells: Cells, area: Rect) -> Cells:
 
 
 def restated(cells: Cells, states: States) -> Cells:
-    """Each cell's state s becomes states[s]. The dead stay dead."""
+    """The cells with each state s changed to states[s]. states[0] must be 0."""
     new = states[unpack(cells.leaves, LEAF * LEAF)]
     words = pack(new, planes_for(int(new.max()) + 1))
     return pruned(words.view(np.uint32), cells.levels, cells.x, cells.y)
 
 
 def as_two_states(cells: Cells) -> Cells:
-    """Each cell that is not dead is in state 1."""
+    """The cells with every state that is not dead changed to 1."""
     return Cells(_live(cells.leaves).copy(), cells.levels, cells.x, cells.y)
 
 
 def mirror_y(cells: Cells) -> Cells:
-    """(x, y) becomes (x, -1 - y)."""
+    """The cells mirrored top to bottom: (x, y) becomes (x, -1 - y)."""
     levels = tuple(level[:, [SW, SE, NW, NE]] for level in cells.levels)
     return Cells(cells.leaves[:, :, ::-1].copy(), levels, cells.x, -cells.square.bottom)
 
 
 def mirror_x(cells: Cells) -> Cells:
-    """(x, y) becomes (-1 - x, y)."""
+    """The cells mirrored left to right: (x, y) becomes (-1 - x, y)."""
     levels = tuple(level[:, [NE, NW, SE, SW]] for level in cells.levels)
     leaves = _REVERSED_BYTES[cells.leaves.byteswap().view(np.uint8)].view(np.uint32)
     return Cells(leaves, levels, -cells.square.right, cells.y)
 
 
 def transpose(cells: Cells) -> Cells:
-    """(x, y) becomes (y, x)."""
+    """The cells mirrored in the main diagonal: (x, y) becomes (y, x)."""
     leaves = cells.leaves.copy()
     # Swap the two off-diagonal quarters of each block, for blocks of 32, 16, ... 2.
     for half in (16, 8, 4, 2, 1):
@@ -103,10 +105,11 @@ def transpose(cells: Cells) -> Cells:
 
 
 def reframed(cells: Cells, x: int, y: int, depth: int) -> tuple[Leaves, list[Indices]]:
-    """The tables of the tree with this corner and depth, for `pruned`. Cells outside it drop.
+    """The leaves and levels of a tree with this corner and depth, in the form that `pruned` takes.
 
-    Each new node lies across a 2x2 group of old ones, at the same offset throughout its level.
-    So equal groups make equal nodes, and what was shared stays shared.
+    Cells outside the new tree are dropped. Each new node lies across a 2x2 group of old nodes, at
+    the same offset throughout its level. So equal groups make equal nodes, and shared nodes stay
+    shared.
     """
     wanted = Rect(x, y, LEAF << depth, LEAF << depth)
     if cells.square == wanted:
@@ -116,7 +119,10 @@ def reframed(cells: Cells, x: int, y: int, depth: int) -> tuple[Leaves, list[Ind
     cells = cells.deepened(depth)
     side, dx, dy = cells.square.width, x - cells.x, y - cells.y
     groups = np.zeros((1, 4), np.int32)
-    groups[0, 2 * (dy < 0) + (dx < 0)] = cells.root
+    # The old root is the eastern or southern member of the first group if the new corner lies to
+    # its west or north.
+    west, east = (SW, SE) if dy < 0 else (NW, NE)
+    groups[0, east if dx < 0 else west] = cells.root
     dx, dy, levels = dx % side, dy % side, []
     for bit, level in reversed(list(enumerate(cells.levels, start=LEAF_LOG))):
         below = level[groups].reshape(-1, 2, 2, 2, 2).swapaxes(2, 3).reshape(-1, 4, 4)
@@ -139,7 +145,7 @@ def centred(cells: Cells) -> Cells:
 
 
 def with_planes(leaves: Leaves, planes: int) -> Leaves:
-    """The leaves with blank planes added or dropped."""
+    """The leaves with exactly this many bit planes: blank ones are added, or the last dropped."""
     missing = planes - leaves.shape[1]
     return np.pad(leaves, [(0, 0), (0, missing), (0, 0)]) if missing > 0 else leaves[:, :planes]
 

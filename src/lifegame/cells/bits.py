@@ -15,10 +15,12 @@ Indices = NDArray[np.signedinteger[Any]]
 
 
 def planes_for(states: int) -> int:
+    """The number of bit planes that a rule with this many states needs."""
     return max(1, (states - 1).bit_length())
 
 
 def words_for(width: int) -> int:
+    """The number of 64-bit words in a row of this many cells."""
     return -(-width // 64)
 
 
@@ -35,7 +37,7 @@ def as_array(cells: Any) -> NDArray[Any]:
 
 
 def as_states(array: NDArray[Any]) -> States:
-    """The array as bytes, unless that would change a value. It may share the array's memory."""
+    """The array as uint8, perhaps sharing its memory. Raises LifeError if a value is no state."""
     if array.dtype == np.uint8:
         return array
     with np.errstate(invalid="ignore"):
@@ -46,7 +48,7 @@ def as_states(array: NDArray[Any]) -> States:
 
 
 def pack(states: States, planes: int) -> Words:
-    """Bytes to bit planes."""
+    """An array of states as this many bit planes."""
     height, width = states.shape
     packed = np.zeros((height, planes, 8 * words_for(width)), np.uint8)
     for plane in range(planes):
@@ -56,7 +58,7 @@ def pack(states: States, planes: int) -> Words:
 
 
 def unpack(words: NDArray[np.unsignedinteger[Any]], width: int) -> States:
-    """Bit planes, in words of any size, to bytes."""
+    """Bit planes, in words of any size, as an array of states that is `width` cells wide."""
     packed = words.view(np.uint8)
     states = np.unpackbits(packed[:, 0], axis=-1, count=width, bitorder="little")
     for plane in range(1, words.shape[1]):
@@ -65,7 +67,7 @@ def unpack(words: NDArray[np.unsignedinteger[Any]], width: int) -> States:
 
 
 def live_bits(words: NDArray[Any]) -> NDArray[Any]:
-    """One bit for each cell that is not dead: the planes, on axis 1, merged."""
+    """One bit for each cell that is not dead: the OR of the planes, which are on axis 1."""
     return words[:, 0] if words.shape[1] == 1 else np.bitwise_or.reduce(words, axis=1)
 
 
@@ -76,5 +78,5 @@ def clear_tail(words: Words, width: int) -> None:
 
 
 def bit_span(word: int) -> tuple[int, int]:
-    """The lowest set bit, and one past the highest."""
+    """The index of the lowest set bit, and one more than the index of the highest."""
     return (word & -word).bit_length() - 1, word.bit_length()

@@ -1,4 +1,7 @@
-"""Trees to and from arrays, bitmaps and lists of points."""
+"""Converting quadtrees to and from arrays, bitmaps and lists of points.
+
+A *segment* is one row of one leaf: 32 cells side by side.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -22,11 +25,12 @@ _BATCH_LEAVES, _WIDE_ROW_LEAVES = 512, 4096
 
 
 def from_states(states: States, x: int = 0, y: int = 0) -> Cells:
+    """The tree of an array of states whose top-left cell is (x, y)."""
     return from_words(bits.pack(states, bits.planes_for(int(states.max(initial=0)) + 1)), x, y)
 
 
 def to_states(cells: Cells, area: Rect) -> States:
-    """The area as an array of bytes."""
+    """The states in the area, as an array of bytes."""
     check_array_size(area)
     if not area.area:
         return np.zeros((area.height, area.width), np.uint8)
@@ -34,8 +38,9 @@ def to_states(cells: Cells, area: Rect) -> States:
 
 
 def check_array_size(area: Rect) -> None:
-    """Refuse to make an array of an area that memory cannot hold."""
-    if (size := max(area.height, 1) * (area.width + area.width // 4 + 16)) > memory.ALWAYS_FITS:
+    """Raise TooLargeError if an array of this area would not fit in memory."""
+    size = max(area.height, 1) * (area.width + area.width // 4 + 16)
+    if size > memory.ALWAYS_FITS:
         what = f"an array of {readable(area.width)} by {readable(area.height)} cells"
         memory.require(size, what, "ask for a smaller area, or save it as a macrocell (.mc)")
 
@@ -80,7 +85,7 @@ def to_words(cells: Cells, area: Rect, planes: int) -> Words:
 
 
 def from_segments(columns: Indices, rows: Indices, segments: NDArray[np.uint32]) -> Cells:
-    """The tree of leaf rows: segment i, indexed by plane, starts at (32 * columns[i], rows[i])."""
+    """The tree in which segment i, a word for each plane, starts at (32 * columns[i], rows[i])."""
     places, leaf_of = distinct_rows(np.stack([rows >> LEAF_LOG, columns], axis=1))
     memory.require(len(places) * segments.shape[1] * LEAF * 8, "the pattern")
     leaves = np.zeros((len(places) + 1, segments.shape[1], LEAF), np.uint32)
@@ -91,23 +96,27 @@ def from_segments(columns: Indices, rows: Indices, segments: NDArray[np.uint32])
 
 
 def from_pieces(pieces: Leaves, columns: Indices, rows: Indices) -> Cells:
-    """The tree of leaves that are not blank, at places in a grid that several may share."""
+    """The tree with non-blank pieces at these places in the grid of leaves.
+
+    Each piece has the form of a leaf. Pieces that have the same place are merged.
+    """
     left, top = int(columns.min()), int(rows.min())
     places, leaf_of = distinct_rows(np.stack([rows - top, columns - left], axis=1))
     leaves = np.zeros((len(places) + 1, *pieces.shape[1:]), np.uint32)
     waiting, owner = np.arange(len(pieces)), np.zeros(len(places), np.int64)
-    while len(waiting):  # Each turn takes one of the pieces of each leaf.
+    while len(waiting):  # Each pass merges one waiting piece into each leaf.
         owner[leaf_of[waiting]] = waiting
-        is_turn = owner[leaf_of[waiting]] == waiting
-        leaves[leaf_of[waiting[is_turn]] + 1] |= pieces[waiting[is_turn]]
-        waiting = waiting[~is_turn]
+        is_chosen = owner[leaf_of[waiting]] == waiting
+        leaves[leaf_of[waiting[is_chosen]] + 1] |= pieces[waiting[is_chosen]]
+        waiting = waiting[~is_chosen]
     return assemble(leaves, places[:, 1], places[:, 0], left * LEAF, top * LEAF)
 
 
 def to_segments(cells: Cells) -> Iterator[tuple[Indices, Indices, States]]:
-    """The leaf rows that are not blank, in reading order and in batches.
+    """Yield the segments that are not blank, in reading order and in batches.
 
-    A batch is their x and y, counted from the corner of `cells.bounds`, and their 32 states.
+    A batch is three arrays: each segment's x and y, counted from the corner of `cells.bounds`, and
+    its 32 states.
     """
     bounds = cells.bounds
     check_listable(cells)
@@ -118,13 +127,14 @@ def to_segments(cells: Cells) -> Iterator[tuple[Indices, Indices, States]]:
     ys = rows * LEAF - (bounds.y - cells.y) % LEAF
     start = 0
     while start < len(nodes):
-        # Whole rows of leaves: as many as make a batch, or else one.
+        # Take as many whole rows of leaves as fit in a batch, and at least one.
         stop = int(np.searchsorted(rows, rows[start], side="right"))
         if start + _BATCH_LEAVES >= len(rows):
             stop = len(rows)
         elif stop < start + _BATCH_LEAVES:
             stop = int(np.searchsorted(rows, rows[start + _BATCH_LEAVES]))
-        # A batch holds whole rows of cells, so of a very wide row of leaves it holds only one.
+        # A batch holds whole rows of cells, so a very wide row of leaves is yielded one row of
+        # cells at a time.
         lines = 1 if stop - start > _WIDE_ROW_LEAVES else LEAF
         for top in range(0, LEAF, lines):
             leaves = cells.leaves[nodes[start:stop], :, top : top + lines]
@@ -138,7 +148,7 @@ def to_segments(cells: Cells) -> Iterator[tuple[Indices, Indices, States]]:
 
 
 def check_listable(cells: Cells, advice: str = "save it as a macrocell (.mc)") -> None:
-    """Refuse to spell out a pattern that only its sharing keeps small."""
+    """Raise TooLargeError if the pattern has too many leaves, or is too wide or high, to list."""
     if cells.leaf_count > MAX_LISTED_LEAVES or max(cells.bounds.size) > MAX_SPAN:
         width, height = map(readable, cells.bounds.size)
         size = f"{readable(cells.population)} cells over {width} by {height}"
@@ -148,7 +158,7 @@ def check_listable(cells: Cells, advice: str = "save it as a macrocell (.mc)") -
 def from_points(points: Mapping[Point, int]) -> Cells:
     """The tree with these states at these positions."""
     regions: dict[Point, list[tuple[int, int, int]]] = {}
-    # Positions have no limit, but NumPy's do: build each vast region apart.
+    # Positions can exceed NumPy's integers, so each region of side MAX_SPAN is built separately.
     for (x, y), state in points.items():
         if state:
             (column, x), (row, y) = (
@@ -165,7 +175,10 @@ def from_points(points: Mapping[Point, int]) -> Cells:
 
 
 def from_coordinates(xs: Indices, ys: Indices, states: Indices | None = None) -> Cells:
-    """The tree of cells that are not dead; without `states`, they are in state 1."""
+    """The tree with a cell of states[i], which is not 0, at each (xs[i], ys[i]).
+
+    Without `states`, every cell is in state 1.
+    """
     if not len(xs):
         return EMPTY
     states = np.ones_like(xs) if states is None else states
@@ -176,7 +189,10 @@ def from_coordinates(xs: Indices, ys: Indices, states: Indices | None = None) ->
 
 
 def from_ragged(states: States, lengths: Sequence[int]) -> Cells:
-    """The tree of rows of these lengths, laid end to end. One long row pads none of the others."""
+    """The tree of rows of these lengths, whose states are laid end to end.
+
+    Short rows are not padded, so one very long row costs no memory for the others.
+    """
     if len(set(lengths)) == 1:
         return from_states(states.reshape(len(lengths), lengths[0]))
     live = np.flatnonzero(states)

@@ -38,7 +38,7 @@ class Placed(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """A tree whose top-left corner is the cell (x, y). The root is the top level's last node."""
+    """A quadtree with its top-left corner at (x, y). The root is the top level's last node."""
 
     leaves: Leaves
     levels: tuple[Indices, ...] = ()
@@ -47,32 +47,38 @@ class Cells:
 
     @property
     def planes(self) -> int:
+        """The number of bit planes in each leaf."""
         return int(self.leaves.shape[1])
 
     @property
     def depth(self) -> int:
+        """The number of levels above the leaves."""
         return len(self.levels)
 
     @property
     def root(self) -> int:
+        """The index of the root in the top level. It is 0 if there are no cells."""
         return len(self.levels[-1] if self.levels else self.leaves) - 1
 
     @property
     def square(self) -> Rect:
-        """What the root covers."""
+        """The square of cells that the root covers."""
         return Rect(self.x, self.y, LEAF << self.depth, LEAF << self.depth)
 
     @cached_property
     def nbytes(self) -> int:
+        """The memory that the tree's arrays take, in bytes."""
         return sum(table.nbytes for table in (self.leaves, *self.levels))
 
     def __bool__(self) -> bool:
         return self.root != 0
 
     def shift(self, dx: int, dy: int) -> "Cells":
+        """The same tree, moved right by dx and down by dy."""
         return replace(self, x=self.x + dx, y=self.y + dy) if dx or dy else self
 
     def state_at(self, x: int, y: int) -> int:
+        """The state of one cell, which is 0 outside the tree."""
         if not self.square.covers(Rect(x, y, 1, 1)):
             return 0
         x, y, node = x - self.x, y - self.y, self.root
@@ -83,10 +89,11 @@ class Cells:
 
     @cached_property
     def population(self) -> int:
+        """The number of cells that are not dead."""
         return self._total(np.bitwise_count(live_bits(self.leaves)).sum(axis=1, dtype=np.int64))
 
     def populations(self, states: int) -> tuple[int, ...]:
-        """The cells in each state from 1 on."""
+        """The number of cells in each state from 1 to `states - 1`."""
 
         def count(state: int) -> int:
             flips = [0 if state >> plane & 1 else 0xFFFFFFFF for plane in range(self.planes)]
@@ -99,17 +106,19 @@ class Cells:
 
     @cached_property
     def leaf_count(self) -> int:
-        """How many leaves are not blank, counting a shared one wherever it stands."""
+        """The number of leaves that are not blank, counting a shared leaf each time it appears."""
         return self._total(np.minimum(np.arange(len(self.leaves)), 1))
 
     @cached_property
     def top_state(self) -> int:
+        """The highest state that any cell has."""
         if self.planes == 1:
             return int(bool(self))
         return int(unpack(self.leaves, LEAF * LEAF).max())
 
     @cached_property
     def bounds(self) -> Rect:
+        """The smallest rectangle around the cells that are not dead."""
         if not self:
             return Rect()
         left, columns = self._outermost(_WEST, _EAST)
@@ -140,8 +149,10 @@ class Cells:
         return replace(self, levels=(*self.levels, *levels))
 
     def nodes_in(self, grid: Rect, height: int = 0) -> Placed:
-        """The nodes so high above the leaves in a rectangle, which is measured in such nodes from
-        the tree's corner. Their columns and rows count from the rectangle's corner.
+        """The non-blank nodes that are `height` levels above the leaves and inside `grid`.
+
+        `grid` is measured in such nodes from the tree's corner. The columns and rows of the result
+        count from the corner of `grid`.
         """
         side = 1 << max(self.depth - height, 0)
         if not (self and grid.intersection(Rect(0, 0, side, side)).area):
@@ -164,6 +175,7 @@ class Cells:
         return area.shift(-self.x, -self.y).in_units(LEAF)
 
     def _total(self, per_leaf: NDArray[Any]) -> int:
+        """The sum over the whole tree of one number for each leaf, exact however large it is."""
         totals = per_leaf
         for level in self.levels:
             if totals.dtype != object and totals.max() >= 1 << 60:
@@ -172,13 +184,17 @@ class Cells:
         return int(totals[self.root])
 
     def _outermost(self, near: list[int], far: list[int]) -> tuple[int, Leaves]:
-        """How far the first leaves lie from one side of the square, and those leaves."""
+        """The non-blank leaves nearest to one side of the square, after their distance from it.
+
+        `near` lists the two quadrants on that side, and `far` the other two.
+        """
         distance, nodes = 0, np.array([self.root])
         for level in reversed(self.levels):
             children = level[nodes]
-            is_near = bool(children[:, near].any())
-            distance = 2 * distance + (not is_near)
-            nodes = distinct(children[:, near if is_near else far])
+            if children[:, near].any():
+                distance, nodes = 2 * distance, distinct(children[:, near])
+            else:
+                distance, nodes = 2 * distance + 1, distinct(children[:, far])
         return distance * LEAF, self.leaves[nodes]
 
 
@@ -186,13 +202,13 @@ EMPTY = Cells(np.zeros((1, 1, LEAF), np.uint32))
 
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
-    """The different values, in order; numpy.unique imports numpy.ma, which slows start-up."""
+    """The distinct values, sorted. numpy.unique would import numpy.ma, which slows start-up."""
     ordered = np.sort(values, axis=None)
     return ordered.compress(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
 
 
 def distinct_rows(rows: Indices) -> tuple[Indices, Indices]:
-    """The different rows of numbers >= 0, in order, and where each row stands among them."""
+    """The distinct rows of non-negative numbers, sorted, and each input row's index among them."""
     radix = int(rows.max(initial=0)) + 1
     if radix ** rows.shape[1] < 1 << 63:
         order = np.argsort(rows @ radix ** np.arange(rows.shape[1])[::-1], kind="stable")
@@ -207,12 +223,15 @@ def distinct_rows(rows: Indices) -> tuple[Indices, Indices]:
 
 
 def with_blank(nodes: NDArray[Any]) -> NDArray[Any]:
-    """The leaves or nodes with the blank one put first."""
+    """The leaves or nodes with a blank one inserted at index 0."""
     return np.concatenate([np.zeros((1, *nodes.shape[1:]), nodes.dtype), nodes])
 
 
 def assemble(leaves: Leaves, columns: Indices, rows: Indices, x: int, y: int) -> Cells:
-    """The tree of leaves[1:], none of them blank, on a grid of leaves that starts at (x, y)."""
+    """The tree that has leaves[i + 1] at (columns[i], rows[i]), in a grid that starts at (x, y).
+
+    leaves[0] must be blank, and no other leaf may be.
+    """
     if len(leaves) == 1:
         return EMPTY
     places = np.stack([rows, columns], axis=1)
@@ -231,14 +250,17 @@ def assemble(leaves: Leaves, columns: Indices, rows: Indices, x: int, y: int) ->
 def pruned(
     leaves: Leaves, levels: Sequence[Indices], x: int, y: int, least_depth: int = 0
 ) -> Cells:
-    """The tree of these tables, in which any node may be blank and the root comes last."""
+    """The tree of these leaves and levels, without duplicate blank nodes or needless top levels.
+
+    In the input any node may be blank, and the root is the last node of the last level.
+    """
     filled = leaves.any(axis=(1, 2))
     leaves, kept = with_blank(leaves[filled]), []
     for level in levels:
         renumbered = (np.cumsum(filled, dtype=np.int32) * filled)[level]
         filled = renumbered.any(axis=1)
         kept.append(with_blank(renumbered[filled]))
-    # A root with one child is only a longer way to that child.
+    # While the root has only one child, make that child the root.
     while len(kept) > least_depth and np.count_nonzero(kept[-1][-1]) == 1:
         row, column = divmod(int(kept.pop()[-1].argmax()), 2)
         x, y = x + (column * LEAF << len(kept)), y + (row * LEAF << len(kept))

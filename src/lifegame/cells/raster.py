@@ -1,4 +1,4 @@
-"""Viewports: cells as pixels, at any distance."""
+"""Rasters: the cells of an area as pixels, at any zoom."""
 
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -12,14 +12,16 @@ from lifegame.cells.quadtree import LEAF, LEAF_LOG, Cells, distinct, pruned
 from lifegame.space.geometry import Rect
 
 WORD_ZOOM = 6
-_CENTRED: WeakKeyDictionary[Cells, Cells] = WeakKeyDictionary()
+"""The zoom at which one pixel is as wide as a 64-bit word of cells."""
+_CENTRED_TREES: WeakKeyDictionary[Cells, Cells] = WeakKeyDictionary()
 
 
 class Raster(NamedTuple):
-    """Pixels of 2^zoom by 2^zoom cells, on one grid for all engines. The first is at (x, y).
+    """Pixels of 2^zoom by 2^zoom cells each. The top-left pixel starts at the cell (x, y).
 
-    At zoom 0 a pixel is a cell's state. Further out it is the share of its cells that are not
-    dead, in 255ths, and rounded up so that a lone glider still shows.
+    Pixels start at multiples of 2^zoom, so every engine gives the same raster. At zoom 0 a pixel is
+    a cell's state. At higher zooms it is the share of its cells that are not dead, from 0 to 255,
+    rounded up so that a lone glider still shows.
     """
 
     pixels: States
@@ -29,14 +31,14 @@ class Raster(NamedTuple):
 
 
 def raster_of(cells: Cells, area: Rect, zoom: int) -> Raster:
-    """The pixels that cover the area."""
+    """The raster of a quadtree that covers the area."""
     view = pixel_grid(area, zoom)
     if zoom == 0:
         return Raster(convert.to_states(cells, area), area.x, area.y, 0)
-    cells = _on_grid(cells, zoom)
+    cells = _aligned_to_pixels(cells, zoom)
     inside = view.shift(-(cells.x >> zoom), -(cells.y >> zoom))
     if zoom < LEAF_LOG:
-        pixels = _within_leaves(cells, inside, zoom)
+        pixels = _from_leaves(cells, inside, zoom)
     else:
         pixels = np.zeros((view.height, view.width), np.uint8)
         nodes, columns, rows = cells.nodes_in(inside, zoom - LEAF_LOG)
@@ -48,9 +50,11 @@ def raster_of(cells: Cells, area: Rect, zoom: int) -> Raster:
 def bitmap_raster(
     words: Words, window: Rect, area: Rect, zoom: int, counts: NDArray[np.uint16] | None
 ) -> Raster:
-    """The pixels that cover the area, of a bitmap whose `window` starts at a multiple of 64.
+    """The raster of a bitmap that covers the area.
 
-    From `WORD_ZOOM` on they are drawn from its `word_counts`, which the caller can keep.
+    `window` is the rectangle that the bitmap holds, and its x is a multiple of 64. For a zoom of
+    `WORD_ZOOM` or more, `counts` must be the bitmap's `word_counts`, which the caller can cache.
+    For lower zooms it must be None.
     """
     view = pixel_grid(area, zoom)
     pixels = np.zeros((view.height, view.width), np.uint8)
@@ -65,7 +69,7 @@ def bitmap_raster(
 
 
 def word_counts(words: Words, top: int = 0, zoom: int = WORD_ZOOM) -> NDArray[np.uint16]:
-    """The live cells in each square of 2^zoom of a bitmap whose first row is `top`."""
+    """The population of each square of side 2^zoom, in a bitmap whose first row is at y = `top`."""
     side = 1 << zoom
     live = np.zeros((-(-(top % side + len(words)) // side) * side, words.shape[2]), np.uint64)
     live[top % side :][: len(words)] = bits.live_bits(words)
@@ -73,11 +77,15 @@ def word_counts(words: Words, top: int = 0, zoom: int = WORD_ZOOM) -> NDArray[np
 
 
 def shades(densities: NDArray[Any]) -> States:
+    """Densities from 0 to 1 as pixel values from 0 to 255, rounded up."""
     return np.ceil(densities * 255).astype(np.uint8)  # type: ignore[no-any-return]
 
 
 def block_counts(live: NDArray[Any], zoom: int) -> NDArray[Any]:
-    """The set bits in each square of 2^zoom, up to 64, of words [y, word] with whole squares."""
+    """The number of set bits in each square of side 2^zoom, which is at most 64.
+
+    `live` is indexed [y, word], and holds a whole number of squares.
+    """
     side = 1 << zoom
     kind = np.uint8 if zoom <= 3 else np.uint16
 
@@ -93,25 +101,25 @@ def block_counts(live: NDArray[Any], zoom: int) -> NDArray[Any]:
 
 
 def count_shades(counts: NDArray[Any], zoom: int) -> States:
-    """The shades of pixels with so many live cells each."""
+    """The pixel values for pixels that hold these numbers of live cells."""
     if zoom > 6:
         return shades(np.ldexp(counts, -2 * zoom)).clip(min=counts > 0)
     return shades(np.arange(4**zoom + 1) / 4**zoom).take(counts)
 
 
 def pixel_grid(area: Rect, zoom: int) -> Rect:
-    """The pixels that cover the area, if memory can hold them."""
+    """The Rect, measured in pixels, that covers the area. Raises TooLargeError if it is too big."""
     view = area.in_units(1 << zoom) if zoom else area
     convert.check_array_size(view)
     return view
 
 
-def _on_grid(cells: Cells, zoom: int) -> Cells:
-    """The cells in a tree of which no node lies across two pixels."""
+def _aligned_to_pixels(cells: Cells, zoom: int) -> Cells:
+    """The same cells, in a tree whose corner is the corner of a pixel at this zoom."""
     if (cells.x | cells.y) % (1 << zoom):
-        if cells not in _CENTRED:
-            _CENTRED[cells] = algebra.centred(cells)
-        cells = _CENTRED[cells]
+        if cells not in _CENTRED_TREES:
+            _CENTRED_TREES[cells] = algebra.centred(cells)
+        cells = _CENTRED_TREES[cells]
     if (cells.x | cells.y) % (1 << zoom) and cells:  # The whole tree is smaller than two pixels.
         x, y, depth = cells.x >> zoom << zoom, cells.y >> zoom << zoom, zoom - LEAF_LOG + 1
         cells = pruned(*algebra.reframed(cells, x, y, depth), x, y, least_depth=depth)
@@ -138,7 +146,8 @@ def _from_counts(counts: NDArray[Any], window: Rect, shown: Rect, zoom: int) -> 
     return count_shades(counts, zoom)
 
 
-def _within_leaves(cells: Cells, view: Rect, zoom: int) -> States:
+def _from_leaves(cells: Cells, view: Rect, zoom: int) -> States:
+    """The pixels for a zoom at which a pixel is smaller than a leaf."""
     side = LEAF >> zoom
     grid = view.in_units(side)
     pixels = np.zeros((grid.height, side, grid.width, side), np.uint8)

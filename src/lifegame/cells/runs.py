@@ -1,4 +1,4 @@
-"""The tree of long runs of cells, built in time and memory that do not follow their lengths.
+"""Building a quadtree from long runs of cells, at a cost that does not depend on their lengths.
 
 Along a row of leaves, the leaf can change only where a run starts or ends. So a row is kept as its
 *changes*: the columns at which another leaf begins, each of which repeats until the next. Two rows
@@ -13,9 +13,12 @@ from lifegame.cells.quadtree import LEAF, LEAF_LOG, Cells, Leaves, distinct_rows
 
 
 def from_runs(xs: Indices, ys: Indices, lengths: Indices, states: States) -> Cells:
-    """Run i has lengths[i] cells from (xs[i], ys[i]) on. None overlap, and no x or y is below 0."""
+    """The tree in which run i has lengths[i] cells of states[i], from (xs[i], ys[i]) rightwards.
+
+    The runs must not overlap, and no x or y may be negative.
+    """
     places, leaves = _leaf_changes(xs, ys, lengths, states)
-    # Every row ends in a blank, and that sorts first, as the tree needs it to.
+    # Every row ends in a blank leaf, which sorts first and so gets index 0, as a tree requires.
     words = leaves.reshape(len(leaves), -1)
     _, firsts, nodes = np.unique(
         words.view(f"V{words[0].nbytes}")[:, 0], return_index=True, return_inverse=True
@@ -32,8 +35,8 @@ def _leaf_changes(
     xs: Indices, ys: Indices, lengths: Indices, states: States
 ) -> tuple[Indices, Leaves]:
     """The (row, column) of each change, in order, and the leaf that begins there."""
-    # Each end of a run flips all the cells to its right: some in its own leaf, and the rest in
-    # the next.
+    # Each end of a run flips all the cells to its right. That takes two changes: one for the rest
+    # of its own leaf, and one that completes the flip from the next leaf on.
     ends, ys, states = np.concatenate([xs, xs + lengths]), np.tile(ys, 4), np.tile(states, 4)
     right_of_end = np.uint32(0xFFFFFFFF) << (ends % LEAF).astype(np.uint32)
     flips = np.concatenate([right_of_end, ~right_of_end])
@@ -49,7 +52,8 @@ def _parent_changes(places: Indices, nodes: Indices) -> tuple[Indices, Indices]:
     """The changes one level up, and the four children of the node that begins at each."""
     steps = np.diff(nodes, prepend=0)
     (rows, columns), steps = places[steps != 0].T, steps[steps != 0]
-    # A change reaches the western children one parent later if it lies in an eastern one.
+    # A change in an odd column, which holds eastern children, first affects a western child in the
+    # next parent.
     west, east = (np.stack([rows >> 1, first >> 1], axis=1) for first in (columns + 1, columns))
     parents, parent_of = distinct_rows(np.concatenate([west, east]))
     children = np.zeros((len(parents), 4), np.int32)
