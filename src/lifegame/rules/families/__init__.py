@@ -1,1 +1,1 @@
-"""The families of rules, each with its definition and its spelling."""
+"""The families of rules. `registry.py` lists those that are read from a spelling."""

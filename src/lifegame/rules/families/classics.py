@@ -1,4 +1,4 @@
-"""Two rules that belong to no family."""
+"""Two well-known rules that belong to no family, and are spelt `WireWorld` and `LifeHistory`."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from lifegame.space.geometry import Point
 
 @dataclass(frozen=True)
 class WireWorld(Counting):
-    """1 is an electron's head, 2 its tail and 3 wire."""
+    """Electrons on wires. State 1 is an electron's head, 2 is its tail, and 3 is wire."""
 
     states = 4
 
@@ -41,7 +41,11 @@ class WireWorld(Counting):
 
 @dataclass(frozen=True)
 class LifeHistory(Transition):
-    """Life in the odd states. 2 is where a cell has lived, 3 to 5 are marked, and 6 is a wall."""
+    """Life with a record of where cells have lived. The odd states are alive.
+
+    State 2 is a dead cell that has been alive, 3 to 5 are marked cells, and 6 is a wall, which
+    kills its live neighbours.
+    """
 
     states = 7
 
@@ -68,7 +72,7 @@ class LifeHistory(Transition):
         return self._next(state, sum(each % 2 for each in neighbours), 6 in neighbours)
 
     def form(self) -> Sums:
-        """A wall weighs more than all eight neighbours can."""
+        """A wall has the value 9, so the sum gives both the live count and whether one is near."""
         table = [
             [self._next(state, total % 9, total >= 9) for total in range(73)] for state in range(7)
         ]
@@ -76,9 +80,12 @@ class LifeHistory(Transition):
 
     def _next(self, state: int, alive: int, touches_wall: bool) -> int:
         if self.is_alive(state):
-            return state if alive in (2, 3) and not touches_wall else 2 if state == 1 else 4
+            if alive in (2, 3) and not touches_wall:
+                return state
+            return 2 if state == 1 else 4
         return {0: 1, 2: 1, 4: 3, 6: 6}[state] if alive == 3 else state
 
 
 def parse(text: str) -> Transition | None:
+    """The rule with exactly this name, or None."""
     return {"WireWorld": WireWorld(), "LifeHistory": LifeHistory()}.get(text)

@@ -1,7 +1,8 @@
-"""Telling whether a user's function is a fixed rule.
+"""Checking that a user's function is deterministic, and so can be turned into a table.
 
-Asking again finds a function that often changes its answer. One that seldom does, such as a forest
-fire with rare lightning, gives itself away by drawing random numbers.
+Calling the function again with the same arguments finds one that often changes its answer. One that
+seldom does, such as a forest fire with rare lightning, is found by watching the state of the random
+number generators that it can reach.
 """
 
 import pickle
@@ -22,24 +23,35 @@ from lifegame.errors import RuleError
 Case = tuple[int, Any]
 """A cell's state, and its count or its neighbours."""
 
-_SAMPLE_SIZE, _QUESTIONS_IN_DOUBT = 2000, 100_000
-_DRAWS_TO_BE_SURE = 3  # Another thread may use the same generator, but not during every call.
+_SAMPLE_SIZE, _SUSPECT_SAMPLE_SIZE = 2000, 100_000
+# Another thread may draw from the same generator, so a case must draw this many times in a row.
+_DRAWS_TO_BE_SURE = 3
 _CASES_AT_ONCE, _MAX_VALUES, _MAX_ITEMS = 256, 500, 20
-# Their numbers come from the system, or from a generator that may last for only one call.
-_UNWATCHABLE = {"default_rng", "RandomState", "Random", "SystemRandom", "urandom", "secrets"}
+# Names whose random numbers come from the system, or from a generator that may last for only one
+# call. There is no state to watch, so a function that uses one is asked more questions.
+_UNWATCHABLE_SOURCES = {
+    "default_rng",
+    "RandomState",
+    "Random",
+    "SystemRandom",
+    "urandom",
+    "secrets",
+}
 _ADVICE = "a rule must always give the same answer, since it is asked only while it is made"
 
 
 def fixed_answers(
     function: Callable[..., Any], ask: Callable[[Case], int], cases: Callable[[], Iterator[Case]]
 ) -> np.ndarray:
-    """The answer to each case. The function is refused if they vary, or it draws random numbers."""
-    values, names = _within_reach(function)
+    """The answer to each case. Raises RuleError if the answers vary or use random numbers."""
+    values, names = _reachable_from(function)
     generators = _generators_among(values)
     before = pickle.dumps(generators)
     answers = np.fromiter(map(ask, cases()), np.uint8)
-    is_in_doubt = names & _UNWATCHABLE or any(isinstance(v, random.SystemRandom) for v in values)
-    questions = _QUESTIONS_IN_DOUBT if is_in_doubt else _SAMPLE_SIZE
+    is_suspect = names & _UNWATCHABLE_SOURCES or any(
+        isinstance(v, random.SystemRandom) for v in values
+    )
+    questions = _SUSPECT_SAMPLE_SIZE if is_suspect else _SAMPLE_SIZE
     stride = len(answers) // questions | 1
     sample = list(zip(islice(cases(), 0, None, stride), answers[::stride].tolist(), strict=True))
     for case, answer in islice(cycle(sample), max(questions, len(sample))):
@@ -63,13 +75,18 @@ def _refuse_a_case_that_draws(
         return pickle.dumps(generators) != before
 
     while some := list(islice(cases, _CASES_AT_ONCE)):
-        for case in some if draws(some) else ():
+        if not draws(some):
+            continue
+        for case in some:
             if all(draws([case]) for _ in range(_DRAWS_TO_BE_SURE)):
                 raise RuleError(f"the function draws random numbers for {case}; {_ADVICE}")
 
 
 def _generators_among(values: list[Any]) -> list[Any]:
-    """With Python's and NumPy's shared ones. The system's own has no state to watch."""
+    """The random generators among the values, and Python's and NumPy's global ones.
+
+    SystemRandom is left out, since it has no state to watch.
+    """
     values = [*values, random.random.__self__]  # type: ignore[attr-defined]
     kinds: tuple[type, ...] = (random.Random,)
     if in_numpy := sys.modules.get("numpy.random"):  # If it is not imported, it is not in use.
@@ -78,13 +95,15 @@ def _generators_among(values: list[Any]) -> list[Any]:
     return [v for v in values if isinstance(v, kinds) and not isinstance(v, random.SystemRandom)]
 
 
-def _within_reach(function: Callable[..., Any]) -> tuple[list[Any], set[str]]:
-    """The nearest values that the function can get at, and the names that their code uses."""
+def _reachable_from(function: Callable[..., Any]) -> tuple[list[Any], set[str]]:
+    """The values that the function can reach, nearest first, and the names that their code uses."""
     found, names, waiting = dict[int, Any](), set[str](), deque([function])
     while waiting and len(found) < _MAX_VALUES:
-        if id(value := waiting.popleft()) not in found:
+        value = waiting.popleft()
+        if id(value) not in found:
             found[id(value)] = value
-            names |= _names_in(value.__code__) if isinstance(value, FunctionType) else set()
+            if isinstance(value, FunctionType):
+                names |= _names_in(value.__code__)
             waiting += _held_by(value)
     return list(found.values()), names
 
@@ -104,12 +123,12 @@ def _held_by(value: Any) -> Iterable[Any]:
 
 
 def _used_by(function: FunctionType) -> list[Any]:
-    """Of a module, only what the function names."""
+    """The function's globals, defaults and closure, and the module attributes that it names."""
     names = _names_in(function.__code__)
     used = [function.__globals__.get(name) for name in names]
     used += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
     for cell in function.__closure__ or ():
-        with suppress(ValueError):  # It has no value yet.
+        with suppress(ValueError):  # The variable has not been assigned yet.
             used.append(cell.cell_contents)
     modules = [each for each in used if isinstance(each, ModuleType)]
     return used + [vars(module).get(name) for module in modules for name in names]

@@ -1,4 +1,7 @@
-"""Automata on a line. Each row of a board is a line of its own."""
+"""Wolfram's elementary automata, such as `rule 90`: two states on a line, with two neighbours.
+
+On a board of several rows, each row is a separate line.
+"""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +21,7 @@ _BITS = {"l": 2, "c": 1, "r": 0}
 
 @dataclass(frozen=True)
 class Elementary(Transition):
-    """Bit 4 * left + 2 * cell + right of the number is the next state."""
+    """An elementary automaton. Bit 4 * left + 2 * cell + right of `number` is the next state."""
 
     number: int
     states = 2
@@ -45,15 +48,20 @@ class Elementary(Transition):
 
 
 def parse(text: str) -> Elementary | None:
-    """`rule 90`; or `rule 6 LR`, which reads two of the left, centre and right cells."""
+    """The rule for `rule 90` or `rule 6 LR`, or None for other text.
+
+    The second form reads only two of the left, centre and right cells.
+    """
     parts = re.fullmatch(r"rule(?:[-_]| *+)([0-9]{1,9})[ /]*+(lr|lc|cr)?", text.lower())
     if not parts:
         return None
     number, cells = int(parts[1]), parts[2] or "lcr"
-    if number >= (limit := 1 << 2 ** len(cells)):
+    limit = 1 << 2 ** len(cells)
+    if number >= limit:
         raise RuleError(f"{number} is past {limit - 1}, the last rule of {len(cells)} cells")
 
-    def case(three: int) -> int:
+    def bit_for(three: int) -> int:
+        """Which bit of `number` applies to the three-bit value left, centre, right."""
         return sum((three >> _BITS[cell] & 1) << bit for bit, cell in enumerate(reversed(cells)))
 
-    return Elementary(sum((number >> case(three) & 1) << three for three in range(8)))
+    return Elementary(sum((number >> bit_for(three) & 1) << three for three in range(8)))

@@ -1,4 +1,8 @@
-"""A user's own Python function, turned into a table and never called after that."""
+"""Rules made from a user's Python function, such as `lambda state, count: count % 2`.
+
+The function is called to fill a table, and never again. The rule then belongs to the simplest
+family that can hold that table, which is Species if no other can.
+"""
 
 import inspect
 import operator
@@ -23,7 +27,7 @@ Function = Callable[[int, Any], Any]
 Neighbourhood = str | int | Iterable[Point] | Mapping[Point, int]
 Takes = Literal["count", "neighbours"]
 
-_NAMED: dict[str | int, tuple[Point, ...]] = {
+_NAMED_NEIGHBOURHOODS: dict[str | int, tuple[Point, ...]] = {
     "moore": MOORE,
     "hexagonal": HEXAGONAL,
     "vonneumann": VON_NEUMANN,
@@ -39,10 +43,12 @@ _NAMED: dict[str | int, tuple[Point, ...]] = {
 def tabulate(
     function: Function, states: int, neighbourhood: Neighbourhood, weights: Any, takes: Takes | None
 ) -> Transition:
-    check_states(states := whole(states, "the number of states"))
-    offsets, weighted = _offsets(neighbourhood)
-    square = as_weights(weights) if weights is not None else weights_of(offsets, weighted)
-    is_weighted = weights is not None or weighted is not None
+    """The rule that the function describes. `Rule.from_function` explains the arguments."""
+    states = whole(states, "the number of states")
+    check_states(states)
+    offsets, offset_weights = _offsets(neighbourhood)
+    square = as_weights(weights) if weights is not None else weights_of(offsets, offset_weights)
+    is_weighted = weights is not None or offset_weights is not None
     if takes not in (None, "count", "neighbours") or (takes == "neighbours" and is_weighted):
         raise RuleError("a function takes 'neighbours', or a 'count', which alone can have weights")
     _check_arguments(function)
@@ -58,21 +64,26 @@ def tabulate(
         table = _count_table(function, states, sums, square)
     except (TypeError, AttributeError):
         return _tabulate_neighbours(function, states, offsets)
-    if (table == table[:, :1]).all():  # It may yet answer to some rare tuple.
+    # The count made no difference, so the function may be testing for some rare tuple.
+    if (table == table[:, :1]).all():
         with suppress(TypeError, LookupError, TooLargeError):
             return _tabulate_neighbours(function, states, offsets)
     return from_table(square, table)
 
 
 def _looks_at_neighbours(function: Function, states: int, size: int) -> bool:
-    """A function of a count either fails on tuples, or gives the same for all of them."""
+    """Whether the function gives different answers for different tuples of neighbours.
+
+    A function of a count either fails on tuples, or gives the same answer for all of them.
+    """
     sizes = range(0, size + 1, max(1, size // 8))
     cases = [(live,) * n + (0,) * (size - n) for n in sizes for live in (1, states - 1)]
     try:
         return any(
             len({_answer(function, state, case, states) for case in cases}) > 1 for state in (0, 1)
         )
-    except Exception:  # Whatever it is, the function itself raises it again below if it is real.
+    # If the error is real, the function raises it again when the table is filled.
+    except Exception:
         return False
 
 
@@ -83,12 +94,15 @@ def _check_arguments(function: Function) -> None:
         raise RuleError(
             "a rule is a function of (state, count) or of (state, neighbours)"
         ) from None
-    except ValueError:  # A built-in function, which does not tell.
+    except ValueError:  # Some built-in functions have no signature to check.
         pass
 
 
 def _count_table(function: Function, states: int, sums: range, weights: Weights) -> np.ndarray:
-    """The function's answers [state, sum - lowest sum]. It is not asked about impossible sums."""
+    """The function's answers, indexed [state, sum - lowest sum].
+
+    If the sum includes the cell itself, the sums that a state rules out are left as 0.
+    """
     table = np.zeros((states, len(sums)), np.uint8)
     own = int(weights[len(weights) // 2, len(weights) // 2])
     lowest, highest = sums[0] - min(own, 0) * (states - 1), sums[-1] - max(own, 0) * (states - 1)
@@ -104,7 +118,10 @@ def _count_table(function: Function, states: int, sums: range, weights: Weights)
 
 
 def _tabulate_neighbours(function: Function, states: int, offsets: Sequence[Point]) -> Transition:
-    """With powers of the number of states as weights, the sum spells out the neighbours."""
+    """The rule of a function that takes a tuple of neighbours.
+
+    The weights are powers of the number of states, so each digit of the sum is one neighbour.
+    """
     others = list(dict.fromkeys(offset for offset in offsets if offset != (0, 0)))
     check_table_size(states ** (len(others) + 1), "a function of (state, count) needs far fewer")
     places = [others.index(offset) + 1 if offset != (0, 0) else 0 for offset in offsets]
@@ -136,18 +153,19 @@ def _answer(function: Function, state: int, around: Any, states: int) -> int:
 
 
 def _offsets(neighbourhood: Neighbourhood) -> tuple[list[Point], list[int] | None]:
+    """A user's neighbourhood as offsets, with their weights if it gives any."""
     if isinstance(neighbourhood, str | int):
         key = (
             "".join(filter(str.isalnum, neighbourhood.lower()))
             if isinstance(neighbourhood, str)
             else neighbourhood
         )
-        if key not in _NAMED:
+        if key not in _NAMED_NEIGHBOURHOODS:
             raise RuleError(
                 f"unknown neighbourhood {quoted(neighbourhood)}: give "
-                f"offsets (dx, dy) or one of {list(_NAMED)}"
+                f"offsets (dx, dy) or one of {list(_NAMED_NEIGHBOURHOODS)}"
             )
-        return list(_NAMED[key]), None
+        return list(_NAMED_NEIGHBOURHOODS[key]), None
     try:
         offsets = [(whole(dx, "an offset"), whole(dy, "an offset")) for dx, dy in neighbourhood]
     except (TypeError, ValueError):

@@ -1,4 +1,7 @@
-"""Hensel's letters, which name the shapes that n neighbours can make, as in `B2-a/S12`.
+"""Hensel's notation for isotropic non-totalistic rules, such as `B2-a/S12`.
+
+A letter after a count names one shape that so many neighbours can make, in any rotation or
+reflection. `2a` is that shape alone, and `2-a` is every other shape of two neighbours.
 
 A *block* is the 3x3 cells as a number of nine bits, from NW as the highest to SE as the lowest.
 """
@@ -21,7 +24,8 @@ _COMPASS = {
     "W": (-1, 0),
     "NW": (-1, -1),
 }
-# One example of each shape. Those of 5 to 7 neighbours are the negatives of those of 3 to 1.
+# One example of each shape of 1 to 4 neighbours. The shapes of 5 to 7 neighbours are the
+# complements of those of 3 to 1.
 _EXAMPLES = (
     "c NE, e N",
     "a N NE, c NE SE, e N E, i N S, k N SE, n NE SW",
@@ -33,6 +37,7 @@ _EXAMPLES = (
 
 
 def bit_of(offset: Point) -> int:
+    """The bit that stands for the cell at this offset (dx, dy) in a block."""
     return 1 << 4 - 3 * offset[1] - offset[0]
 
 
@@ -41,7 +46,8 @@ def blocks_of(conditions: str) -> set[int]:
     if not conditions[:1].isdigit() and conditions:
         raise RuleError(f"{quoted(conditions)} must start with a number of neighbours")
     for dash in re.finditer(r"([0-9])-(?![a-z])([0-9]?)", conditions):
-        if dash[2] != str(int(dash[1]) + 1):  # Only then do a range and Golly's reading agree.
+        # In `2-3`, a range and Golly's reading (2 and 3) agree. In `2-4` they would not.
+        if dash[2] != str(int(dash[1]) + 1):
             raise RuleError(
                 f"{quoted(dash[0])}: a '-' takes letters; write out each count of a range"
             )
@@ -61,7 +67,7 @@ def blocks_of(conditions: str) -> set[int]:
 
 
 def conditions_of(blocks: Set[int]) -> str | None:
-    """The shortest text that names these blocks, if they are the same in every orientation."""
+    """The shortest text, such as `2-a3`, for these blocks; None if they are not isotropic."""
     text = ""
     for count, named in enumerate(shapes()):
         present = [letter for letter, shape in named.items() if shape <= blocks]
@@ -77,7 +83,7 @@ def conditions_of(blocks: Set[int]) -> str | None:
 
 @cache
 def shapes() -> list[dict[str, frozenset[int]]]:
-    """For each count, each letter's blocks."""
+    """For each neighbour count from 0 to 8, the blocks that each letter names."""
     few = [{"": frozenset([0])}]
     for examples in _EXAMPLES:
         named = (example.split() for example in examples.split(","))

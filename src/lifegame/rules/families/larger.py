@@ -1,4 +1,11 @@
-"""The spellings of wide neighbourhoods: Larger than Life, Evans' five numbers, and HROT."""
+"""Larger than Life and HROT: birth and survival by count, in a neighbourhood of range up to 500.
+
+- Larger than Life has one interval of counts for each: `R5,C0,M1,S34..58,B34..45,NM`.
+- Evans' notation gives such a rule as five numbers: `5,34,45,34,58`.
+- HROT (higher-range outer totalistic) has lists of counts: `R2,C2,S6-9,11,B7-8,NM`.
+
+R is the range, C the number of states, and N the neighbourhood's shape. M1 counts the cell itself.
+"""
 
 import re
 from collections.abc import Set
@@ -14,7 +21,7 @@ _RUN = re.compile(r"(-?[0-9]{1,9})(?:(?:\.\.|-)(-?[0-9]{1,9}))?")
 
 
 def parse(text: str) -> Transition | None:
-    """R5,C0,M1,S34..58,B34..45,NM or 5,34,45,34,58 or R2,C2,S6-9,11,B7-8; None for other text."""
+    """The rule for any of this module's three spellings, or None for other text."""
     text = "".join(text.upper().split())
     if evans := re.fullmatch(",".join(["([0-9]+)"] * 5), text):
         text = "R{},M1,B{}..{},S{}..{}".format(*evans.groups())
@@ -40,7 +47,7 @@ def parse(text: str) -> Transition | None:
 def totalistic(
     birth: Set[int], survival: Set[int], states: int, shape: str, radius: int
 ) -> Transition:
-    """The rule in its simplest terms."""
+    """The rule with these counts. At range 1, shapes other than X go through `from_blocks`."""
     check_states(states)
     weights = shape_weights(shape, radius)
     possible = range(int(weights.sum()) + 1)

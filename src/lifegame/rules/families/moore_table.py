@@ -1,7 +1,13 @@
-"""Rules that look at the 3x3 block of live cells: B/S with or without letters, MAP and Wolfram's W.
+"""Rules on the 3x3 Moore neighbourhood, or on its hexagonal or von Neumann part.
 
-Any of them can have the dying states of Generations. All spellings go through one table of 512
-blocks, so two that behave alike come out as the same rule.
+- Life-like rules, such as `B3/S23`, give the neighbour counts for birth and for survival.
+- Isotropic non-totalistic rules, such as `B2-a/S12`, also name arrangements of the neighbours.
+- `MAP` rules give the outcome of every arrangement, in base 64.
+- Wolfram rules, such as `W30`, draw the history of an elementary automaton down the plane.
+
+All but the last can have the dying states of Generations, as in `345/2/4`. Every spelling is turned
+into a set of the 512 possible 3x3 *blocks* (see `hensel.py`), so two spellings that behave alike
+give the same rule. A *ring* is a block whose centre is dead.
 """
 
 import base64
@@ -22,6 +28,7 @@ from lifegame.space.geometry import Point
 
 _BLOCKS = range(512)
 _NEIGHBOURHOODS = {"M": MOORE, "H": HEXAGONAL, "N": VON_NEUMANN}
+# By the number of base-64 characters after MAP.
 _MAP_NEIGHBOURHOODS = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}
 _CONDITIONS = r"(?:[0-9][0-9ac-gi-rtuw-z-]*)?"
 _BIRTH, _SURVIVAL = f"(?P<birth>{_CONDITIONS})", f"(?P<survival>{_CONDITIONS})"
@@ -37,25 +44,32 @@ _SPELLINGS = (
 
 @dataclass(frozen=True)
 class MooreTable(Transition):
-    """A rule that no count describes. `living` holds the blocks whose centre is alive next."""
+    """A non-totalistic rule. `living` holds the blocks whose centre is alive after a step."""
 
     living: frozenset[int]
     states: int = 2
 
     @cached_property
     def neighbourhood(self) -> tuple[Point, ...]:
-        """The smallest of the three that holds every cell that matters."""
-        matter = {o for o in MOORE if {block ^ bit_of(o) for block in self.living} != self.living}
-        return next(each for each in (VON_NEUMANN, HEXAGONAL, MOORE) if matter <= set(each))
+        """The smallest of von Neumann, hexagonal and Moore that has every relevant neighbour."""
+        relevant = {
+            offset
+            for offset in MOORE
+            if {block ^ bit_of(offset) for block in self.living} != self.living
+        }
+        return next(each for each in (VON_NEUMANN, HEXAGONAL, MOORE) if relevant <= set(each))
 
     @cached_property
     def spelling(self) -> str:
-        birth, survival = (hensel.conditions_of(_with_centre(self.living, c)) for c in (0, CENTRE))
+        birth, survival = (
+            hensel.conditions_of(_rings_with_centre(self.living, c)) for c in (0, CENTRE)
+        )
         if birth is not None and survival is not None:
             return birth_survival(birth, survival, self.states)
-        for number in range(0, 256, 2) if self.states == 2 else ():
-            if _wolfram_blocks(number) == self.living:
-                return f"W{number}"
+        if self.states == 2:
+            for number in range(0, 256, 2):
+                if _wolfram_blocks(number) == self.living:
+                    return f"W{number}"
         # Golly's algorithms disagree on the order of six neighbours, so we write all eight.
         bits = [
             block in self.living
@@ -65,13 +79,13 @@ class MooreTable(Transition):
         return f"MAP{code}" + (f"/{self.states}" if self.states > 2 else "")
 
     def next_state(self, state: int, neighbours: Sequence[int]) -> int:
-        return self._by_block(state, self._ring_of(neighbours))
+        return self._next_by_ring(state, self._ring_of(neighbours))
 
     def form(self) -> Sums:
         weights = weights_of(self.neighbourhood, [bit_of(offset) for offset in self.neighbourhood])
         blocks, states = range(int(weights.sum()) + 1), range(self.states)
         table = np.array(
-            [[self._by_block(state, block) for block in blocks] for state in states], np.uint8
+            [[self._next_by_ring(state, block) for block in blocks] for state in states], np.uint8
         )
         return Sums(weights, tuple(int(state == 1) for state in states), table)
 
@@ -87,7 +101,7 @@ class MooreTable(Transition):
         return {(block & mask).bit_count() for block in self.living if block & CENTRE}
 
     def reason_for(self, state: int, neighbours: Sequence[int], count: int) -> str:
-        """In Hensel's letters, where the rule can be spelt in them."""
+        """Names the neighbours' shape in Hensel's letters, if the conditions are isotropic."""
         rings = {block & ~CENTRE for block in self.living if block & CENTRE == CENTRE * state}
         if (conditions := hensel.conditions_of(rings)) is None:
             return super().reason_for(state, neighbours, count)
@@ -102,18 +116,18 @@ class MooreTable(Transition):
         pairs = zip(self.neighbourhood, neighbours, strict=True)
         return sum(bit_of(offset) for offset, each in pairs if each == 1)
 
-    def _by_block(self, state: int, ring: int) -> int:
-        lives = state < 2 and ring | CENTRE * state in self.living
+    def _next_by_ring(self, state: int, ring: int) -> int:
+        lives = state < 2 and (ring | CENTRE * state) in self.living
         return 1 if lives else aged(state, self.states)
 
 
 def from_blocks(living: Set[int], states: int = 2) -> Transition:
-    """The simplest rule in which these blocks have a live centre next."""
+    """The simplest rule in which exactly these blocks have a live centre after a step."""
     check_states(states)
     for shape, neighbourhood in _NEIGHBOURHOODS.items():
         mask = sum(map(bit_of, neighbourhood))
         birth, survival = (
-            frozenset((block & mask).bit_count() for block in _with_centre(living, centre))
+            frozenset((block & mask).bit_count() for block in _rings_with_centre(living, centre))
             for centre in (0, CENTRE)
         )
         if counted_blocks(birth, survival, neighbourhood) == living:
@@ -122,22 +136,25 @@ def from_blocks(living: Set[int], states: int = 2) -> Transition:
 
 
 def counted_blocks(birth: Set[int], survival: Set[int], neighbourhood: Sequence[Point]) -> set[int]:
+    """The blocks that have a live centre after a step, under these birth and survival counts."""
     mask = sum(map(bit_of, neighbourhood))
     return {b for b in _BLOCKS if (b & mask).bit_count() in (survival if b & CENTRE else birth)}
 
 
 def check_states(states: int) -> None:
+    """Raise RuleError unless a rule can have this number of states."""
     if not 2 <= states <= MAX_STATES:
         raise RuleError(f"the number of states must be from 2 to {MAX_STATES}, not {states}")
 
 
 def parse(text: str) -> Transition | None:
-    """B3/S23, 23/3, B2/S34H, B2-a/S12, 345/2/4, B2/S/C3, MAP... or W30; None for other text."""
+    """The rule for B3/S23, 23/3, B2/S34H, B2-a/S12, 345/2/4, B2/S/C3, MAP... or W30; else None."""
     text = "".join(text.split())
     if re.fullmatch(r"map[a-z0-9+/=]{4,}", text, re.IGNORECASE):
         return _parse_map(text[3:])
     if wolfram := re.fullmatch(r"w([0-9]{1,9})", text, re.IGNORECASE):
-        if (number := int(wolfram[1])) % 2 or number > 254:
+        number = int(wolfram[1])
+        if number % 2 or number > 254:
             raise RuleError(
                 "W takes an even number up to 254; 'rule "
                 f"{number % 256}' is the automaton on a line"
@@ -178,7 +195,8 @@ def _parse_map(text: str) -> Transition:
     for length in _MAP_NEIGHBOURHOODS:
         if parts := re.fullmatch(rf"([^=]{{{length}}})(?:==)?(?:/([0-9]{{1,9}}))?", text):
             bits = np.unpackbits(np.frombuffer(base64.b64decode(parts[1] + "=="), np.uint8))
-            # A number of states, even 2, sends a rule to Golly's algorithm for Generations.
+            # Golly runs a rule with a number of states, even 2, in its Generations algorithm, which
+            # orders six neighbours differently from QuickLife.
             cases = _map_blocks(length) if length != 22 or parts[2] else _quicklife_hexagon_blocks()
             chosen = {block for block, bit in zip(cases, bits, strict=True) if bit}
             living = {block for block in _BLOCKS if block & cases[-1] in chosen}
@@ -186,19 +204,22 @@ def _parse_map(text: str) -> Transition:
     raise RuleError(f"MAP takes 86, 22 or 6 characters of base 64, not {len(text.rstrip('='))}")
 
 
-def _with_centre(blocks: Set[int], centre: int) -> set[int]:
+def _rings_with_centre(blocks: Set[int], centre: int) -> set[int]:
     """The rings of the blocks that have this centre."""
     return {block & ~CENTRE for block in blocks if block & CENTRE == centre}
 
 
 def _map_blocks(length: int) -> list[int]:
-    """The block of each bit of a MAP with so many characters."""
+    """The block that each bit stands for, in a MAP of `length` characters."""
     mask = CENTRE + sum(map(bit_of, _MAP_NEIGHBOURHOODS[length]))
     return [block for block in _BLOCKS if not block & ~mask]
 
 
 def _quicklife_hexagon_blocks() -> list[int]:
-    """The same for six neighbours, which Golly's QuickLife and LifeViewer take from the bottom."""
+    """The block that each bit of a hexagonal MAP stands for in QuickLife and LifeViewer.
+
+    Both take the rows of the neighbourhood from the bottom up.
+    """
     lowest_first = [(0, -1), (-1, -1), (1, 0), (0, 0), (-1, 0), (1, 1), (0, 1)]
     return [
         sum(bit_of(offset) for place, offset in enumerate(lowest_first) if index >> place & 1)
@@ -207,5 +228,5 @@ def _quicklife_hexagon_blocks() -> list[int]:
 
 
 def _wolfram_blocks(number: int) -> set[int]:
-    """Live cells persist, and each row grows from the one above."""
+    """The blocks of a W rule: live cells persist, and births depend on the three cells above."""
     return {block for block in _BLOCKS if block & CENTRE or number >> (block >> 6) & 1}

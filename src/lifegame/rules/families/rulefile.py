@@ -1,4 +1,8 @@
-"""Golly's `.rule` files. They are only ever read as data."""
+"""Rules defined by Golly's `.rule` files, such as `Codd.rule`, and spelt by their names.
+
+A file gives the rule as a @TABLE of transitions or as a @TREE, and may give @COLORS. It is only
+ever read as data.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -27,7 +31,7 @@ Lines = list[tuple[int, str]]
 
 @dataclass(frozen=True)
 class RuleFile(Transition):
-    """Two are equal when their names and their trees are."""
+    """The rule that a file defines. Two are equal when their names and their trees are equal."""
 
     name: str
     states: int
@@ -65,22 +69,27 @@ class RuleFile(Transition):
 
 
 class Palette(NamedTuple):
-    """A rule file with neither a table nor a tree. It colours the rule of its name."""
+    """A rule file with neither a table nor a tree. It only gives colours to the rule it names."""
 
     name: str
     lines: Lines
 
     def applied_to(self, rule: Transition) -> Transition:
+        """The rule with this file's colours."""
         return rule.with_colours(_colours(self.lines, rule.states))
 
 
 def files_in(folder: Path) -> dict[str, Path]:
-    """The rule files by name. A pattern's rule name is looked up here, never used as a path."""
+    """The rule files in a folder, by name.
+
+    A rule's name in a pattern file is looked up in this listing, so it is never used as a path.
+    """
     found = sorted(folder.glob("*.[rR][uU][lL][eE]"))
     return {path.stem: path for path in reversed(found) if path.is_file()}
 
 
 def load(path: Path) -> RuleFile | Palette:
+    """The rule or the palette in the file at this path. Errors name the path."""
     try:
         if path.stat().st_size > MAX_RULE_BYTES:
             raise RuleError("it is past the limit of 100 MB")
@@ -92,11 +101,13 @@ def load(path: Path) -> RuleFile | Palette:
 
 
 def name_in(text: str) -> str | None:
+    """The name on the text's @RULE line, or None if there is no such line."""
     title = re.search(r"^[^\S\n]*+@RULE[^\S\n]+([^\s:]+)", text, re.MULTILINE)
     return title[1] if title else None
 
 
 def parse(content: str | bytes) -> RuleFile | Palette:
+    """The rule that a file's content defines, or its palette if it has no table or tree."""
     text = content if isinstance(content, str) else webencodings.decode(content, "utf-8")[0]
     text = re.sub(r"\r\n?", "\n", text)
     if not (name := name_in(text)):
@@ -115,18 +126,20 @@ def parse(content: str | bytes) -> RuleFile | Palette:
 
 
 def _sections(text: str) -> dict[str, Lines]:
-    """Each section's numbered lines, without comments. Of two with one name, the first counts."""
+    """Each section's numbered lines, without comments. Of two with one name, the first is kept."""
     sections: dict[str, Lines] = {}
     lines: Lines = []
     for number, line in enumerate(text.split("\n"), start=1):
         if title := re.match(r"\s*(@[A-Z]+)", line):
-            sections.setdefault(title[1], lines := [])
+            lines = []
+            sections.setdefault(title[1], lines)
         elif line := line.partition("#")[0].strip():
             lines.append((number, line))
     return sections
 
 
 def _read_tree(lines: Lines) -> Tree:
+    """The diagram of a @TREE, in which each line is a node: its depth, and then its children."""
     settings: dict[str, int] = {}
     depths: list[int] = []
     places: list[int] = []
@@ -140,7 +153,8 @@ def _read_tree(lines: Lines) -> Tree:
                 f"line {number}: a @TREE starts with num_states, "
                 "num_neighbors (4 or 8) and num_nodes"
             )
-        check_states(states := settings["states"])
+        states = settings["states"]
+        check_states(states)
         if not re.fullmatch(rf"[1-9](?:\s+[0-9]{{1,9}}){{{states}}}", line):
             raise RuleError(f"line {number}: a node is its depth and {states} numbers")
         depth, *children = map(int, line.split())
@@ -153,7 +167,8 @@ def _read_tree(lines: Lines) -> Tree:
                 f"line {number}: its children must be earlier nodes of depth {depth - 1}"
             )
         depths.append(depth)
-        places.append(len(level := levels.setdefault(depth, [])))
+        level = levels.setdefault(depth, [])
+        places.append(len(level))
         level.append(children if depth == 1 else [places[child] for child in children])
     if not depths or len(depths) != settings["nodes"] or depths[-1] != settings["neighbors"] + 1:
         raise RuleError("the @TREE is cut short: it must have num_nodes nodes and end in its root")
@@ -164,7 +179,10 @@ def _read_tree(lines: Lines) -> Tree:
 
 
 def _colours(lines: Lines, states: int) -> dict[int, Colour]:
-    """A line is a state and its colour, or the two ends of a gradient over the live states."""
+    """The colours of a @COLORS section.
+
+    Each line is a state and its colour, or the two ends of a gradient over the live states.
+    """
     colours: dict[int, Colour] = {}
     for _, line in lines:
         leading = re.match(r"(?:[0-9]{1,9}(?:[\s,]+|$))*", line)

@@ -1,4 +1,8 @@
-"""The @TABLE section of a rule file: transitions, with variables and symmetries, as a tree."""
+"""The @TABLE section of a Golly rule file, read into a decision diagram.
+
+A table is a list of transitions such as `0,1,0,0,0,2`: a cell's state, its neighbours' states
+clockwise from north, and its next state. Variables and symmetries let one line match many cases.
+"""
 
 import re
 from collections import Counter
@@ -25,12 +29,13 @@ _ENTRY = re.compile(r"\{[^{}]*\}|[^\s,]+")
 _MAX_TRANSITIONS, _MAX_WORK = 10**6, 25 * 10**6
 
 Choices = tuple[int, ...]
-"""The states that one place of a transition accepts."""
+"""The states that one position in a transition accepts."""
 Variants = frozenset[tuple[Choices, ...]]
+"""The arrangements of neighbours that a transition accepts, once its symmetry is applied."""
 
 
 def read(lines: Iterable[tuple[int, str]]) -> Tree:
-    """The tree of numbered lines that have no comments."""
+    """The decision diagram of a table, given its numbered lines with comments removed."""
     table = _Table()
     for number, line in lines:
         try:
@@ -41,6 +46,8 @@ def read(lines: Iterable[tuple[int, str]]) -> Tree:
 
 
 class _Table:
+    """A table as it is read, line by line."""
+
     def __init__(self) -> None:
         self._states = 0
         self._ring: tuple[Point, ...] = ()
@@ -64,9 +71,10 @@ class _Table:
         if not (self._states and self._ring):
             raise RuleError("the @TABLE needs n_states: and neighborhood:")
         diagram = _Diagram(self._states, len(self._ring))
-        # The first transition that matches wins, so each is laid over all the later ones.
+        # The first transition that matches wins, so they are added last to first, and each
+        # overrides those added before it.
         for transition in reversed(self._transitions):
-            diagram.lay_over(*transition)
+            diagram.override(*transition)
         return Tree.reduced(((0, 0), *self._ring), diagram.levels())
 
     def _read_setting(self, name: str, value: str) -> None:
@@ -123,7 +131,11 @@ class _Table:
             )
 
     def _entries(self, line: str) -> list[str]:
-        """Words after the last are a remark, as in Golly. One entry too many is a slip."""
+        """The entries of a transition's line.
+
+        Text after the last entry is a comment, as in Golly, unless it starts with something that
+        could be another entry. That is more likely a mistake, and raises RuleError.
+        """
         size, first = len(self._ring) + 2, line.split()[0]
         is_compact = first.isdigit() and (first == line or len(first) == size)
         words = [*first, *line.split()[1:]] if is_compact else _ENTRY.findall(line)
@@ -134,11 +146,13 @@ class _Table:
         return words[:size]
 
     def _variants(self, ring: tuple[Choices, ...]) -> Iterator[tuple[Choices, ...]]:
+        """The neighbours' entries in each rotation and reflection that the symmetry allows."""
         size = len(ring)
         parts = re.fullmatch(
             r"none|permute|(?:rotate([2-8]))?(reflect(?:_horizontal)?)?", self._symmetry
         )
-        if not parts or size % (turns := int(parts[1] or 1)):
+        turns = int(parts[1] or 1) if parts else 1
+        if not parts or size % turns:
             raise RuleError(
                 f"the symmetry {quoted(self._symmetry)} does not suit this neighborhood"
             )
@@ -151,48 +165,51 @@ class _Table:
 
 
 class _Diagram:
-    """A decision diagram in which equal nodes are one. A node is its number in its level."""
+    """A decision diagram in which equal nodes are shared. A node is its index in its level."""
 
     def __init__(self, states: int, neighbours: int) -> None:
         self._states, self._depth = states, neighbours + 1
         self._nodes: list[list[tuple[int, ...]]] = [[] for _ in range(self._depth)]
         self._numbers: list[dict[tuple[int, ...], int]] = [{} for _ in range(self._depth)]
         self._work = 0
-        # Node n of each level below the root always gives n: with no transition, nothing changes.
+        # Node n of each level below the root always gives state n, since a cell that matches no
+        # transition keeps its state.
         for level in range(1, self._depth):
             for state in range(states):
                 self._node(level, (state,) * states)
         self._root = list(range(states))
 
-    def lay_over(
+    def override(
         self, centres: Choices, variants: Variants, in_any_order: bool, result: int
     ) -> None:
+        """Make a cell in one of `centres`, with neighbours in `variants`, become `result`."""
+
         @cache
-        def after(rests: Variants) -> dict[int, Variants]:
-            """For each state that the next place accepts, what the later places must then be."""
+        def remainders(rests: Variants) -> dict[int, Variants]:
+            """For each state that the next neighbour may have, what the others must then match."""
             found: dict[int, set[tuple[Choices, ...]]] = {}
             for rest in rests:
                 for index in range(len(rest) if in_any_order else 1):
                     for state in rest[index]:
                         found.setdefault(state, set()).add(rest[:index] + rest[index + 1 :])
-            self._spend(8 * sum(map(len, found.values())))
+            self._count_work(8 * sum(map(len, found.values())))
             return {state: frozenset(each) for state, each in found.items()}
 
         @cache
-        def laid(level: int, node: int, rests: Variants) -> int:
+        def overridden(level: int, node: int, rests: Variants) -> int:
             if level == self._depth or node == result:
                 return result
-            self._spend(self._states + 16)
+            self._count_work(self._states + 16)
             children = list(self._nodes[level][node])
-            for state, later in after(rests).items():
-                children[state] = laid(level + 1, children[state], later)
+            for state, later in remainders(rests).items():
+                children[state] = overridden(level + 1, children[state], later)
             return self._node(level, tuple(children))
 
         for centre in centres:
-            self._root[centre] = laid(1, self._root[centre], variants)
+            self._root[centre] = overridden(1, self._root[centre], variants)
 
     def levels(self) -> list[np.ndarray]:
-        """Only the nodes that are still in use."""
+        """The levels as arrays, with only the nodes that the root still leads to."""
         levels = [np.array([self._root])]
         for nodes in self._nodes[1:]:
             used, places = np.unique(levels[-1], return_inverse=True)
@@ -206,7 +223,7 @@ class _Diagram:
             self._nodes[level].append(children)
         return number
 
-    def _spend(self, work: int) -> None:
+    def _count_work(self, work: int) -> None:
         self._work += work
         if self._work > _MAX_WORK:
             raise TooLargeError("the @TABLE is too intricate: building its tree is past the limit")

@@ -1,10 +1,11 @@
-"""Rules in which the cell's state and the sum of its neighbours' states decide.
+"""Species rules: the next state depends on the cell's state and the sum of its neighbours' states.
 
     Species/0to1=2,3/1to1=4,5,7,9/1to2=6,8,10/2to2=7..11
 
-A clause gives the sums at which one state turns into another, and all else dies. `/N=` gives
-another neighbourhood, as H, V or rows of weights, and `/C=` more states than the clauses mention.
-Where the clauses would be too long, `/T=` holds the whole table, compressed.
+Each clause gives the sums at which one state turns into another. In every other case the cell
+becomes dead. `/N=` gives another neighbourhood, as H, V or rows of weights, and `/C=` declares more
+states than the clauses mention. Where the clauses would be too long, `/T=` holds the whole table,
+compressed.
 """
 
 import base64
@@ -28,16 +29,18 @@ from lifegame.rules.transition import Counting, Transition
 from lifegame.space import lattices
 from lifegame.space.lattices import Lattice
 
-_NAMED = {"": "M", "H": "H", "V": "N"}
+_SHAPE_OF_NAME = {"": "M", "H": "H", "V": "N"}
 _MAX_CLAUSE_TEXT = 300
 
 
 @dataclass(frozen=True)
 class Species(Counting):
+    """A rule given by a table of next states, for each state and weighted sum of neighbours."""
+
     states: int
     weight_rows: tuple[tuple[int, ...], ...]
     entries: bytes
-    """The table [state, sum - lowest sum]."""
+    """The table of next states, indexed [state, sum - lowest sum] and flattened."""
 
     @cached_property
     def weights(self) -> Weights:
@@ -76,8 +79,11 @@ class Species(Counting):
         if table.any() and not 0 < len("/".join(clauses)) <= _MAX_CLAUSE_TEXT:
             code = base64.urlsafe_b64encode(zlib.compress(self.entries, 9)).decode().rstrip("=")
             clauses, top = [f"T={code}"], 0
-        extras = [f"C={self.states}"] * (top + 1 != self.states)
-        extras += [f"N={name}" for name in [self._neighbourhood_name()] if name]
+        extras = []
+        if top + 1 != self.states:
+            extras.append(f"C={self.states}")
+        if name := self._neighbourhood_name():
+            extras.append(f"N={name}")
         return "/".join(["Species", *extras, *clauses])
 
     @cached_property
@@ -85,7 +91,7 @@ class Species(Counting):
         return sum_range(self.weights, self.values)
 
     def _neighbourhood_name(self) -> str:
-        for name, shape in _NAMED.items():
+        for name, shape in _SHAPE_OF_NAME.items():
             if np.array_equal(self.weights, shape_weights(shape, 1)):
                 return name
         rows = self.weight_rows[self.reach :][:1] if self.lattice.is_line else self.weight_rows
@@ -93,7 +99,10 @@ class Species(Counting):
 
 
 def from_table(weights: Weights, table: NDArray[Any]) -> Transition:
-    """The simplest rule with this table [state, sum - lowest sum], whose sum may count the cell."""
+    """The simplest rule with this table of next states, indexed [state, sum - lowest sum].
+
+    The middle of `weights` may be non-zero, in which case the sum includes the cell itself.
+    """
     states, reach = len(table), len(weights) // 2
     with_own = sum_range(weights, range(states))
     weights, own = weights.copy(), int(weights[reach, reach])
@@ -110,20 +119,22 @@ def from_table(weights: Weights, table: NDArray[Any]) -> Transition:
 
 
 def parse(text: str) -> Transition | None:
+    """The rule for a spelling that starts with `Species/`, or None for other text."""
     word, *parts = "".join(text.split()).split("/")
     if word.lower() != "species" or not parts:
         return None
     settings: dict[str, str] = {}
     for part in parts:
         key, equals, value = part.partition("=")
-        if not (equals and re.fullmatch(r"[cnt]|[0-9]{1,3}to[0-9]{1,3}", key := key.lower())):
+        key = key.lower()
+        if not (equals and re.fullmatch(r"[cnt]|[0-9]{1,3}to[0-9]{1,3}", key)):
             raise RuleError(
                 f"{quoted(part)} is not like 0to1=2,3, which has a state 0 become 1 at sums 2 and 3"
             )
         if key in settings:
             raise RuleError(f"it gives {key} twice")
         settings[key] = value
-    weights = _weights(settings.pop("n", ""))
+    weights = _parse_weights(settings.pop("n", ""))
     packed, declared = settings.pop("t", None), settings.pop("c", None)
     clauses: list[Any] = [(*map(int, key.split("to")), sums) for key, sums in settings.items()]
     if declared is not None and not re.fullmatch(r"[0-9]{1,9}", declared):
@@ -135,13 +146,15 @@ def parse(text: str) -> Transition | None:
     if packed is not None and clauses:
         raise RuleError("it has both T= and clauses")
     table = (
-        _from_clauses(clauses, states, sums) if packed is None else _unpacked(packed, states, sums)
+        _from_clauses(clauses, states, sums)
+        if packed is None
+        else _decompressed_table(packed, states, sums)
     )
     return from_table(weights, table)
 
 
 def as_weights(rows: Any) -> Weights:
-    """Rows of whole numbers, odd in number and length, as a square round the cell."""
+    """A user's rows of weights, checked and padded to a square with the cell in the middle."""
     try:
         weights = np.atleast_2d(np.array(rows))
     except ValueError:
@@ -164,9 +177,9 @@ def as_weights(rows: Any) -> Weights:
     return np.pad(weights.astype(np.int64), [((side - size) // 2,) * 2 for size in weights.shape])
 
 
-def _weights(text: str) -> Weights:
-    if text.upper() in _NAMED:
-        return shape_weights(_NAMED[text.upper()], 1)
+def _parse_weights(text: str) -> Weights:
+    if text.upper() in _SHAPE_OF_NAME:
+        return shape_weights(_SHAPE_OF_NAME[text.upper()], 1)
     if not re.fullmatch(r"-?[0-9]{1,10}(?:[,_]-?[0-9]{1,10})*", text):
         raise RuleError(
             f"{quoted('N=' + text)}: N is H, V or rows of weights, such as 1,1,1_1,0,1_1,1,1"
@@ -188,7 +201,7 @@ def _from_clauses(clauses: list[Any], states: int, sums: range) -> NDArray[Any]:
     return table.clip(min=0)
 
 
-def _unpacked(code: str, states: int, sums: range) -> NDArray[Any]:
+def _decompressed_table(code: str, states: int, sums: range) -> NDArray[Any]:
     size, unzip = states * len(sums), zlib.decompressobj()
     try:
         entries = unzip.decompress(base64.urlsafe_b64decode(code + "=="), size + 1)
@@ -200,7 +213,7 @@ def _unpacked(code: str, states: int, sums: range) -> NDArray[Any]:
 
 
 def _simplest(rule: Species) -> Transition:
-    """A two-state rule in the family where it belongs, if it belongs in another."""
+    """The two-state rule as a member of a simpler family if one can hold it, or else unchanged."""
     offsets = offsets_of(rule.weights)
     if rule.reach == 1 and rule.lattice.is_line:
         cases = [(three >> 1 & 1, [three >> 1 - dx & 1 for dx, _ in offsets]) for three in range(8)]

@@ -1,4 +1,8 @@
-"""Rules of birth and survival by count: Life-like, Generations, Larger than Life and HROT."""
+"""Outer totalistic rules, in which a cell is born or survives by its number of live neighbours.
+
+These are the Life-like rules (`B3/S23`), Generations (`345/2/4`), Larger than Life and HROT.
+`moore_table.py` and `larger.py` parse their spellings.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,24 +23,28 @@ SHAPES = {
     "X": lambda x, y, r: abs(x) == abs(y),
     "*": lambda x, y, r: (x * y == 0) | (abs(x) == abs(y)),
 }
-"""Each neighbourhood's letter, and which offsets within the range r it has."""
+"""For each neighbourhood's letter, a test of whether it has the offset (x, y) at range r."""
 SUFFIXES = {"M": "", "H": "H", "N": "V"}
 
 
 def shape_weights(shape: str, reach: int) -> Weights:
+    """The weights of the neighbourhood with this letter and range: 1 for each neighbour."""
     y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1]
     weights: Weights = (SHAPES[shape](x, y, reach) & ((x != 0) | (y != 0))).astype(np.int64)
     return weights
 
 
 def aged(state: int, states: int) -> int:
-    """A cell that is not born and does not survive passes through each further state."""
+    """The next state of a cell that is neither born nor survives.
+
+    A dead cell stays dead. Any other cell moves on to the next dying state, and from the last to 0.
+    """
     return (state + 1) % states if state else 0
 
 
 @dataclass(frozen=True)
 class Totalistic(Counting):
-    """Only state 1 counts as a neighbour, and the cell itself is not counted."""
+    """A rule of birth and survival counts. They count neighbours in state 1, but not the cell."""
 
     birth: frozenset[int]
     survival: frozenset[int]
@@ -75,7 +83,7 @@ class Totalistic(Counting):
         return 1 if lives else aged(state, self.states)
 
     def table(self, counts: range) -> np.ndarray:
-        """The same as `by_count`, in good time for a million counts."""
+        """The same table as `by_count` would give, but fast enough for a million counts."""
         table = np.empty((self.states, len(counts)), np.uint8)
         table[:] = [[aged(state, self.states)] for state in range(self.states)]
         for state, living in enumerate((self.birth, self.survival)):
@@ -88,17 +96,20 @@ class Totalistic(Counting):
             birth, survival = ("".join(map(str, sorted(n))) for n in (self.birth, self.survival))
             return birth_survival(birth, survival, self.states) + SUFFIXES[self.shape]
         births, survivals = runs_of(self.birth), runs_of(self.survival)
-        # Golly runs B0 otherwise under M1, and there refuses a rule with no survival.
+        # Larger than Life's spelling is used only where Golly reads it as we do. With M1, Golly
+        # runs B0 differently, and refuses a rule with no survival.
         if len(births) == len(survivals) == 1 and 0 not in self.birth and self.shape in "MNC":
-            (b1, b2), (s1, s2), states = births[0], survivals[0], self.states * (self.states > 2)
-            b2 += b2 == self.weights.sum()  # An open end is written as the whole neighbourhood.
+            (b1, b2), (s1, s2) = births[0], survivals[0]
+            states = self.states if self.states > 2 else 0
+            if b2 == self.weights.sum():
+                b2 += 1  # With no upper limit, write the neighbourhood's size, with its centre.
             return f"R{self.radius},C{states},M1,S{s1 + 1}..{s2 + 1},B{b1}..{b2},N{self.shape}"
         birth, survival = list_of(self.birth, "-"), list_of(self.survival, "-")
         return f"R{self.radius},C{self.states},S{survival},B{birth},N{self.shape}"
 
 
 def birth_survival(birth: str, survival: str, states: int) -> str:
-    """Golly's spellings, which differ between two states and more."""
+    """Golly's spelling: `B3/S23` for two states, and survival/birth/states for more."""
     return f"B{birth}/S{survival}" if states == 2 else f"{survival}/{birth}/{states}"
 
 
@@ -109,4 +120,5 @@ def runs_of(numbers: frozenset[int]) -> list[tuple[int, int]]:
 
 
 def list_of(numbers: frozenset[int], through: str) -> str:
+    """The numbers as text such as `2,4..7`, with `through` between the ends of each run."""
     return ",".join(str(a) if a == b else f"{a}{through}{b}" for a, b in runs_of(numbers))
