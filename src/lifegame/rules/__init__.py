@@ -1,4 +1,4 @@
-"""Rules as values. docs/architecture.md tells which family is in which module."""
+"""Rules as values. Each family of rules has a module in `families/`."""
 
 from lifegame.rules.rule import LIFE, Folders, Rule, RuleFinder, RuleLike, as_folders, as_rule
 from lifegame.rules.transition import Transition

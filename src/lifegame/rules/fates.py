@@ -15,31 +15,41 @@ from lifegame.space.geometry import Rect
 
 
 class Fate(IntEnum):
+    """What happens to a cell in the next generation, and why. `World.explain` gives one per cell.
+
+    - STAYS_DEAD, BORN, SURVIVES: as the names say.
+    - ISOLATED, CROWDED: the cell dies with too few neighbours, or with too many.
+    - DIES: the cell dies for another reason, such as the arrangement of its neighbours, or a rule
+      in which no cell survives.
+    - CHANGES: the cell goes from one live state to another, or from one dead or dying state to
+      another.
+
+    >>> fates = lg.World([[1, 1, 1]]).explain().fates
+    >>> [lg.Fate(fate).name for fate in fates[1, 1:4]]
+    ['ISOLATED', 'SURVIVES', 'ISOLATED']
+    """
+
     STAYS_DEAD = 0
     BORN = 1
     SURVIVES = 2
     ISOLATED = 3
-    """It dies with too few neighbours."""
     CROWDED = 4
-    """It dies with too many."""
     DIES = 5
-    """It dies, and not for its count alone: for the neighbours' shape, or because all must."""
     CHANGES = 6
-    """It goes from one live state to another, or from one dead or dying state to another."""
 
 
 class Explanation(NamedTuple):
-    """Arrays [y, x] that cover `area`."""
+    """The fate and the neighbour count of each cell in `area`, as arrays indexed [y, x]."""
 
     fates: States
-    """Each is a `Fate`."""
+    """The value of each cell's `Fate`."""
     counts: NDArray[np.int64]
-    """The sum that the rule goes by, or else the number of live neighbours."""
+    """The sum over neighbours that the rule uses, or else the number of live neighbours."""
     area: Rect
 
 
 def explain(rule: Transition, counts: NDArray[np.int64], before: States, after: States) -> States:
-    """The fate of each cell."""
+    """The fate of each cell, from its neighbour count and its states before and after a step."""
     is_alive = np.array([rule.is_alive(state) for state in range(rule.states)])
     was, will_be = is_alive[before], is_alive[after]
     fates = np.select(
@@ -56,12 +66,12 @@ def explain(rule: Transition, counts: NDArray[np.int64], before: States, after: 
 
 
 def neighbour_counts(rule: Transition, rimmed: States) -> NDArray[np.int64]:
-    """The counts within an array that has a rim as wide as the rule's reach."""
+    """The neighbour count of each cell, given the cells with a rim as wide as the rule's reach."""
     weights, values = rule.weights, np.array(rule.values)[rimmed]
     reach = rule.reach
     height, width = (size - 2 * reach for size in rimmed.shape)
     counts = np.zeros((height, width), np.int64)
-    # Along a row the weights change seldom, so running sums spare most of the additions.
+    # Weights seldom change along a row, so running sums save most of the additions.
     running = np.pad(values.cumsum(axis=1), [(0, 0), (1, 0)])
     changes = -np.diff(weights, axis=1, prepend=0, append=0)
     for y, x in np.argwhere(changes).tolist():
@@ -70,17 +80,24 @@ def neighbour_counts(rule: Transition, rimmed: States) -> NDArray[np.int64]:
 
 
 def with_rim(board: Board, read: Callable[[Rect], States], area: Rect, reach: int) -> States:
-    """The states in an area of the board, and round it those that its cells take for neighbours."""
+    """The states in an area of the board, with a rim of `reach` cells around it.
+
+    Where the rim is past an edge, it holds the states that the board's `fold` leads to.
+    """
     outer = area.grown(reach)
     rimmed = read(outer).copy()
     if board.covers(outer):
         return rimmed
-    # An endless side is counted from the area's corner, which may be past NumPy's integers.
+    # In an endless direction, count from the area's corner, since the true coordinates may overflow
+    # NumPy's integers.
     left, top = 0 if board.width else outer.x, 0 if board.height else outer.y
     inside = board.span(outer).shift(-left, -top)
     columns = np.arange(outer.x - left, outer.right - left)
     rows = np.arange(outer.y - top, outer.bottom - top)
-    down, across = _thirds(rows, inside.y, inside.bottom), _thirds(columns, inside.x, inside.right)
+    down, across = (
+        _split_at_edges(rows, inside.y, inside.bottom),
+        _split_at_edges(columns, inside.x, inside.right),
+    )
     for ys, xs in product(down, across):
         x, y = board.fold(*np.meshgrid(columns[xs], rows[ys]))
         is_cell = (x >= inside.x) & (x < inside.right) & (y >= inside.y) & (y < inside.bottom)
@@ -94,7 +111,7 @@ def with_rim(board: Board, read: Callable[[Rect], States], area: Rect, reach: in
 
 
 def is_within(inner: Rect, area: Rect) -> NDArray[np.bool_]:
-    """For each cell [y, x] of the area, whether the other rectangle holds it."""
+    """A mask [y, x] over `area` that is true for the cells that lie in `inner`."""
     shared = inner.intersection(area)
     x, y, width, height = shared.shift(-area.x, -area.y) if shared.area else shared
     mask = np.zeros(area.size[::-1], np.bool_)
@@ -102,7 +119,10 @@ def is_within(inner: Rect, area: Rect) -> NDArray[np.bool_]:
     return mask
 
 
-def _thirds(places: NDArray[np.int64], start: int, stop: int) -> list[slice]:
-    """The places before the board, on it and after it: each part leads to one compact area."""
+def _split_at_edges(places: NDArray[np.int64], start: int, stop: int) -> list[slice]:
+    """Slices for the places before the board, on it, and after it.
+
+    Each part folds onto one compact area of the board, which can be read in one piece.
+    """
     first, second = np.searchsorted(places, [start, stop]).tolist()
     return [slice(first), slice(first, second), slice(second, None)]

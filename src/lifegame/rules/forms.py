@@ -15,7 +15,7 @@ Weights = NDArray[np.signedinteger[Any]]
 
 
 class Sums(NamedTuple):
-    """The next state is `table[state, sum - lowest]`.
+    """A rule as a table, in which the next state is `table[state, sum - lowest]`.
 
     The sum is over the neighbours, of each one's weight times the value of its state.
     """
@@ -26,12 +26,14 @@ class Sums(NamedTuple):
 
     @property
     def lowest(self) -> int:
+        """The lowest possible sum, which is negative if any weight is."""
         return sum_range(self.weights, self.values).start
 
     def as_tree(self) -> "Tree":
+        """The same rule as a decision diagram."""
         offsets = offsets_of(self.weights)
         reach, states = len(self.weights) // 2, len(self.values)
-        # Going down, a node is a place in the table: the cell's row, plus the sum so far.
+        # Each node stands for an index into the flat table: the cell's row, plus the sum so far.
         steps = [np.arange(states) * self.table.shape[1] - self.lowest]
         steps += [
             int(self.weights[reach + dy, reach + dx]) * np.array(self.values) for dx, dy in offsets
@@ -47,8 +49,10 @@ class Sums(NamedTuple):
 
 
 class Tree(NamedTuple):
-    """A decision diagram. From node 0 of the first level, the state at each offset in turn picks
-    a node of the next level, and in the last level the next state.
+    """A rule as a decision diagram, with one level for each offset.
+
+    Start at node 0 of the first level. `levels[i][node, state]`, with the state of the cell at
+    `offsets[i]`, is the node in the next level. In the last level, it is the cell's next state.
     """
 
     offsets: tuple[Point, ...]
@@ -56,6 +60,7 @@ class Tree(NamedTuple):
 
     @property
     def planes(self) -> int:
+        """The number of bit planes that the rule's states need."""
         return int(self.levels[0].shape[1] - 1).bit_length()
 
     @classmethod
@@ -69,7 +74,7 @@ class Tree(NamedTuple):
         return cls(tuple(offsets), tuple(merged[::-1]))
 
     def next_state(self, states: Sequence[Any]) -> Any:
-        """For the states at the offsets, which may be arrays."""
+        """The next state, given the state at each offset. The states may be arrays."""
         node = 0
         for level, state in zip(self.levels, states, strict=True):
             node = level[node, state]
@@ -85,13 +90,17 @@ def offsets_of(weights: Weights) -> tuple[Point, ...]:
 
 
 def taps_of(weights: Weights) -> NDArray[np.int64]:
-    """Rows of (dx, dy, weight). There is always one, since a kernel's loop runs at least once."""
+    """A row (dx, dy, weight) for each neighbour with a weight.
+
+    With no such neighbour there is one row of weight 0, since a kernel's loop runs at least once.
+    """
     reach = len(weights) // 2
     ys, xs = np.nonzero(weights) if weights.any() else np.full((2, 1), reach)
     return np.stack([xs - reach, ys - reach, weights[ys, xs]], axis=1).astype(np.int64)
 
 
 def weights_of(offsets: Sequence[Point], weights: Sequence[int] | None = None) -> Weights:
+    """The square of weights for neighbours at these offsets. By default each has weight 1."""
     reach = max(1, *(max(abs(dx), abs(dy)) for dx, dy in offsets)) if offsets else 1
     square = np.zeros((2 * reach + 1, 2 * reach + 1), np.int64)
     for index, (dx, dy) in enumerate(offsets):
@@ -100,11 +109,13 @@ def weights_of(offsets: Sequence[Point], weights: Sequence[int] | None = None) -
 
 
 def sum_range(weights: Weights, values: Sequence[int]) -> range:
+    """The range from the lowest to the highest possible sum over the neighbours."""
     top = max(values)
     return range(top * int(weights[weights < 0].sum()), top * int(weights[weights > 0].sum()) + 1)
 
 
 def check_table_size(entries: int, advice: str = "use fewer states or neighbours") -> None:
+    """Raise TooLargeError if a rule's table would have more than `MAX_TABLE` entries."""
     if entries > MAX_TABLE:
         size = f"{entries:,}" if entries < 10**15 else f"about 10^{entries.bit_length() * 3 // 10}"
         raise TooLargeError(

@@ -1,10 +1,12 @@
-"""The rules that people know by name."""
+"""The built-in names of well-known rules."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 
 class NamedRule(NamedTuple):
+    """A well-known rule, as `lifegame rules` lists it."""
+
     name: str
     spelling: str
     description: str
@@ -83,11 +85,12 @@ def rule_name(spelling: str) -> str | None:
 
 
 def key_of(name: str) -> str:
+    """The name in the form used for comparing: lower case, without spaces, hyphens or the like."""
     return "".join(c for c in name.lower().replace("&", "and") if c not in " \t-_'\u2019")
 
 
 def nearest_name(name: str, others: Iterable[str] = ()) -> str | None:
-    """The known name, or the one of the others, that this one may be a slip for."""
+    """The built-in name, or the name in `others`, that `name` is probably a typo for; or None."""
     from difflib import get_close_matches
 
     known = {key_of(each): each for each in (*others, *(rule.name for rule in NAMED_RULES))}

@@ -1,4 +1,4 @@
-"""The Rule that users hold, and the finding of any rule by its spelling, name or file."""
+"""Rule, the class that users see, and RuleFinder, which finds a rule by spelling, name or file."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -25,10 +25,19 @@ Folders = FilePath | Sequence[FilePath] | None
 
 @dataclass(frozen=True, init=False, repr=False)
 class Rule:
-    """An immutable rule: `Rule("B36/S23")`, `Rule("HighLife")` or `Rule("rules/Codd.rule")`.
+    """An immutable rule, which gives each cell's next state from its own and its neighbours'.
 
-    Other names are looked for as `.rule` files in `rules_dir`. `str(rule)` is the canonical
-    spelling.
+    `rule` is a spelling such as "B36/S23", a name such as "HighLife", or the path of a Golly rule
+    file such as "rules/Codd.rule". A name is also looked up as a `.rule` file in `rules_dir`, which
+    is a folder or a list of folders. The command `lifegame rules` lists the built-in names. Raises
+    RuleError if the rule cannot be read or found.
+
+    `str(rule)` is the canonical spelling, and different spellings of one rule give equal Rules.
+
+    >>> lg.Rule("HighLife")
+    Rule('B36/S23')
+    >>> lg.Rule("23/3") == lg.Rule("Life")
+    True
     """
 
     transition: Transition
@@ -50,12 +59,20 @@ class Rule:
     ) -> "Rule":
         """The rule whose next state is `function(state, count)` or `function(state, neighbours)`.
 
-        `count` is the sum of the neighbours' states, each times its weight, and `neighbours` is
-        a tuple of their states. `neighbourhood` is 2, 4, 6, 8 or 9, a name such as "knight", a
-        list of offsets (dx, dy), or a mapping from offsets to weights. `weights` gives those as
-        rows instead, with the cell in the middle. `takes` is found by trying, unless you give it.
+        `count` is the sum of the neighbours' states, each times its weight, and `neighbours` is a
+        tuple of their states. `takes` says which of the two the function expects, "count" or
+        "neighbours"; by default the function is called with both to find out.
 
-        A function whose answers vary, or that draws random numbers, is refused.
+        `states` is the number of states, counting the dead one. `neighbourhood` is 2, 4, 6, 8 or 9,
+        a name ("moore", "vonneumann", "hexagonal" or "knight"), a list of offsets (dx, dy), or a
+        mapping from offsets to weights. `weights` gives the weights as rows instead, with the cell
+        in the middle.
+
+        The function is called only to fill a table. So a function whose answers vary, or that draws
+        random numbers, raises RuleError.
+
+        >>> lg.Rule.from_function(lambda state, count: count == 3 or (state and count == 2))
+        Rule('B3/S23')
         """
         return cls(functions.tabulate(function, states, neighbourhood, weights, takes))
 
@@ -66,16 +83,16 @@ class Rule:
 
     @property
     def colours(self) -> Mapping[int, Colour]:
-        """The (red, green, blue) that the rule gives to some or all of its states."""
+        """A mapping from states to (red, green, blue), for the states that the rule colours."""
         return self.transition.colours
 
     @property
     def label(self) -> str:
-        """The spelling for a message. That of a rule made from a function can be very long."""
+        """The spelling, shortened for a message if it is over 100 characters long."""
         return str(self) if len(str(self)) <= _LONGEST_LABEL else f"{str(self)[:40]}..."
 
     def check_state(self, state: int) -> None:
-        """Refuse a state that this rule lacks."""
+        """Raise RuleError if the rule has no state with the number `state`."""
         if not 0 <= state < self.states:
             raise RuleError(
                 f"{self.label} has no state {state}: its states are 0 to {self.states - 1}"
@@ -92,20 +109,27 @@ RuleLike = Rule | FilePath | Function
 
 
 class RuleFinder(NamedTuple):
-    """Where names lead: to a rule inside the pattern, to files, to our own, and then to Golly's."""
+    """Finds the rule that a spelling or a name stands for.
+
+    It tries, in order: the rule file inside the pattern, the `loaded` rules, the spellings of the
+    families, the rule files in the pattern's archive and in `folders`, the built-in names, and the
+    rule files of an installed Golly.
+    """
 
     folders: tuple[Path, ...] = ()
     embedded: str = ""
+    """The text of the rule file inside the pattern, if there is one."""
     packed: Mapping[str, Callable[[], bytes]] = {}
-    """The rule files beside the pattern in an archive, each with a way to unpack it."""
+    """The rule files beside the pattern in an archive: each name, and a function to unpack it."""
     loaded: tuple[Rule, ...] = ()
-    """Rules that their labels alone cannot bring back, such as those from files."""
+    """Rules in use that could not be found again from their labels, such as those from files."""
     hint: str = (
         "`lifegame rules` lists the names; put a .rule file beside the pattern, or give --rules-dir"
     )
+    """The advice in the error for an unknown name, when no known name is similar."""
 
     def chosen(self, rule: RuleLike) -> Rule:
-        """The rule that a user gives, who may also name any file."""
+        """The rule that a user gives. Unlike in `named`, it may be a path or a function."""
         if isinstance(rule, Rule):
             return rule
         if callable(rule):
@@ -116,28 +140,28 @@ class RuleFinder(NamedTuple):
         if text.lower().endswith(".rule") and "\0" not in text:
             found = rulefile.load(as_path(text))
             try:
-                return self._completed(found)
+                return self._rule_of_file(found)
             except RuleError as error:
                 raise error.within(text) from None
         return self.named(text)
 
     def from_file(self, content: str | bytes) -> Rule:
-        """The rule that a rule file defines, or colours."""
-        return self._completed(rulefile.parse(content))
+        """The rule that a rule file defines. A file of colours alone gives the rule it names."""
+        return self._rule_of_file(rulefile.parse(content))
 
     def named(self, text: str) -> Rule:
-        """The rule that a pattern names."""
+        """The rule that a pattern file names. The text is never used as a path."""
         if ":" in text:
             raise RuleError(f"{quoted(text)} names a board after the ':', and a Rule holds none")
-        return self._first_rule(text.strip(), None)
+        return self._resolve(text.strip(), None)
 
-    def _completed(self, found: RuleFile | Palette) -> Rule:
-        return self._first_rule(found.name, found) if isinstance(found, Palette) else Rule(found)
+    def _rule_of_file(self, found: RuleFile | Palette) -> Rule:
+        return self._resolve(found.name, found) if isinstance(found, Palette) else Rule(found)
 
-    def _first_rule(self, name: str, palette: Palette | None) -> Rule:
-        """It takes the colours of the first file that had nothing else."""
+    def _resolve(self, name: str, palette: Palette | None) -> Rule:
+        """The first rule with this name, coloured by `palette` or by a palette found before it."""
         fault = None
-        for found in self._meanings_of(name):
+        for found in self._candidates_for(name):
             if isinstance(found, Transition):
                 return Rule(palette.applied_to(found) if palette else found)
             if isinstance(found, Palette):
@@ -148,51 +172,60 @@ class RuleFinder(NamedTuple):
             problem = f"the rule {quoted(name)} has neither a @TABLE nor a @TREE"
             raise RuleError(f"{problem}, and no rule of that name is known for it to colour")
         files = [stem for folder in self.folders for stem in rulefile.files_in(folder)]
-        raise fault or _unknown(name, [*self.packed, *files], self.hint)
+        raise fault or _unknown_rule_error(name, [*self.packed, *files], self.hint)
 
-    def _meanings_of(self, name: str) -> Iterator[Transition | Palette | RuleError]:
-        if name.lower() == (rulefile.name_in(self.embedded) or "\0").lower():
+    def _candidates_for(self, name: str) -> Iterator[Transition | Palette | RuleError]:
+        """Yield what the name could mean, in order of precedence.
+
+        A faulty spelling is yielded as its error, which is raised only if no rule is found.
+        """
+        embedded_name = rulefile.name_in(self.embedded)
+        if embedded_name and name.lower() == embedded_name.lower():
             yield rulefile.parse(self.embedded)
         yield from (each.transition for each in self.loaded[::-1] if _is_labelled(each, name))
         try:
             spelt = parse_spelling(name)
-        except RuleError as error:  # It may yet be a name that only looks like a spelling.
+        except RuleError as error:  # The text may be a name that only looks like a spelling.
             spelt = None
             yield RuleError(f"rule {quoted(name)}: {error}")
         if spelt:
-            yield from (each for each in self._files_for(spelt) if isinstance(each, Palette))
+            yield from (
+                each for each in self._files_named_after(spelt) if isinstance(each, Palette)
+            )
             yield spelt
-        yield from self._unpacked(name)
+        yield from self._packed_files_called(name)
         yield from _files_called(name, self.folders)
-        if (spelling := spelling_of(name)) and (
-            known := classics.parse(spelling) or parse_spelling(spelling)
-        ):
-            yield known
+        if spelling := spelling_of(name):
+            built_in = classics.parse(spelling) or parse_spelling(spelling)
+            if built_in:
+                yield built_in
         yield from _files_called(name, golly_rule_folders())
 
-    def _files_for(self, rule: Transition) -> Iterator[RuleFile | Palette]:
-        """Golly names the file that colours a spelling after it, as in B3_S23.rule."""
+    def _files_named_after(self, rule: Transition) -> Iterator[RuleFile | Palette]:
+        """The files named after the rule's spelling, as Golly names B3_S23.rule for colours."""
         if not (self.embedded or self.packed or self.folders):
-            return  # A spelling can be slow to work out.
+            return  # There is nowhere to look, and `rule.spelling` can be slow to compute.
         name = rule.spelling.replace("/", "_")
         if name == rulefile.name_in(self.embedded):
             yield rulefile.parse(self.embedded)
-        yield from self._unpacked(name)
+        yield from self._packed_files_called(name)
         paths = (folder / f"{name}.rule" for folder in self.folders)
         yield from map(rulefile.load, filter(os.path.isfile, paths))
 
-    def _unpacked(self, name: str) -> list[RuleFile | Palette]:
+    def _packed_files_called(self, name: str) -> list[RuleFile | Palette]:
         try:
-            return [rulefile.parse(unpack()) for unpack in _called(name, self.packed)]
+            return [rulefile.parse(unpack()) for unpack in _matching_name(name, self.packed)]
         except LifeError as error:
             raise error.within(f"{name}.rule") from None
 
 
 def as_rule(rule: RuleLike) -> Rule:
+    """A user's rule as a Rule, without looking in any folder of the user's choice."""
     return RuleFinder().chosen(rule)
 
 
 def as_folders(folders: Folders) -> tuple[Path, ...]:
+    """A user's `rules_dir` as a tuple of paths. Raises RuleError if a folder does not exist."""
     given = [folders] if isinstance(folders, str | os.PathLike) else folders or ()
     paths = tuple(map(as_path, given))
     if missing := [path for path in paths if not os.path.isdir(path)]:  # noqa: PTH112
@@ -204,20 +237,21 @@ def _is_labelled(rule: Rule, name: str) -> bool:
     return rule.label.lower() == name.lower()
 
 
-def _called(name: str, files: Mapping[str, File]) -> list[File]:
-    """The one of that name, in any case, or none."""
+def _matching_name(name: str, files: Mapping[str, File]) -> list[File]:
+    """A list of the one file with this name, or an empty list. An exact match of case wins."""
     stems = [name] if name in files else [stem for stem in files if stem.lower() == name.lower()]
     return [files[stem] for stem in stems[:1]]
 
 
 def _files_called(name: str, folders: Iterable[Path]) -> Iterator[RuleFile | Palette]:
     for folder in folders:
-        yield from map(rulefile.load, _called(name, rulefile.files_in(folder)))
+        yield from map(rulefile.load, _matching_name(name, rulefile.files_in(folder)))
 
 
-def _unknown(text: str, files: list[str], hint: str) -> RuleError:
+def _unknown_rule_error(text: str, files: list[str], hint: str) -> RuleError:
     near = nearest_name(text, files)
-    return RuleError(f"unknown rule {quoted(text)}: {f'did you mean {near}?' if near else hint}")
+    advice = f"did you mean {near}?" if near else hint
+    return RuleError(f"unknown rule {quoted(text)}: {advice}")
 
 
 LIFE = Rule(Totalistic(frozenset([3]), frozenset([2, 3])))

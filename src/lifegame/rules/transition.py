@@ -1,4 +1,4 @@
-"""What every family of rules must say about itself."""
+"""Transition: the interface that every family of rules implements."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
@@ -31,7 +31,7 @@ Colour = tuple[int, int, int]
 
 
 class Transition(ABC):
-    """The definition of a rule: hashable, immutable and free of any engine."""
+    """The definition of a rule. It is hashable, immutable and independent of any engine."""
 
     states: int
 
@@ -43,7 +43,7 @@ class Transition(ABC):
     @property
     @abstractmethod
     def spelling(self) -> str:
-        """The one way that lifegame writes this rule."""
+        """The rule's canonical spelling."""
 
     @abstractmethod
     def next_state(self, state: int, neighbours: Sequence[int]) -> int:
@@ -51,14 +51,16 @@ class Transition(ABC):
 
     @abstractmethod
     def form(self) -> Form:
-        """The same, as data for the compiler."""
+        """The same function as `next_state`, as data for the compiler."""
 
     @cached_property
     def reach(self) -> int:
+        """The distance to the furthest neighbour along either axis, and at least 1."""
         return max([1, *(max(abs(dx), abs(dy)) for dx, dy in self.neighbourhood)])
 
     @cached_property
     def lattice(self) -> Lattice:
+        """The shape and arrangement of the cells, as the neighbourhood implies."""
         is_hexagonal = self.reach == 1 and self.neighbourhood == HEXAGONAL
         return lattices.HEXAGONAL if is_hexagonal else lattices.SQUARE
 
@@ -74,20 +76,22 @@ class Transition(ABC):
 
     @cached_property
     def colours(self) -> Mapping[int, Colour]:
+        """The (red, green, blue) of the states that the rule gives a colour."""
         return {}
 
     def with_colours(self, colours: Mapping[int, Colour]) -> "Transition":
-        """An equal rule, whose states look different."""
-        twin = copy(self)
-        vars(twin)["colours"] = {**self.colours, **colours}
-        return twin
+        """An equal rule in which these colours override the rule's own."""
+        coloured = copy(self)
+        vars(coloured)["colours"] = {**self.colours, **colours}
+        return coloured
 
     @property
     def source(self) -> str:
-        """The text of a rule file, where the spelling is only its name."""
+        """The text of the rule file that defines the rule, or "" if no file does."""
         return ""
 
     def is_alive(self, state: int) -> bool:
+        """Whether a cell in this state counts as alive, and not as dead or dying."""
         return state != 0
 
     def survival_counts(self, state: int) -> Collection[int]:
@@ -95,7 +99,7 @@ class Transition(ABC):
         return ()
 
     def in_uniform_space(self, state: int) -> int:
-        """What endless space in one state becomes."""
+        """The next state of a cell when it and all its neighbours are in this state."""
         return self.next_state(state, [state] * len(self.neighbourhood))
 
     @property
@@ -105,16 +109,19 @@ class Transition(ABC):
 
     @cached_property
     def values(self) -> tuple[int, ...]:
-        """What a neighbour in each state adds to that sum, for each unit of its weight."""
+        """What a neighbour in each state adds to the sum, before it is multiplied by `weights`."""
         return tuple(int(self.is_alive(state)) for state in range(self.states))
 
     @property
     def dies_only_by_count(self) -> bool:
-        """Whether every death is of too few neighbours or of too many."""
+        """Whether a cell only ever dies from too few neighbours or from too many."""
         return False
 
     def reason_for(self, state: int, neighbours: Sequence[int], count: int) -> str:
-        """A sentence on why a cell with these neighbours, whose sum is `count`, does as it does."""
+        """A sentence for the user that explains a cell's next state.
+
+        `neighbours` are the states around the cell, and `count` is their weighted sum.
+        """
         after = self.next_state(state, neighbours)
         if self.lattice.is_line and len(neighbours) == 2:
             return f"{self.spelling} turns {neighbours[0]} {state} {neighbours[1]} into {after}."
@@ -122,12 +129,12 @@ class Transition(ABC):
         return f"Among the states {around}, in reading order, state {state} becomes state {after}."
 
     def form_on_graph(self, degree: int) -> Sums | None:
-        """The rule for nodes of up to so many neighbours; None if it needs their positions."""
+        """The rule for a graph of this maximum degree, or None if neighbours' positions matter."""
         return None
 
 
 class Counting(Transition):
-    """A rule in which the cell's state and one sum over its neighbours decide."""
+    """A rule in which the next state depends on the cell's state and one sum over neighbours."""
 
     @property
     @abstractmethod
@@ -139,7 +146,7 @@ class Counting(Transition):
 
     @abstractmethod
     def by_count(self, state: int, count: int) -> int:
-        """The next state, for any sum at all: a graph has more neighbours than a grid."""
+        """The next state. It must accept any sum, since a graph's node can have many neighbours."""
 
     @cached_property
     def neighbourhood(self) -> tuple[Point, ...]:
@@ -171,7 +178,7 @@ class Counting(Transition):
         return f"With a sum of {count}, state {state} becomes state {self.by_count(state, count)}."
 
     def table(self, counts: range) -> np.ndarray:
-        """The next states [state, count - counts.start]."""
+        """The next states, as an array indexed [state, count - counts.start]."""
         rows = [[self.by_count(state, count) for count in counts] for state in range(self.states)]
         return np.array(rows, np.uint8)
 
@@ -192,7 +199,10 @@ class Counting(Transition):
 
 @dataclass(frozen=True)
 class Inverted(Transition):
-    """A two-state rule with every cell inverted before it, after it, or both."""
+    """A two-state rule with every cell inverted before the step, after it, or both.
+
+    `before` and `after` are each 1 to invert, and 0 not to.
+    """
 
     rule: Transition
     before: int
