@@ -17,6 +17,7 @@ _MAX_DEPTH = 4
 
 
 def read(text: str, line: int, header: Header) -> Nested:
+    """The grid's rows in a JSON text that starts on `line`. Its name and rule go to `header`."""
     try:
         value = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
     except json.JSONDecodeError as error:
@@ -47,7 +48,7 @@ def read(text: str, line: int, header: Header) -> Nested:
 
 
 def _rule_in(values: dict[str, Any], line: int) -> str:
-    """It may stand beside the grid, or in an object of settings."""
+    """The rule given beside the grid, or in an object of settings beside it; otherwise ""."""
     for each in (values, *(value for value in values.values() if isinstance(value, dict))):
         given = {name.lower(): value for name, value in each.items()}
         counts = [
@@ -80,7 +81,8 @@ def _grids_in(
             yield key, value, beside
         elif all(isinstance(row, list) and row and all(map(_is_cell, row)) for row in value):
             cells = list(chain(*value))
-            is_each_once = len(set(map(str, cells))) == len(cells)  # Or they are generations.
+            # If a cell repeats, the lists are generations and not rows.
+            is_each_once = len(set(map(str, cells))) == len(cells)
             is_one_grid = is_each_once and len(set(map(len, value))) == 1 and len(cells[0]) > 2
             yield from ((key, each, beside) for each in ([cells] if is_one_grid else value))
         elif (width := _width_of(value, beside)) and _is_row(value):
@@ -91,7 +93,7 @@ def _grids_in(
 
 
 def _width_of(cells: list[Any], beside: dict[str, Any]) -> int:
-    """Of a flat list that has just as many cells as the size beside it says; otherwise 0."""
+    """The width given beside a flat list, if width times height is the list's length; else 0."""
     for keys in (("width", "height"), ("cols", "rows"), ("columns", "rows")):
         size = [str(beside.get(key)) for key in keys]
         if all(re.fullmatch("[0-9]{1,9}", side) for side in size):

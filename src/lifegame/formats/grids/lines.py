@@ -1,4 +1,4 @@
-"""What one line of a typed file can be: a comment, a title, a size, or a row and its fields."""
+"""Classifying one line of a typed file: a comment, a title, a size, or a row and its fields."""
 
 import csv
 import re
@@ -8,7 +8,7 @@ from typing import NamedTuple
 LIVE_MARKS = "Oo*#Xx@+1\u2588\u2593\u25a0\u25aa\u25cf\u25fc\u2b1b\u2022"
 DEAD_MARKS = "._-0b\u00b7\u2591\u25a1\u25ab\u25cb\u25fb\u2b1c"
 SEPARATORS = ";\t,|"
-"""The comma comes after the two that are used where it is the decimal point."""
+"""In order of precedence. Files with decimal commas use ';' or a tab, so those come first."""
 NUMBER = re.compile(r"[-+]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]++)(?:e[-+]?[0-9]++)?", re.IGNORECASE)
 
 _LETTERS = re.compile(r"[^\W\d_]++")
@@ -18,7 +18,7 @@ _SPREADSHEET_ERROR = re.compile(
     r"#(?:[\w/\u00a1\u00bf]++[!?]|N/[AD]|NV)\s*+(?:[,;|0-9#-]|$)", re.IGNORECASE
 )
 _HASH_ROW = re.compile(
-    r"#[,;\t].*|[#._-]++[^\s#._-][#._-]++"  # A picture's row, perhaps with a slip in it.
+    r"#[,;\t].*|[#._-]++[^\s#._-][#._-]++"  # A picture's row, perhaps with a typo in it.
     r"|#(?: #)*+ 0(?: [#0])*+"
     r"|#[^\s,;]{2,}+[,;\t]-?[0-9.]++(?:[,;\t].*)?"  # Such as a colour, and then a position.
 )
@@ -27,17 +27,21 @@ _SIZE = re.compile(rf"{_SIDE}(?:{_BY}{_SIDE}(?:{_BY}{_SIDE})?)?[\s,;]*+")
 
 
 class Line(NamedTuple):
+    """A line of a file, with its number."""
+
     number: int
     text: str
 
 
 class Row(NamedTuple):
+    """A line that has been split into fields, with its number."""
+
     number: int
     fields: list[str]
 
 
 class Shape(NamedTuple):
-    """What the rows of one grid have in common."""
+    """The features that all the rows of one grid share."""
 
     separator: str | None
     length: int
@@ -45,31 +49,34 @@ class Shape(NamedTuple):
 
 
 class Nested(NamedTuple):
+    """The rows that were found in brackets or in JSON, with any names for their columns."""
+
     names: list[str]
     rows: list[Row]
     is_positions: bool
-    """Its form says so: pairs in parentheses, or a key such as "alive"."""
+    """Whether the syntax implies positions: pairs in parentheses, or a key such as "alive"."""
     is_picture: bool = False
-    """Its one row holds the lines of a picture."""
+    """Whether there is one row, whose fields are the lines of a picture."""
 
 
 def is_drawn(value: object) -> bool:
-    """Whether it is a string that draws a row of cells."""
+    """Whether the value is a string that draws a row of cells, such as ".O."."""
     return isinstance(value, str) and bool(re.fullmatch(r"[._ Oo*#Xx-]{2,}+|[01]{3,}+", value))
 
 
 def is_blank(text: str) -> bool:
-    """A spreadsheet writes an empty row as its separators."""
+    """Whether the line has only spaces, quotes and separators, like a spreadsheet's empty row."""
     return not text.strip(f'{SEPARATORS} "')
 
 
 def is_prose(text: str) -> bool:
-    """Whether it has letters that are no cells, or the punctuation of a rule or a time."""
+    """Whether the text has a word that is no cell, a date, or a rule's or time's punctuation."""
     has_words = not all(map(_NO_WORD.fullmatch, set(_LETTERS.findall(text))))
     return has_words or any(mark in text for mark in "/:=~") or bool(_DATE.fullmatch(text))
 
 
 def is_comment(text: str, hash_is_a_cell: bool = False) -> bool:
+    """Whether the line is a comment. `hash_is_a_cell` says that '#' may mark live cells here."""
     text = text.lstrip()
     if not text.startswith("#"):
         return text.startswith(("!", "//", "%"))
@@ -81,21 +88,24 @@ def is_comment(text: str, hash_is_a_cell: bool = False) -> bool:
 
 
 def is_spreadsheet_error(text: str) -> bool:
-    """Such as #DIV/0! or #N/A, which stands where a number should, and is no comment."""
+    """Whether the line starts with an error such as #DIV/0! or #N/A, which is not a comment."""
     return bool(_SPREADSHEET_ERROR.match(text.lstrip()))
 
 
 def sizes_in(text: str, may_have_a_third: bool = False) -> list[int]:
-    """The one or two numbers of a line such as `10`, `3 4`, `4,3` or `10x10`."""
+    """The numbers of a size such as `10`, `3 4`, `4,3` or `10x10`, or [] for any other line."""
     size = _SIZE.fullmatch(text.strip())
     is_size = size and (may_have_a_third or not size[3])
     return [int(number) for number in size.groups() if number] if size and is_size else []
 
 
 def separator_of(lines: Sequence[Line]) -> str | None:
-    """That of the first row that has several fields. A space stands for any blanks."""
+    """The separator of the first row that has several fields, or None for a picture.
+
+    A space stands for any white space.
+    """
     for _, text in lines:
-        # A tab may also be a picture's indent, or a slip at the end of its row.
+        # A tab at either end may be a picture's indent or a typo, and not a separator.
         inner = text if len(text.strip()) == 1 else text.strip("\t")
         for separator in SEPARATORS:
             if separator in inner:
@@ -108,9 +118,10 @@ def separator_of(lines: Sequence[Line]) -> str | None:
 
 
 def fields_of(text: str, separator: str) -> list[str]:
+    """The line's fields, without the quotes and spaces around them."""
     if separator == " ":
         return text.split()
-    if '"' not in text:  # The same, and several times as fast.
+    if '"' not in text:  # Without quotes, split agrees with csv and is several times as fast.
         return list(map(str.strip, text.split(separator)))
     try:
         rows = csv.reader([text], delimiter=separator, skipinitialspace=True)
@@ -120,13 +131,14 @@ def fields_of(text: str, separator: str) -> list[str]:
 
 
 def shape_of(line: Line) -> Shape:
+    """The line's separator, its number of fields or characters, and whether it starts a number."""
     separator, text = separator_of([line]), line.text.strip()
     length = len(fields_of(line.text, separator) if separator else text)
     return Shape(separator, length, text[:1].isdigit() or text[:1] == "-")
 
 
 def names_in(text: str) -> tuple[list[str], str]:
-    """The line as the names of columns, and its separator. NumPy puts a # before them."""
+    """The line as lower-case column names, and its separator. NumPy's leading '#' is dropped."""
     separator = next((each for each in SEPARATORS if each in text), " ")
     text = text.replace('"', "") if separator == " " else text
     return fields_of(text.lower().lstrip("#%").strip(" ()"), separator), separator

@@ -27,10 +27,12 @@ _NEXT_LIST = re.compile(
 
 
 def starts(text: str) -> bool:
+    """Whether the line begins a list in brackets, perhaps after an assignment such as `grid =`."""
     return bool(_START.match(text))
 
 
 def read(lines: list[Line], header: Header) -> Nested:
+    """The rows of a nested list or of JSON. If there are several lists, the user's pick decides."""
     first = lines[0].number
     by_number = dict(lines)
     text = "\n".join(by_number.get(n, "") for n in range(first, lines[-1].number + 1))
@@ -71,7 +73,7 @@ def _from_brackets(text: str, line: int) -> Nested:
 
 
 def _from_flat_list(line: int, text: str) -> Nested:
-    """One pair of brackets holds a row, a picture's lines, or rows as MATLAB writes them."""
+    """The rows in a single pair of brackets: one row, a picture's lines, or MATLAB's rows."""
     strings = re.findall(r"""["']([^"'\n]*+)["']""", text)
     if len(strings) > 1 and all(map(is_drawn, strings)):
         return Nested([], [Row(line, strings)], False, True)

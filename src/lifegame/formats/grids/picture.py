@@ -27,6 +27,7 @@ _STATES = (
 
 
 def read(lines: list[Line]) -> tuple[Cells, Size]:
+    """The cells and the size of a picture, given its rows."""
     lines = [Line(number, text.strip("\t").rstrip()) for number, text in lines]
     for number, text in lines:
         if stray := _STRAY.search(text):
@@ -40,23 +41,24 @@ def read(lines: list[Line]) -> tuple[Cells, Size]:
 
 
 def rows_on_one_line(text: str) -> list[Line] | None:
-    """Such as `.O. / ..O / OOO`."""
+    """The rows of a picture typed on one line, such as `.O. / ..O / OOO`; otherwise None."""
     is_picture = _ROWS_ON_ONE_LINE.fullmatch(text.strip())
     return [Line(1, row.strip()) for row in text.split("/")] if is_picture else None
 
 
 def is_drawn_in_spaces(lines: list[Line]) -> bool:
-    """Then an editor may have trimmed the dead cells at its edges."""
+    """Whether dead cells are drawn as spaces, which an editor may have trimmed from the edges."""
     return set().union(*(text for _, text in lines)) <= set(LIVE_MARKS + " ") - {"1"}
 
 
 def has_counts(lines: list[Line]) -> bool:
-    """Whether it could be dblife, in which a number repeats the mark after it, as in `3.O`."""
+    """Whether the rows could be dblife, in which a number repeats the next mark, as in `3.O`."""
     has_digits = any(re.search("[2-9]|1[01]", text) for _, text in lines)
     return has_digits and all(_COUNTED_ROW.fullmatch(text) for _, text in lines)
 
 
 def read_dblife(lines: list[Line]) -> tuple[Cells, Size]:
+    """The cells and the size of a picture with dblife's repeat counts."""
     for number, text in lines:
         if not _COUNTED_ROW.fullmatch(text):
             raise FormatError(f"{quoted(text)} is not like 3.2O, in dblife's . and O", number)
@@ -65,24 +67,26 @@ def read_dblife(lines: list[Line]) -> tuple[Cells, Size]:
 
 
 def write_plaintext(pattern: Pattern) -> Iterator[str]:
+    """Yield the pieces of a `.cells` file: comments, then rows of `.` and `O`."""
     yield from comment_lines(pattern, "!Name: ", "!Author: ", "!")
     yield from _drawn(pattern, ".O")
 
 
 def write_stars(pattern: Pattern) -> Iterator[str]:
+    """Yield the pieces of a `.txt` file: rows of `.` and `*`."""
     yield from _drawn(pattern, ".*")
 
 
 def _states_for(rows: list[Line]) -> dict[str, int]:
-    """What each mark means here, where that depends on the others."""
+    """The state that each mark stands for in this picture. Raises FormatError for mixed marks."""
     marks = set().union(*(row for _, row in rows)) - {" "}
-    if marks == {".", "0"}:  # A zero, typed for the letter.
+    if marks == {".", "0"}:  # A zero, typed for the letter O.
         return _STATES | {"0": 1}
-    # Digits go with digits, or follow '*' or 'O' as further states. Others are likely slips.
-    for slip, company in (("0", "._-"), ("b", "._-0")):
-        if slip in marks and marks & set(company):
-            line = next(number for number, row in rows if slip in row)
-            raise FormatError(f"{slip!r} is no cell here: keep to one mark for the dead", line)
+    # A '0' or a 'b' beside another mark for dead cells is probably a typo.
+    for typo, other_dead_marks in (("0", "._-"), ("b", "._-0")):
+        if typo in marks and marks & set(other_dead_marks):
+            line = next(number for number, row in rows if typo in row)
+            raise FormatError(f"{typo!r} is no cell here: keep to one mark for the dead", line)
     if len(live := sorted(marks & set(LIVE_MARKS))) > 1:
         line = max(next(number for number, row in rows if mark in row) for mark in live[:2])
         raise FormatError(f"both {live[0]} and {live[1]} mean a live cell: keep to one", line)
@@ -92,7 +96,10 @@ def _states_for(rows: list[Line]) -> dict[str, int]:
 
 
 def _without_spacing(rows: list[str]) -> list[str]:
-    """Spaces are dead cells, unless there is another mark for that: then they are only layout."""
+    """The rows without any indent, spaces between cells, or doubling of blocks.
+
+    Spaces are layout only if the picture has another mark for dead cells.
+    """
     if any("\u2588" in row for row in rows) and all(row[::2] == row[1::2] for row in rows):
         return [row[::2] for row in rows]  # Blocks are drawn in pairs, to look square.
     if any(mark in row for row in rows for mark in DEAD_MARKS):

@@ -27,12 +27,13 @@ _INDICES = ("", "id", "index", "unnamed: 0")
 
 
 def are_names(names: list[str]) -> bool:
+    """Whether these column names include a pair of axes, such as x and y, or row and col."""
     # Columns that are lettered from a on may well reach i and j.
     return _axes_in(names) is not None and not {"a", "b", "c"} <= set(names)
 
 
 def read(names: list[str], rows: list[Row]) -> Cells:
-    """With no names, the columns are x, y and perhaps the state."""
+    """The cells that the rows list. With no names, the columns are x, y and perhaps the state."""
     rows = [row for row in rows if any(row.fields)]
     if not names:
         width = len(_without_trailing(rows[0].fields)) if rows else 2
@@ -58,7 +59,7 @@ def read(names: list[str], rows: list[Row]) -> Cells:
 
 
 def read_plain_pairs(text: str) -> Cells | None:
-    """A short cut for long lists, where nothing but x and y could be meant."""
+    """A fast path: the cells of a text that can only be x, y pairs, or None for other text."""
     plain = _PLAIN_PAIRS.fullmatch(text)
     if not plain or not (plain["names"] or "-" in text):
         return None
@@ -67,13 +68,19 @@ def read_plain_pairs(text: str) -> Cells | None:
 
 
 def names_in_prose(comments: list[str]) -> list[str]:
-    """Where a title such as "live cells (row, col)" gives the order of bare pairs."""
+    """The column names that a comment such as "live cells (row, col)" implies; otherwise []."""
     found = next(filter(None, map(_ORDER_IN_PROSE.search, comments)), None)
-    return [] if not found else ["y", "x"] if found[1] else ["x", "y"]
+    if not found:
+        return []
+    return ["y", "x"] if found[1] else ["x", "y"]
 
 
 def could_be(rows: list[Row]) -> bool:
-    """Whether bare rows could be positions: two or three whole numbers, for each cell once."""
+    """Whether rows without column names could be positions.
+
+    Each row must have x, y and perhaps a state. Some coordinate must be other than 0 or 1, and rows
+    with states must not repeat a cell.
+    """
     filled = [_without_trailing(fields) for _, fields in rows if any(fields)]
     if set(map(len, filled)) not in ({2}, {3}):
         return False
@@ -86,7 +93,7 @@ def could_be(rows: list[Row]) -> bool:
 
 
 def may_be_a_size(rows: list[Row]) -> bool:
-    """Whether the first of some bare positions is past all the others, as a board's size is."""
+    """Whether the first pair is larger than all the other positions, as a board's size would be."""
     filled = [fields for _, fields in rows if any(fields)]
     cells = ((_coordinate(x, 0), _coordinate(y, 0)) for x, y, *_ in filled)
     width, height = next(cells, (0, 0))
@@ -94,7 +101,7 @@ def may_be_a_size(rows: list[Row]) -> bool:
 
 
 def may_end_in_a_marker(rows: list[Row]) -> bool:
-    """Whether the last is -1, -1 and no other is negative, as where a C program stops reading."""
+    """Whether only the last row is negative, and is -1, -1: a common end-of-input marker."""
     *others, last = [fields[:2] for _, fields in rows if any(fields)]
     return last == ["-1", "-1"] and len(others) > 1 and not any("-" in x + y for x, y in others)
 
@@ -109,7 +116,11 @@ def _axes_in(names: list[str]) -> tuple[int, int] | None:
 
 
 def _state_column(names: list[str], axes: tuple[int, int], rows: list[Row]) -> int | None:
-    """Other columns are passed over, unless they may say which of the cells are alive."""
+    """The index of the column of states, or None if there is none.
+
+    Other columns are ignored, unless they may say which cells are alive or hold several
+    generations. Those raise FormatError.
+    """
     plain = _without_affixes(names)
     state = next((plain.index(name) for name in _STATES if name in plain), None)
     if state is not None and rows and not any(fields[state] for _, fields in rows):
@@ -142,9 +153,10 @@ def _state(field: str, line: int) -> int:
 def _coordinate(field: str, line: int) -> int:
     if field.isascii() and field.removeprefix("-").isdigit() and len(field) <= 18:
         return int(field)
-    is_number = NUMBER.fullmatch(field) and not re.search(r"[eE][-+]?[0-9]{4}", field)
-    if is_number and abs(number := Decimal(field.replace(",", "."))) < 10**18 and not number % 1:
-        return int(number)
+    if NUMBER.fullmatch(field) and not re.search(r"[eE][-+]?[0-9]{4}", field):
+        number = Decimal(field.replace(",", "."))
+        if abs(number) < 10**18 and not number % 1:
+            return int(number)
     raise FormatError(
         f"{quoted(field)} is not a position, which is a whole number below 10^18", line
     )

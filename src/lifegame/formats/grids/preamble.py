@@ -1,4 +1,4 @@
-"""What stands above a grid: titles, comments, a rule, a banner and the names of columns."""
+"""The lines above a grid: titles, comments, a rule, a banner and the names of columns."""
 
 import re
 from typing import NamedTuple
@@ -22,8 +22,8 @@ from lifegame.formats.grids.lines import (
 from lifegame.formats.header import Header
 
 _SAMPLE_ROWS = 20
-_MAX_DOUBTFUL = 4
-"""Two lines of a banner and two of a size may stand among the titles."""
+_MAX_SIZE_OR_BANNER_LINES = 4
+"""Two lines of a banner and two of a size may come among the titles."""
 _RULED_LINE = re.compile(r"\s*+([#*+_-])\1\1++\s*+")
 _TAG = re.compile(r"!\s*+(name|author)\s*+:(.*)", re.IGNORECASE)
 _PAIR = re.compile(r"\s*+-?[0-9.]++[\s,;]++-?[0-9]++[\s0.,;]*+")
@@ -31,35 +31,41 @@ _OTHER_LIVE_MARK = re.compile(f"[{re.escape(LIVE_MARKS.replace('#', ''))}]")
 
 
 class Body(NamedTuple):
+    """One grid's lines without titles and comments. `names` is the line of column names."""
+
     names: Line | None
     rows: list[Line]
-    """A size may come first, since only the grid can tell it from a row."""
+    """The first rows may be a size, which `sizes.py` can tell only by reading the grid."""
     has_title: bool
 
 
 def lines_of(text: str) -> list[Line]:
+    """The numbered lines, without trailing spaces, no-break spaces or emoji variation selectors."""
     plain = text.replace("\xa0", " ").replace("\ufe0f", "").split("\n")
     return [Line(number, line.rstrip(" ")) for number, line in enumerate(plain, start=1)]
 
 
 def sections_of(lines: list[Line]) -> list[list[Line]]:
-    """The lines of each grid. A title with rows both above it and below it begins another."""
+    """Split a file's lines into those of each grid. A title between rows begins another grid."""
     starts, title, last_row = [0], None, None
     for index, line in enumerate(lines):
-        if not last_row and (nested.starts(line.text) or _are_names(lines, index)):
-            break  # Its rows may hold words.
+        if not last_row and (nested.starts(line.text) or _is_column_names(lines, index)):
+            break  # Nested lists and named columns may have words in their rows.
         if is_comment(line.text):
-            title = title or (index if last_row and _is_heading(lines, index, last_row) else None)
+            if not title and last_row and _is_heading(lines, index, last_row):
+                title = index
         elif is_prose(line.text):
-            title = title or (index if last_row and not _is_like(line, [last_row]) else None)
-        elif not (is_blank(line.text) or (not last_row and _is_doubtful(line.text))):
-            starts += [title] if title else []
+            if not title and last_row and not _is_mistyped_row(line, [last_row]):
+                title = index
+        elif not (is_blank(line.text) or (not last_row and _may_be_size_or_banner(line.text))):
+            if title:
+                starts.append(title)
             title, last_row = None, line
     return [lines[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
 
 
 def body_of(lines: list[Line], header: Header) -> Body:
-    """The lines of one grid. The words above it, and comments anywhere, go into the header."""
+    """The column names and the rows of one grid. Its titles and comments go into the header."""
     has_hashes = any("#" in line.text for line in lines)
     hash_is_a_cell = has_hashes and not any(_has_other_live_mark(line.text) for line in lines)
     lines = [_without_remark(line) for line in lines[:_SAMPLE_ROWS]] + lines[_SAMPLE_ROWS:]
@@ -78,25 +84,31 @@ def body_of(lines: list[Line], header: Header) -> Body:
     last = lines[end - 1] if end and not names and not is_comment(lines[end - 1].text) else None
     below = [row for row in lines[end : end + _SAMPLE_ROWS] if not sizes_in(row.text)]
     if last and below and lines[end].text and not sizes_in(lines[end].text):
-        if _is_like(last, below):  # A first row with a slip in it must be refused, and not dropped.
+        # Keep a first row that has a typo, so that it is reported and not taken for a title.
+        if _is_mistyped_row(last, below):
             words.remove(last)
             rows = sorted([last, *rows])
-        elif _fills_the_columns(last, below):
-            words.remove(names := last)
+        elif _has_a_name_per_column(last, below):
+            words.remove(last)
+            names = last
     for line in words:
-        _read_words(line, header)
+        _read_prose(line, header)
     rows = _without_banner(_trimmed(rows), words, header)
     return Body(names, _trimmed(rows), any(line.number <= lines[0].number + end for line in words))
 
 
 def _without_remark(line: Line) -> Line:
-    """Such as `3 4  # rows, columns`."""
+    """The line without its comment, if it is a size such as `3 4  # rows, columns`."""
     size, *remark = re.split(r"\s++(?:#|//)\s*+(?=[^\W\d]{3})", line.text, maxsplit=1)
     return Line(line.number, size) if remark and sizes_in(size) else line
 
 
 def _is_heading(lines: list[Line], index: int, row: Line) -> bool:
-    """Whether a comment below a row heads another grid. Among positions it only heads an object."""
+    """Whether a comment below a row starts another grid.
+
+    In a list of positions it does not, unless it is a `!Name:` or `!Author:` line: such a comment
+    only labels some of the cells.
+    """
     text = lines[index].text
     if _TAG.match(text):
         return True
@@ -106,39 +118,42 @@ def _is_heading(lines: list[Line], index: int, row: Line) -> bool:
 
 
 def _end_of_preamble(lines: list[Line], hash_is_a_cell: bool) -> tuple[int, Line | None]:
-    """The index after the last words above the grid, and the names of columns if those are they."""
-    end = doubtful = 0
+    """The index after the last line of words above the grid, and that line if it names columns."""
+    end = unclear_lines = 0
     for index, line in enumerate(lines):
-        if _are_names(lines, index):
+        if _is_column_names(lines, index):
             return index + 1, line
         if nested.starts(line.text) or is_spreadsheet_error(line.text):
             break
         if is_comment(line.text, hash_is_a_cell) or is_prose(line.text):
             end = index + 1
         elif not is_blank(line.text):
-            doubtful += 1
-            if doubtful > _MAX_DOUBTFUL or not _is_doubtful(line.text):
+            unclear_lines += 1
+            if unclear_lines > _MAX_SIZE_OR_BANNER_LINES or not _may_be_size_or_banner(line.text):
                 break
     return end, None
 
 
-def _is_doubtful(text: str) -> bool:
-    """Whether it could be a row, and could as well be a size or a banner."""
+def _may_be_size_or_banner(text: str) -> bool:
+    """Whether the line could be a size or a banner, although it could also be a row."""
     return bool(sizes_in(text) or _RULED_LINE.fullmatch(text))
 
 
 def _has_other_live_mark(text: str) -> bool:
     return bool(_OTHER_LIVE_MARK.search(text)) and not (
-        is_comment(text) or is_prose(text) or _is_doubtful(text)
+        is_comment(text) or is_prose(text) or _may_be_size_or_banner(text)
     )
 
 
-def _are_names(lines: list[Line], index: int) -> bool:
+def _is_column_names(lines: list[Line], index: int) -> bool:
     """Whether this line names the columns of positions, or numbers or letters those of a table."""
     names, separator = names_in(lines[index].text)
     is_numbered = is_prose(lines[index].text) and table.are_labels(names)
-    is_sentence = separator == " " and sum(not name[-1:].isdigit() for name in names) > 1
-    is_sentence &= any(len(name) > 2 and name.isalpha() for name in names)
+    is_sentence = (
+        separator == " "
+        and sum(not name[-1:].isdigit() for name in names) > 1
+        and any(len(name) > 2 and name.isalpha() for name in names)
+    )
     if is_spreadsheet_error(lines[index].text) or not (
         positions.are_names(names) or (is_numbered and not is_sentence)
     ):
@@ -148,21 +163,21 @@ def _are_names(lines: list[Line], index: int) -> bool:
     return first is None or len(fields_of(first, separator)) > 1
 
 
-def _fills_the_columns(line: Line, rows: list[Line]) -> bool:
+def _has_a_name_per_column(line: Line, rows: list[Line]) -> bool:
     separator = separator_of(rows)
-    if separator in (None, " ") or _is_punctuated(line, rows[0], separator):
+    if separator in (None, " ") or _is_sentence(line, rows[0], separator):
         return False
     names = fields_of(line.text, separator)
     return len(names) == len(fields_of(rows[0].text, separator)) > 1 and all(names[1:])
 
 
-def _is_punctuated(line: Line, row: Line, separator: str) -> bool:
-    """Whether its commas are those of a sentence."""
+def _is_sentence(line: Line, row: Line, separator: str) -> bool:
+    """Whether the separators in the line are a sentence's punctuation, unlike those in the row."""
     return f"{separator} " in line.text and " " not in row.text and len(line.text.split()) > 3
 
 
-def _is_like(line: Line, rows: list[Line]) -> bool:
-    """Whether a line with words in it is one of these rows gone wrong."""
+def _is_mistyped_row(line: Line, rows: list[Line]) -> bool:
+    """Whether a line with words in it is probably a row like these, with a mistake in it."""
     if is_spreadsheet_error(line.text):
         return True
     if separator := separator_of(rows):
@@ -178,12 +193,12 @@ def _is_like(line: Line, rows: list[Line]) -> bool:
     return is_mostly_marks or (is_as_long and not all(map(str.isalpha, shared)))
 
 
-def _read_words(line: Line, header: Header) -> None:
+def _read_prose(line: Line, header: Header) -> None:
     text = line.text.strip()
     if tag := _TAG.fullmatch(text):
         setattr(header, tag[1].lower(), tag[2].strip())
     elif not is_comment(text):
-        if not text.lower().startswith("sep="):  # Excel's hint.
+        if not text.lower().startswith("sep="):  # Excel's line that declares the separator.
             header.read_title(text.strip(f'{SEPARATORS} "'), line.number)
     elif re.match(r"#[NO] ", text):
         header.read_hash_comment(text)
@@ -194,7 +209,7 @@ def _read_words(line: Line, header: Header) -> None:
 def _without_banner(rows: list[Line], words: list[Line], header: Header) -> list[Line]:
     """The rows without the lines of one repeated mark that stand over or under a title."""
     titles = {line.number for line in words if not line.text.startswith("!")}
-    first = [row for row in rows[:_MAX_DOUBTFUL] if _RULED_LINE.fullmatch(row.text)]
+    first = [row for row in rows[:_MAX_SIZE_OR_BANNER_LINES] if _RULED_LINE.fullmatch(row.text)]
     ruled = [row for row in first if {row.number - 1, row.number + 1} & titles]
     if not ruled:
         return rows

@@ -1,4 +1,4 @@
-"""Which reading accounts for a typed file: a picture, a table or positions, under a size or not."""
+"""Deciding whether a typed file is a picture, a table or a list of positions, and reading it."""
 
 from itertools import groupby
 
@@ -19,6 +19,7 @@ from lifegame.patterns import Pattern
 
 
 def read(text: str, header: Header) -> Pattern:
+    """The pattern in a typed file. Raises AmbiguousError if two readings fit equally well."""
     if rows := picture.rows_on_one_line(text):
         return header.pattern(*picture.read(rows))
     if header.format in (None, "positions") and (cells := positions.read_plain_pairs(text)):
@@ -54,7 +55,11 @@ def read(text: str, header: Header) -> Pattern:
 
 
 def _picked_block(rows: list[Line], header: Header) -> list[Line]:
-    """Blank lines may part grids of one size, such as generations, or may only be layout."""
+    """The rows to read, when blank lines split them into blocks of one size.
+
+    The blocks may be separate grids, such as generations, or only layout. They are read as one
+    grid, with a note, unless the user picks one.
+    """
     blocks = [list(group) for is_row, group in groupby(rows, lambda row: bool(row.text)) if is_row]
     if len(blocks) < 2 or {len(block) for block in blocks} != {len(blocks[0])}:
         return rows
@@ -91,7 +96,7 @@ def _read_picture(rows: list[Line], is_plaintext: bool, has_title: bool, header:
 
 
 def _is_dblife(rows: list[Line], header: Header) -> bool:
-    """Its digits are counts, where a picture's are further states."""
+    """Whether the digits in the rows are dblife's repeat counts, and not a picture's states."""
     if not picture.has_counts(rows):
         return False
     if header.final_rule:
@@ -114,17 +119,20 @@ def _read_nested(found: Nested, columns: list[str], format: str | None, header: 
 
 
 def _split(lines: list[Line], separator: str) -> list[Row]:
-    """A blank line is no row, but ',,' is one."""
+    """The lines split into fields. Blank lines are skipped, but a line such as ',,' is a row."""
     rows = [Row(n, fields_of(text, separator)) for n, text in lines if text.strip(" ")]
-    # Between blanks there are no empty fields, so a short row has lost one.
-    if separator == " " and (odd := [n for n, row in rows if len(row) != len(rows[0].fields)]):
-        raise FormatError(
-            f"this row's length differs from the first's, {len(rows[0].fields)}", odd[0]
-        )
+    # Spaces cannot mark an empty field, so rows that they separate must all be of one length.
+    if separator == " ":
+        for number, fields in rows:
+            if len(fields) != len(rows[0].fields):
+                raise FormatError(
+                    f"this row's length differs from the first's, {len(rows[0].fields)}", number
+                )
     return rows
 
 
 def _read_fields(names: list[str], rows: list[Row], format: str | None, header: Header) -> Grid:
+    """Read rows of fields as a table or as positions, whichever the names and values imply."""
     names, rows = table.without_numbering(names, rows)
     names = names or _pair_names(rows, header)
     if format == "positions" or (positions.are_names(names) and not format):
@@ -159,6 +167,7 @@ def _read_fields(names: list[str], rows: list[Row], format: str | None, header: 
 
 
 def _pair_names(rows: list[Row], header: Header) -> list[str]:
+    """The names of two unnamed columns, if a comment gives their order; otherwise []."""
     are_pairs = header.format != "table" and all(len(row.fields) == 2 for row in rows)
     return positions.names_in_prose(header.comments) if are_pairs else []
 

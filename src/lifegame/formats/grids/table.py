@@ -24,6 +24,7 @@ _NUMBERED = re.compile(r"([^0-9]*+)([0-9]{1,9})")
 
 
 def read(names: list[str], rows: list[Row], header: Header) -> tuple[Cells, Size]:
+    """The cells and the size of a table, without any row and column labels."""
     rows = _without_labels(names, _without_empty_margins(rows), header)
     states = np.frombuffer(b"".join(map(states_of, rows)), np.uint8)
     marks = {field.lower() for field in set().union(*(fields for _, fields in rows))}
@@ -38,12 +39,15 @@ def read(names: list[str], rows: list[Row], header: Header) -> tuple[Cells, Size
 
 
 def write(pattern: Pattern) -> Iterator[str]:
+    """Yield the pieces of a CSV file. Its first field ends in `.0` if it could be misread."""
     pattern = pattern.placed()
     frame = written_frame(pattern, "a table")
-    # Or one column would read as a picture, two or three as positions, and 255 as alive.
+    # Without the mark, one column would be read as a picture, two or three as positions, and the
+    # state 255 as alive.
     top_state = pattern.cells.top_state
     needs_mark = frame.width == 1 or (frame.width <= 3 and top_state > 1) or top_state == 255
-    needs_mark |= top_state >= frame.height - 1 >= 3  # Its first column could number the rows.
+    # The first column could be taken for row numbers.
+    needs_mark |= top_state >= frame.height - 1 >= 3
     for band in frame.bands(max(1, (1 << 20) // frame.width)):
         rows = [list(map(str, row)) for row in pattern.to_numpy(band).tolist()]
         if band.y == frame.y and (needs_mark or _counts_up(rows[0])):  # 0, 1, 2 could be labels.
@@ -52,24 +56,28 @@ def write(pattern: Pattern) -> Iterator[str]:
 
 
 def are_labels(names: list[str]) -> bool:
-    """Whether nearly all of them only number or letter their columns."""
+    """Whether nearly all the names just number or letter their columns, as in v1, v2 or a, b."""
     return len(_labelled_columns(names)) >= max(2, len(names) - 3, len(names) * 2 // 3)
 
 
 def without_numbering(names: list[str], rows: list[Row]) -> tuple[list[str], list[Row]]:
-    """What pandas writes for a frame of two or three nameless columns, which may be positions."""
+    """The names and rows without pandas' row and column numbers, if there are 2 or 3 columns.
+
+    Such a frame may hold positions, so its numbers are removed before that is decided.
+    """
     if not names and len(rows) > 2 and _is_numbered(rows) and rows[0].fields[1:] in _FEW_COLUMNS:
         return [], [Row(number, fields[1:]) for number, fields in rows[1:]]
     return names, rows
 
 
 def is_marked(rows: list[Row]) -> bool:
-    """Whether its first field alone has the point with which `write` says that it is a table."""
+    """Whether the first field alone ends in `.0`, which is how `write` marks a table."""
     first, *others = rows[0].fields if rows and rows[0].fields else [""]
     return first.endswith(".0") and all(map(str.isdigit, others))
 
 
 def states_of(row: Row) -> bytes:
+    """The state in each field of the row. Raises FormatError if a field is not a state."""
     try:
         return bytes(map(_state, row.fields))
     except FormatError as error:
@@ -86,14 +94,19 @@ def _labelled_columns(names: list[str]) -> list[int]:
             place = sum(26**power * (ord(c) - 96) for power, c in enumerate(name[::-1]))
             series.setdefault("letters", {})[place] = column
     longest = max(series.values(), key=len, default={})
-    first, columns = int(0 not in longest), list[int]()
+    first = 0 if 0 in longest else 1
+    columns: list[int] = []
     while first + len(columns) in longest:
         columns.append(longest[first + len(columns)])
     return columns
 
 
 def _without_empty_margins(rows: list[Row]) -> list[Row]:
-    """Where every dead cell is spelt out, the empty rows and columns round them are no cells."""
+    """The rows without empty rows above and below, or empty columns on the right.
+
+    They are removed only if every dead cell is written out. Otherwise an empty field is a dead
+    cell.
+    """
     filled = [index for index, row in enumerate(rows) if any(row.fields)]
     inner = rows[filled[0] : filled[-1] + 1] if filled else []
     while inner and not any(row.fields[-1] for row in inner if row.fields):
@@ -127,7 +140,7 @@ def _without_labels(names: list[str], rows: list[Row], header: Header) -> list[R
 
 
 def _is_numbered(rows: list[Row]) -> bool:
-    """Whether numbers count up along its top and its side, from an empty corner."""
+    """Whether numbers count up along the table's top and left side, from an empty corner."""
     if len(rows) < 2 or rows[0].fields[:1] != [""]:
         return False
     top, side = rows[0].fields[1:], [fields[0] for _, fields in rows[1:] if fields]
@@ -135,7 +148,10 @@ def _is_numbered(rows: list[Row]) -> bool:
 
 
 def _has_bare_index(rows: list[Row], header: Header) -> bool:
-    """Whether the first column counts up beside cells of two states. Three rows may be chance."""
+    """Whether the first column counts up beside cells of two states.
+
+    Three rows may count up by chance, so four are needed unless the rule is known.
+    """
     rule, side = header.final_rule, [fields[0] for _, fields in rows if fields]
     if (rule and rule.states > 2) or not _counts_up(side, shortest=3 if rule else 4):
         return False
@@ -143,13 +159,18 @@ def _has_bare_index(rows: list[Row], header: Header) -> bool:
 
 
 def _columns_of_cells(names: list[str], rows: list[Row], header: Header) -> list[int]:
-    """Each other column must be an index, or be empty, or hold only remarks."""
+    """The indices of the named columns that hold cells.
+
+    Every other column must be an index, be empty, or hold only remarks. If not, this raises
+    FormatError, unless the user has asked for a table.
+    """
     if long := [number for number, fields in rows if any(fields[len(names) :])]:
         raise FormatError(
             f"this row has more than the {len(names)} columns that have names", long[0]
         )
     labelled = _labelled_columns(names)
-    others = sorted(set(range(len(names))) - {*labelled, *[0] * (not names[0])})
+    index_column = set() if names[0] else {0}
+    others = sorted(set(range(len(names))) - set(labelled) - index_column)
     values = {c: {fields[c] for _, fields in rows if c < len(fields)} - {""} for c in others}
     numeric = [column for column in others if not all(map(_is_remark, values[column]))]
     if labelled and not numeric:
