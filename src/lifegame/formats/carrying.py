@@ -1,9 +1,9 @@
-"""A pattern carried inside a picture of it, so that the picture opens again exactly.
+"""Storing a pattern in the metadata of its picture, so that the picture opens again exactly.
 
-It is the text `lifegame CHECKSUM DATA`. The data is a JSON list of pattern files, one for each
-world shown, in zlib and base 64. The checksum is of the first frame's pixels: once a paint program
-has changed those, they count instead. The text stands in a PNG's text chunk, a GIF's comment, a
-WebP's description or an SVG's metadata.
+The stored text is `lifegame CHECKSUM DATA`. The data is a JSON list of pattern files, one for each
+world shown, compressed by zlib and encoded in base 64. The checksum is of the first frame's pixels:
+if a paint program has changed them, the pixels are read instead of the data. The text goes in a
+PNG's text chunk, a GIF's comment, a WebP's description or an SVG's metadata.
 """
 
 import base64
@@ -32,7 +32,7 @@ _IN_SVG = re.compile(rb"<svg[^>]*+>\s*+<metadata>(lifegame [^<]*+)</metadata>")
 
 
 def carried_form(patterns: Sequence[Pattern], picture: "Image | None") -> str:
-    """For patterns that are too large, it only says that there was one."""
+    """The text to store in a picture of these patterns. Its data is empty if they are too large."""
     data = b""
     if sum(len(each.cells.leaves) for each in patterns) <= MAX_LEAVES:
         data = zlib.compress(json.dumps(list(map(_as_file, patterns))).encode(), 1)
@@ -60,7 +60,7 @@ def files_in(data: bytes) -> list[str]:
 
 
 def _as_file(pattern: Pattern) -> str:
-    """A picture goes out into the world, so it has no words that it does not show but the name."""
+    """The pattern's file without its author and comments, since pictures are often shared."""
     ending = "mc" if pattern.cells.leaf_count > MAX_LEAVES else roomy_format(pattern)
     return encoded(pattern.replace(author="", comments=()), ending)[0].decode()
 

@@ -1,4 +1,4 @@
-"""Images. A pixel is a cell, unless the image is a picture of a grid: see `lattice.py`."""
+"""Reading images. Each pixel is a cell, unless `lattice.py` finds that the image shows a grid."""
 
 import io
 import re
@@ -27,17 +27,19 @@ _SIGNATURE = re.compile(
     rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|BM....\0\0\0\0|II\*\0|MM\0\*|RIFF....WEBP|P[1-6]\s++(?:#[^\n]*+\s++)*+[0-9]++\s++[0-9]++\s",
     re.DOTALL,
 )
-_SMALL = 25  # So few cells, cropped close, may well be mostly alive.
-_MOST = 0.6
-_NOISE = 16
+_FEW_CELLS = 25  # A pattern of so few cells, cropped closely, may well be mostly alive.
+_BACKGROUND_SHARE = 0.6
+_BRIGHTNESS_NOISE = 16
 
 
 def recognises(data: bytes) -> bool:
+    """Whether the data starts with the signature of an image format that lifegame reads."""
     return bool(_SIGNATURE.match(data))
 
 
 @contextmanager
 def opened(data: bytes) -> Iterator["Image"]:
+    """Open the image with Pillow. Any failure in the block becomes a LifeError."""
     from PIL import Image
 
     try:
@@ -53,29 +55,32 @@ def opened(data: bytes) -> Iterator["Image"]:
         raise TooLargeError(f"the image is past the limit of {MAX_PIXELS:,} pixels") from None
     except LifeError:
         raise
-    except Exception as error:  # Each of Pillow's decoders has its own.
+    except Exception as error:  # Each of Pillow's decoders raises its own errors.
         raise FormatError(f"the image is damaged or cut short: {str(error)[:100]}") from None
 
 
 def read(data: bytes, header: Header) -> Pattern:
+    """The two-state pattern that an image shows."""
     brightness, is_opaque, is_grey = _pixels(data)
     shades = brightness[is_opaque]
     darkest, lightest = int(shades.min(initial=255)), int(shades.max(initial=0))
     if darkest >= lightest and is_opaque.all():
-        if darkest < 128 and shades.size > _SMALL and header.format not in ("dark", "light"):
+        if darkest < 128 and shades.size > _FEW_CELLS and header.format not in ("dark", "light"):
             problem = "the image is of one dark colour, which could be no cells or many"
             raise AmbiguousError.between(problem, "dark", "light")
         live = np.full(brightness.shape, (darkest < 128) != (header.format == "light"))
-    elif darkest >= lightest:  # One shade stands on a transparent ground.
-        live = is_opaque[_cells_in(is_opaque, brightness * 0, False, header)]
+    elif darkest >= lightest:  # There is one shade on a transparent background.
+        live = is_opaque[_cell_index(is_opaque, brightness * 0, False, header)]
     else:
         is_dark = (brightness <= (darkest + lightest) // 2) & is_opaque
         brightness = np.where(is_opaque, brightness, np.uint8(lightest))
         is_blurred = lattice.has_many_shades(brightness)
-        cells = _cells_in(is_dark, brightness, is_blurred, header)
+        cells = _cell_index(is_dark, brightness, is_blurred, header)
         is_dark, is_enlarged = is_dark[cells], cells is not ...
-        if is_enlarged and np.ptp(shades := brightness[cells]) > _NOISE:
-            is_dark = shades <= (int(shades.min()) + int(shades.max())) // 2  # Lines may be darker.
+        shades = brightness[cells]
+        if is_enlarged and np.ptp(shades) > _BRIGHTNESS_NOISE:
+            # Grid lines may be darker than any cell, so find the threshold from the cells alone.
+            is_dark = shades <= (int(shades.min()) + int(shades.max())) // 2
         is_photograph = is_blurred and not is_enlarged
         may_be_a_screen = is_grey or lightest < 255 or is_photograph
         live = is_dark
@@ -84,7 +89,7 @@ def read(data: bytes, header: Header) -> Pattern:
         ):
             live = ~is_dark & is_opaque[cells]
             if is_enlarged and not _rim(is_dark).any():
-                live = live[_extent(is_dark)]  # The page round the board is no cells.
+                live = live[_extent(is_dark)]  # Crop off the white page around the board.
     pattern = Pattern.from_numpy(live)
     return header.pattern(pattern.cells, pattern.size)
 
@@ -97,13 +102,14 @@ def _pixels(data: bytes) -> tuple[NDArray[np.uint8], Mask, bool]:
         if image.mode.startswith(("I", "F")):  # More than 8 bits, which `convert` would clip.
             deep = np.asarray(image, np.float32)
             image = Image.fromarray(255 * deep / max(deep.max(), 1))
-        colours = np.asarray(coloured := image.convert("RGBA"))
+        coloured = image.convert("RGBA")
+        colours = np.asarray(coloured)
         is_grey = bool((colours[..., 0] == colours[..., 2]).all())
         return np.asarray(coloured.convert("L")), colours[..., 3] >= 128, is_grey
 
 
-def _cells_in(mask: Mask, brightness: NDArray[np.uint8], is_blurred: bool, header: Header) -> Any:
-    """An index that takes one pixel for each cell."""
+def _cell_index(mask: Mask, brightness: NDArray[np.uint8], is_blurred: bool, header: Header) -> Any:
+    """A NumPy index that selects one pixel for each cell; `...` if every pixel is a cell."""
     if header.format != "pixels":
         if cells := lattice.cell_centres(mask, brightness, is_blurred):
             return np.ix_(*cells)
@@ -119,20 +125,26 @@ def _cells_in(mask: Mask, brightness: NDArray[np.uint8], is_blurred: bool, heade
 def _is_light_alive(
     is_dark: Mask, is_enlarged: bool, may_be_a_screen: bool, header: Header
 ) -> bool:
-    """The dark cells are alive, unless they are the ground: they frame it, or are most of it."""
+    """Whether the light cells are the live ones. Raises AmbiguousError if that is unclear.
+
+    The dark cells are alive unless they are the background: they frame the image, or are most of
+    it.
+    """
     if header.format in ("dark", "light"):
         return header.format == "light"
     rim, share = _rim(is_dark), is_dark.mean()
     if max(is_dark.shape) > 3 and (rim.all() or not rim.any()):
-        # A figure's dark board has a white page round it, just as dark cells would.
+        # A white rim may be the page around a dark board, or the dead cells around dark live ones.
         inner = is_dark[_extent(is_dark)]
-        is_unsure = is_enlarged and not rim.any() and inner.size >= _SMALL and inner.mean() > 0.5
+        is_unsure = (
+            is_enlarged and not rim.any() and inner.size >= _FEW_CELLS and inner.mean() > 0.5
+        )
         is_light_alive = bool(rim.all())
     else:
-        is_light_alive = bool(share > _MOST and is_dark.size > _SMALL)
-        # On white paper, ink of one colour may well be most of it.
+        is_light_alive = bool(share > _BACKGROUND_SHARE and is_dark.size > _FEW_CELLS)
+        # Coloured ink on white paper may well cover most of the image.
         is_unsure = is_light_alive and not may_be_a_screen
-        is_unsure |= bool(is_enlarged and is_dark.size > _SMALL and share > 0.5)
+        is_unsure |= bool(is_enlarged and is_dark.size > _FEW_CELLS and share > 0.5)
     if is_unsure:
         raise AmbiguousError.between(
             "either its dark or its light cells could be alive", "dark", "light"
@@ -145,6 +157,7 @@ def _rim(mask: Mask) -> Mask:
 
 
 def _extent(mask: Mask) -> tuple[slice, slice]:
+    """The slices of the smallest rectangle around the true pixels; everything if there are none."""
     rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
     if not len(rows):
         return slice(None), slice(None)
