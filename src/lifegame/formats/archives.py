@@ -17,10 +17,15 @@ if TYPE_CHECKING:
 MAX_GZIP_LAYERS = 3
 _CHUNK_BYTES = 1 << 22
 _ZIP = b"PK\x03\x04"
-_OTHERS = {_ZIP: "a zip within a zip", b"BZh": "bzip2", b"\xfd7zXZ": "xz", b"%PDF": "a PDF"}
-_SCRIPTS = (".lua", ".py", ".pl")
-# Of these, a zip's patterns are those of the first group that it has.
-_PATTERNS = (
+_UNREADABLE_SIGNATURES = {
+    _ZIP: "a zip within a zip",
+    b"BZh": "bzip2",
+    b"\xfd7zXZ": "xz",
+    b"%PDF": "a PDF",
+}
+_SCRIPT_ENDINGS = (".lua", ".py", ".pl")
+# A zip's patterns are its files from the first of these groups that it has any file from.
+_PATTERN_ENDINGS = (
     (".rle", ".mc", ".cells", ".lif", ".life", ".l", ".mcl", ".gz"),
     (".txt", ".csv", ".json", ".npy", ""),
     (".png", ".gif", ".bmp", ".tif", ".tiff"),
@@ -28,20 +33,20 @@ _PATTERNS = (
 
 
 def unpacked(data: bytes, header: Header) -> bytes:
-    """The pattern's own bytes. The rules beside it in a zip go to the header's finder."""
+    """The pattern's bytes, out of any gzip or zip. A zip's rule files go to `header.finder`."""
     data = _gunzipped(data)
     if data.startswith(_ZIP):
         data = _gunzipped(_from_zip(data, header))
     if data[4:8] == b"ftyp" or data.startswith(b"\x1a\x45\xdf\xa3"):
         raise FormatError("this is a video, or a picture of a kind that lifegame does not read")
-    for signature, kind in _OTHERS.items():
+    for signature, kind in _UNREADABLE_SIGNATURES.items():
         if data.startswith(signature):
             raise FormatError(f"this is {kind}: unpack the pattern first")
     return data
 
 
 def all_of(file: IO[bytes] | io.BufferedIOBase, limit: int | None = None) -> bytes:
-    """The content, unless it is endless or grows too large, which is seen as it comes."""
+    """The file's whole content. Its size is checked as it arrives, since a stream may not end."""
     content = io.BytesIO()
     while chunk := file.read(_CHUNK_BYTES):
         check_size(content.tell() + len(chunk), limit)
@@ -50,7 +55,9 @@ def all_of(file: IO[bytes] | io.BufferedIOBase, limit: int | None = None) -> byt
 
 
 def check_size(size: int, limit: int | None = None) -> None:
-    if size > (limit := limit or MAX_FILE_BYTES):
+    """Raise TooLargeError if content of this size is past the limit, or would not fit in memory."""
+    limit = limit or MAX_FILE_BYTES
+    if size > limit:
         raise TooLargeError(f"its content is past the limit of {memory.describe(limit)}")
     memory.require(3 * size, f"reading {memory.describe(size)} or more")
 
@@ -80,7 +87,7 @@ def _from_zip(data: bytes, header: Header) -> bytes:
         raise FormatError("this is a spreadsheet or a document: export it as CSV first")
     names = [name for name in archive.namelist() if not name.endswith("/")]
     paths = {name: PurePosixPath(name.replace("\\", "/")) for name in names}
-    # A Mac adds a hidden twin of each file.
+    # Skip read-me files, licences, and hidden files such as the one that macOS adds for each file.
     paths = {
         n: p for n, p in paths.items() if not p.name.lower().startswith((".", "readme", "licen"))
     }
@@ -88,9 +95,10 @@ def _from_zip(data: bytes, header: Header) -> bytes:
     def ending_in(endings: tuple[str, ...]) -> list[str]:
         return [name for name, path in paths.items() if path.suffix.lower() in endings]
 
-    if ending_in(_SCRIPTS):
+    if ending_in(_SCRIPT_ENDINGS):
         header.notes.append(Note("its scripts are not run, as Golly would run them"))
-    if not (patterns := next(filter(None, map(ending_in, _PATTERNS)), [])):
+    patterns = next(filter(None, map(ending_in, _PATTERN_ENDINGS)), [])
+    if not patterns:
         raise FormatError("the zip archive holds no pattern file, and lifegame runs no scripts")
     rules = {
         paths[n].stem: partial(_member, archive, n, MAX_RULE_BYTES) for n in ending_in((".rule",))
@@ -104,7 +112,7 @@ def _member(archive: "ZipFile", name: str, limit: int) -> bytes:
 
     member = archive.getinfo(name)
     check_size(member.file_size, limit)
-    # Only these two are unpacked a piece at a time, so that a false size can be caught.
+    # Only these two methods are unpacked a piece at a time, so that a false size can be caught.
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) or member.flag_bits & 1:
         raise FormatError("the zip archive is locked, or packed in a rare way: unpack it first")
     try:
@@ -112,5 +120,5 @@ def _member(archive: "ZipFile", name: str, limit: int) -> bytes:
             return all_of(file, limit)
     except LifeError:
         raise
-    except Exception as error:  # Each layer of a zip has its own.
+    except Exception as error:  # zipfile and each decompressor raise their own errors.
         raise FormatError(f"the zip archive is damaged or cut short ({error})") from None

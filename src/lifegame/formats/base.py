@@ -1,4 +1,4 @@
-"""What every format provides, and what they have in common."""
+"""The Reader and Writer that each format provides, and helpers that several formats share."""
 
 import re
 import textwrap
@@ -20,7 +20,10 @@ from lifegame.util.integers import readable
 MAX_FILE_BYTES = 10**9
 MAX_WRITTEN_CELLS = 4 * 10**8
 _MAX_COMMENT = 2000
-"""Characters, of up to four bytes. Golly takes whatever is past 10,000 bytes for cells."""
+"""The most characters, of up to four bytes each, in a written comment line.
+
+Golly reads whatever is past a line's first 10,000 bytes as cells.
+"""
 
 Content = TypeVar("Content", str, bytes)
 _LINE = re.compile(r"^.*$", re.MULTILINE)
@@ -29,14 +32,19 @@ _SEPARATORS_TO_SPACES = str.maketrans(",;\xa0", "   ")
 
 @dataclass(frozen=True)
 class Reader(Generic[Content]):
+    """How to recognise and read one kind of file, from its text or from its bytes."""
+
     formats: tuple[str, ...]
-    """The names by which a user can ask for it."""
+    """The names by which a user can ask for this reader, with `format=`."""
     recognises: Callable[[Content], bool]
     read: Callable[[Content, Header], Pattern]
     memory_per_byte: int = 30
+    """About how many bytes of memory reading needs, for each character of a text."""
 
 
 class Writer(NamedTuple):
+    """How to write one format. `name` is for messages, and `write` yields the file in pieces."""
+
     name: str
     write: Callable[[Pattern], Iterable[str | bytes]]
     keeps_rule: bool = True
@@ -44,12 +52,13 @@ class Writer(NamedTuple):
 
 
 def check_two_states(pattern: Pattern, format: str) -> None:
+    """Raise FormatError if the pattern has more states than this two-state format can hold."""
     if pattern.cells.top_state > 1:
         raise FormatError(f"{format} has two states, and this pattern has more: save it as .rle")
 
 
 def written_frame(pattern: Pattern, format: str) -> Rect:
-    """The area to write in a format that spells out every cell."""
+    """The area to write in a format that lists dead cells too. Raises TooLargeError if too big."""
     frame = pattern.frame if pattern.frame.area else Rect(0, 0, 1, 1)
     if frame.area > MAX_WRITTEN_CELLS:
         size = f"{readable(frame.width)} by {readable(frame.height)}"
@@ -59,18 +68,21 @@ def written_frame(pattern: Pattern, format: str) -> Rect:
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, re.Match[str]]]:
-    """The lines, one at a time, so that reading a header never splits a long body."""
+    """The lines with their numbers, found lazily, so that reading a header skips the body."""
     return enumerate(_LINE.finditer(text), start=1)
 
 
 def chosen_part(text: str, starts: Iterable[int], header: Header) -> str:
-    """One of a text's patterns, given where the later ones begin. Lines keep their numbers."""
+    """The text of the pattern that the user picked, given the offsets where later patterns start.
+
+    Blank lines replace the text before it, so that line numbers in errors stay right.
+    """
     start, end = header.choose(list(pairwise([0, *starts, len(text)])))
     return "\n" * text.count("\n", 0, start) + text[start:end]
 
 
 def later_matches(signature: re.Pattern[str], text: str) -> Iterator[int]:
-    """Where a format's first line comes again."""
+    """The offset of each match of a format's signature after the first."""
     return (match.start() for match in islice(signature.finditer(text), 1, None))
 
 
@@ -81,17 +93,25 @@ def parse_pairs(text: str) -> tuple[Indices, Indices]:
 
 
 def error_at(text: str, offset: int, message: str) -> FormatError:
+    """A FormatError that names the line holding this offset in the text."""
     return FormatError(message, line=text.count("\n", 0, offset) + 1)
 
 
 def rule_with_board(pattern: Pattern) -> str:
-    """With no rule, that is Life; but nothing where Life would lack the pattern's states."""
+    """The rule and the board's suffix, as a file's header gives them.
+
+    A pattern with no rule is written as Life, unless it has more states than Life: then the rule is
+    left empty.
+    """
     rule = pattern.rule or (LIFE if pattern.cells.top_state < 2 else "")
     return f"{rule}{pattern.board.suffix if pattern.board else ''}"
 
 
 def order_line(pattern: Pattern) -> str:
-    """No other program has an update order, so it stands in a comment, which they pass over."""
+    """The comment line that records the update order, or "" for the synchronous order.
+
+    The formats have no field for an order, and other programs ignore a comment.
+    """
     if pattern.order == "synchronous":
         return ""
     seed = "" if pattern.seed is None else f", seed {pattern.seed}"
@@ -99,7 +119,10 @@ def order_line(pattern: Pattern) -> str:
 
 
 def comment_lines(pattern: Pattern, name: str, author: str, comment: str) -> Iterator[str]:
-    """The pattern's notes behind these prefixes. A line break in them never starts a bare line."""
+    """The lines for the pattern's name, author and comments, each after the given prefix.
+
+    Every line has a prefix, even where the text has a line break or has to be wrapped.
+    """
     lines = [
         (name, " ".join(pattern.name.splitlines())),
         (author, " ".join(pattern.author.splitlines())),

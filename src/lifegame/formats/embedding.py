@@ -1,7 +1,7 @@
-"""A rule file inside a pattern file, so that the pattern opens anywhere.
+"""Embedding a rule file in a pattern file, so that the pattern opens without a separate file.
 
-In RLE it follows the '!', where other programs either find it or ignore it. A macrocell can have
-nothing after its nodes, so there each line stands in a comment, behind `#@`.
+In RLE the rule follows the '!', where other programs either find it or ignore it. A macrocell can
+have nothing after its nodes, so there each line of the rule is a comment that starts with `#@`.
 """
 
 import re
@@ -12,7 +12,10 @@ _COMMENTED = re.compile(r"^#@ ?(.*)$", re.MULTILINE)
 
 
 def split(text: str) -> tuple[str, str]:
-    """The pattern's text and the rule's. In both, each line keeps its number."""
+    """Split a file into the pattern's text and the rule's, which is "" if there is none.
+
+    Both are padded with blank lines, so that each line keeps its number.
+    """
     if "@RULE" not in text:
         return text, ""
     if start := _START.search(text):
@@ -20,16 +23,16 @@ def split(text: str) -> tuple[str, str]:
         after = _RLE_HEADER.search(text, start.start()) if is_first else None
         first, last = start.start(), after.start() if after else len(text)
         rule = text[first:last]
-        return text[:first] + "\n" * rule.count("\n") + text[last:], "\n" * text.count(
-            "\n", 0, first
-        ) + rule
+        pattern = text[:first] + "\n" * rule.count("\n") + text[last:]
+        return pattern, "\n" * text.count("\n", 0, first) + rule
     if not re.search(r"^#@ ?@RULE\b", text, re.MULTILINE):
         return text, ""
     rule = "\n".join(
-        line[2:].removeprefix(" ") * line.startswith("#@") for line in text.split("\n")
+        line[2:].removeprefix(" ") if line.startswith("#@") else "" for line in text.split("\n")
     )
     return _COMMENTED.sub("", text), rule
 
 
 def commented(rule: str) -> str:
+    """The text of a rule file as comment lines for a macrocell."""
     return "".join(f"#@ {line}".rstrip() + "\n" for line in rule.splitlines())

@@ -1,10 +1,10 @@
-"""Where Golly opens a file and then runs it otherwise. docs/formats.md has what it cannot open."""
+"""Warning of files that Golly opens but runs differently. docs/formats.md lists what it refuses."""
 
 from lifegame.patterns import Pattern
 
 
 def difference(pattern: Pattern) -> str:
-    """One line, or '' if there is nothing to say."""
+    """A line that says how Golly would run the pattern differently, or "" for no warning."""
     if not (pattern.rule and pattern.board and pattern.board.area):
         return ""
     is_in_golly = pattern.rule.transition.is_in_golly and pattern.board.is_in_golly

@@ -1,4 +1,4 @@
-"""Header: what the user asks of a file, and what the file says beside its cells."""
+"""Header: the user's options for reading a file, and what the file says apart from its cells."""
 
 import re
 from collections.abc import Sequence
@@ -37,12 +37,13 @@ _MAX_TITLE = 200
 
 
 class Note(NamedTuple):
-    """Something to say about a file, and the other ways in which it can be read."""
+    """A remark for the user about how a file was read, with any other ways to read it."""
 
     text: str
     formats: tuple[str, ...] = ()
+    """The values of `format=` that would choose between the possible readings."""
     patterns: int = 0
-    """How many there are to pick from."""
+    """How many patterns there are to pick from, or 0 if there is no choice."""
 
     def __str__(self) -> str:
         if self.formats:
@@ -54,12 +55,13 @@ class Note(NamedTuple):
 
 
 class AmbiguousError(FormatError):
-    """More than one reading accounts for a file."""
+    """A file can be read in more than one way, so the user must name a format."""
 
     note: Note
 
     @classmethod
     def between(cls, problem: str, *formats: str) -> "AmbiguousError":
+        """The error that describes the problem, and offers these formats to settle it."""
         error = cls(str(note := Note(problem, formats)))
         error.note = note
         return error
@@ -67,16 +69,16 @@ class AmbiguousError(FormatError):
 
 @dataclass
 class Header:
-    """A reader fills it in as it goes."""
+    """The user's options for one reading, and the details that the reader finds as it goes."""
 
     finder: RuleFinder
     chosen_rule: Rule | None = None
-    """The user's choice, which spares the file's own rule from having to be known."""
+    """The rule that the user gave. With one, an unknown rule in the file is not an error."""
     chosen_board: Board | None = None
-    """That of the suffix of the user's rule."""
+    """The board in the suffix of the rule that the user gave."""
     format: str | None = None
     pick: int | None = None
-    """Which of several patterns the user wants, from 1. It is None again once that is found."""
+    """Which of several patterns the user wants, from 1. `choose` uses it and resets it to None."""
     rule: Rule | None = None
     board: Board | None = None
     generation: int = 0
@@ -87,7 +89,7 @@ class Header:
 
     @property
     def final_rule(self) -> Rule | None:
-        """A pattern that names no rule and holds one means that one."""
+        """The user's rule; else the rule that the file names; else the rule file embedded in it."""
         if not (self.chosen_rule or self.rule) and self.finder.embedded:
             self.rule = self.finder.from_file(self.finder.embedded)
         return self.chosen_rule or self.rule
@@ -98,7 +100,7 @@ class Header:
         return self.board.file_origin if self.board else (0, 0)
 
     def choose(self, parts: Sequence[Part], names: Sequence[str] = ()) -> Part:
-        """The pattern that the user picked. With no pick it is the first, and a note says so."""
+        """The one of `parts` that the user picked. With no pick it is the first, with a note."""
         if len(parts) == 1:
             return parts[0]
         pick, self.pick = self.pick, None
@@ -106,36 +108,38 @@ class Header:
             raise FormatError(f"it holds {counted(len(parts), 'pattern')}, and so no number {pick}")
         if not pick:
             listed = [f"{number} {quoted(name, 40)}" for number, name in enumerate(names[:8], 1)]
-            listed += ["..."] * (len(names) > len(listed))
+            if len(names) > len(listed):
+                listed.append("...")
             which = f" ({', '.join(listed)})" if any(names) else ""
             text = f"it holds {len(parts):,} patterns{which}, and this is the first"
             self.notes.append(Note(text, patterns=len(parts)))
         return parts[(pick or 1) - 1]
 
     def read_rule(self, text: str, line: int) -> None:
+        """Record the rule and the board that the file gives on this line, which is 0 if unknown."""
         try:
             spelling, self.board = split_board(text.strip())
             if spelling or self.chosen_rule:
                 self.rule = self.chosen_rule or self.finder.named(spelling)
         except LifeError as error:
-            # A fault inside an embedded rule has its own line.
+            # An error inside an embedded rule file already names its own line.
             if not line or str(error).startswith("line "):
                 raise
             raise type(error)(f"line {line}: {error}") from None
 
     def read_title(self, text: str, line: int) -> None:
-        """Take in a line of prose. A rule that it gives is never dropped in silence."""
+        """Record a line of prose above the cells, and any rule in it, which must not be lost."""
         if self._read_rule_line(text.strip("!,;. \t"), line):
             return
         self._read_rule_in_prose(text.strip(), line, is_title=True)
 
     def read_comment(self, text: str, line: int) -> None:
-        """Take in a comment on a grid, which has no other place for its rule."""
+        """Record a comment on a grid, and any rule that it gives: a grid has no rule field."""
         if not self._read_rule_line(text, line):
             self._read_rule_in_prose(text, line, is_title=not (self.comments or self.name))
 
     def read_hash_comment(self, text: str) -> None:
-        """Take in a line such as `#N name`, `#O author` or `#C comment`."""
+        """Record a line such as `#N name`, `#O author` or `#C comment`."""
         tag, rest = text[1:2].upper(), text[2:].removeprefix(" ").rstrip()
         is_tagged = tag in ("C", "D") or text[2:3] in ("", " ", "\t")
         if is_tagged and tag == "N" and not self.name:
@@ -146,14 +150,17 @@ class Header:
             self.comments.append(rest if is_tagged and tag in "CDNO" else text[1:].strip())
 
     def with_255_alive(self, cells: Cells) -> Cells:
-        """A grid of only 0 and 255 is black and white, unless its rule has so many states."""
+        """The cells with 255 changed to 1, if the only states are 0 and 255 (black and white).
+
+        They are unchanged if the rule really has a state 255.
+        """
         if cells.top_state < 255 or (self.final_rule or LIFE).states > 255:
             return cells
         is_black_and_white = cells.populations(256)[-1] == cells.population
         return algebra.as_two_states(cells) if is_black_and_white else cells
 
     def pattern(self, cells: Cells, size: Size | None = None) -> Pattern:
-        """The pattern of this header and these cells, put on its board."""
+        """The Pattern with these cells and this header's details, placed on its board."""
         if rule := self.final_rule:
             rule.check_state(cells.top_state)
         order = self._take_order()
@@ -171,7 +178,10 @@ class Header:
         ).placed()
 
     def _read_rule_line(self, text: str, line: int) -> bool:
-        """Whether the line is nothing but a rule. What may be a name or a date must come first."""
+        """If the line is nothing but a rule, record the rule and return True.
+
+        A bare name, or digits that could be a date, count as a rule only above every other comment.
+        """
         labelled = _RULE_LINE.fullmatch(text)
         is_digits = bool(_DIGITS.fullmatch(text) and not _DATE.fullmatch(text))
         is_title = not (self.comments or self.name) and _MAY_BE_A_RULE.search(text)
@@ -179,44 +189,48 @@ class Header:
             if _SPELLING.fullmatch(given):
                 self.read_rule(given, line)
                 return True
-            if (labelled or is_digits) and self._known(given):
+            if (labelled or is_digits) and self._known_rule(given):
                 self.read_rule(given, line)
                 return True
-            if is_title and self._known(given):
+            if is_title and self._known_rule(given):
                 self.comments.append(text)
-                self._take_for_the_rule(given, text, line)
+                self._guess_rule_from_title(given, text, line)
                 return True
         return False
 
     def _read_rule_in_prose(self, text: str, line: int, is_title: bool) -> None:
-        """Further down, a comment may well speak of other rules."""
+        """Record the text as a comment, and any rule that it mentions.
+
+        Below the title a comment may be about other rules, so there only one that starts with
+        "rule:" or "rule =" counts.
+        """
         self.comments.append(text)
         given = _RULE_IN_PROSE.search(text)
         if not (is_title or (given and given.start() == 0)):
             return
         name = given[2].rstrip(",;.)") if given else ""
-        if given and (given[1] == "=" or self._known(name)):
+        if given and (given[1] == "=" or self._known_rule(name)):
             self.read_rule(name, line)
-        elif given and self._known(f"rule {name}"):
+        elif given and self._known_rule(f"rule {name}"):
             self.read_rule(f"rule {name}", line)
-        elif (spelt := _SPELLING_IN_PROSE.search(text)) and self._known(spelt[0]):
-            self._take_for_the_rule(spelt[0], text, line)
+        elif (spelt := _SPELLING_IN_PROSE.search(text)) and self._known_rule(spelt[0]):
+            self._guess_rule_from_title(spelt[0], text, line)
         elif given and given.span() == (0, len(text)) and not self.chosen_rule:
             self.notes.append(Note(f"line {line} is passed over: {quoted(name)} is no known rule"))
 
-    def _take_for_the_rule(self, name: str, title: str, line: int) -> None:
+    def _guess_rule_from_title(self, name: str, title: str, line: int) -> None:
         self.read_rule(name, line)
         if not self.chosen_rule and self.rule and self.rule != LIFE:
             note = f"its title {quoted(title)} is taken for the rule {self.rule.label}"
             self.notes.append(Note(note))
 
-    def _known(self, text: str) -> Rule | None:
+    def _known_rule(self, text: str) -> Rule | None:
         with suppress(LifeError):
             return self.finder.named(split_board(text)[0]) if len(text) < _MAX_TITLE else None
         return None
 
     def _take_order(self) -> Order:
-        """The order that a comment gives to a finite board. That comment is then no longer one."""
+        """The update order that a comment gives for a finite board. That comment is removed."""
         if self.board and self.board.area:
             for comment in reversed(self.comments):
                 if given := _ORDER.fullmatch(comment):

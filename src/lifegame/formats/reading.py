@@ -1,4 +1,4 @@
-"""From a file, bytes or text to a pattern. The content decides the format, unless the user does."""
+"""Reading a pattern from a file, bytes or text. The content decides the format by default."""
 
 import io
 import re
@@ -33,7 +33,8 @@ from lifegame.util.memory import OUT_OF_MEMORY
 from lifegame.util.paths import FilePath, as_path
 
 MAX_LINES = 2 * 10**7
-# The surer a format's sign, the earlier it is asked. A grid has no sign at all.
+# Readers are tried in order, from the most distinctive signature to the least. The grid reader
+# needs no signature, so it comes last.
 _BINARY_READERS = (npy.READER, image.READER)
 _TEXT_READERS = (
     macrocell.READER,
@@ -45,17 +46,19 @@ _TEXT_READERS = (
     grids.READER,
 )
 FORMATS = tuple(name for reader in (*_TEXT_READERS, *_BINARY_READERS) for name in reader.formats)
-# Some endings hold several formats, and so settle nothing.
+# File endings that `format=` accepts too. Those that map to None can hold several formats.
 _FORMAT_OF_ENDING = {"mc": "macrocell", "cells": "picture"} | dict.fromkeys(["txt", "csv", "json"])
 _ADDRESS = re.compile(r"\s*+(?:(?:https?|ftp)://|www\.)\S++\s*+", re.IGNORECASE)
 
 
 class Reading(NamedTuple):
+    """A pattern that has been read, with the notes for the user about how it was read."""
+
     pattern: Pattern
     notes: list[Note]
 
     def announced(self, prefix: str = "") -> Pattern:
-        """The pattern, after a warning for each note."""
+        """Issue a LifeWarning for each note, and return the pattern."""
         for note in self.notes:
             warnings.warn(f"{prefix}{note}", LifeWarning, stacklevel=3)
         return self.pattern
@@ -69,7 +72,16 @@ def parse(
     format: str | None = None,
     pick: int | None = None,
 ) -> Pattern:
-    """The pattern in a text, or a file's bytes, of any format. The options are those of `load`."""
+    """The Pattern in `text`, which is a string or a file's bytes, in any format that `load` reads.
+
+    `rule`, `rules_dir`, `format` and `pick` mean the same as for `load`. Raises FormatError if the
+    text is not a pattern.
+
+    >>> lg.parse("bo$2bo$3o!") == lg.parse(".O. / ..O / OOO")
+    True
+    >>> lg.parse("OOO", rule="HighLife").rule
+    Rule('B36/S23')
+    """
     if not isinstance(text, str | bytes):
         raise FormatError(f"parse takes a pattern's text, not {type(text).__name__}")
     return reading_of(text, RuleFinder(as_folders(rules_dir)), rule, format, pick).announced()
@@ -83,11 +95,23 @@ def load(
     format: str | None = None,
     pick: int | None = None,
 ) -> Pattern:
-    """The pattern in a file of any format. `rule` replaces the file's own, known or not.
+    """The Pattern in the file at `path`. The file's content decides how it is read.
 
-    A rule file is looked for inside the pattern, then beside it, then in `rules_dir`. `format`,
-    such as "table" or "positions", settles a file that can be read in two ways. Of several
-    patterns in one file, `pick=2` takes the second.
+    The formats are RLE, macrocell, plaintext, Life 1.05 and 1.06, MCell, apgcode, NumPy's .npy,
+    images, and typed pictures, tables, positions and JSON. A file may be gzipped, or in a zip.
+
+    - `rule` replaces the file's own rule, even one that is unknown.
+    - `rules_dir` is a folder, or a list of folders, of Golly rule files. A rule file is looked for
+      inside the pattern file, then beside it, then in `rules_dir`.
+    - `format`, such as "table" or "positions", says how to read a file that has two readings.
+    - `pick` chooses one of several patterns in the file, counting from 1. The default is the first.
+
+    Raises FileError if the file cannot be read, and FormatError if it is not a pattern. Anything
+    that had to be guessed is reported as a LifeWarning.
+
+    >>> lg.save(lg.pattern("glider"), "glider.rle")
+    >>> lg.load("glider.rle").population
+    5
     """
     return reading_at(path, rule, rules_dir, format, pick).announced(f"{path}: ")
 
@@ -99,7 +123,7 @@ def reading_at(
     format: str | None = None,
     pick: int | None = None,
 ) -> Reading:
-    """The same as `load`, with its notes returned and not raised as warnings."""
+    """Read a file as `load` does, but return the notes instead of issuing warnings."""
     if isinstance(path, str):
         refuse_address(path)
     path = as_path(path)
@@ -119,7 +143,7 @@ def reading_in(
     format: str | None = None,
     pick: int | None = None,
 ) -> Reading:
-    """Of an open file. Errors name the `source`, unless they are the options' fault."""
+    """Read an open file. Errors in its content name `source`; errors in the options do not."""
     header = _header_for(finder, rule, format, pick)
     try:
         if file.seekable():
@@ -137,7 +161,7 @@ def reading_of(
     format: str | None = None,
     pick: int | None = None,
 ) -> Reading:
-    """Of a text or a file's bytes."""
+    """Read a text or a file's bytes as `parse` does, but return the notes with the pattern."""
     return _reading(content, _header_for(finder, rule, format, pick))
 
 
@@ -148,6 +172,7 @@ def choose_rule(rule: RuleLike | None, finder: RuleFinder) -> Pattern:
 
 
 def refuse_address(text: str) -> None:
+    """Raise FileError if the text is a web address, since lifegame downloads nothing."""
     if _ADDRESS.fullmatch(text):
         raise FileError(
             f"{quoted(text.strip())} is a web address, and lifegame downloads nothing: "
@@ -159,7 +184,8 @@ def _header_for(
     finder: RuleFinder, rule: RuleLike | None, format: str | None, pick: int | None
 ) -> Header:
     name = None if format is None else str(format).lower().lstrip(".")
-    if (name := _FORMAT_OF_ENDING.get(name or "", name)) not in (None, *FORMATS):
+    name = _FORMAT_OF_ENDING.get(name or "", name)
+    if name not in (None, *FORMATS):
         raise FormatError(f"unknown format {quoted(format)}: use one of {', '.join(FORMATS)}")
     pick = None if pick is None else whole(pick, "the pattern to pick", 1)
     chosen = choose_rule(rule, finder)
@@ -176,8 +202,8 @@ def _reading(content: str | bytes, header: Header) -> Reading:
         raise TooLargeError(f"{OUT_OF_MEMORY} to read it") from None
     if header.pick and header.pick > 1:
         raise FormatError(f"it holds one pattern, and so no number {header.pick}")
-    own_note = golly.difference(pattern) if not header.chosen_rule else ""
-    notes = header.notes + ([Note(own_note)] if own_note else [])
+    golly_note = golly.difference(pattern) if not header.chosen_rule else ""
+    notes = header.notes + ([Note(golly_note)] if golly_note else [])
     return Reading(pattern.replace(board=header.chosen_board).placed(), notes)
 
 
