@@ -26,10 +26,12 @@ _DIGITS, _SHORT_BLANKS = digits + ascii_lowercase, ("", "0", "w", "x")
 
 
 def recognises(text: str) -> bool:
+    """Whether the last line of the text is an apgcode."""
     return bool(_CODE.fullmatch(text.rstrip().rpartition("\n")[2]))
 
 
 def read(text: str, header: Header) -> Pattern:
+    """The pattern of an apgcode. A rule may follow the code, after a `/`."""
     codes = []
     for line, each in enumerate(text.rstrip().split("\n"), start=1):
         if found := _CODE.fullmatch(each):
@@ -57,14 +59,14 @@ def read(text: str, header: Header) -> Pattern:
         raise FormatError(
             f"{quoted(code)} holds {len(row)} cells, which is not what its prefix says"
         )
-    if parts[5]:  # As in Catagolue's addresses.
+    if parts[5]:  # The rule, as in Catagolue's web addresses.
         header.read_rule(parts[5], line=1)
     header.name = code
     return header.pattern(convert.from_coordinates(xs[column], ys[column] + row))
 
 
 def strips_of(cells: Collection[Point]) -> str:
-    """What follows the `_`, for these cells as they lie."""
+    """The part of an apgcode after the `_`, for these cells in their present orientation."""
     left, top = min(x for x, _ in cells), min(y for _, y in cells)
     strips: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
     for x, y in cells:

@@ -18,10 +18,12 @@ _STRAY = re.compile(r"[^.*Oo]")
 
 
 def recognises(text: str) -> bool:
+    """Whether the text starts with `#Life 1.05`, or has a `#P` line above a picture."""
     return bool(_START.search(text, 0, 1 << 12) or _FIRST_BLOCK.search(text, 0, 1 << 16))
 
 
 def read(text: str, header: Header) -> Pattern:
+    """The pattern in a Life 1.05 text."""
     text = chosen_part(text, later_matches(_START, text), header)
     rows: list[tuple[int, int, str]] = []
     x = y = 0

@@ -26,11 +26,12 @@ _OTHER_LINE = re.compile(rf"^(?!{_PAIR}|[^\S\n]*+$).+", re.MULTILINE)
 
 
 def recognises(text: str) -> bool:
-    """Without its first line it is a list of positions, which `grids/positions.py` reads."""
+    """Whether the text has a `#Life 1.06` line. Without one, `grids/positions.py` reads it."""
     return bool(_START.search(text, 0, 1 << 16))
 
 
 def read(text: str, header: Header) -> Pattern:
+    """The pattern in a Life 1.06 text."""
     text = chosen_part(text, later_matches(_START, text), header)
     above, below = _START.split(text)
     for number, title in enumerate(above.split("\n"), start=1):
@@ -42,15 +43,17 @@ def read(text: str, header: Header) -> Pattern:
             header.read_title(title, number)
     text = "\n" * above.count("\n") + below
 
-    def dropped(line: re.Match[str]) -> str:
+    def take_comment(line: re.Match[str]) -> str:
+        """Record a line that is not a pair as a comment, or refuse it, and leave "" for it."""
         if not line[0].lstrip().startswith("#") or is_spreadsheet_error(line[0]):
             problem = f"{quoted(line[0])} is not a cell's x and y, each below 10^18"
             raise error_at(text, line.start(), problem)
+        # Counting lines is slow, and only a rule's line can need its number for an error.
         number = text.count("\n", 0, line.start()) + 1 if line[0][:3].upper() == "#R " else 0
         _read_hash_line(line[0].strip(), number, header)
         return ""
 
-    xs, ys = parse_pairs(_OTHER_LINE.sub(dropped, text))
+    xs, ys = parse_pairs(_OTHER_LINE.sub(take_comment, text))
     return header.pattern(convert.from_coordinates(xs, ys))
 
 
@@ -62,6 +65,7 @@ def _read_hash_line(line: str, number: int, header: Header) -> None:
 
 
 def write(pattern: Pattern) -> Iterator[str]:
+    """Yield the pieces of a Life 1.06 file."""
     check_two_states(pattern, "Life 1.06")
     x, y, _, _ = bounds = pattern.bounds
     if max(-x, -y, bounds.right, bounds.bottom) >= convert.MAX_SPAN:

@@ -1,4 +1,7 @@
-"""Golly's macrocell format: a quadtree, one node a line. It is never expanded."""
+"""Golly's macrocell format: a quadtree with one node on each line.
+
+Shared nodes are never expanded, in reading or in writing.
+"""
 
 import re
 from collections.abc import Iterator
@@ -39,17 +42,20 @@ Blocks = NDArray[np.uint32]
 
 
 def recognises(text: str) -> bool:
+    """Whether the text has an `[M2]` line near its start."""
     return bool(_START.search(text, 0, 1 << 12))
 
 
 def read(text: str, header: Header) -> Pattern:
+    """The pattern in a macrocell text."""
     nodes = _read_lines(chosen_part(text, later_matches(_START, text), header), header)
     if len(nodes) == 1:
         raise FormatError("the macrocell has no nodes")
     table = np.array(nodes, np.int64)
     level = int(table[-1, 0])
-    if (top := table[:, 0] >= level).sum() > 1:
-        problem = f"the root must come last, and {top.sum()} nodes are as large as the last one"
+    top_nodes = np.count_nonzero(table[:, 0] >= level)
+    if top_nodes > 1:
+        problem = f"the root must come last, and {top_nodes} nodes are as large as the last one"
         raise FormatError(f"the macrocell is cut short: {problem}")
     half = 1 << level - 1
     x, y = header.file_origin
@@ -57,6 +63,7 @@ def read(text: str, header: Header) -> Pattern:
 
 
 def write(pattern: Pattern) -> Iterator[str]:
+    """Yield the pieces of a macrocell file."""
     pattern = pattern.placed()
     yield "[M2] (lifegame)\n"
     yield f"#R {rule_with_board(pattern)}\n"
@@ -73,7 +80,10 @@ def write(pattern: Pattern) -> Iterator[str]:
 
 
 def _read_lines(text: str, header: Header) -> list[tuple[int, ...]]:
-    """For each node its level, whether it holds cells, and its children or cells. 0 is blank."""
+    """A row for each node: its level, 1 if it holds cells, and its four children or its cells.
+
+    Node 0 is the blank node. An 8x8 picture has its cells in two 32-bit numbers.
+    """
     nodes: list[tuple[int, ...]] = [(0, 0, 0, 0, 0, 0)]
     has_started = False
     for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
@@ -156,12 +166,14 @@ def _tree(table: Indices, top: int) -> Cells:
 
 
 def _joined(blocks: Blocks, children: Indices) -> Blocks:
+    """The blocks of twice the side that each row of four children makes."""
     nw, ne, sw, se = blocks[children.T]
     side = np.uint32(blocks.shape[2])
     return np.concatenate([nw | ne << side, sw | se << side], axis=2)
 
 
 def _quartered(blocks: Blocks) -> Blocks:
+    """The four quarters of each block, in the order NW, NE, SW, SE."""
     side = blocks.shape[2] // 2
     halves = blocks[..., :side], blocks[..., side:]
     quarters = [half >> shift & (1 << side) - 1 for half in halves for shift in (0, side)]
@@ -169,14 +181,14 @@ def _quartered(blocks: Blocks) -> Blocks:
 
 
 def _node_lines(cells: Cells, states: int) -> Iterator[str]:
-    """The lines of the smallest root round the origin, with equal nodes written once."""
+    """The lines of the smallest tree centred on the origin, with equal nodes written once."""
     left, top, _, _ = bounds = cells.bounds.shift(0, -1)
     reach = max(-left, -top, bounds.right, bounds.bottom, 1 << LEAF_LOG - 1)
     level = (reach - 1).bit_length() + 1
     half = 1 << level - 1
     leaves, levels = algebra.reframed(cells, -half, -half + 1, level - LEAF_LOG)
 
-    # Cut the leaves down to the smallest nodes, dropping repeats on the way.
+    # Split the 32x32 leaves into the format's smallest nodes, merging equal ones at each level.
     lowest = _PICTURE_LEVEL if states == 2 else 1
     blocks, root = _distinct_blocks(leaves)
     tables = [root[levels[0]], *levels[1:]] if levels else []

@@ -33,13 +33,15 @@ _PREFIXES = str.maketrans("abcdefghij", "pqrstuvwxy")
 
 
 def recognises(text: str) -> bool:
+    """Whether the text has MCell's tags."""
     return bool(_START.search(text, 0, 1 << 12) and _BODY.search(text))
 
 
 def read(text: str, header: Header) -> Pattern:
+    """The pattern in an MCell text."""
     text = chosen_part(text, later_matches(_FIRST_LINE, text), header)
     settings: dict[str, tuple[str, int]] = {}
-    body = []  # With a line for each of the file's, so that a fault's line is right.
+    body = []  # One entry for each line of the file, so that errors give the right line.
     for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
         tag, *rest = line.split(maxsplit=1) or [""]
         tag, value = tag.upper(), "".join(rest)
@@ -70,6 +72,7 @@ def read(text: str, header: Header) -> Pattern:
 
 
 def _as_rle(body: str) -> str:
+    """MCell's runs in the letters of RLE."""
     if not body.islower():
         return body.translate(_PREFIXES)
     return body if "o" in body and "." not in body else body.upper()

@@ -30,14 +30,15 @@ _HEADER_START = re.compile(
     r"^(?:[^\S\n]*+(?=x[^\S\n]*+=)|(?![^\S\n]*+[#!])[^\n]{1,200}?\b(?=x ?= ?[0-9]+, ?y ?=))",
     re.IGNORECASE | re.MULTILINE,
 )
-# Such as h = -1 and v = 0, by which old programs placed the pattern. Golly passes over them.
+# Other keys in a header, such as h = -1 and v = 0, by which old programs placed the pattern. Golly
+# ignores them.
 _OTHER_KEY = r"(?!r(?:ule)?\s*+=(?!\s*+-?[0-9]++\s*+(?:[,;]|$)))[a-z]++\s*+=\s*+[^\s,;]++"
 _HEADER = re.compile(
     rf"\s*+x\s*+=\s*+(?P<width>{_NUMBER})[\s,;]*+y\s*+=\s*+(?P<height>{_NUMBER})[\s,;]*+"
     rf"(?:{_OTHER_KEY}[\s,;]*+)*+(?:(?P<key>r(?:ule)?)\s*+=\s*+(?P<rule>.*)|(?P<body>[0-9bo$\s]*+!.*))?",
     re.IGNORECASE,
 )
-# With no header, a body shows by a line of nothing but runs that has a '$' or ends in '!'.
+# Without a header, a body is recognised by a line of only runs that has a '$' or ends in '!'.
 _BARE_BODY = re.compile(
     r"^(?:[0-9bo.A-Xp-z \t]*+\$[0-9bo.A-Xp-z$ \t]*+(?:!.*)?"
     r"|(?:[0-9bo.A-D \t]++|[0-9BO]++)![^\S\n]*+)$",
@@ -53,9 +54,10 @@ _POSITION = re.compile(rf"(-?{_NUMBER}),(-?{_NUMBER})")
 
 
 def recognises(text: str) -> bool:
+    """Whether the text has an RLE header, or a line that can only be RLE's runs."""
     if "$" in text or "!" in text:
         return _has_header(text) or bool(_BARE_BODY.search(text))
-    # A header above several rows of dots or digits is a grid's size.
+    # A header above rows of dots or digits gives the size of a typed grid, and is not RLE.
     start = _HEADER_START.search(text) if "=" in text else None
     below = text[start.end() :].split()[-2:] if start else []
     return bool(start) and not (
@@ -68,6 +70,7 @@ def _has_header(text: str) -> bool:
 
 
 def read(text: str, header: Header) -> Pattern:
+    """The pattern in an RLE text, which may lack its header or have prose around it."""
     text = chosen_part(text, _later_starts(text), header)
     declared, position, start = _read_head(text, header)
     line = text.count("\n", 0, start) + 1
@@ -89,6 +92,7 @@ def read(text: str, header: Header) -> Pattern:
 
 
 def write(pattern: Pattern) -> Iterator[str]:
+    """Yield the pieces of an RLE file. If a rule file defines the rule, that comes last."""
     pattern = pattern.placed()
     convert.check_listable(pattern.cells)
     board = pattern.board or Plane()
@@ -101,20 +105,24 @@ def write(pattern: Pattern) -> Iterator[str]:
     yield from comment_lines(pattern, "#N ", "#O ", "#C ")
     yield order_line(pattern)
     rule = rule_with_board(pattern)
-    yield f"x = {frame.width}, y = {frame.height}{f', rule = {rule}' if rule else ''}\n"
+    rule_field = f", rule = {rule}" if rule else ""
+    yield f"x = {frame.width}, y = {frame.height}{rule_field}\n"
     yield from run_writer.encode(pattern.cells, frame, pattern.rule.states if pattern.rule else 2)
     if pattern.rule and pattern.rule.transition.source:
         yield f"\n{pattern.rule.transition.source}"
 
 
 def _later_starts(text: str) -> Iterator[int]:
-    """Where each further pattern begins: at its header or its runs, with the comments above it."""
+    """The offset at which each pattern after the first begins, with the comments above it."""
     start = _HEADER_START.search(text) if "=" in text else None
     while start := start or _BARE_BODY.search(text):
         end = text.find("!", start.start() if start.re is _BARE_BODY else start.end())
+        # A '!' in a comment line does not end the pattern.
         while end >= 0 and text[text.rfind("\n", 0, end) + 1 : end].lstrip().startswith("#"):
-            end = text.find("!", text.find("\n", end) % (len(text) + 1))
-        if end < 0 or not (start := _NEXT_PATTERN.search(text, end + 1)):
+            line_end = text.find("\n", end)
+            end = text.find("!", line_end) if line_end >= 0 else -1
+        start = _NEXT_PATTERN.search(text, end + 1) if end >= 0 else None
+        if not start:
             return
         first = start.start()
         while (above := text.rfind("\n", end, first - 1) + 1) and text.startswith("#", above):
@@ -125,7 +133,7 @@ def _later_starts(text: str) -> Iterator[int]:
 def _read_head(text: str, header: Header) -> tuple[Size | None, Point | None, int]:
     """The declared size, the position, and the offset at which the body starts."""
     has_header, position = _has_header(text), None
-    surest = "" if has_header else next(iter(_BARE_BODY.findall(text, 0, 1 << 20)), "")
+    body_line = "" if has_header else next(iter(_BARE_BODY.findall(text, 0, 1 << 20)), "")
     for number, match in numbered_lines(text):
         line = match[0].strip()
         if line[:6].upper() == "#CXRLE":
@@ -139,25 +147,27 @@ def _read_head(text: str, header: Header) -> tuple[Size | None, Point | None, in
                 header.read_title(start[0], number)
             size, length = _read_header_line(match[0][start.end() :], number, header)
             return size, position, match.start() + start.end() + length
-        elif line and not has_header and _looks_like_runs(line, surest):
+        elif line and not has_header and _looks_like_runs(line, body_line):
             return None, position, match.start()
         elif line:  # A title, as in a forum post.
             header.read_title(line, number)
     raise FormatError("there are no cells")
 
 
-def _looks_like_runs(line: str, surest: str) -> bool:
-    """Whether a line is in the alphabet of one that is surely the body's.
+def _looks_like_runs(line: str, body_line: str) -> bool:
+    """Whether a line is mostly made of the same symbols as `body_line`, which is known to be runs.
 
-    A long line may have a slip in it: that must be refused, not dropped as a title.
+    A few other characters are allowed. A line of runs with a typo in it must be reported as an
+    error, and not taken for a title.
     """
-    is_in_capitals = re.search("[.A-X]", surest.partition("!")[0])
+    is_in_capitals = re.search("[.A-X]", body_line.partition("!")[0])
     runs = len(re.findall("[0-9.A-Xp-y]" if is_in_capitals else "[0-9bo]", line))
     is_mostly_runs = runs == len(line) or runs > max(0.6 * len(line), 4)
-    return "$" in line or line == surest.strip() or (is_mostly_runs and not line.isdigit())
+    return "$" in line or line == body_line.strip() or (is_mostly_runs and not line.isdigit())
 
 
 def _read_header_line(line: str, number: int, header: Header) -> tuple[Size, int]:
+    """The declared size, and the header's length: the body may follow on the same line."""
     parts = _HEADER.fullmatch(line.rstrip())
     if not parts:
         problem = f"the header {quoted(line.strip())} is not like 'x = 3, y = 3, rule = B3/S23'"
@@ -180,6 +190,7 @@ def _read_header_line(line: str, number: int, header: Header) -> tuple[Size, int
 
 
 def _read_extension(line: str, number: int, header: Header) -> Point | None:
+    """The position on a #CXRLE line, if it has one. Its generation goes into the header."""
     position = None
     for entry in re.sub(r" ?([=,]) ?", r"\1", " ".join(line.lower().split())).split():
         key, _, value = entry.partition("=")
@@ -212,7 +223,7 @@ def _body(text: str, start: int, header: Header) -> tuple[str, int | None]:
 
 
 def _read_tail(tail: str, header: Header) -> None:
-    """What follows the '!' is comment."""
+    """Record the text after the '!' as comments."""
     for line in filter(None, map(str.strip, tail.split("\n"))):
         header.read_hash_comment(line if line.startswith("#") else f"#C {line}")
 
@@ -229,7 +240,7 @@ def _corner(header: Header, size: Size | None, position: Point | None) -> Point:
 
 
 def body_of(pattern: Pattern) -> str:
-    """The runs alone, on one line."""
+    """The pattern's runs on one line, without a header or comments."""
     lines = "".join(p if isinstance(p, str) else p.decode() for p in write(Pattern(pattern.cells)))
     return "".join(line for line in lines.splitlines() if not line.startswith(("#", "x")))
 

@@ -1,6 +1,7 @@
-"""The body of an RLE file, such as `bo$2bo$3o`, read at array speed.
+"""Reading the body of an RLE file, such as `bo$2bo$3o`, with NumPy.
 
-It goes in batches that fit the cache, and expands neither a gap nor a long run.
+The body is read in batches that fit the CPU's cache. Gaps and long runs are never expanded into
+cells.
 """
 
 import re
@@ -25,7 +26,8 @@ _LONG_RUN = 4 * LEAF
 _BYTES_PER_SEGMENT, _BYTES_PER_LONG_RUN = 100, 700
 _BLANKS = b" \t\n\f\v\xa0"
 
-# Each symbol becomes a code. Digits stand for themselves, and the states 0 to 24 follow them.
+# Each symbol becomes a code: 0 to 9 for the digits, _DEAD + s for the states s from 0 to 24,
+# _NEW_ROW for '$', and _PREFIX and up for the letters p to y that start a higher state.
 _DEAD, _NEW_ROW, _PREFIX = 10, 35, 36
 _SYMBOLS = b"0123456789.ABCDEFGHIJKLMNOPQRSTUVWX$pqrstuvwxy"
 _CODES = bytes.maketrans(_SYMBOLS + b"bo", bytes([*range(len(_SYMBOLS)), _DEAD, _DEAD + 1]))
@@ -35,6 +37,8 @@ _STRAY = re.compile(rb"[^0-9bo.$A-Xp-y]|[p-y](?![A-X])")
 
 
 class _Runs(NamedTuple):
+    """Runs of cells that are not dead: the first cell, the length and the state of each."""
+
     x: Indices
     y: Indices
     length: Indices
@@ -45,11 +49,14 @@ class _Runs(NamedTuple):
 
 
 class _SymbolError(Exception):
-    """A message, and the index of the symbol that it is about."""
+    """An error in the body. Its arguments are a message and the index of the faulty symbol."""
 
 
 def decode(body: str, rule: Rule | None, line: int) -> tuple[Cells, Size]:
-    """The cells of a body that starts on this line, and how far its runs reach, dead ones too."""
+    """The cells of a body, and the size that its runs cover, dead runs included.
+
+    `line` is the number of the body's first line, for errors.
+    """
     data = body.encode("latin-1", "replace")
     batches, long_runs, needed, position, width, start = [], [], 0, (0, 0), 0, 0
     try:
@@ -80,13 +87,15 @@ def decode(body: str, rule: Rule | None, line: int) -> tuple[Cells, Size]:
 
 
 def _plain_symbols(data: bytes, rule: Rule | None) -> bytes:
-    """The body without blanks and dialects."""
-    symbols = data.translate(None, _BLANKS).rstrip(b"0123456789")  # A last count counts nothing.
+    """The body without white space, and with other programs' letters changed to the standard."""
+    # A count at the very end has no symbol to repeat.
+    symbols = data.translate(None, _BLANKS).rstrip(b"0123456789")
     unusual = symbols.translate(None, b"0123456789bo$")
     if not unusual:
         return symbols
     states, letters = rule.states if rule else 2, set(symbols.translate(None, b"0123456789$"))
-    if letters <= set(b"boBO") and letters & set(b"oO") and states <= 15:  # There, O is no state.
+    # O would be state 15, which the rule lacks, so this is b and o in capitals.
+    if letters <= set(b"boBO") and letters & set(b"oO") and states <= 15:
         return symbols.lower()
     if 2 < states <= 25 and symbols.islower() and letters & set(b".a") and ord("o") not in letters:
         return symbols.upper()
@@ -154,7 +163,7 @@ def _states(symbols: States, counts: Indices) -> NDArray[np.int16]:
 
 
 def _segments(runs: _Runs) -> tuple[Indices, Indices, NDArray[np.uint32]]:
-    """The runs as rows of leaves, in the form that `convert.from_segments` takes."""
+    """The runs cut into rows of leaves, in the form that `convert.from_segments` takes."""
     first, stop = runs.x, runs.x + runs.length
     pieces = (stop - 1 >> LEAF_LOG) - (first >> LEAF_LOG) + 1
     run = np.repeat(np.arange(len(pieces)), pieces)

@@ -1,4 +1,4 @@
-"""The body of an RLE file, written at array speed and a batch at a time."""
+"""Writing the body of an RLE file with NumPy, a batch of rows at a time."""
 
 from collections.abc import Iterator
 
@@ -22,13 +22,13 @@ def encode(cells: Cells, frame: Rect, states: int) -> Iterator[str]:
     row, separator = 0, ""
     for xs, ys, segments in convert.to_segments(cells):
         counts, symbols = _tokens(xs + left, ys + top, segments, row)
-        yield separator + _spelt(counts, letters[symbols])
+        yield separator + _as_text(counts, letters[symbols])
         row, separator = int(ys[-1]) + top, "\n"
     yield "!\n"
 
 
 def _letters(states: int) -> States:
-    """The two bytes that spell each state and the end of a row; the first may be 0."""
+    """The two bytes that spell each state and the end of a row. The first is 0 if unused."""
     letters = np.zeros((_NEW_ROW + 1, 2), np.uint8)
     prefix, letter = np.divmod(np.arange(255), 24)
     letters[1:256] = np.stack([np.where(prefix, ord("o") + prefix, 0), ord("A") + letter], axis=1)
@@ -37,7 +37,10 @@ def _letters(states: int) -> States:
 
 
 def _tokens(xs: Indices, ys: Indices, segments: States, row: int) -> tuple[Indices, Indices]:
-    """The count and the symbol of every run in some whole rows, which follow `row`."""
+    """The count and the symbol of every run in a batch of whole rows.
+
+    `row` is the row on which the previous batch ended.
+    """
     follows = (xs[1:] == xs[:-1] + LEAF) & (ys[1:] == ys[:-1])
     states = segments.reshape(-1)
     is_edge = np.ones(len(states) + 1, np.bool_)
@@ -57,7 +60,7 @@ def _tokens(xs: Indices, ys: Indices, segments: States, row: int) -> tuple[Indic
     return counts[kept], symbols.reshape(-1)[kept]
 
 
-def _spelt(counts: Indices, letters: States) -> str:
+def _as_text(counts: Indices, letters: States) -> str:
     """The runs as lines of text, with no run cut in two."""
     digits = np.searchsorted(_POWERS_OF_TEN, counts, side="right") * (counts > 1)
     width = int(digits.max())
