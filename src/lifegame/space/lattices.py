@@ -18,7 +18,7 @@ class Lattice:
 
     name: str
     is_line: bool
-    """Whether the rule is one-dimensional, so that each row evolves independently."""
+    """Whether each row evolves by itself. One such row is best seen as a space-time diagram."""
     lean: float
     """How far each row is drawn to the left of the row above it, in cell widths."""
     row_height: float

@@ -66,7 +66,7 @@ class Board:
         # A subclass that overrides `fold` must not inherit simpler `edges`, or engines would never
         # call its `fold`.
         if "fold" in vars(cls) and "edges" not in vars(cls):
-            cls.edges = property(lambda _: Edges.FOLDED)  # type: ignore[assignment, method-assign]
+            cls.edges = property(_folded_edges)  # type: ignore[assignment, method-assign]
 
     @classmethod
     def from_sides(cls, across: TypedSide, down: TypedSide) -> "Board":
@@ -171,6 +171,11 @@ class Board:
     def _sides(self) -> tuple[str, ...]:
         """The width and the height as they are spelt, with any twist and shift."""
         return str(self.width), str(self.height)
+
+
+def _folded_edges(_: Board) -> Edges:
+    """`FOLDED`: the board's `fold` says what lies past the edges."""
+    return Edges.FOLDED
 
 
 def reversed_if(
