@@ -68,7 +68,9 @@ def test_with_no_limit_the_whole_machine_is_used(enter, files):
 @pytest.mark.parametrize("lifted", ["cpu/cpu.cfs_quota_us", "memory/memory.limit_in_bytes"])
 def test_a_census_starts_only_the_workers_that_fit_each_limit(enter, monkeypatch, lifted):
     enter(VERSION_1 | {lifted: "max"})
-    asked, crew_for = [], running.crew_for
-    monkeypatch.setattr(running, "crew_for", lambda n, _: asked.append(n) or crew_for(1, None))
+    asked, executor_for = [], running.executor_for
+    monkeypatch.setattr(
+        running, "executor_for", lambda n, _: asked.append(n) or executor_for(1, None)
+    )
     lg.census(1, seed=1)
     assert asked == [2]
