@@ -199,6 +199,19 @@ def _tag(level: int, jump: int) -> int:
 
 
 @DRIVER.entry_point
+def with_border(heap: Heap, node: int, level: int) -> int:
+    """Each of the node's children becomes the inner corner of a square that is otherwise blank."""
+    north, south = node_at(heap, node).north, node_at(heap, node).south
+    nw, ne, sw, se = heap.lookups[0], heap.lookups[1], heap.lookups[2], heap.lookups[3]
+    nw.north, nw.south = 0, pair(0, west_of(north))
+    ne.north, ne.south = 0, pair(east_of(north), 0)
+    sw.north, sw.south = pair(0, west_of(south)), 0
+    se.north, se.south = pair(east_of(south), 0), 0
+    find_nodes(heap, level, 4)
+    return find_node(heap, level + 1, pair(nw.node, ne.node), pair(sw.node, se.node))
+
+
+@DRIVER.entry_point
 def intern(heap: Heap, level: int, contents: Array[int], nodes: Array[UInt32]) -> int:
     """Write to `nodes` the node for each two pairs of children, or for each leaf's cells."""
     size = heap.leaf_words

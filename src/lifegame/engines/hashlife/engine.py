@@ -17,7 +17,6 @@ from lifegame.engines.hashlife.heap import LEAF_LEVEL
 from lifegame.engines.hashlife.store import Nodes, Store
 
 _EFFORT = 40_000
-_INNER_CORNERS = np.eye(4, dtype=np.uint32)[::-1]
 
 
 class _Jump(NamedTuple):
@@ -154,9 +153,7 @@ def _ready_for(tree: _Tree, generations: int) -> _Tree:
     """The tree with a blank border that no cell can cross in the jump, which it then begins."""
     store, root, level, x, y, generation, _ = tree
     while level < 7 or generations > 1 << level - 3 or not _is_in_middle(store, root):
-        children = store.children(np.array([root], np.uint32))
-        corners = store.intern(level, _INNER_CORNERS * children.T)
-        root = int(store.intern(level + 1, corners[None])[0])
+        root = store.with_border(root, level)
         level, x, y = level + 1, x - (1 << level - 1), y - (1 << level - 1)
     store.heap.level = 0
     stack = np.zeros(level + 1, Frame.dtype)
@@ -165,12 +162,12 @@ def _ready_for(tree: _Tree, generations: int) -> _Tree:
 
 def _is_in_middle(store: Store, root: int) -> bool:
     """Whether all cells lie in the middle quarter of the root's width and height."""
-    nodes = store.children(np.array([root], np.uint32))[0]
-    for _ in range(2):
-        children = store.children(nodes)
-        nodes = children[:, ::-1].diagonal()
-        if np.count_nonzero(children) != np.count_nonzero(nodes):
-            return False
+    for corner, node in enumerate(store.children_of(root)):
+        for _ in range(2):
+            children = store.children_of(node)
+            node = children.pop(3 - corner)  # The one that is nearest the root's centre.
+            if any(children):
+                return False
     return True
 
 

@@ -117,6 +117,15 @@ class Store:
             driver.intern(self.heap, level, words[part], nodes[part])
         return nodes
 
+    def with_border(self, node: int, level: int) -> int:
+        """The node of the next level up that has this one in its middle, and is otherwise blank."""
+        self.make_room(5)
+        return driver.with_border(self.heap, node, level)
+
+    def children_of(self, node: int) -> list[int]:
+        children: list[int] = self._views.children[node].tolist()
+        return children
+
     def children(self, nodes: Nodes) -> Nodes:
         """Each node's four, in reading order."""
         return self._views.children[nodes]
