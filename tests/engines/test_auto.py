@@ -12,7 +12,7 @@ import lifegame as lg
 from lifegame.dynamics import Dynamics
 from lifegame.engines import reference, registry
 from lifegame.engines.auto import choice
-from lifegame.engines.base import Cost, Setup, Workload
+from lifegame.engines.profile import Cost, Setup, Workload
 from lifegame.engines.registry import engine_class
 
 SOUP = Workload(2000, 2000, tiles=4000, busy_tiles=4000)
@@ -91,7 +91,7 @@ def test_an_engine_needs_only_a_line_in_the_registry_to_be_chosen(monkeypatch):
             return Cost(0, 1e-15, 0)
 
     monkeypatch.setattr(reference, "Free", Free, raising=False)
-    monkeypatch.setitem(registry._CLASSES, "free", "reference.Free")
+    monkeypatch.setitem(registry._CLASSES, "free", ["reference.Free"])
     for board in ("plane", "torus:40x40"):
         world = lg.World(GLIDER, board=board).advance(40)
         assert (world.engine, world.snapshot()) == ("free", GLIDER.shift(10, 10))

@@ -8,7 +8,8 @@ import numpy as np
 from lifegame.cells import convert
 from lifegame.cells.quadtree import Cells
 from lifegame.dynamics import Dynamics
-from lifegame.engines.base import Cost, Setup, SparseEngine, Workload
+from lifegame.engines.base import SparseEngine
+from lifegame.engines.profile import Cost, Setup, Workload
 from lifegame.space.geometry import Point
 from lifegame.util import memory
 

@@ -1,17 +1,21 @@
 """The engines by name. Each is imported when it is first needed."""
 
+from functools import cache
 from importlib import import_module
+from typing import Any
 
 from lifegame.dynamics import Dynamics
-from lifegame.engines.base import Engine, Setup
+from lifegame.engines.base import Engine
+from lifegame.engines.profile import Profile, Setup
 from lifegame.errors import EngineError, quoted
 from lifegame.util import clock
 
+# Each engine's class, and then its profile's if that is in another file.
 _CLASSES = {
-    "reference": "reference.ReferenceEngine",
-    "dense": "dense.engine.DenseEngine",
-    "tiled": "tiled.engine.TiledEngine",
-    "hashlife": "hashlife.engine.HashLifeEngine",
+    "reference": ["reference.ReferenceEngine"],
+    "dense": ["dense.engine.DenseEngine", "dense.profile.DenseProfile"],
+    "tiled": ["tiled.engine.TiledEngine", "tiled.profile.TiledProfile"],
+    "hashlife": ["hashlife.engine.HashLifeEngine", "hashlife.profile.HashLifeProfile"],
 }
 ENGINE_NAMES = ("auto", *_CLASSES)
 
@@ -19,19 +23,24 @@ ENGINE_NAMES = ("auto", *_CLASSES)
 def engine_class(name: str) -> type[Engine]:
     if name not in _CLASSES:
         raise EngineError(f"unknown engine {quoted(name)}: use one of {', '.join(ENGINE_NAMES)}")
-    module, _, attribute = _CLASSES[name].rpartition(".")
-    with clock.paused():
-        engine: type[Engine] = getattr(import_module(f"lifegame.engines.{module}"), attribute)
+    engine: type[Engine] = _imported(_CLASSES[name][0])
     return engine
 
 
-def engines_for(dynamics: Dynamics) -> dict[str, type[Engine]]:
-    """Every engine that can run such a world."""
-    engines = {name: engine_class(name) for name in _CLASSES}
-    return {name: each for name, each in engines.items() if not each.why_unsuitable(dynamics)}
-
-
-def new_engine(engine: type[Engine], setup: Setup) -> Engine:
+def new_engine(name: str, setup: Setup) -> Engine:
     """An engine with no cells yet. Compiling its kernels does not count as work."""
     with clock.paused():
-        return engine(setup)
+        return engine_class(name)(setup)
+
+
+def profiles_for(dynamics: Dynamics) -> dict[str, type[Profile]]:
+    """The profile of every engine that can run such a world."""
+    profiles = {name: _imported(classes[-1]) for name, classes in _CLASSES.items()}
+    return {name: each for name, each in profiles.items() if not each.why_unsuitable(dynamics)}
+
+
+@cache
+def _imported(path: str) -> Any:
+    module, _, name = path.rpartition(".")
+    with clock.paused():
+        return getattr(import_module(f"lifegame.engines.{module}"), name)

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from lifegame.cells import bits
 from lifegame.dynamics import Dynamics
-from lifegame.engines.base import Setup
 from lifegame.engines.dense import batch
+from lifegame.engines.profile import Setup
 from lifegame.errors import BoardError, LifeError
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, RuleLike

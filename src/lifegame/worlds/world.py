@@ -13,7 +13,8 @@ from lifegame.cells.bits import States
 from lifegame.cells.raster import Raster
 from lifegame.dynamics import Dynamics
 from lifegame.engines.auto.engine import engine_for
-from lifegame.engines.base import Engine, Setup
+from lifegame.engines.base import Engine
+from lifegame.engines.profile import Setup
 from lifegame.errors import BoardError, LifeError
 from lifegame.patterns import Area, Pattern, against, as_area
 from lifegame.rules import LIFE, Rule, RuleLike, Transition

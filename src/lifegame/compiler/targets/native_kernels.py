@@ -1,17 +1,22 @@
-"""Each kernel compiled for this machine's CPU, and kept for the next world with the same rule."""
+"""Each kernel compiled for this machine's CPU, and kept for the next world with the same rule.
+
+A command needs few of them, so each kernel's writer is imported when it is first used.
+"""
 
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.compiler.block_layout import row_order
-from lifegame.compiler.kernels import blocks, lookups, rows, running_sums, slicing
 from lifegame.compiler.plan import KernelPlan
 from lifegame.compiler.targets.native import NativeFunction, host
 from lifegame.rules import Transition
 from lifegame.rules.forms import Sums
+
+if TYPE_CHECKING:
+    from lifegame.compiler.kernels.running_sums import Method
 
 _SMALL_CIRCUIT = 25
 
@@ -39,11 +44,13 @@ class SumKernels(NamedTuple):
 
     prepare: NativeFunction
     apply: NativeFunction
-    method: running_sums.Method
+    method: "Method"
 
 
 @lru_cache(maxsize=128)
 def row_kernel(plan: KernelPlan, cell_bytes: int = 1) -> RowKernel:
+    from lifegame.compiler.kernels import rows
+
     circuits, vector_bytes = plan.circuits, host().vector_bytes
     if host().has_spare_registers and max(circuit.gates for circuit in circuits) < _SMALL_CIRCUIT:
         vector_bytes *= 2  # Two vectors at once keep the pipelines fuller.
@@ -54,6 +61,8 @@ def row_kernel(plan: KernelPlan, cell_bytes: int = 1) -> RowKernel:
 @cache
 def slicing_kernels() -> tuple[NativeFunction, NativeFunction]:
     """The kernel from a bitmap to sliced cells, and the one back."""
+    from lifegame.compiler.kernels import slicing
+
     return (
         NativeFunction(slicing.write_kernel(host().vector_bytes, to_sliced=True)),
         NativeFunction(slicing.write_kernel(host().vector_bytes, to_sliced=False)),
@@ -62,6 +71,8 @@ def slicing_kernels() -> tuple[NativeFunction, NativeFunction]:
 
 @lru_cache(maxsize=64)
 def tile_kernel(plan: KernelPlan) -> TileKernel:
+    from lifegame.compiler.kernels import blocks
+
     vector_bytes = host().vector_bytes
     function = NativeFunction(blocks.write_tile_kernel(plan.block_logic, vector_bytes))
     return TileKernel(function, np.argsort(row_order(vector_bytes)).astype(np.int64))
@@ -69,16 +80,22 @@ def tile_kernel(plan: KernelPlan) -> TileKernel:
 
 @lru_cache(maxsize=64)
 def leaf_kernel(plan: KernelPlan) -> NativeFunction:
+    from lifegame.compiler.kernels import blocks
+
     return NativeFunction(blocks.write_leaf_kernel(plan.block_logic, host().vector_bytes))
 
 
 @lru_cache(maxsize=64)
 def lookup_kernel(transition: Transition) -> NativeFunction:
+    from lifegame.compiler.kernels import lookups
+
     return NativeFunction(lookups.write_lookup_kernel(transition.form()))
 
 
 @lru_cache(maxsize=64)
 def sum_kernels(transition: Transition) -> SumKernels:
+    from lifegame.compiler.kernels import running_sums
+
     form = transition.form()
     assert isinstance(form, Sums)
     method = running_sums.method_for(form)
@@ -90,4 +107,6 @@ def sum_kernels(transition: Transition) -> SumKernels:
 
 
 def graph_kernel(form: Sums) -> NativeFunction:
+    from lifegame.compiler.kernels import lookups
+
     return NativeFunction(lookups.write_graph_kernel(form))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lifegame.engines.base import Workload
+from lifegame.engines.profile import Workload
 
 _SETTLING = 0.15  # A soup's activity falls faster than with this power of its age.
 _LEAST_AGE_RATIO = 1.2  # Two measures tell a trend only if they are this far apart.

@@ -10,7 +10,7 @@ where it fails, and gives it all the time that it needs where it is the only hop
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from lifegame.engines.base import LARGE, Cost
+from lifegame.engines.profile import LARGE, Cost
 from lifegame.errors import TooLargeError
 
 Readiness = Literal["loaded", "cached", "cold"]

@@ -1,6 +1,6 @@
 """The engine that picks engines: it measures the one in use, and moves the world when that pays.
 
-It knows no engine by name. Each declares what it can run and what that costs, in `base.py`.
+It knows no engine by name. Each declares what it can run and what that costs, in its profile.
 """
 
 from collections.abc import Mapping
@@ -12,8 +12,9 @@ from lifegame.engines.auto import choice
 from lifegame.engines.auto.activity import Activity
 from lifegame.engines.auto.estimates import Estimates
 from lifegame.engines.auto.timing import Timing
-from lifegame.engines.base import LARGE, Engine, Setup, SparseEngine, Workload
-from lifegame.engines.registry import engine_class, engines_for, new_engine
+from lifegame.engines.base import Engine, SparseEngine
+from lifegame.engines.profile import LARGE, Setup, Workload
+from lifegame.engines.registry import engine_class, new_engine, profiles_for
 from lifegame.errors import TooLargeError
 from lifegame.space.geometry import Point, Rect
 from lifegame.util.clock import work_time
@@ -22,14 +23,12 @@ from lifegame.util.clock import work_time
 def engine_for(name: str, setup: Setup, cells: Cells) -> Engine:
     """A new engine of this name, or for "auto", that can take these cells."""
     if name == "auto":
-        suitable = list(engines_for(setup.dynamics).values())
-        engine, *others = [each for each in suitable if each.is_compiled] or suitable
+        suitable = profiles_for(setup.dynamics)
+        name, *others = [each for each in suitable if suitable[each].is_compiled] or suitable
         if others:
             return AutoEngine(setup)
-    else:
-        engine = engine_class(name)
-    engine.check(setup, cells)
-    return new_engine(engine, setup)
+    engine_class(name).check(setup, cells)
+    return new_engine(name, setup)
 
 
 class _Unstarted(SparseEngine):
@@ -178,7 +177,7 @@ class AutoEngine(Engine):
         if self._current and name == self._current.name:
             return
         began, timing = work_time(), self._timing
-        engine, cells = new_engine(self._estimates.engines[name], self.setup), self.snapshot()
+        engine, cells = new_engine(name, self.setup), self.snapshot()
         try:
             engine.check(self.setup, cells)
             engine.load(cells, self.generation)

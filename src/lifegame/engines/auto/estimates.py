@@ -1,8 +1,8 @@
 """Estimates: what each engine would cost a world, corrected by what has been measured."""
 
 from lifegame.engines.auto.choice import Readiness
-from lifegame.engines.base import LARGE, Cost, Engine, Setup, Workload
-from lifegame.engines.registry import engines_for
+from lifegame.engines.profile import LARGE, Cost, Profile, Setup, Workload
+from lifegame.engines.registry import profiles_for
 
 _SMALL_BYTES = 1 << 27  # For less than this, it is not worth asking how much memory is free.
 _LEAST_SLOWNESS, _MOST_SLOWNESS = 0.25, 20
@@ -13,7 +13,7 @@ class Estimates:
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self.engines = engines_for(setup.dynamics)
+        self._profiles = profiles_for(setup.dynamics)
         self.costs: dict[str, Cost] = {}
         """Those of the engines that can hold the world."""
         self._too_large = frozenset[str]()
@@ -21,9 +21,11 @@ class Estimates:
         self._slowness = 1.0
         """The measured time over the estimated one: it follows the machine and the rule."""
 
-    def update(self, workload: Workload, current: Engine | None, sample: tuple[float, int]) -> None:
+    def update(
+        self, workload: Workload, current: Profile | None, sample: tuple[float, int]
+    ) -> None:
         """`sample` is the seconds that the current engine took for so many generations."""
-        offers = {name: each.cost(self._setup, workload) for name, each in self.engines.items()}
+        offers = {name: each.cost(self._setup, workload) for name, each in self._profiles.items()}
         costs = {name: cost for name, cost in offers.items() if cost}
         seconds, generations = sample
         own = costs.get(current.name) if current and current.is_compiled else None
@@ -42,7 +44,7 @@ class Estimates:
 
     def rule_out(self, name: str) -> bool:
         """Note that an engine has refused the world as too large. True if another might do."""
-        if self.engines[name].learns or name in self._too_large:
+        if self._profiles[name].learns or name in self._too_large:
             return False
         self._too_large |= {name}
         self.costs = {other: cost for other, cost in self.costs.items() if other != name}
@@ -50,15 +52,14 @@ class Estimates:
 
     def readiness(self, name: str) -> Readiness:
         """A driver is taken to be cached until `finds_uncached` has looked."""
-        driver = self.engines[name].driver
-        if driver is None or driver.is_loaded:
+        if self._profiles[name].is_loaded():
             return "loaded"
         return "cached" if self._is_cached.get(name, True) else "cold"
 
     def finds_uncached(self, name: str) -> bool:
         """Look in the cache, which takes milliseconds. True if that changes the readiness."""
-        driver = self.engines[name].driver
-        if driver is None or driver.is_loaded or name in self._is_cached:
+        profile = self._profiles[name]
+        if profile.is_loaded() or name in self._is_cached or not (driver := profile.driver()):
             return False
         self._is_cached = self._is_cached | {name: driver.is_cached()}
         return not self._is_cached[name]

@@ -12,9 +12,9 @@ from lifegame.cells import bits
 from lifegame.cells.bits import States, Words
 from lifegame.compiler.plan import KernelKind, plan_for
 from lifegame.compiler.targets.native_kernels import RowKernel, row_kernel
-from lifegame.engines.base import Setup
 from lifegame.engines.dense.sliced_buffer import buffer_for
 from lifegame.engines.dense.steppers import seams_of, stepper_for
+from lifegame.engines.profile import Setup
 from lifegame.space.boards import Edges
 from lifegame.util.threads import in_parallel
 

@@ -14,7 +14,7 @@ from lifegame.cells.bits import States, Words
 from lifegame.compiler.kernels.running_sums import VECTOR_BYTES, Method
 from lifegame.compiler.plan import KernelKind, plan_for
 from lifegame.compiler.targets.native_kernels import lookup_kernel, sum_kernels
-from lifegame.engines.base import Setup
+from lifegame.engines.profile import Setup
 from lifegame.errors import TooLargeError
 from lifegame.rules import Transition
 from lifegame.rules.forms import Tree, taps_of

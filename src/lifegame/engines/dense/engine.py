@@ -4,7 +4,7 @@ import weakref
 from collections.abc import Mapping
 from copy import copy
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,16 +13,13 @@ from lifegame.cells import bits, convert
 from lifegame.cells.bits import Words
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import WORD_ZOOM, Raster, bitmap_raster, word_counts
-from lifegame.compiler.plan import plan_for
-from lifegame.dynamics import Dynamics
-from lifegame.engines.base import Cost, Engine, Setup, Workload
-from lifegame.space.boards import Edges
+from lifegame.engines.base import Engine
+from lifegame.engines.dense.profile import DenseProfile
+from lifegame.engines.dense.steppers import Stepper, stepper_for, working_bytes
+from lifegame.engines.profile import Setup, Workload
 from lifegame.space.geometry import Point, Rect
 from lifegame.util import memory
 from lifegame.util.integers import readable
-
-if TYPE_CHECKING:
-    from lifegame.engines.dense.steppers import Stepper
 
 _MAX_MARGIN = 48
 _MAX_REPEAT_CELLS = 1 << 26  # Looking for a cycle takes one more copy of the board.
@@ -37,48 +34,28 @@ class _Window(NamedTuple):
     generation: int
 
 
-class DenseEngine(Engine):
+class DenseEngine(DenseProfile, Engine):
     """Steps every cell of one bitmap in every generation."""
 
-    name = "dense"
     _window: _Window
     _counts: tuple[weakref.ref[Words], NDArray[np.uint16]] | None = None
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._stepper = self._new_stepper()
+        self._stepper = stepper_for(setup)
         self._board = setup.dynamics.board
         is_small = setup.dynamics.board.area and setup.dynamics.board.area.area <= _MAX_REPEAT_CELLS
         self._may_repeat = is_small and setup.dynamics.is_deterministic
         self._landmark: tuple[_Window, int] | None = None
 
     @cached_property
-    def _stepper(self) -> "Stepper":
-        return self._new_stepper()
-
-    def _new_stepper(self) -> "Stepper":
-        from lifegame.engines.dense.steppers import stepper_for
-
+    def _stepper(self) -> Stepper:
         return stepper_for(self.setup)
 
     def fork(self) -> "DenseEngine":
         twin = copy(self)
         vars(twin).pop("_stepper", None)  # It has working memory, and few forks are ever stepped.
         return twin
-
-    @classmethod
-    def why_unsuitable(cls, dynamics: Dynamics) -> str | None:
-        if dynamics.edges is Edges.FOLDED and not dynamics.board.area:
-            return f"can fold only a finite board, and not {dynamics.board}: use 'reference'"
-        return None
-
-    @classmethod
-    def cost(cls, setup: Setup, workload: Workload) -> Cost:
-        cells = (workload.width + 160) * (workload.height + 64)  # With the window's margins.
-        stored_bits = cells * setup.planes
-        threads = min(setup.threads, 1 + stored_bits / 2e6)
-        stepping = cells * plan_for(setup.dynamics).effort * 2.2e-11 / threads
-        return Cost(stored_bits * 2e-10 + workload.tiles * 2e-7, 1e-6 + stepping, stored_bits / 3)
 
     @classmethod
     def check(cls, setup: Setup, cells: Cells) -> None:
@@ -217,8 +194,6 @@ def _whole_words(area: Rect) -> Rect:
 
 
 def _require_window(setup: Setup, area: Rect) -> None:
-    from lifegame.engines.dense.steppers import working_bytes
-
     size = f"{readable(area.width)} by {readable(area.height)} cells"
     what = (
         f"a board of {size}"

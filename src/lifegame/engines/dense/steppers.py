@@ -9,9 +9,9 @@ from lifegame.cells.bits import Words
 from lifegame.compiler.plan import KernelKind, plan_for
 from lifegame.compiler.targets.native_kernels import row_kernel, slicing_kernels
 from lifegame.dynamics import Dynamics
-from lifegame.engines.base import Setup
-from lifegame.engines.dense import bands, bytewise
+from lifegame.engines.dense import bands
 from lifegame.engines.dense.sliced_buffer import Seams
+from lifegame.engines.profile import Setup
 from lifegame.space.boards import Board, Edges
 from lifegame.util import clock
 
@@ -26,8 +26,12 @@ class Stepper(Protocol):
 def stepper_for(setup: Setup) -> Stepper:
     dynamics = setup.dynamics
     with clock.paused():
-        is_circuit = plan_for(dynamics).kind is KernelKind.CIRCUIT
-        stepper = _CircuitStepper(setup) if is_circuit else bytewise.ByteStepper(setup)
+        if plan_for(dynamics).kind is KernelKind.CIRCUIT:
+            stepper: Stepper = _CircuitStepper(setup)
+        else:
+            from lifegame.engines.dense.bytewise import ByteStepper
+
+            stepper = ByteStepper(setup)
     return _FrozenRim(stepper, dynamics.board) if dynamics.edges is Edges.FROZEN else stepper
 
 
@@ -35,6 +39,8 @@ def working_bytes(setup: Setup, width: int, height: int) -> int:
     """The memory that a step takes, with the bitmap before it and the one after."""
     row_bytes = 8 * bits.words_for(width) * setup.planes
     if plan_for(setup.dynamics).kind is not KernelKind.CIRCUIT:
+        from lifegame.engines.dense import bytewise
+
         return 2 * row_bytes * height + bytewise.working_bytes(setup, width, height)
     # Counting takes a word for each row, which on a narrow board is as much as a third copy.
     copies = 3 if width <= 64 else 2

@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from lifegame.cells.algebra import centred, with_planes
 from lifegame.cells.quadtree import EMPTY, LEAF_LOG, Cells, pruned
 from lifegame.compiler.plan import plan_for
-from lifegame.dynamics import Dynamics
-from lifegame.engines.base import Cost, Setup, SparseEngine, Workload, why_not_in_blocks
+from lifegame.compiler.targets.native_kernels import leaf_kernel
+from lifegame.engines.base import SparseEngine
 from lifegame.engines.hashlife import driver
 from lifegame.engines.hashlife.driver import KERNEL_JUMP, Frame
 from lifegame.engines.hashlife.heap import LEAF_LEVEL
+from lifegame.engines.hashlife.profile import HashLifeProfile
 from lifegame.engines.hashlife.store import Nodes, Store
+from lifegame.engines.profile import Setup
 
 _EFFORT = 40_000
 
@@ -37,16 +39,10 @@ class _Tree(NamedTuple):
     jump: _Jump | None = None
 
 
-class HashLifeEngine(SparseEngine):
+class HashLifeEngine(HashLifeProfile, SparseEngine):
     """Steps each distinct block once, and remembers its result. `driver.py` tells how."""
 
-    name = "hashlife"
-    driver = driver.DRIVER
-    learns = True
-
     def __init__(self, setup: Setup) -> None:
-        from lifegame.compiler.targets.native_kernels import leaf_kernel
-
         super().__init__(setup)
         self._budget = setup.memory_budget()
         store = Store(setup.planes, leaf_kernel(plan_for(setup.dynamics)), self._budget)
@@ -55,16 +51,6 @@ class HashLifeEngine(SparseEngine):
         # little: a long jump begins with the same work as one of half its length.
         self._stride = KERNEL_JUMP
         self._survivors = 0
-
-    @classmethod
-    def why_unsuitable(cls, dynamics: Dynamics) -> str | None:
-        return why_not_in_blocks(dynamics)
-
-    @classmethod
-    def cost(cls, setup: Setup, workload: Workload) -> Cost:
-        """Loading counts the way back too. Its memory is whatever the budget allows."""
-        tiles = workload.tiles if workload.distinct_tiles is None else workload.distinct_tiles
-        return Cost(to_load=4e-6 * setup.planes * tiles, per_generation=None, memory=0)
 
     @property
     def generation(self) -> int:

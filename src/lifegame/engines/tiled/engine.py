@@ -11,9 +11,11 @@ from lifegame.cells.quadtree import EMPTY, LEAF, Cells
 from lifegame.cells.raster import Raster, count_shades, pixel_grid
 from lifegame.compiler.block_layout import RIM, TILE
 from lifegame.compiler.plan import plan_for
-from lifegame.dynamics import Dynamics
-from lifegame.engines.base import Cost, Setup, SparseEngine, Workload, why_not_in_blocks
+from lifegame.compiler.targets.native_kernels import tile_kernel
+from lifegame.engines.base import SparseEngine
+from lifegame.engines.profile import Setup, Workload
 from lifegame.engines.tiled import driver
+from lifegame.engines.tiled.profile import TiledProfile
 from lifegame.engines.tiled.store import MIN_CAPACITY, Tiles, tile_bytes
 from lifegame.errors import TooLargeError
 from lifegame.space.geometry import Rect
@@ -35,32 +37,16 @@ class _State(NamedTuple):
     """The generation from which the driver counts."""
 
 
-class TiledEngine(SparseEngine):
+class TiledEngine(TiledProfile, SparseEngine):
     """Steps only the tiles that changed. `driver.py` tells how."""
 
-    name = "tiled"
-    driver = driver.DRIVER
     _state: _State
 
     def __init__(self, setup: Setup) -> None:
-        from lifegame.compiler.targets.native_kernels import tile_kernel
-
         super().__init__(setup)
         # A round is two generations, so each starts in the phase of the generation that was loaded.
         plan = plan_for(setup.dynamics)
         self._kernels = [tile_kernel(plan.starting_at(generation)) for generation in (0, 1)]
-
-    @classmethod
-    def why_unsuitable(cls, dynamics: Dynamics) -> str | None:
-        return why_not_in_blocks(dynamics)
-
-    @classmethod
-    def cost(cls, setup: Setup, workload: Workload) -> Cost | None:
-        if not workload.fits_64_bits:
-            return None
-        visits = (workload.busy_tiles or 0) * plan_for(setup.dynamics).effort
-        tiles = workload.tiles
-        return Cost(tiles * 1.5e-6, 2e-8 + visits * 5e-8, tiles * setup.planes * 1000)
 
     @classmethod
     def check(cls, setup: Setup, cells: Cells) -> None:

@@ -1,0 +1,22 @@
+"""What the tiled engine can run, and what that costs."""
+
+from lifegame.compiler.plan import plan_for
+from lifegame.dynamics import Dynamics
+from lifegame.engines.profile import Cost, Profile, Setup, Workload, why_not_in_blocks
+
+
+class TiledProfile(Profile):
+    name = "tiled"
+    driver_module = "lifegame.engines.tiled.driver"
+
+    @classmethod
+    def why_unsuitable(cls, dynamics: Dynamics) -> str | None:
+        return why_not_in_blocks(dynamics)
+
+    @classmethod
+    def cost(cls, setup: Setup, workload: Workload) -> Cost | None:
+        if not workload.fits_64_bits:
+            return None
+        visits = (workload.busy_tiles or 0) * plan_for(setup.dynamics).effort
+        tiles = workload.tiles
+        return Cost(tiles * 1.5e-6, 2e-8 + visits * 5e-8, tiles * setup.planes * 1000)
