@@ -33,6 +33,10 @@ class GraphWorld:
 
     `start` gives the states: one for each of `nodes`, or a mapping from nodes to states, or a set
     of the live nodes. `rule` may be a function of (state, count), with so many `states`.
+
+    >>> ring = [(node, (node + 1) % 5) for node in range(5)]
+    >>> lg.GraphWorld(ring, {0}, "B1/S").advance().to_numpy().tolist()
+    [0, 1, 0, 0, 1]
     """
 
     def __init__(
@@ -72,36 +76,41 @@ class GraphWorld:
 
     @property
     def rule(self) -> Rule:
+        """The rule that it follows."""
         return self._rule
 
     @property
     def generation(self) -> int:
+        """The number of steps that it has taken."""
         return self._state[1]
 
     @property
     def population(self) -> int:
+        """The number of nodes that are not dead."""
         return int(np.count_nonzero(self._state[0]))
 
     def advance(self, generations: int = 1) -> "GraphWorld":
-        """Step forward, and return this world."""
+        """Step forward by so many generations, and return this world."""
         for _ in range(whole(generations, "the number of generations", 0)):
             self._state = self._stepped(self._state[0]), self.generation + 1
         return self
 
     def generations(self, number: int | None = None) -> Iterator[States]:
-        """Advance and yield the states, `number` times or for ever, as it is asked."""
+        """Yield the states of the next `number` generations; with no number, for ever."""
         turns = count() if number is None else range(whole(number, "the number of generations", 0))
         return (self.advance().to_numpy() for _ in turns)
 
     def get(self, node: Hashable) -> int:
+        """The state of one node. 0 is dead."""
         return int(self._state[0][self._index(node)])
 
     def set(self, node: Hashable, state: int = 1) -> None:
+        """Give one node a state. 0 is dead."""
         self._rule.check_state(state := whole(state, "a state"))
         self._state[0][self._index(node)] = state
 
     def to_numpy(self) -> States:
-        """The state of each of `nodes`."""
+        """The states as an array of uint8, in the order of `nodes`."""
         return self._state[0].copy()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -117,11 +126,8 @@ class GraphWorld:
 
     def _stepped(self, source: States) -> States:
         target, by_state = np.empty_like(source), self._table.values
-        values = (
-            source
-            if by_state == tuple(range(len(by_state)))
-            else np.take(np.array(by_state, np.uint8), source)
-        )
+        counts_as_state = by_state == tuple(range(len(by_state)))
+        values = source if counts_as_state else np.take(np.array(by_state, np.uint8), source)
         if max(by_state) == 1:
             values = bits.pack(values[None], 1).view(np.uint8)
 
@@ -208,7 +214,7 @@ def _adjacency(
 
 
 def _for_degree(rule: RuleLike, states: int, degree: int) -> Rule:
-    """A function is asked about every count in the graph, as if for one heavy neighbour."""
+    """A function is tabulated as if for one neighbour of a large weight, to cover every count."""
     if not callable(rule):
         return as_rule(rule)
     try:

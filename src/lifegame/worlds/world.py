@@ -1,4 +1,4 @@
-"""World: the one mutable thing."""
+"""World: a pattern that evolves. Unlike a Pattern, it changes."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -43,7 +43,12 @@ class World:
     each cell then sees the new states of those that went before it.
 
     `engine` is "auto", "dense", "tiled", "hashlife" or "reference"; all give the same result.
-    `memory` is HashLife's budget, in bytes or as text such as "2GB".
+    `memory` is HashLife's budget, in bytes or as text such as "2GB". `threads` is the most
+    cores to use; by default it uses all.
+
+    >>> world = lg.World(lg.pattern("R-pentomino"))
+    >>> world.advance(1103).population
+    116
     """
 
     def __init__(
@@ -62,7 +67,7 @@ class World:
         pattern = pattern.placed()
         self._guard = Guard()
         self._rule, self._board = pattern.rule or LIFE, pattern.board or Plane()
-        self._about = Pattern(
+        self._details = Pattern(
             rule=self._rule,
             board=self._board,
             order=pattern.order,
@@ -81,15 +86,18 @@ class World:
         self._engine.load(pattern.cells, pattern.generation)
         # Single cells are set here first, and reach the engine together when it is next needed.
         self._edits: dict[Point, int] = {}
-        # On the plane a far cell can be more than an engine holds, and must be refused at once.
-        self._safe = Rect()
+        # A cell that is far away may be more than the engine can hold, and `set` must refuse it at
+        # once. So a cell outside this area, which the engine has accepted, goes to it directly.
+        self._accepted_area = Rect()
 
     @property
     def rule(self) -> Rule:
+        """The rule that it follows."""
         return self._rule
 
     @property
     def board(self) -> Board:
+        """The board that it lives on."""
         return self._board
 
     @property
@@ -99,6 +107,7 @@ class World:
 
     @property
     def order(self) -> str:
+        """The order in which cells are updated: "synchronous", "in-place" or "random"."""
         return self._dynamics.order.name
 
     @property
@@ -112,16 +121,18 @@ class World:
         cells = self._edited().snapshot()
         engine = engine_for(name, self._engine.setup, cells)
         engine.load(cells, self.generation)
-        self._engine, self._wanted_engine, self._safe = engine, name, Rect()
+        self._engine, self._wanted_engine, self._accepted_area = engine, name, Rect()
 
     @property
     def generation(self) -> int:
+        """The number of the present generation. It starts at that of the pattern, usually 0."""
         return self._engine.generation
 
     @property
     def background(self) -> int:
-        """The state at an endless line's far ends. `population` and `bounds` are of the cells
-        that differ from it.
+        """The state at the far ends of an endless line, and 0 for any other world.
+
+        `population` and `bounds` describe the cells that differ from it.
         """
         return self._dynamics.background(self.generation)
 
@@ -133,6 +144,7 @@ class World:
     @property
     @reading
     def population(self) -> int:
+        """The number of cells that are not dead."""
         return self._edited().population()
 
     @property
@@ -145,10 +157,13 @@ class World:
     def advance(
         self, generations: int = 1, *, progress: Callable[[int], None] | None = None
     ) -> "World":
-        """Step forward, and return this world.
+        """Step forward by any number of generations, and return this world.
 
         KeyboardInterrupt leaves it whole, at the generation that it had reached. `progress` is
         called with the current generation, several times a second.
+
+        >>> lg.World(lg.pattern("glider")).advance(400).bounds
+        Rect(x=100, y=100, width=3, height=3)
         """
         engine = self._edited()
         goal = engine.generation + whole(generations, "the number of generations", 0)
@@ -161,14 +176,20 @@ class World:
         return self
 
     def generations(self, number: int | None = None, *, step: int = 1) -> Iterator[Pattern]:
-        """Advance by `step` and yield a snapshot, `number` times or for ever, as it is asked."""
+        """Yield the next `number` snapshots, `step` generations apart; with no number, for ever.
+
+        The world advances only as each one is asked for.
+
+        >>> [each.population for each in lg.World(lg.pattern("R-pentomino")).generations(3)]
+        [6, 7, 9]
+        """
         step = whole(step, "the step", 1)
         turns = count() if number is None else range(whole(number, "the number of generations", 0))
         return (self.advance(step).snapshot() for _ in turns)
 
     @reading
     def get(self, x: int, y: int) -> int:
-        """The state of one cell."""
+        """The state of the cell at (x, y). 0 is dead."""
         cell = self._on_board(x, y)
         if cell in self._edits:
             return self._edits[cell] ^ self.background
@@ -176,13 +197,13 @@ class World:
 
     @changing
     def set(self, x: int, y: int, state: int = 1) -> None:
-        """Give one cell a state."""
+        """Give the cell at (x, y) a state. 0 is dead."""
         state = whole(state, "a state")
         self._rule.check_state(state)
         cell, state = self._on_board(x, y), state ^ self.background
-        if state and not self._board.area and not self._safe.covers(Rect(*cell, 1, 1)):
+        if state and not self._board.area and not self._accepted_area.covers(Rect(*cell, 1, 1)):
             self._edited().edit({cell: state})
-            self._safe = Rect(cell[0] - _NEAR, cell[1] - _NEAR, 2 * _NEAR, 2 * _NEAR)
+            self._accepted_area = Rect(cell[0] - _NEAR, cell[1] - _NEAR, 2 * _NEAR, 2 * _NEAR)
         self._edits[cell] = state
 
     @changing
@@ -208,7 +229,10 @@ class World:
 
     @reading
     def to_numpy(self, area: Area | None = None) -> States:
-        """The states [y, x] in `area`; by default all of a finite board, or else `bounds`."""
+        """The states in `area`, as an array of uint8 that is indexed [y, x].
+
+        `area` is (x, y, width, height). By default it is all of a finite board, or else `bounds`.
+        """
         shown = (self._board.area or self.bounds) if area is None else as_area(area)
         return against(self.background, self._edited().raster(shown, 0).pixels)
 
@@ -246,7 +270,11 @@ class World:
 
     @reading
     def raster(self, area: Area, zoom: int = 0) -> Raster:
-        """Pixels of 2^zoom by 2^zoom cells that cover the area, however many cells that is."""
+        """A picture of `area`, in which a pixel stands for 2^zoom by 2^zoom cells.
+
+        Its `pixels` are states at zoom 0, and further out densities from 0 to 255. They start at
+        the cell (`x`, `y`). The time taken depends on the pixels, not on the cells.
+        """
         zoom = whole(zoom, "the zoom", 0)
         if zoom > MAX_ZOOM:
             raise LifeError(
@@ -256,8 +284,8 @@ class World:
 
     @reading
     def snapshot(self) -> Pattern:
-        """The world as it is now, as a value."""
-        return self._about.replace(cells=self._edited().snapshot(), generation=self.generation)
+        """The world as it is now, as a Pattern that later steps leave unchanged."""
+        return self._details.replace(cells=self._edited().snapshot(), generation=self.generation)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -288,6 +316,7 @@ class World:
         return cell
 
     def _edited(self) -> Engine:
+        """The engine, once it has been given the cells that `set` has held back."""
         if self._edits:
             self._engine.edit(self._edits)
             self._edits = {}
@@ -295,7 +324,7 @@ class World:
 
     def _take_first_step(self, transition: Transition) -> None:
         first = World(
-            self._about.replace(cells=self._engine.snapshot()), Rule(transition)
+            self._details.replace(cells=self._engine.snapshot()), Rule(transition)
         ).advance()
         self._engine.load(first.snapshot().cells, 1)
 
