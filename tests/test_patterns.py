@@ -126,3 +126,9 @@ def test_repr_shows_facts_and_a_picture():
 def test_mistakes_are_life_errors(mistake):
     with pytest.raises(lg.LifeError):
         mistake()
+
+
+def test_equal_patterns_hash_alike_whatever_their_background():
+    plain = lg.parse("O.O")
+    inverted = plain.replace(rule="rule 255", generation=1)
+    assert (inverted.background, inverted, hash(inverted)) == (1, plain, hash(plain))

@@ -12,9 +12,10 @@ from lifegame.cells import algebra, bits, convert
 from lifegame.cells.bits import States
 from lifegame.cells.quadtree import EMPTY, Cells
 from lifegame.dynamics import Dynamics
-from lifegame.errors import BoardError, LifeError, quoted
+from lifegame.errors import LifeError, quoted
 from lifegame.rules import LIFE, Rule, RuleLike, as_rule
 from lifegame.space.boards import Board, Plane, as_board, split_board
+from lifegame.space.boards.spelling import check_same_board
 from lifegame.space.geometry import Point, Rect, Size
 from lifegame.space.order import Order, as_order, plain_order_name
 from lifegame.util import memory, notebook
@@ -206,8 +207,8 @@ class Pattern:
         """
         if isinstance(rule, str):
             rule, suffix_board = split_board(rule)
-            if suffix_board and board and as_board(board, self.size) != suffix_board:
-                raise BoardError(f"the rule names the board {suffix_board}, but {board} is given")
+            if suffix_board and board:
+                check_same_board(suffix_board, as_board(board, self.size))
             board = board or suffix_board
         if rule is not None:
             details["rule"] = as_rule(rule)
@@ -310,7 +311,7 @@ class Pattern:
 
     def __hash__(self) -> int:
         x, y, width, height = self.bounds
-        corner = self.to_numpy((x, y, min(width, 64), min(height, 64)))
+        corner = convert.to_states(self.cells, Rect(x, y, min(width, 64), min(height, 64)))
         return hash((self.population, self.bounds, corner.tobytes()))
 
     def __bool__(self) -> bool:

@@ -100,7 +100,7 @@ def census(
             result = run_census(settings, total, workers, scheduler, path_in_use, meter.update)
         except KeyboardInterrupt:
             advice = f"; {again} to go on" if path_in_use else ""
-            tell(f"interrupted after {meter.done:,} soups{advice}")
+            tell(f"interrupted after {max(meter.done, 0):,} soups{advice}")
             raise typer.Exit(INTERRUPTED) from None
     is_saved = save_each(partial(result.save, output) for output in outputs or [])
     if as_json:

@@ -9,11 +9,12 @@ import typer
 
 from lifegame import formats
 from lifegame.engines.registry import ENGINE_NAMES
-from lifegame.errors import BoardError, FileError, LifeError, quoted
+from lifegame.errors import FileError, LifeError, quoted
 from lifegame.formats.reading import reading_in, refuse_address
 from lifegame.patterns import Pattern
 from lifegame.rules import Folders, RuleFinder, as_folders
 from lifegame.space.boards import split_board
+from lifegame.space.boards.spelling import check_same_board
 from lifegame.space.order import ORDER_NAMES, plain_order_name
 from lifegame.util.integers import new_seed
 from lifegame.worlds.world import World
@@ -122,10 +123,7 @@ def starting_pattern(
     else:
         pattern = _read(source, rule, rules_dir)
     placed = pattern.replace(board=board).placed()
-    # `replace` makes this check only if it parses the rule itself, and it has no `rules_dir`.
-    _, suffix_board = split_board(rule or "")
-    if suffix_board not in (None, placed.board):
-        raise BoardError(f"the rule names the board {suffix_board}, but {board} is given")
+    check_same_board(split_board(rule or "")[1], placed.board)
     return placed
 
 

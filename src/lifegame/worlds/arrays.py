@@ -1,4 +1,4 @@
-"""Array in, array out."""
+"""`evolve`: stepping NumPy arrays, one board or a whole batch at a time."""
 
 from typing import Any
 
@@ -13,6 +13,7 @@ from lifegame.errors import BoardError, LifeError
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, RuleLike
 from lifegame.space.boards import Board, as_board
+from lifegame.space.boards.spelling import check_same_board
 from lifegame.space.order import as_order
 from lifegame.util.integers import whole
 from lifegame.util.threads import thread_count
@@ -28,22 +29,27 @@ def evolve(
     seed: int | None = None,
     threads: int | None = None,
 ) -> NDArray[Any]:
-    """A new array of the same shape and type, so many generations later.
-
-    If that type cannot hold all of the rule's states, as bool and int8 may not, it is uint8.
+    """Step an array of states, and return a new one of the same shape and type.
 
     The last two axes are [y, x], and any axes before them are a batch of separate boards. For a
-    rule on a line the last axis alone is a board. The board is a torus unless you name another.
+    rule on a line the last axis alone is a board. The board is a torus unless you name another
+    finite one, such as "box". `order`, `seed` and `threads` are as for a `World`.
+
+    If the array's type cannot hold all of the rule's states, as bool and int8 may not, the result
+    is of uint8.
+
+    >>> lg.evolve([[0, 0, 0], [1, 1, 1], [0, 0, 0]], board="box").tolist()
+    [[0, 1, 0], [0, 1, 0], [0, 1, 0]]
     """
     given = bits.as_array(array)
     settings = Pattern().replace(rule=rule)
-    is_line = (rule := settings.rule or LIFE).transition.lattice.is_line
-    if given.ndim < 2 - is_line or 0 in given.shape[is_line - 2 :]:
+    rule, is_line = settings.rule or LIFE, settings.dynamics.lattice.is_line
+    axes = 1 if is_line else 2
+    if given.ndim < axes or 0 in given.shape[-axes:]:
         raise LifeError(f"evolve needs an array with rows and columns, not shape {given.shape}")
     width, height = given.shape[-1], 1 if is_line else given.shape[-2]
     board = as_board(board or settings.board or "torus", (width, height))
-    if settings.board not in (None, board):
-        raise BoardError(f"the rule names the board {settings.board}, but {board} is given")
+    check_same_board(settings.board, board)
     if not board.area:
         raise BoardError(
             f"evolve keeps the array's shape, so it cannot use the {board.kind}: use a World"

@@ -233,8 +233,9 @@ def _exact_longest(settings: CensusSettings, tally: Tally) -> dict[int, int]:
     place in the list is run again.
     """
     from lifegame.search.census.worker import exact_lifespan
+    from lifegame.search.census.workspace import STRIDE
 
-    least = tally.longest[:_LISTED_LONGEST][-1][1] - 24 if tally.longest else 0
+    least = tally.longest[:_LISTED_LONGEST][-1][1] - 2 * STRIDE if tally.longest else 0
     lives = [
         (soup, exact_lifespan(settings, soup, about))
         for soup, about in tally.longest

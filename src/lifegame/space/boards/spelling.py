@@ -50,6 +50,12 @@ def split_board(rule: str) -> tuple[str, Board | None]:
     return spelling, _from_suffix("".join(suffix.lower().split()))
 
 
+def check_same_board(of_rule: Board | None, given: Board | None) -> None:
+    """Refuse a board that differs from the one in the rule's suffix, if there are both."""
+    if of_rule and given and of_rule != given:
+        raise BoardError(f"the rule names the board {of_rule}, but {given} is given")
+
+
 def _required_size(size: Size | None, example: str) -> Size:
     if not (size and all(size)):
         raise BoardError(f"the board needs a size, as in {example}")
