@@ -104,7 +104,8 @@ def test_soups_are_the_same_for_ever_and_have_their_symmetry():
 def test_soups_that_do_not_settle_are_listed():
     settings = settings_of(None, 1, 16, "C1", 30_000)
     assert (
-        "a puffer of period 288" in worker.sift(settings, range(58_920, 58_923)).unsettled[58_921]
+        "a puffer of period 288"
+        in worker.tally_of_soups(settings, range(58_920, 58_923)).unsettled[58_921]
     )
     hasty = lg.census(30, 1, generations=200, workers=1)
     late = {n for n in range(30) if lg.identify(hasty.soup(n)).lifespan > 200}

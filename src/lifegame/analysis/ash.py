@@ -2,7 +2,8 @@
 
 Cells that come near each other during a window of generations are grouped into clusters. Each
 cluster must repeat on its own within the window, so clusters with the same velocity never touch
-later either. For clusters with different velocities, their paths show whether they can collide.
+later either. For clusters with different velocities, their trajectories show whether they can
+collide.
 """
 
 from collections import Counter, defaultdict
@@ -18,7 +19,7 @@ import numpy as np
 from lifegame.analysis.objects import Cluster, cluster_of
 from lifegame.analysis.orbits import MAX_REACH, Orbit, Shape, at_origin, bounds_of, moved
 from lifegame.analysis.points import Index, Points, groups_of, is_listable, points_of
-from lifegame.analysis.trajectories import meeting
+from lifegame.analysis.trajectories import time_within
 from lifegame.patterns import Pattern
 from lifegame.space.boards import Board, Edges
 from lifegame.space.geometry import Point, Rect, Size
@@ -81,13 +82,15 @@ class Ash:
         """
         # Positions are relative to the first cluster, because floats cannot hold far ones exactly.
         _, left, top = self.clusters[0]
-        paths = [cluster.path.shift(x - left, y - top) for cluster, x, y in self.clusters]
+        trajectories = [
+            cluster.trajectory.shift(x - left, y - top) for cluster, x, y in self.clusters
+        ]
         times = set[int]()
-        for path in (path for path in paths if path.dx or path.dy):
+        for trajectory in (each for each in trajectories if each.dx or each.dy):
             check()
-            for other in paths:
-                if other.dx != path.dx or other.dy != path.dy:
-                    start, end = meeting(path, other, distance)
+            for other in trajectories:
+                if other.dx != trajectory.dx or other.dy != trajectory.dy:
+                    start, end = time_within(trajectory, other, distance)
                     first, last = ceil(max(start, since - self.generation)), floor(min(end, -1))
                     times.update(range(first, last + 1))
         return sorted(self.generation + time for time in times)
@@ -217,7 +220,7 @@ def _nearest_image(place: int, other: int, side: int) -> int:
 
 def _keeps_off_edges(placed: PlacedCluster, board: Board, reach: int) -> bool:
     """Whether a cluster is stationary, or moves along a tube or a channel clear of its edges."""
-    left, top, right, bottom, dx, dy = placed.cluster.path.shift(placed.x, placed.y)
+    left, top, right, bottom, dx, dy = placed.cluster.trajectory.shift(placed.x, placed.y)
     margin = 0 if board.edges is Edges.DEAD else 2 * reach
     across = (board.width, left, right, dx), (board.height, top, bottom, dy)
     return not (dx or dy) or all(
@@ -230,15 +233,17 @@ def _never_meet(
     clusters: list[PlacedCluster], distance: int, window: int, check: Callable[[], None]
 ) -> bool:
     """Whether no moving cluster can ever come within `distance` of another cluster."""
-    paths = [(cluster.path.shift(x, y), cluster.orbit.period) for cluster, x, y in clusters]
-    for path, period in paths:
-        if path.dx or path.dy:
+    trajectories = [
+        (cluster.trajectory.shift(x, y), cluster.orbit.period) for cluster, x, y in clusters
+    ]
+    for trajectory, period in trajectories:
+        if trajectory.dx or trajectory.dy:
             check()
-            for other, other_period in paths:
-                is_same_velocity = path.dx == other.dx and path.dy == other.dy
+            for other, other_period in trajectories:
+                is_same_velocity = trajectory.dx == other.dx and trajectory.dy == other.dy
                 if is_same_velocity and lcm(period, other_period) <= window:
                     continue  # The window showed these two apart in every pair of phases.
-                start, end = meeting(path, other, distance)
+                start, end = time_within(trajectory, other, distance)
                 if max(start, 0) <= end:
                     return False
     return True

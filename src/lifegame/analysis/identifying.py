@@ -209,7 +209,9 @@ class Identifier:
             self._found = replace(self._found, ship=code, name=name)
 
     def _describe_ash(self, ash: Ash) -> None:
-        velocities = {(cluster.path.dx, cluster.path.dy) for cluster, _, _ in ash.clusters}
+        velocities = {
+            (cluster.trajectory.dx, cluster.trajectory.dy) for cluster, _, _ in ash.clusters
+        }
         if len(velocities) == 1:  # Then the whole pattern repeats, though its period may be huge.
             orbit = ash.clusters[0].cluster.orbit
             moves = (step * ash.period // orbit.period for step in (orbit.dx, orbit.dy))

@@ -19,7 +19,7 @@ from lifegame.analysis.orbits import (
     steppers_of,
 )
 from lifegame.analysis.separation import islands_of, separated
-from lifegame.analysis.trajectories import Path, path_of
+from lifegame.analysis.trajectories import Trajectory, trajectory_of
 from lifegame.formats import apgcode, rle
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule, Transition
@@ -43,7 +43,7 @@ class Cluster(NamedTuple):
     """Nearby cells that repeat on their own, and the objects that they consist of."""
 
     orbit: Orbit
-    path: Path
+    trajectory: Trajectory
     objects: tuple[Object, ...]
 
 
@@ -62,7 +62,7 @@ def cluster_of(
     objects = _objects_by_island(orbit, rule) or tuple(
         Object(code_of(part, rule), part) for part in separated(orbit, steppers)
     )
-    return Cluster(orbit, path_of(orbit), objects)
+    return Cluster(orbit, trajectory_of(orbit), objects)
 
 
 def _objects_by_island(orbit: Orbit, rule: Transition) -> tuple[Object, ...] | None:

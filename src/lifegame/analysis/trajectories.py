@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from lifegame.analysis.orbits import Orbit, bounds_of
 
 
-class Path(NamedTuple):
+class Trajectory(NamedTuple):
     """A rectangle that moves so many cells a generation, and always holds an orbit's cells."""
 
     left: float
@@ -16,22 +16,22 @@ class Path(NamedTuple):
     dx: float
     dy: float
 
-    def shift(self, dx: int, dy: int) -> "Path":
+    def shift(self, dx: int, dy: int) -> "Trajectory":
         left, top, right, bottom, *speed = self
-        return Path(left + dx, top + dy, right + dx, bottom + dy, *speed)
+        return Trajectory(left + dx, top + dy, right + dx, bottom + dy, *speed)
 
 
-def path_of(orbit: Orbit) -> Path:
+def trajectory_of(orbit: Orbit) -> Trajectory:
     dx, dy = orbit.dx / orbit.period, orbit.dy / orbit.period
     boxes = [
         (x - dx * time, y - dy * time, x + width - 1 - dx * time, y + height - 1 - dy * time)
         for time, (x, y, width, height) in enumerate(map(bounds_of, orbit.phases))
     ]
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return Path(min(lefts), min(tops), max(rights), max(bottoms), dx, dy)
+    return Trajectory(min(lefts), min(tops), max(rights), max(bottoms), dx, dy)
 
 
-def meeting(a: Any, b: Any, distance: int) -> tuple[float, float]:
+def time_within(a: Any, b: Any, distance: int) -> tuple[float, float]:
     """The first and last time at which two trajectories are within this distance of each other.
 
     If they never are, the first is after the last. Times count from now, and may be in the past.

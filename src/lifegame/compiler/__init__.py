@@ -1,1 +1,1 @@
-"""The rule compiler: a rule becomes a Boolean circuit, and the circuit becomes native code."""
+"""The rule compiler: a rule becomes a Boolean circuit, and the circuit becomes a kernel."""

@@ -11,7 +11,7 @@ def sum_of(offsets: Sequence[Point], bits_of: Callable[[int], list[Signal]]) -> 
     """Signals that together tell the sum. `bits_of(dx)` is the value of the cell dx to the right.
 
     Each row is summed first, since one row's sum serves the cells above it and below it. The last
-    two carries are not added up: either often does the work of a proper bit, one gate sooner.
+    two carries are left unadded, since synthesis can often use them as they are and save a gate.
     """
 
     @cache

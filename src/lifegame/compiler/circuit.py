@@ -2,7 +2,7 @@
 
 A circuit has two stages. *Features* are computed from one row of cells, as the sum of three
 adjacent cells is. The *outputs* are computed from the features of the rows above, here and below.
-A back end can therefore compute each row's features once and use them for three rows.
+A target can therefore compute each row's features once and use them for three rows.
 """
 
 from collections.abc import Callable, Iterable
@@ -42,11 +42,14 @@ class Signal:
         return Gate("not", (self,))
 
     def in_row(self, dy: int) -> "Signal":
+        """This feature, taken from the row dy below."""
         return InRow(self, dy)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Gate(Signal):
+    """The "and", "or", "xor", "not" or "choose" of other signals."""
+
     operation: str
     inputs: tuple[Signal, ...]
 

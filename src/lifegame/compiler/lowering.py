@@ -2,10 +2,12 @@
 
 Any rule of range 1 is first made a decision tree, so that only its behaviour matters: Life is as
 fast from a rule file or a Python function as from `B3/S23`. States that act alike as neighbours
-form one *kind*. If a sum of kinds decides, adders make that sum; if there are only two kinds, the
-neighbours are eight inputs, turned to a standard orientation if the rule is the same in all.
-Either way synthesis finds the rest. Otherwise the tree itself becomes multiplexers, unless there
-would be too many.
+form one *kind*. There are then three cases:
+
+1. The sum of the neighbours' kinds decides. Adders make that sum, and synthesis finds the rest.
+2. There are only two kinds. Synthesis takes the neighbours as eight inputs, first turned to a
+   standard orientation if the rule is the same in every orientation.
+3. Otherwise the tree itself becomes multiplexers, unless there would be too many.
 """
 
 from collections.abc import Callable, Sequence
@@ -34,12 +36,14 @@ StateFunction = Callable[[tuple[int, ...], int], Signal]
 
 @lru_cache(maxsize=256)
 def tree_for(transition: Transition) -> Tree:
+    """The rule as a decision tree, whichever form it gives."""
     form = transition.form()
     return form.as_tree() if isinstance(form, Sums) else form
 
 
 @lru_cache(maxsize=256)
 def circuit_for(transition: Transition) -> Circuit | None:
+    """The rule's circuit, or None if it has no small one."""
     if transition.reach > 1 or (transition.states > 16 and not _has_two_values(transition)):
         return None
     tree, states = tree_for(transition), transition.states
@@ -125,17 +129,19 @@ class _Cases:
         planes, states = range(planes_for(self._states)), np.arange(self._states)
         own = [of_state(tuple((states >> plane & 1).tolist()), 0).in_row(0) for plane in planes]
         by_state = self._next.reshape(self._states, -1)
-        listens = (by_state != by_state[:, :1]).any(axis=1)
-        if np.count_nonzero(~listens) < 4 or not listens.any():
+        dependent = (by_state != by_state[:, :1]).any(axis=1)
+        if np.count_nonzero(~dependent) < 4 or not dependent.any():
             return Circuit(self._synthesised([*inputs, *own], np.ones(self._states, np.bool_)))
-        # Most states of Generations only count on, which is a far smaller problem by itself.
-        wires = [Wire(own[plane], _truth(states[~listens] >> plane & 1)) for plane in planes]
-        targets = [_truth(by_state[~listens, 0] >> plane & 1) for plane in planes]
-        deaf = synthesise(targets, wires, int(np.count_nonzero(~listens)), _ATTEMPTS)
-        hearing = self._synthesised([*inputs, *own], listens)
-        is_listening = of_state(tuple(listens.tolist()), 0).in_row(0)
+        # Most states of Generations ignore their neighbours, and alone need a far smaller circuit.
+        wires = [Wire(own[plane], _truth(states[~dependent] >> plane & 1)) for plane in planes]
+        targets = [_truth(by_state[~dependent, 0] >> plane & 1) for plane in planes]
+        regardless = synthesise(targets, wires, int(np.count_nonzero(~dependent)), _ATTEMPTS)
+        by_neighbours = self._synthesised([*inputs, *own], dependent)
+        is_dependent = of_state(tuple(dependent.tolist()), 0).in_row(0)
         return Circuit(
-            tuple(choose(is_listening, *pair) for pair in zip(hearing, deaf, strict=True))
+            tuple(
+                choose(is_dependent, *pair) for pair in zip(by_neighbours, regardless, strict=True)
+            )
         )
 
     def _synthesised(self, inputs: list[Signal], states: Array) -> tuple[Signal, ...]:

@@ -36,6 +36,8 @@ def synthesise(
 
 
 class _Search:
+    """One attempt, with one order of the inputs."""
+
     def __init__(self, inputs: Sequence[Wire], situations: int, share: float) -> None:
         self.everything = (1 << situations) - 1
         self._inputs = inputs
@@ -55,7 +57,7 @@ class _Search:
         around = [Wire(s, t) for t, s in self._known.items() if t & on == on and t & off != off]
         return (
             self._one_gate(on, off, within, around)
-            or self._peel(on, off, within, around)
+            or self._partly_known(on, off, within, around)
             or self._split(on, off)
         )
 
@@ -83,7 +85,9 @@ class _Search:
                 return self._choose(condition, if_set, if_clear)
         return None
 
-    def _peel(self, on: int, off: int, within: list[Wire], around: list[Wire]) -> Wire | None:
+    def _partly_known(
+        self, on: int, off: int, within: list[Wire], around: list[Wire]
+    ) -> Wire | None:
         """Let one known wire settle what it can, and build the rest without those situations."""
         shares = [((w.truth & on).bit_count() / on.bit_count(), w) for w in within]
         shares += [((~w.truth & off).bit_count() / off.bit_count(), w) for w in around]

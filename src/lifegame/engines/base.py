@@ -1,4 +1,4 @@
-"""The one protocol that every engine follows."""
+"""What every engine must do. Reading, editing and copying follow from a few methods."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -37,10 +37,12 @@ class Engine(Profile, ABC):
 
     @property
     @abstractmethod
-    def generation(self) -> int: ...
+    def generation(self) -> int:
+        """The generation that the cells are in."""
 
     @abstractmethod
-    def snapshot(self) -> Cells: ...
+    def snapshot(self) -> Cells:
+        """The cells as a quadtree, which later steps leave unchanged."""
 
     def population(self) -> int:
         return self.snapshot().population
@@ -76,6 +78,7 @@ class Engine(Profile, ABC):
         return raster_of(self.snapshot(), area, zoom)
 
     def workload(self) -> Workload:
+        """Rough measures of the world, for `auto`."""
         cells = self.snapshot()
         return Workload(*cells.bounds.size, cells.leaf_count)
 

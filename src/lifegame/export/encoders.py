@@ -14,7 +14,7 @@ from PIL.PngImagePlugin import PngInfo
 
 from lifegame.export.clip import Clip
 from lifegame.export.gif import write_gif
-from lifegame.formats.carrying import EXIF_DESCRIPTION, PNG_KEY, carried_form
+from lifegame.formats.image_metadata import EXIF_DESCRIPTION, PNG_KEY, carried_form
 from lifegame.patterns import Pattern
 from lifegame.render.frame import Frame
 from lifegame.util import memory

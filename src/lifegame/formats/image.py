@@ -1,4 +1,4 @@
-"""Reading images. Each pixel is a cell, unless `lattice.py` finds that the image shows a grid."""
+"""Reading images. Each pixel is a cell, unless `grid_detection.py` finds a grid in the image."""
 
 import io
 import re
@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.errors import FormatError, LifeError, TooLargeError
-from lifegame.formats import lattice
+from lifegame.formats import grid_detection
 from lifegame.formats.base import Reader
+from lifegame.formats.grid_detection import Mask
 from lifegame.formats.header import AmbiguousError, Header
-from lifegame.formats.lattice import Mask
 from lifegame.patterns import Pattern
 from lifegame.util import memory
 
@@ -74,7 +74,7 @@ def read(data: bytes, header: Header) -> Pattern:
     else:
         is_dark = (brightness <= (darkest + lightest) // 2) & is_opaque
         brightness = np.where(is_opaque, brightness, np.uint8(lightest))
-        is_blurred = lattice.has_many_shades(brightness)
+        is_blurred = grid_detection.has_many_shades(brightness)
         cells = _cell_index(is_dark, brightness, is_blurred, header)
         is_dark, is_enlarged = is_dark[cells], cells is not ...
         shades = brightness[cells]
@@ -111,9 +111,9 @@ def _pixels(data: bytes) -> tuple[NDArray[np.uint8], Mask, bool]:
 def _cell_index(mask: Mask, brightness: NDArray[np.uint8], is_blurred: bool, header: Header) -> Any:
     """A NumPy index that selects one pixel for each cell; `...` if every pixel is a cell."""
     if header.format != "pixels":
-        if cells := lattice.cell_centres(mask, brightness, is_blurred):
+        if cells := grid_detection.cell_centres(mask, brightness, is_blurred):
             return np.ix_(*cells)
-        if lattice.is_drawn_large(mask, brightness, is_blurred):
+        if grid_detection.is_drawn_large(mask, brightness, is_blurred):
             raise AmbiguousError.between(
                 "this is a drawing or a screenshot, and no even grid of cells in two shades fills "
                 "it. Crop it to the cells, with no axes or text; or take each pixel for a cell",

@@ -11,11 +11,11 @@ from lifegame.errors import FileError, FormatError, LifeError, LifeWarning, TooL
 from lifegame.formats import (
     apgcode,
     archives,
-    carrying,
     embedding,
     golly,
     grids,
     image,
+    image_metadata,
     life105,
     life106,
     macrocell,
@@ -209,7 +209,7 @@ def _reading(content: str | bytes, header: Header) -> Reading:
 
 def _from_bytes(data: bytes, header: Header) -> Pattern:
     data = archives.unpacked(data, header)
-    if not header.format and (carried := carrying.files_in(data)):
+    if not header.format and (carried := image_metadata.files_in(data)):
         return _from_text(header.choose(carried), header)
     for reader in _BINARY_READERS:
         if header.format in reader.formats or (not header.format and reader.recognises(data)):

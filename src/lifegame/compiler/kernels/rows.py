@@ -3,9 +3,9 @@
 A *sliced* cell is a byte or a word whose bits belong to separate layers. Its neighbours are whole
 cells too, so the inner loop has loads, gates and stores, and no shifts.
 
-The kernel knows no boards. Before each generation it applies a list of *stitches*, which copy bits
-into the ring of cells around the rectangle; a torus and a box differ only in that list. Then it
-walks down each column of vectors, carrying the features of two rows in registers.
+The kernel knows nothing of boards. Before each generation it applies a list of *stitches*, which
+copy bits into the ring of cells around the rectangle; a torus and a box differ only in that list.
+Then it walks down each column of vectors, carrying the features of two rows in registers.
 
     kernel(a, b, line_bytes, vectors, rows, stitches, stitch_count, generations, phase)
 
@@ -23,7 +23,7 @@ from lifegame.compiler.kernels.writer import I64, POINTER, Function, Value
 
 # A column is walked this far, which is about as many rows as a processor can prefetch.
 _STRIP_ROWS = 18
-# A feature lives for three rows, so with three a turn it never has to change its register.
+# A feature is used by three rows, so with three in each turn of the loop it can keep its register.
 _TURN_ROWS = 3
 SPARE_ROWS = _TURN_ROWS + 1
 

@@ -152,7 +152,7 @@ def _store_next_states(
     table, following = form.table, np.arange(1, len(form.table) + 1, dtype=np.uint8)[:, None]
     is_start = np.ones(table.shape, np.bool_)
     is_start[:, 1:] = table[:, 1:] != table[:, :-1]
-    is_start[(table == following).all(axis=1)] = False  # Dying states only count on.
+    is_start[(table == following).all(axis=1)] = False  # A dying state just becomes the next.
     if np.count_nonzero(is_start) <= _MAX_COMPARISONS:
         result = states + 1
         for state, start in np.argwhere(is_start).tolist():

@@ -23,7 +23,7 @@ from lifegame.space.geometry import Rect
 from lifegame.util.addresses import Address, address_of
 from lifegame.util.threads import in_parallel
 
-_CALL_WORK = 1 << 27  # Reads of a neighbour; so many take a moment.
+_CALL_WORK = 1 << 27  # Reads of a neighbour in one call, between two chances for Ctrl-C.
 _PART_WORK = 1 << 21
 _FOLDED_AT_ONCE = 1 << 15
 

@@ -54,7 +54,9 @@ class DenseEngine(DenseProfile, Engine):
 
     def fork(self) -> "DenseEngine":
         twin = copy(self)
-        vars(twin).pop("_stepper", None)  # It has working memory, and few forks are ever stepped.
+        vars(twin).pop(
+            "_stepper", None
+        )  # A stepper's memory cannot be shared, so it makes its own.
         return twin
 
     @classmethod

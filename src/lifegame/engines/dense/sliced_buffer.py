@@ -16,7 +16,7 @@ from lifegame.compiler.targets.native_kernels import RowKernel, slicing_kernels
 from lifegame.space.boards import Board
 from lifegame.util.addresses import Address, address_of
 
-_CALL_BYTES = 1 << 27  # A native call steps this much at most, which takes a moment.
+_CALL_BYTES = 1 << 27  # The most that one native call steps, between two chances for Ctrl-C.
 _KEPT_BYTES = 1 << 25
 _ALIGNMENT = 64
 _NARROW, _TALL_ROWS = 256, 1 << 14

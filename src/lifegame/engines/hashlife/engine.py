@@ -82,11 +82,15 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
                 self._stride *= 2
 
     def _capacity(self) -> int:
-        """The records that the budget allows. The pattern itself is held whatever that is."""
+        """The records that the budget allows, but always enough for the pattern itself."""
         return max(self._tree.store.records_within(self._budget), 2 * self._survivors)
 
     def _collect_garbage(self) -> None:
-        """Keep the most that leaves good room: with results, without them, or only the world."""
+        """Copy what is worth keeping to a new store.
+
+        That is the nodes in use with their results, if they leave enough room; else those nodes
+        alone; else only the world, and the jump is begun again in shorter parts.
+        """
         tree, store = self._tree, self._tree.store
         capacity = store.records_within(self._budget)
         store.drop_table()
@@ -136,7 +140,7 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
 
 
 def _ready_for(tree: _Tree, generations: int) -> _Tree:
-    """The tree with a blank border that no cell can cross in the jump, which it then begins."""
+    """The tree at the start of a jump, with a blank border too wide for any cell to cross."""
     store, root, level, x, y, generation, _ = tree
     while level < 7 or generations > 1 << level - 3 or not _is_in_middle(store, root):
         root = store.with_border(root, level)

@@ -5,7 +5,7 @@ the shapes that Python has explained. The soup has settled if every shape repeat
 trajectories ever meet.
 """
 
-from lifegame.analysis.trajectories import meeting
+from lifegame.analysis.trajectories import time_within
 from lifegame.compiler.block_layout import TILE
 from lifegame.engines.native import Array, bit_count, lowest_bit
 from lifegame.engines.tiled.grid import BETWEEN, LINKS, blocks_of, row_of
@@ -198,7 +198,7 @@ def _group_met_by(work: Workspace, clusters: Array[Cluster], group: int) -> int:
     if leader.group == group and work.shapes[leader.shape].kind != STATIONARY:
         for other in range(len(clusters)):
             if other != group and clusters[other].group == other:
-                start, end = meeting(leader, clusters[other], _NEAR)
+                start, end = time_within(leader, clusters[other], _NEAR)
                 if max(start, 0.0) <= end:
                     return other
     return _NONE

@@ -220,10 +220,10 @@ def _trial(settings: CensusSettings) -> tuple[Tally, float]:
 
 
 def _timed_tally(settings: CensusSettings, numbers: range) -> tuple[Tally, float]:
-    from lifegame.search.census.worker import sift
+    from lifegame.search.census.worker import tally_of_soups
 
     began = time.perf_counter()
-    return sift(settings, numbers), time.perf_counter() - began
+    return tally_of_soups(settings, numbers), time.perf_counter() - began
 
 
 def _exact_longest(settings: CensusSettings, tally: Tally) -> dict[int, int]:

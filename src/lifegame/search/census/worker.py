@@ -32,7 +32,7 @@ _UNSETTLED = -1
 _kept = threading.local()
 
 
-def sift(settings: CensusSettings, numbers: range) -> Tally:
+def tally_of_soups(settings: CensusSettings, numbers: range) -> Tally:
     """The tally of these soups. Each thread keeps its worker, and the shapes that it has learnt."""
     worker: CensusWorker | None = vars(_kept).pop("worker", None)
     if not (worker and worker.settings == settings):
@@ -157,7 +157,7 @@ class CensusWorker:
             stays = orbit.period <= 2 and not (orbit.dx or orbit.dy)
             is_stationary = stays and moved(orbit.at(-1), x, y) == before
             shape["kind"] = workspace.STATIONARY if is_stationary else workspace.ROAMING
-            for name, value in cluster.path.shift(x, y)._asdict().items():
+            for name, value in cluster.trajectory.shift(x, y)._asdict().items():
                 shape[name] = value
         shape["key_start"], shape["key_length"] = self._keys_end, len(key)
         np.asarray(work.shape_keys)[self._keys_end :][: len(key)] = key
