@@ -3,8 +3,8 @@ import shutil
 from contextlib import ExitStack
 
 import pytest
-from desk import pixel_of, until
 from playwright.sync_api import expect, sync_playwright
+from session_driver import pixel_of, until
 
 from lifegame.app.hosting.host import Host
 from lifegame.app.web.server import Server

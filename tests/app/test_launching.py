@@ -13,8 +13,8 @@ from importlib.util import find_spec
 
 import psutil
 import pytest
-from desk import until
 from playwright.sync_api import expect
+from session_driver import until
 
 import lifegame as lg
 from lifegame.app import beginner

@@ -2,7 +2,7 @@ import os
 import time
 
 import pytest
-from desk import Desk, ask, go_to, pixel_of, until
+from session_driver import SessionDriver, ask, go_to, pixel_of, until
 from support import GLIDER, R_PENTOMINO
 
 import lifegame as lg
@@ -31,9 +31,9 @@ def draw(host, first, last):
 
 
 def restored(saved):
-    desk = Desk()
-    earlier.restore(saved, desk.session)
-    return desk
+    driver = SessionDriver()
+    earlier.restore(saved, driver.session)
+    return driver
 
 
 def restorable():
@@ -50,12 +50,12 @@ def test_earlier_work_comes_back_with_its_start_rule_board_and_order():
     with Host(lg.World(start, "HighLife", "klein:20x20", order="random")) as host:
         go_to(host, 5)
         left = ask(host, "leave")
-    desk = restored(earlier.earlier_work()[0])
-    assert lg.dumps(desk.cells) == lg.dumps(left.snapshot())
-    desk.reset()
-    assert (desk.cells, desk.cells.comments) == (start, ("mine",))
-    desk.go_to(generation="5")
-    assert desk.cells == left.snapshot()
+    driver = restored(earlier.earlier_work()[0])
+    assert lg.dumps(driver.cells) == lg.dumps(left.snapshot())
+    driver.reset()
+    assert (driver.cells, driver.cells.comments) == (start, ("mine",))
+    driver.go_to(generation="5")
+    assert driver.cells == left.snapshot()
 
 
 def test_every_drawing_of_a_run_is_kept():
@@ -157,9 +157,9 @@ def test_a_state_and_its_start_each_open_if_the_other_is_damaged(damaged):
     keep(later := lg.World(start).advance(9).snapshot(), False, start)
     saves = earlier.earlier_work()
     saves[damaged].path.write_bytes(b"\0" * 50)
-    desk = restored(saves[0])
-    assert desk.cells == [start, later][damaged]
-    assert saves[damaged].path.name in desk.session.notice.text
+    driver = restored(saves[0])
+    assert driver.cells == [start, later][damaged]
+    assert saves[damaged].path.name in driver.session.notice.text
 
 
 def test_a_damaged_file_is_mended_when_its_state_is_drawn_again():
@@ -182,10 +182,10 @@ def test_the_first_versions_autosaves_open(data_folder):
     _, run, tree = earlier.earlier_work()
     assert (restored(tree).cells, restored(tree).world.generation) == (GLIDER.shift(0, 2), 4)
     assert earlier.summary_of(run).details == "2 x 2, B36/S23:K8,8*, generation 2"
-    desk = restored(run)
-    assert lg.dumps(desk.cells) == FIRST_FORM[run.path.name]
-    desk.reset()
-    assert (desk.cells, desk.cells.order, desk.cells.seed) == (R_PENTOMINO, "random", 5)
+    driver = restored(run)
+    assert lg.dumps(driver.cells) == FIRST_FORM[run.path.name]
+    driver.reset()
+    assert (driver.cells, driver.cells.order, driver.cells.seed) == (R_PENTOMINO, "random", 5)
 
 
 def test_a_programs_steps_are_no_drawings_but_do_not_cost_one():

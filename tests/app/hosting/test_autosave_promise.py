@@ -9,10 +9,10 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from desk import Desk
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
+from session_driver import SessionDriver
 
 import lifegame as lg
 from lifegame.app.hosting import earlier, store
@@ -93,7 +93,7 @@ class App(RuleBasedStateMachine):
         self.start_app()
 
     def start_app(self):
-        self.desk, self.saver = Desk(), Saver()
+        self.driver, self.saver = SessionDriver(), Saver()
         self.drawing, self.saved_drawing, self.unsaved = None, None, set()
 
     def teardown(self):
@@ -102,35 +102,35 @@ class App(RuleBasedStateMachine):
 
     @rule(first=cells, last=cells)
     def draw(self, first, last):
-        before = self.desk.cells
-        self.desk.tool(name="draw")
-        self.desk.stroke(first, last)
-        if self.desk.cells != before:
-            self.drawing = state_of(self.desk.cells) if self.desk.cells else None
+        before = self.driver.cells
+        self.driver.tool(name="draw")
+        self.driver.stroke(first, last)
+        if self.driver.cells != before:
+            self.drawing = state_of(self.driver.cells) if self.driver.cells else None
 
     @rule(way=st.sampled_from(WAYS_TO_LEAVE))
     def leave(self, way):
-        before = self.desk.session.player.moment
-        getattr(self.desk, way[0])(**way[1])
+        before = self.driver.session.player.moment
+        getattr(self.driver, way[0])(**way[1])
         self.note_departure(before)
 
     @rule()
     def delete_everything(self):
-        before = self.desk.session.player.moment
-        self.desk.select_all()
-        self.desk.delete()
-        self.desk.cancel()
+        before = self.driver.session.player.moment
+        self.driver.select_all()
+        self.driver.delete()
+        self.driver.cancel()
         self.note_departure(before)
 
     @rule(which=st.integers(0, 5))
     def restore(self, which):
-        before = self.desk.session.player.moment
+        before = self.driver.session.player.moment
         for saved in earlier.earlier_work()[which:][:1]:
-            earlier.restore(saved, self.desk.session)
+            earlier.restore(saved, self.driver.session)
         self.note_departure(before)
 
     def note_departure(self, before):
-        if self.drawing and self.desk.session.player.moment is not before:
+        if self.drawing and self.driver.session.player.moment is not before:
             self.unsaved.add(self.drawing)
             self.drawing = None
 
@@ -140,7 +140,7 @@ class App(RuleBasedStateMachine):
         is_last=st.booleans(),
     )
     def save(self, fault, at, is_last):
-        player, problem = self.desk.session.player, "killed"
+        player, problem = self.driver.session.player, "killed"
         drawings, player.work_to_keep = player.work_to_keep, []
         shown = Work(player.moment.pattern, player.timeline.start, player.moment.is_drawn)
         with failing(fault, at), suppress(Killed):
@@ -165,12 +165,12 @@ class App(RuleBasedStateMachine):
         self.save(None, 0, is_last=True)
 
     def check_promise(self):
-        files, desk = [], Desk()
+        files, driver = [], SessionDriver()
         for saved in earlier.earlier_work():
-            earlier.restore(saved, desk.session)
-            files.append(lg.dumps(desk.cells))
-            if (start := desk.session.player.timeline.start).generation < desk.cells.generation:
-                assert state_of(start)[2:] == state_of(desk.cells)[2:]
+            earlier.restore(saved, driver.session)
+            files.append(lg.dumps(driver.cells))
+            if (start := driver.session.player.timeline.start).generation < driver.cells.generation:
+                assert state_of(start)[2:] == state_of(driver.cells)[2:]
         assert len(set(files)) == len(files)
         assert self.promised <= {state_of(lg.parse(text)) for text in files}
 

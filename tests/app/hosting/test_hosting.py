@@ -1,7 +1,7 @@
 import threading
 import time
 
-from desk import ask, go_to, until
+from session_driver import ask, go_to, until
 from support import GLIDER, R_PENTOMINO, reference
 
 import lifegame as lg

@@ -1,60 +1,62 @@
 import pytest
-from desk import Desk
+from session_driver import SessionDriver
 from support import GLIDER, R_PENTOMINO
 
 import lifegame as lg
 
 
-def identified(desk):
-    task = desk.identify()
+def identified(driver):
+    task = driver.identify()
     task.then(task.run())
-    return desk.status["identity"]
+    return driver.status["identity"]
 
 
-def names(desk):
-    return sorted(name for name, _ in desk.stage.scene().labels)
+def names(driver):
+    return sorted(name for name, _ in driver.stage.scene().labels)
 
 
 def test_identify_counts_generations_as_the_screen_does_and_names_the_ash():
-    desk = Desk(R_PENTOMINO.replace(generation=50))
-    desk.go_to(generation="+100")
-    found = identified(desk)
-    assert (found["settles_at"], found["objects"][0], names(desk)) == ("1153", ("8", "block"), [])
-    desk.go_to(generation="1153")
-    desk.zoom(levels=-2)
-    assert {"block", "blinker", "beehive"} <= set(names(desk))
-    desk.look(has_names=False)
-    assert names(desk) == []
-    desk.stroke(desk.session.viewport.middle)
-    assert desk.status["identity"] is None
+    driver = SessionDriver(R_PENTOMINO.replace(generation=50))
+    driver.go_to(generation="+100")
+    found = identified(driver)
+    assert (found["settles_at"], found["objects"][0], names(driver)) == ("1153", ("8", "block"), [])
+    driver.go_to(generation="1153")
+    driver.zoom(levels=-2)
+    assert {"block", "blinker", "beehive"} <= set(names(driver))
+    driver.look(has_names=False)
+    assert names(driver) == []
+    driver.stroke(driver.session.viewport.middle)
+    assert driver.status["identity"] is None
 
 
 def test_identify_takes_the_selection():
-    desk = Desk(GLIDER | R_PENTOMINO.shift(12, 0))
-    desk.tool(name="select")
-    desk.stroke((-1, -1), (3, 3))
-    assert identified(desk)["title"] == "glider"
-    desk.step()
-    assert desk.status["identity"]["scope"] == "The selection of generation 0, alone on the plane."
-    desk.stroke((10, -1), (16, 4))
-    assert desk.status["identity"] is None
+    driver = SessionDriver(GLIDER | R_PENTOMINO.shift(12, 0))
+    driver.tool(name="select")
+    driver.stroke((-1, -1), (3, 3))
+    assert identified(driver)["title"] == "glider"
+    driver.step()
+    assert (
+        driver.status["identity"]["scope"] == "The selection of generation 0, alone on the plane."
+    )
+    driver.stroke((10, -1), (16, 4))
+    assert driver.status["identity"] is None
 
 
 def test_a_world_that_came_settled_is_not_said_to_settle_at_generation_0():
-    found = identified(Desk(lg.World(R_PENTOMINO).advance(1103).snapshot()))
+    found = identified(SessionDriver(lg.World(R_PENTOMINO).advance(1103).snapshot()))
     assert found["headline"] == "has settled by generation 1,103, with 116 cells"
 
 
 @pytest.mark.parametrize("way_back", ["reset", "back", "select_all"])
 def test_an_answer_goes_when_its_question_does(way_back):
-    desk = Desk(lg.pattern("diehard"))
-    desk.go_to(generation="200")
-    desk.go_to(generation=identified(desk)["settles_at"])
-    assert desk.status["identity"]["headline"] == "dies out at generation 130"
-    desk.go_to(generation="100")
-    assert identified(desk)
-    getattr(desk, way_back)()
-    assert desk.status["identity"] is None
+    driver = SessionDriver(lg.pattern("diehard"))
+    driver.go_to(generation="200")
+    driver.go_to(generation=identified(driver)["settles_at"])
+    assert driver.status["identity"]["headline"] == "dies out at generation 130"
+    driver.go_to(generation="100")
+    assert identified(driver)
+    getattr(driver, way_back)()
+    assert driver.status["identity"] is None
 
 
 @pytest.mark.parametrize(
@@ -68,25 +70,25 @@ def test_an_answer_goes_when_its_question_does(way_back):
     ],
 )
 def test_a_quiet_remark_when_it_has_died_or_begun_to_repeat(name, remark, labels):
-    desk = Desk(lg.pattern(name))
-    desk.speed(notch=6)
-    desk.run()
-    assert desk.status["remark"] == "" or name == "block"
-    desk.wait(3)
-    desk.fit()
-    assert remark in desk.status["remark"]
-    assert names(desk) == labels
-    desk.choose(name="acorn", alone=True)
-    desk.wait(1)
-    assert desk.status["remark"] == ""
+    driver = SessionDriver(lg.pattern(name))
+    driver.speed(notch=6)
+    driver.run()
+    assert driver.status["remark"] == "" or name == "block"
+    driver.wait(3)
+    driver.fit()
+    assert remark in driver.status["remark"]
+    assert names(driver) == labels
+    driver.choose(name="acorn", alone=True)
+    driver.wait(1)
+    assert driver.status["remark"] == ""
 
 
 @pytest.mark.parametrize("frames", range(1, 12))
 def test_stopping_and_stepping_is_not_taken_for_a_repeat(frames):
-    desk = Desk(lg.pattern("acorn"))
-    desk.run()
-    desk.wait(frames / 15)
+    driver = SessionDriver(lg.pattern("acorn"))
+    driver.run()
+    driver.wait(frames / 15)
     for _ in range(3):
-        desk.stop()
-        desk.step()
-    assert desk.status["remark"] == ""
+        driver.stop()
+        driver.step()
+    assert driver.status["remark"] == ""

@@ -2,10 +2,10 @@ import io
 from pathlib import Path
 
 import pytest
-from desk import Desk
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
+from session_driver import SessionDriver
 from support import FAMILIES, GLIDER, GUN, at_origin, random_rule, reference, seeds, soup_for
 
 import lifegame as lg
@@ -19,103 +19,103 @@ FILL = b"@RULE Fill\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rot
 
 
 def test_a_click_toggles():
-    desk = Desk()
-    desk.stroke((-3, 2))
-    assert list(desk.cells) == [(-3, 2)]
-    desk.stroke((-3, 2))
-    assert not desk.cells
+    driver = SessionDriver()
+    driver.stroke((-3, 2))
+    assert list(driver.cells) == [(-3, 2)]
+    driver.stroke((-3, 2))
+    assert not driver.cells
 
 
 @given(cells, cells)
 def test_a_fast_drag_leaves_no_gap_and_doubling_back_erases_nothing(first, last):
-    desk = Desk()
-    desk.stroke(first, last)
-    drawn = set(desk.cells)
+    driver = SessionDriver()
+    driver.stroke(first, last)
+    drawn = set(driver.cells)
     assert {first, last} <= drawn
     assert len(drawn) == max(abs(first[0] - last[0]), abs(first[1] - last[1])) + 1
-    assert desk.cells.bounds.size == (abs(first[0] - last[0]) + 1, abs(first[1] - last[1]) + 1)
-    desk.undo()
-    assert not desk.cells
-    desk.stroke(first, last, first, last)
-    assert drawn <= set(desk.cells)
+    assert driver.cells.bounds.size == (abs(first[0] - last[0]) + 1, abs(first[1] - last[1]) + 1)
+    driver.undo()
+    assert not driver.cells
+    driver.stroke(first, last, first, last)
+    assert drawn <= set(driver.cells)
 
 
 def test_what_is_drawn_while_running_comes_alive_whole():
-    desk = Desk(lg.pattern("block"))
-    desk.run()
-    desk.press(at=desk.pixel((5, 5)))
-    desk.wait(1)
-    desk.drag(path=[desk.pixel((7, 5))])
-    desk.release()
-    desk.wait(1)
-    assert desk.world.generation > 10
-    assert desk.world.population == 7
+    driver = SessionDriver(lg.pattern("block"))
+    driver.run()
+    driver.press(at=driver.pixel((5, 5)))
+    driver.wait(1)
+    driver.drag(path=[driver.pixel((7, 5))])
+    driver.release()
+    driver.wait(1)
+    assert driver.world.generation > 10
+    assert driver.world.population == 7
 
 
 def test_drawing_another_state_and_past_the_edge():
-    desk = Desk(rule="WireWorld", board="box:10x4")
-    desk.tool(name="draw", state=3)
-    desk.press(at=desk.pixel((8, 1)))
-    desk.drag(path=[(799, desk.pixel((8, 1))[1])])
-    assert desk.world.to_numpy()[1].tolist() == [0] * 8 + [3, 3]
+    driver = SessionDriver(rule="WireWorld", board="box:10x4")
+    driver.tool(name="draw", state=3)
+    driver.press(at=driver.pixel((8, 1)))
+    driver.drag(path=[(799, driver.pixel((8, 1))[1])])
+    assert driver.world.to_numpy()[1].tolist() == [0] * 8 + [3, 3]
     with pytest.raises(lg.RuleError):
-        desk.tool(name="draw", state=4)
+        driver.tool(name="draw", state=4)
 
 
 def selecting(first, last, start=GLIDER, **settings):
-    desk = Desk(start, **settings)
-    desk.tool(name="select")
-    desk.stroke(first, last)
-    return desk
+    driver = SessionDriver(start, **settings)
+    driver.tool(name="select")
+    driver.stroke(first, last)
+    return driver
 
 
 def test_moving_a_selection_over_other_cells_harms_none():
     block = lg.pattern("block").shift(6, 0)
-    desk = selecting((0, 0), (2, 2), GLIDER | block)
-    desk.stroke((1, 1), (7, 1), (12, 1))
-    assert desk.cells == GLIDER.shift(11, 0) | block
-    desk.undo()
-    assert desk.cells == GLIDER | block
+    driver = selecting((0, 0), (2, 2), GLIDER | block)
+    driver.stroke((1, 1), (7, 1), (12, 1))
+    assert driver.cells == GLIDER.shift(11, 0) | block
+    driver.undo()
+    assert driver.cells == GLIDER | block
 
 
 def test_cut_and_paste_go_through_rle():
-    desk = selecting((-1, -1), (2, 2))
-    text = desk.cut()
-    assert (at_origin(lg.parse(text)), desk.world.population) == (GLIDER, 0)
-    desk.paste(data=text.encode())
-    desk.drag(path=[desk.pixel((8, 8))])
-    assert not desk.cells
-    assert desk.stage.scene().stamp.codes.tolist() == GLIDER.to_numpy().tolist()
-    desk.stroke((8, 8))
-    assert desk.cells == GLIDER.shift(7, 7)
+    driver = selecting((-1, -1), (2, 2))
+    text = driver.cut()
+    assert (at_origin(lg.parse(text)), driver.world.population) == (GLIDER, 0)
+    driver.paste(data=text.encode())
+    driver.drag(path=[driver.pixel((8, 8))])
+    assert not driver.cells
+    assert driver.stage.scene().stamp.codes.tolist() == GLIDER.to_numpy().tolist()
+    driver.stroke((8, 8))
+    assert driver.cells == GLIDER.shift(7, 7)
 
 
 @given(st.integers(2, 9), st.integers(2, 9))
 def test_turns_keep_the_cells_in_their_selection(right, bottom):
-    desk = selecting((-1, 0), (right, bottom))
+    driver = selecting((-1, 0), (right, bottom))
     for ways in (["right"] * 4, ["left", "right"], ["horizontal"] * 2, ["vertical"] * 2):
         for way in ways:
-            desk.turn(way=way)
-            assert desk.session.editor.selection.covers(desk.cells.bounds)
-        assert desk.cells == GLIDER
-    desk.turn(way="right")
-    assert at_origin(desk.cells) == GLIDER.rotate(90)
+            driver.turn(way=way)
+            assert driver.session.editor.selection.covers(driver.cells.bounds)
+        assert driver.cells == GLIDER
+    driver.turn(way="right")
+    assert at_origin(driver.cells) == GLIDER.rotate(90)
 
 
 def test_a_stamp_stays_on_the_board_or_is_refused():
-    desk = Desk(board="torus:12x12")
-    desk.choose(name="glider")
-    desk.stroke((0, 11))
-    assert desk.cells.bounds == (0, 9, 3, 3)
+    driver = SessionDriver(board="torus:12x12")
+    driver.choose(name="glider")
+    driver.stroke((0, 11))
+    assert driver.cells.bounds == (0, 9, 3, 3)
     with pytest.raises(lg.BoardError, match="36 by 9"):
-        desk.choose(name="gosper glider gun")
+        driver.choose(name="gosper glider gun")
 
 
 @pytest.mark.parametrize(("arguments", "density"), [({}, 0.2), ({"density": 0.7}, 0.7)])
 def test_random_fills_the_board(arguments, density):
-    desk = Desk(board="box:300x200")
-    desk.random(seed=1, **arguments)
-    assert desk.world.to_numpy().mean() == pytest.approx(density, abs=0.01)
+    driver = SessionDriver(board="box:300x200")
+    driver.random(seed=1, **arguments)
+    assert driver.world.to_numpy().mean() == pytest.approx(density, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -140,87 +140,91 @@ def test_random_fills_the_board(arguments, density):
     ],
 )
 def test_bad_input_says_why_and_leaves_the_world_as_it_was(name, arguments, message):
-    desk = Desk(GUN)
+    driver = SessionDriver(GUN)
     with pytest.raises(lg.LifeError, match=message):
-        getattr(desk, name)(**arguments)
-    assert not desk.status["can_undo"]
-    desk.step()
-    assert desk.cells == reference(GUN, 1)
+        getattr(driver, name)(**arguments)
+    assert not driver.status["can_undo"]
+    driver.step()
+    assert driver.cells == reference(GUN, 1)
 
 
 def test_no_command_reads_a_path(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("Fill.rule").write_bytes(FILL)
-    desk = Desk(GLIDER)
+    driver = SessionDriver(GLIDER)
     for text in ("Fill", "Fill.rule", str(tmp_path / "Fill.rule")):
         with pytest.raises(lg.RuleError):
-            desk.rule(text=text)
+            driver.rule(text=text)
         with pytest.raises(lg.LifeError):
-            desk.paste(data=f"x = 1, y = 1, rule = {text}\no!".encode())
+            driver.paste(data=f"x = 1, y = 1, rule = {text}\no!".encode())
 
 
 def test_a_rule_file_serves_the_patterns_that_follow_it():
-    desk = Desk()
-    desk.open_file(name="Fill.rule", data=FILL)
-    desk.open_file(name="dot.rle", data=b"x = 1, y = 1, rule = fill\no!")
-    desk.step()
-    assert (str(desk.world.rule), desk.world.population, desk.status["name"]) == ("Fill", 5, "dot")
+    driver = SessionDriver()
+    driver.open_file(name="Fill.rule", data=FILL)
+    driver.open_file(name="dot.rle", data=b"x = 1, y = 1, rule = fill\no!")
+    driver.step()
+    assert (str(driver.world.rule), driver.world.population, driver.status["name"]) == (
+        "Fill",
+        5,
+        "dot",
+    )
 
 
 def test_a_file_of_two_readings_changes_nothing_until_one_is_chosen():
-    desk = Desk(lg.pattern("block"))
-    desk.open_file(name="a.csv", data=b"1,0\n2,1\n0,2\n1,2\n2,2")
-    assert desk.status["choice"][1:] == ["A table of states", "A list of positions"]
-    assert desk.cells == lg.pattern("block")
-    desk.settle(label="A list of positions")
-    assert (desk.cells, desk.status["choice"]) == (GLIDER, None)
+    driver = SessionDriver(lg.pattern("block"))
+    driver.open_file(name="a.csv", data=b"1,0\n2,1\n0,2\n1,2\n2,2")
+    assert driver.status["choice"][1:] == ["A table of states", "A list of positions"]
+    assert driver.cells == lg.pattern("block")
+    driver.settle(label="A list of positions")
+    assert (driver.cells, driver.status["choice"]) == (GLIDER, None)
 
 
 def test_the_patterns_of_a_pasted_post_can_be_gone_through():
-    desk = Desk()
-    desk.paste(data=b"x = 1, y = 1\no!\nand\nx = 2, y = 1\n2o!\nand\nx = 3, y = 1\n3o!")
+    driver = SessionDriver()
+    driver.paste(data=b"x = 1, y = 1\no!\nand\nx = 2, y = 1\n2o!\nand\nx = 3, y = 1\n3o!")
     for label, population, options in [
         ("Next", 2, ["Previous", "Next"]),
         ("Next", 3, ["Previous"]),
         ("Previous", 2, ["Previous", "Next"]),
     ]:
-        desk.settle(label=label)
-        assert (desk.world.population, desk.status["choice"][1:]) == (population, options)
-    desk.settle()
-    assert (desk.world.population, desk.status["choice"]) == (2, None)
+        driver.settle(label=label)
+        assert (driver.world.population, driver.status["choice"][1:]) == (population, options)
+    driver.settle()
+    assert (driver.world.population, driver.status["choice"]) == (2, None)
 
 
 def test_a_new_rule_or_board_keeps_what_it_can_and_says_what_it_cannot():
-    desk = Desk([[1, 2, 0, 1]], rule="/2/3")
-    desk.rule(text="Life")
-    assert desk.world.to_numpy().tolist() == [[1, 0, 0, 1]]
-    assert "states that this rule lacks" in desk.status["notice"]["text"]
-    desk.board(text="torus:3x3")
-    assert desk.status["notice"]["text"].startswith("1 cell did not fit")
-    desk.board(text="plane")
-    assert desk.world.settings["engine"] == "auto"
+    driver = SessionDriver([[1, 2, 0, 1]], rule="/2/3")
+    driver.rule(text="Life")
+    assert driver.world.to_numpy().tolist() == [[1, 0, 0, 1]]
+    assert "states that this rule lacks" in driver.status["notice"]["text"]
+    driver.board(text="torus:3x3")
+    assert driver.status["notice"]["text"].startswith("1 cell did not fit")
+    driver.board(text="plane")
+    assert driver.world.settings["engine"] == "auto"
 
 
 @pytest.mark.parametrize("board", ["plane", "klein:30x20"])
 def test_every_named_rule_runs_and_shows_in_every_mode(board):
-    desk = Desk(board=board)
-    desk.tool(name="why")
+    driver = SessionDriver(board=board)
+    driver.tool(name="why")
     for rule in NAMED_RULES:
-        desk.rule(text=rule.name)
-        desk.random(density=0.3, seed=1)
-        desk.step()
-        desk.drag(path=[(400, 300)])
+        driver.rule(text=rule.name)
+        driver.random(density=0.3, seed=1)
+        driver.step()
+        driver.drag(path=[(400, 300)])
         for mode in ("state", "age", "fate"):
-            desk.look(mode=mode)
-            scene = desk.stage.scene()
+            driver.look(mode=mode)
+            scene = driver.stage.scene()
             assert scene.cells.codes.max(initial=0) < len(scene.cells.palette)
             assert scene.status["why"]["count"], rule.name
 
 
 def test_a_vast_pattern_fits_the_screen():
-    desk = Desk(lg.World(lg.pattern("spacefiller")).advance(10**9).snapshot())
-    assert desk.world.population > 10**17
-    codes = desk.stage.scene().cells.codes
+    driver = SessionDriver(lg.World(lg.pattern("spacefiller")).advance(10**9).snapshot())
+    assert driver.world.population > 10**17
+    codes = driver.stage.scene().cells.codes
     assert 250 < max(codes.shape) <= 800
     assert codes.max() >= 127
 
@@ -267,64 +271,64 @@ def test_why_agrees_with_the_step(family, seed, x, y):
 
 
 def test_saving():
-    desk = Desk(GUN, rule="HighLife")
+    driver = SessionDriver(GUN, rule="HighLife")
     for ending in ("rle", "mc"):
-        name, data, note = desk.save(ending=ending).run()
+        name, data, note = driver.save(ending=ending).run()
         assert (name, lg.parse(data), note) == (f"Gosper-glider-gun.{ending}", GUN, "")
-    assert "does not keep the rule" in desk.save(ending="cells").run().note
-    assert Image.open(io.BytesIO(desk.save(ending="gif", frames=7).run().data)).n_frames == 7
-    assert Image.open(io.BytesIO(desk.save(ending="png", view=True).run().data)).format == "PNG"
-    task = desk.save(ending="mp4")
-    desk.cancel()
+    assert "does not keep the rule" in driver.save(ending="cells").run().note
+    assert Image.open(io.BytesIO(driver.save(ending="gif", frames=7).run().data)).n_frames == 7
+    assert Image.open(io.BytesIO(driver.save(ending="png", view=True).run().data)).format == "PNG"
+    task = driver.save(ending="mp4")
+    driver.cancel()
     with pytest.raises(lg.LifeError, match="cancelled"):
         task.run()
 
 
 def test_zooming_far_out_ends_a_stroke_and_random_has_a_limit():
-    desk = Desk()
-    desk.press(at=(400, 300))
-    desk.zoom(levels=-30)
-    desk.drag(path=[(700, 300)])
-    assert desk.world.population == 1
-    desk.tool(name="select")
-    desk.press(at=(10, 10))
-    desk.drag(path=[(700, 500)])
+    driver = SessionDriver()
+    driver.press(at=(400, 300))
+    driver.zoom(levels=-30)
+    driver.drag(path=[(700, 300)])
+    assert driver.world.population == 1
+    driver.tool(name="select")
+    driver.press(at=(10, 10))
+    driver.drag(path=[(700, 500)])
     with pytest.raises(lg.TooLargeError, match="8192"):
-        desk.random()
+        driver.random()
 
 
 def test_lifes_patterns_can_be_stamped_in_other_rules_and_a_line_starts_with_a_cell():
-    desk = Desk(rule="LifeHistory")
-    desk.choose(name="glider")
-    desk.stroke((1, 1))
-    assert (desk.cells, str(desk.world.rule)) == (GLIDER, "LifeHistory")
-    desk.clear()
-    desk.rule(text="rule 30")
-    assert desk.world.population == 1
+    driver = SessionDriver(rule="LifeHistory")
+    driver.choose(name="glider")
+    driver.stroke((1, 1))
+    assert (driver.cells, str(driver.world.rule)) == (GLIDER, "LifeHistory")
+    driver.clear()
+    driver.rule(text="rule 30")
+    assert driver.world.population == 1
 
 
 def test_a_copy_keeps_the_phase_of_a_flashing_rule():
-    desk = Desk(GLIDER, rule="B03/S23")
-    desk.step()
-    desk.select_all()
+    driver = SessionDriver(GLIDER, rule="B03/S23")
+    driver.step()
+    driver.select_all()
     assert (
-        lg.World(lg.parse(desk.copy())).advance().population
+        lg.World(lg.parse(driver.copy())).advance().population
         == reference(GLIDER, 2, rule="B03/S23").population
     )
 
 
 def test_a_rule_that_came_inside_a_pattern_can_be_named_again():
-    desk = Desk()
-    desk.open_file(name="dot.rle", data=b"x = 1, y = 1, rule = Fill\no!\n" + FILL)
-    desk.rule(text="Life")
-    desk.rule(text="Fill:T30,30")
-    assert (str(desk.world.rule), desk.world.board) == ("Fill", lg.Torus(30, 30))
+    driver = SessionDriver()
+    driver.open_file(name="dot.rle", data=b"x = 1, y = 1, rule = Fill\no!\n" + FILL)
+    driver.rule(text="Life")
+    driver.rule(text="Fill:T30,30")
+    assert (str(driver.world.rule), driver.world.board) == ("Fill", lg.Torus(30, 30))
 
 
 @pytest.mark.parametrize("ending", downloads.ENDINGS)
 def test_whatever_shows_can_be_saved_in_every_format(ending):
-    desk = Desk(GLIDER.replace(author="Guy"), rule="B03/S23")
-    desk.look(mode="fate")
-    name, data, _ = desk.save(ending=ending, frames=3).run()
+    driver = SessionDriver(GLIDER.replace(author="Guy"), rule="B03/S23")
+    driver.look(mode="fate")
+    name, data, _ = driver.save(ending=ending, frames=3).run()
     assert name == f"pattern.{ending}"
     assert at_origin(lg.parse(data)) == GLIDER if ending in WRITERS else len(data) > 100

@@ -1,9 +1,9 @@
 from fractions import Fraction
 from math import log2
 
-from desk import pixel_of
 from hypothesis import given
 from hypothesis import strategies as st
+from session_driver import pixel_of
 from support import offsets
 
 from lifegame import Rect

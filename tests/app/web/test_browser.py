@@ -5,9 +5,9 @@ from math import log2
 
 import av
 import pytest
-from desk import pixel_of
 from PIL import Image
 from playwright.sync_api import expect
+from session_driver import pixel_of
 from support import GLIDER, GUN, at_origin, reference
 
 import lifegame as lg

@@ -7,8 +7,8 @@ import subprocess
 import sys
 
 import pytest
-from desk import until
 from playwright.sync_api import expect
+from session_driver import until
 
 CELLS = [
     'import lifegame as lg\nworld = lg.World(lg.pattern("glider"))\nlg.show(world)',

@@ -8,8 +8,8 @@ from lifegame.app.session.scene import Stage
 from lifegame.app.session.session import Session
 
 
-class Desk:
-    """desk.step(), desk.rule(text="Seeds") and so on are commands, done to their end."""
+class SessionDriver:
+    """driver.step(), driver.rule(text="Seeds") and so on are commands, done to their end."""
 
     def __init__(self, start=None, **settings):
         self.now = 0.0
