@@ -4,7 +4,7 @@ import time
 
 import lifegame as lg
 from lifegame.app.session.commands import do
-from lifegame.app.session.scene import Stage
+from lifegame.app.session.scene import SceneBuilder
 from lifegame.app.session.session import Session
 
 
@@ -14,8 +14,8 @@ class SessionDriver:
     def __init__(self, start=None, **settings):
         self.now = 0.0
         self.session = Session(lg.World(start, **settings), lambda: self.now)
-        self.session.meet_screen(800, 600, 1, is_dark=True)
-        self.stage = Stage(self.session)
+        self.session.set_screen(800, 600, 1, is_dark=True)
+        self.scenes = SceneBuilder(self.session)
 
     def __getattr__(self, name):
         def command(**arguments):
@@ -35,7 +35,7 @@ class SessionDriver:
 
     @property
     def status(self):
-        return self.stage.scene().status
+        return self.scenes.scene().status
 
     def catch_up(self):
         while job := self.session.next_job():
@@ -76,7 +76,7 @@ def ask(host, name, /, **arguments):
     """Do a command on a session that has real threads, and give the world that then shows."""
     with host.session() as session:
         do(session, name, **arguments)
-        host.share(session)
+        host.sync_world(session)
         return session.world
 
 

@@ -6,10 +6,10 @@ from session_driver import SessionDriver, ask, go_to, pixel_of, until
 from support import GLIDER, R_PENTOMINO
 
 import lifegame as lg
-from lifegame.app.hosting import earlier, store
+from lifegame.app.hosting import restoring, store
 from lifegame.app.hosting.autosave import Saver
 from lifegame.app.hosting.host import Host
-from lifegame.app.session.work import Work
+from lifegame.app.session.document import Document
 
 # As version 0.1.0 wrote them.
 FIRST_FORM = {
@@ -32,17 +32,17 @@ def draw(host, first, last):
 
 def restored(saved):
     driver = SessionDriver()
-    earlier.restore(saved, driver.session)
+    restoring.restore(saved, driver.session)
     return driver
 
 
 def restorable():
-    return [restored(saved).cells for saved in earlier.earlier_work()]
+    return [restored(saved).cells for saved in restoring.earlier_work()]
 
 
 def keep(pattern, is_drawn=True, start=None):
     pattern = lg.World(pattern).snapshot()
-    assert Saver().save([], Work(pattern, start or pattern, is_drawn), is_last=True) == ""
+    assert Saver().save([], Document(pattern, start or pattern, is_drawn), is_last=True) == ""
 
 
 def test_earlier_work_comes_back_with_its_start_rule_board_and_order():
@@ -50,7 +50,7 @@ def test_earlier_work_comes_back_with_its_start_rule_board_and_order():
     with Host(lg.World(start, "HighLife", "klein:20x20", order="random")) as host:
         go_to(host, 5)
         left = ask(host, "leave")
-    driver = restored(earlier.earlier_work()[0])
+    driver = restored(restoring.earlier_work()[0])
     assert lg.dumps(driver.cells) == lg.dumps(left.snapshot())
     driver.reset()
     assert (driver.cells, driver.cells.comments) == (start, ("mine",))
@@ -72,7 +72,7 @@ def test_every_drawing_of_a_run_is_kept():
 def test_a_stroke_on_the_running_welcome_scene_is_kept():
     with Host() as host:
         with host.session() as session:
-            session.meet_screen(800, 600, 1, is_dark=True)
+            session.set_screen(800, 600, 1, is_dark=True)
         until(lambda: ask(host, "leave").generation > 2)
         with host.session():  # So that no step comes between the stroke and the look at it.
             drawing = draw(host, (0, 14), (30, 14))
@@ -105,7 +105,7 @@ def test_nothing_is_removed_by_count_and_equal_states_are_stored_once(data_folde
             ask(host, "clear")
             draw(host, (number % 205 % 15, number % 205 // 15), (0, 0))
     assert len(list(data_folder.iterdir())) == 206
-    assert restored(earlier.earlier_work()[-1]).cells == R_PENTOMINO
+    assert restored(restoring.earlier_work()[-1]).cells == R_PENTOMINO
 
 
 def test_a_large_state_is_stored_once_however_its_cells_lie_in_memory(data_folder):
@@ -119,7 +119,7 @@ def test_a_vast_world_is_saved_as_a_macrocell():
     with Host(lg.World(lg.pattern("spacefiller"))) as host:
         go_to(host, 10**6)
         left = ask(host, "leave").snapshot()
-    assert [each.path.suffix for each in earlier.earlier_work()] == [".mc", ".rle"]
+    assert [each.path.suffix for each in restoring.earlier_work()] == [".mc", ".rle"]
     assert restorable() == [left, lg.pattern("spacefiller")]
 
 
@@ -141,7 +141,7 @@ def test_the_byte_limit_takes_the_oldest_large_worlds_first(monkeypatch):
 def test_other_files_and_a_running_apps_are_never_tidied_but_old_drafts_are(
     monkeypatch, data_folder
 ):
-    Saver().save([], Work(GLIDER, GLIDER, is_drawn=True))
+    Saver().save([], Document(GLIDER, GLIDER, is_drawn=True))
     for name in ("notes.rle", ".lifegame-new.tmp", ".lifegame-old.tmp"):
         (data_folder / name).touch()
     os.utime(data_folder / ".lifegame-old.tmp", (time.time() - 10**4,) * 2)
@@ -155,20 +155,20 @@ def test_other_files_and_a_running_apps_are_never_tidied_but_old_drafts_are(
 def test_a_state_and_its_start_each_open_if_the_other_is_damaged(damaged):
     start = lg.World(R_PENTOMINO).snapshot()
     keep(later := lg.World(start).advance(9).snapshot(), False, start)
-    saves = earlier.earlier_work()
+    saves = restoring.earlier_work()
     saves[damaged].path.write_bytes(b"\0" * 50)
     driver = restored(saves[0])
     assert driver.cells == [start, later][damaged]
-    assert saves[damaged].path.name in driver.session.notice.text
+    assert saves[damaged].path.name in driver.session.toast.text
 
 
 def test_a_damaged_file_is_mended_when_its_state_is_drawn_again():
     keep(GLIDER)
-    (saved,) = earlier.earlier_work()
+    (saved,) = restoring.earlier_work()
     saved.path.write_text("x = 3, y = 3\nbo$")
     with pytest.raises(lg.FormatError, match="cut short"):
         restored(saved)
-    assert (earlier.preview_of(saved), earlier.summary_of(saved).details) == (None, "3 x 3")
+    assert (restoring.preview_of(saved), restoring.summary_of(saved).details) == (None, "3 x 3")
     keep(GLIDER)
     assert restorable() == [GLIDER]
 
@@ -179,9 +179,9 @@ def test_the_first_versions_autosaves_open(data_folder):
         (data_folder / name).write_text(text)
         os.utime(data_folder / name, (1000 - age,) * 2)
     keep(GLIDER.flip())
-    _, run, tree = earlier.earlier_work()
+    _, run, tree = restoring.earlier_work()
     assert (restored(tree).cells, restored(tree).world.generation) == (GLIDER.shift(0, 2), 4)
-    assert earlier.summary_of(run).details == "2 x 2, B36/S23:K8,8*, generation 2"
+    assert restoring.summary_of(run).details == "2 x 2, B36/S23:K8,8*, generation 2"
     driver = restored(run)
     assert lg.dumps(driver.cells) == FIRST_FORM[run.path.name]
     driver.reset()

@@ -15,9 +15,9 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 from session_driver import SessionDriver
 
 import lifegame as lg
-from lifegame.app.hosting import earlier, store
+from lifegame.app.hosting import restoring, store
 from lifegame.app.hosting.autosave import Saver
-from lifegame.app.session.work import Work
+from lifegame.app.session.document import Document
 
 cells = st.tuples(st.integers(-3, 3), st.integers(-3, 3))
 WAYS_TO_LEAVE = [
@@ -87,7 +87,7 @@ class App(RuleBasedStateMachine):
         patch.setenv("LIFEGAME_DATA_DIR", self.stack.enter_context(tempfile.TemporaryDirectory()))
         patch.setattr(os, "fsync", lambda _: None)
         in_use = property(lambda saved: self.saver._owner in saved.path.name)
-        patch.setattr(store.Saved, "is_in_use", in_use)
+        patch.setattr(store.SavedFile, "is_in_use", in_use)
         self.promised = set()
         """What has been run, replaced or left, and was on disk after a save."""
         self.start_app()
@@ -110,13 +110,13 @@ class App(RuleBasedStateMachine):
 
     @rule(way=st.sampled_from(WAYS_TO_LEAVE))
     def leave(self, way):
-        before = self.driver.session.player.moment
+        before = self.driver.session.player.view
         getattr(self.driver, way[0])(**way[1])
         self.note_departure(before)
 
     @rule()
     def delete_everything(self):
-        before = self.driver.session.player.moment
+        before = self.driver.session.player.view
         self.driver.select_all()
         self.driver.delete()
         self.driver.cancel()
@@ -124,13 +124,13 @@ class App(RuleBasedStateMachine):
 
     @rule(which=st.integers(0, 5))
     def restore(self, which):
-        before = self.driver.session.player.moment
-        for saved in earlier.earlier_work()[which:][:1]:
-            earlier.restore(saved, self.driver.session)
+        before = self.driver.session.player.view
+        for saved in restoring.earlier_work()[which:][:1]:
+            restoring.restore(saved, self.driver.session)
         self.note_departure(before)
 
     def note_departure(self, before):
-        if self.drawing and self.driver.session.player.moment is not before:
+        if self.drawing and self.driver.session.player.view is not before:
             self.unsaved.add(self.drawing)
             self.drawing = None
 
@@ -141,8 +141,8 @@ class App(RuleBasedStateMachine):
     )
     def save(self, fault, at, is_last):
         player, problem = self.driver.session.player, "killed"
-        drawings, player.work_to_keep = player.work_to_keep, []
-        shown = Work(player.moment.pattern, player.timeline.start, player.moment.is_drawn)
+        drawings, player.documents_to_keep = player.documents_to_keep, []
+        shown = Document(player.view.pattern, player.timeline.start, player.view.is_drawn)
         with failing(fault, at), suppress(Killed):
             problem = self.saver.save(drawings, shown, is_last)
 
@@ -166,8 +166,8 @@ class App(RuleBasedStateMachine):
 
     def check_promise(self):
         files, driver = [], SessionDriver()
-        for saved in earlier.earlier_work():
-            earlier.restore(saved, driver.session)
+        for saved in restoring.earlier_work():
+            restoring.restore(saved, driver.session)
             files.append(lg.dumps(driver.cells))
             if (start := driver.session.player.timeline.start).generation < driver.cells.generation:
                 assert state_of(start)[2:] == state_of(driver.cells)[2:]

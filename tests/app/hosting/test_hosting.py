@@ -17,7 +17,7 @@ def test_commands_are_answered_while_an_engine_is_stuck(monkeypatch):
     with Host(lg.World(R_PENTOMINO), is_running=True) as host:
         with host.session() as session:
             assert session.next_job() is None  # Nobody is looking yet.
-            session.meet_screen(800, 600, 1, is_dark=True)
+            session.set_screen(800, 600, 1, is_dark=True)
         began.wait()
         ask(host, "zoom", levels=1)
         ask(host, "stop")
@@ -43,7 +43,7 @@ def test_a_shared_world_follows_both_ways():
 def test_the_welcome_scene_goes_on_for_ever_and_is_nobodys_work(data_folder):
     with Host() as host:
         with host.session() as session:
-            session.meet_screen(800, 600, 1, is_dark=True)
+            session.set_screen(800, 600, 1, is_dark=True)
         until(lambda: ask(host, "leave").generation > 2)
         world = lg.World(ask(host, "stop").snapshot()).advance(300)
     assert world.snapshot() == world.advance(120).snapshot()

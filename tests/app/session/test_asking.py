@@ -12,7 +12,7 @@ def identified(driver):
 
 
 def names(driver):
-    return sorted(name for name, _ in driver.stage.scene().labels)
+    return sorted(name for name, _ in driver.scenes.scene().labels)
 
 
 def test_identify_counts_generations_as_the_screen_does_and_names_the_ash():
@@ -23,7 +23,7 @@ def test_identify_counts_generations_as_the_screen_does_and_names_the_ash():
     driver.go_to(generation="1153")
     driver.zoom(levels=-2)
     assert {"block", "blinker", "beehive"} <= set(names(driver))
-    driver.look(has_names=False)
+    driver.appearance(has_names=False)
     assert names(driver) == []
     driver.stroke(driver.session.viewport.middle)
     assert driver.status["identity"] is None
@@ -60,7 +60,7 @@ def test_an_answer_goes_when_its_question_does(way_back):
 
 
 @pytest.mark.parametrize(
-    ("name", "remark", "labels"),
+    ("name", "notice", "labels"),
     [
         ("diehard", "Everything has died", []),
         ("block", "Nothing changes", ["block"]),
@@ -69,18 +69,18 @@ def test_an_answer_goes_when_its_question_does(way_back):
         ("Herschel", "has settled", ["block", "block", "glider", "glider", "ship"]),
     ],
 )
-def test_a_quiet_remark_when_it_has_died_or_begun_to_repeat(name, remark, labels):
+def test_a_quiet_notice_when_it_has_died_or_begun_to_repeat(name, notice, labels):
     driver = SessionDriver(lg.pattern(name))
     driver.speed(notch=6)
     driver.run()
-    assert driver.status["remark"] == "" or name == "block"
+    assert driver.status["notice"] == "" or name == "block"
     driver.wait(3)
     driver.fit()
-    assert remark in driver.status["remark"]
+    assert notice in driver.status["notice"]
     assert names(driver) == labels
     driver.choose(name="acorn", alone=True)
     driver.wait(1)
-    assert driver.status["remark"] == ""
+    assert driver.status["notice"] == ""
 
 
 @pytest.mark.parametrize("frames", range(1, 12))
@@ -91,4 +91,4 @@ def test_stopping_and_stepping_is_not_taken_for_a_repeat(frames):
     for _ in range(3):
         driver.stop()
         driver.step()
-    assert driver.status["remark"] == ""
+    assert driver.status["notice"] == ""

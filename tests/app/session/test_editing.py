@@ -10,7 +10,7 @@ from support import FAMILIES, GLIDER, GUN, at_origin, random_rule, reference, se
 
 import lifegame as lg
 from lifegame.app.session import downloads
-from lifegame.app.session.why import why
+from lifegame.app.session.why import explain_cell
 from lifegame.formats.writing import WRITERS
 from lifegame.rules.names import NAMED_RULES
 
@@ -85,7 +85,7 @@ def test_cut_and_paste_go_through_rle():
     driver.paste(data=text.encode())
     driver.drag(path=[driver.pixel((8, 8))])
     assert not driver.cells
-    assert driver.stage.scene().stamp.codes.tolist() == GLIDER.to_numpy().tolist()
+    assert driver.scenes.scene().stamp.codes.tolist() == GLIDER.to_numpy().tolist()
     driver.stroke((8, 8))
     assert driver.cells == GLIDER.shift(7, 7)
 
@@ -176,7 +176,7 @@ def test_a_file_of_two_readings_changes_nothing_until_one_is_chosen():
     driver.open_file(name="a.csv", data=b"1,0\n2,1\n0,2\n1,2\n2,2")
     assert driver.status["choice"][1:] == ["A table of states", "A list of positions"]
     assert driver.cells == lg.pattern("block")
-    driver.settle(label="A list of positions")
+    driver.choose_reading(label="A list of positions")
     assert (driver.cells, driver.status["choice"]) == (GLIDER, None)
 
 
@@ -188,9 +188,9 @@ def test_the_patterns_of_a_pasted_post_can_be_gone_through():
         ("Next", 3, ["Previous"]),
         ("Previous", 2, ["Previous", "Next"]),
     ]:
-        driver.settle(label=label)
+        driver.choose_reading(label=label)
         assert (driver.world.population, driver.status["choice"][1:]) == (population, options)
-    driver.settle()
+    driver.choose_reading()
     assert (driver.world.population, driver.status["choice"]) == (2, None)
 
 
@@ -198,9 +198,9 @@ def test_a_new_rule_or_board_keeps_what_it_can_and_says_what_it_cannot():
     driver = SessionDriver([[1, 2, 0, 1]], rule="/2/3")
     driver.rule(text="Life")
     assert driver.world.to_numpy().tolist() == [[1, 0, 0, 1]]
-    assert "states that this rule lacks" in driver.status["notice"]["text"]
+    assert "states that this rule lacks" in driver.status["toast"]["text"]
     driver.board(text="torus:3x3")
-    assert driver.status["notice"]["text"].startswith("1 cell did not fit")
+    assert driver.status["toast"]["text"].startswith("1 cell did not fit")
     driver.board(text="plane")
     assert driver.world.settings["engine"] == "auto"
 
@@ -215,8 +215,8 @@ def test_every_named_rule_runs_and_shows_in_every_mode(board):
         driver.step()
         driver.drag(path=[(400, 300)])
         for mode in ("state", "age", "fate"):
-            driver.look(mode=mode)
-            scene = driver.stage.scene()
+            driver.appearance(mode=mode)
+            scene = driver.scenes.scene()
             assert scene.cells.codes.max(initial=0) < len(scene.cells.palette)
             assert scene.status["why"]["count"], rule.name
 
@@ -224,7 +224,7 @@ def test_every_named_rule_runs_and_shows_in_every_mode(board):
 def test_a_vast_pattern_fits_the_screen():
     driver = SessionDriver(lg.World(lg.pattern("spacefiller")).advance(10**9).snapshot())
     assert driver.world.population > 10**17
-    codes = driver.stage.scene().cells.codes
+    codes = driver.scenes.scene().cells.codes
     assert 250 < max(codes.shape) <= 800
     assert codes.max() >= 127
 
@@ -255,7 +255,7 @@ def test_a_vast_pattern_fits_the_screen():
     ],
 )
 def test_why_names_the_clause(rule, cell, words):
-    found = why(lg.World(GLIDER, rule), cell)
+    found = explain_cell(lg.World(GLIDER, rule), cell)
     assert found[:3] == words
     assert sum(found.neighbours.values()) == int(words[1][0])
 
@@ -264,7 +264,7 @@ def test_why_names_the_clause(rule, cell, words):
 def test_why_agrees_with_the_step(family, seed, x, y):
     rule = lg.Rule(random_rule(family, seed))
     world = lg.World(soup_for(rule, 9, 9, seed), rule, "torus")
-    verdict, was = why(world, (x, y)).verdict, rule.transition.is_alive(world.get(x, y))
+    verdict, was = explain_cell(world, (x, y)).verdict, rule.transition.is_alive(world.get(x, y))
     will_be = rule.transition.is_alive(world.advance().get(x, y))
     assert verdict.startswith("Dies") == (was and not will_be)
     assert (verdict == "Will be born") == (will_be and not was)
@@ -328,7 +328,7 @@ def test_a_rule_that_came_inside_a_pattern_can_be_named_again():
 @pytest.mark.parametrize("ending", downloads.ENDINGS)
 def test_whatever_shows_can_be_saved_in_every_format(ending):
     driver = SessionDriver(GLIDER.replace(author="Guy"), rule="B03/S23")
-    driver.look(mode="fate")
+    driver.appearance(mode="fate")
     name, data, _ = driver.save(ending=ending, frames=3).run()
     assert name == f"pattern.{ending}"
     assert at_origin(lg.parse(data)) == GLIDER if ending in WRITERS else len(data) > 100

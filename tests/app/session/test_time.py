@@ -50,12 +50,12 @@ def test_the_top_speed_doubles_its_jumps():
     assert driver.cells == lg.World(GUN).advance(driver.world.generation).snapshot()
 
 
-@pytest.mark.parametrize("moment", ["before", "during", "after"])
-def test_a_pattern_loaded_while_running_stays(moment):
+@pytest.mark.parametrize("when", ["before", "during", "after"])
+def test_a_pattern_loaded_while_running_stays(when):
     driver = SessionDriver(R_PENTOMINO)
     do(driver.session, "run")
     job = driver.session.next_job()
-    steps = {"before": 0, "during": 1, "after": 2}[moment]
+    steps = {"before": 0, "during": 1, "after": 2}[when]
     actions = [job.run, lambda: driver.session.finish(job)]
     actions.insert(steps, lambda: do(driver.session, "choose", name="glider", alone=True))
     for action in actions:
@@ -165,10 +165,10 @@ def test_the_way_back_keeps_within_its_memory(monkeypatch):
         driver.stroke((200, 200))
     player = driver.session.player
     states = player.history.past
-    trees = {key.pattern.cells for state in states for key in state.timeline.keys}
+    trees = {key.pattern.cells for state in states for key in state.timeline.keyframes}
     assert 1 < len(states) < 30
     assert sum(tree.nbytes for tree in trees | {state.pattern.cells for state in states}) < 200_000
-    assert sum(key.pattern.cells.nbytes for key in player.timeline.keys) < 100_000
+    assert sum(key.pattern.cells.nbytes for key in player.timeline.keyframes) < 100_000
     driver.reset()
     assert driver.cells == start
 
@@ -179,7 +179,7 @@ def test_a_world_that_nobody_watches_rests():
     driver.now += 1000
     driver.wait(1)
     assert driver.world.generation <= 2
-    driver.session.meet_screen(800, 600, 1, is_dark=True)
+    driver.session.set_screen(800, 600, 1, is_dark=True)
     driver.wait(1)
     assert driver.world.generation > 10
 
@@ -193,9 +193,7 @@ def test_a_line_shows_every_generation_that_led_to_it(rule, board):
     rows = np.concatenate([world.advance(step > 0).to_numpy((0, 0, 41, 1)) for step in range(1501)])
     for generation, first in [(30, 0), (29, 0), (1500, 500), (1499, 500)]:
         driver.go_to(generation=str(generation))
-        shown = driver.session.player.moment.picture.to_numpy(
-            (0, first, 41, generation + 1 - first)
-        )
+        shown = driver.session.player.view.picture.to_numpy((0, first, 41, generation + 1 - first))
         assert np.array_equal(shown, rows[first : generation + 1])
         assert driver.session.viewport.area.covers(lg.Rect(0, generation, 1, 1))
 
@@ -216,6 +214,6 @@ def test_a_step_that_fails_stops_the_run_and_says_so(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(lg.World, "advance", lambda *_, **__: 1 / 0)
         driver.run()
-    assert "ZeroDivisionError" in driver.status["notice"]["text"]
+    assert "ZeroDivisionError" in driver.status["toast"]["text"]
     driver.step()
     assert driver.cells == reference(GLIDER, 1)

@@ -9,7 +9,7 @@ import lifegame as lg
 from lifegame.app.hosting.autosave import Saver
 from lifegame.app.hosting.host import Host
 from lifegame.app.hosting.store import all_saved
-from lifegame.app.session.work import Work
+from lifegame.app.session.document import Document
 from lifegame.app.terminal.screen import Canvas, TerminalApp
 
 
@@ -106,7 +106,7 @@ def test_the_mouse_draws_where_it_points():
 def test_earlier_work_goes_back_past_a_damaged_file_and_a_failure_stays_in_view(data_folder):
     for length in (1, 2, 3):
         row = lg.World([[1] * length]).snapshot()
-        Saver().save([Work(row, row, is_drawn=True)], None)
+        Saver().save([Document(row, row, is_drawn=True)], None)
     all_saved()[1].path.write_text("x = 2, y")
 
     async def script(console, pilot):

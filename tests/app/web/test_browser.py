@@ -12,7 +12,7 @@ from support import GLIDER, GUN, at_origin, reference
 
 import lifegame as lg
 from lifegame.app.hosting.autosave import Saver
-from lifegame.app.session.work import Work
+from lifegame.app.session.document import Document
 
 LIVE, DEAD = [0x14, 0x30, 0x4F], [255, 255, 255]
 
@@ -266,7 +266,7 @@ def test_all_earlier_work_can_be_reached(open_app):
     saver = Saver()
     for length in range(1, 36):
         row = lg.World([[1] * length]).snapshot()
-        assert saver.save([Work(row, row, is_drawn=True)], None) == ""
+        assert saver.save([Document(row, row, is_drawn=True)], None) == ""
     tab = open_app()
     tab.press("Open")
     expect(tab.page.locator("#earlier button")).to_have_count(30)

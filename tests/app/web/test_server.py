@@ -92,7 +92,7 @@ def test_a_request_past_a_limit_is_refused(server, request_):
 
 def test_the_largest_screen_gets_a_bounded_picture(server):
     with socket_of(server, max_size=None) as socket:
-        far = [{"do": "zoom", "levels": -9}, {"do": "look", "mode": "age"}]
+        far = [{"do": "zoom", "levels": -9}, {"do": "appearance", "mode": "age"}]
         assert ask(socket, width=16384, height=16384, commands=far)["lattice"]["square"] == 4
 
 

@@ -13,9 +13,9 @@ from contextlib import contextmanager
 
 from lifegame.app.hosting import store
 from lifegame.app.hosting.runner import Runner
-from lifegame.app.hosting.store import Saved
-from lifegame.app.session.moment import Moment
-from lifegame.app.session.work import Work
+from lifegame.app.hosting.store import SavedFile
+from lifegame.app.session.document import Document
+from lifegame.app.session.world_view import WorldView
 from lifegame.errors import FileError
 from lifegame.patterns import Pattern
 
@@ -27,20 +27,20 @@ class Saver:
 
     def __init__(self) -> None:
         self._owner = store.new_owner()
-        self._waiting: list[Work] = []
+        self._waiting: list[Document] = []
         """What is to be kept, and is not on disk yet."""
-        self._files: list[tuple[Pattern, Saved]] = []
+        self._files: list[tuple[Pattern, SavedFile]] = []
         """What it has written and not yet replaced, so that none is written twice."""
         self._is_tidy = False
 
-    def save(self, to_keep: list[Work], shown: Work | None, is_last: bool = False) -> str:
+    def save(self, to_keep: list[Document], shown: Document | None, is_last: bool = False) -> str:
         """Why something could not be saved, or ''. The next call tries that again."""
         problems: list[str] = []
         self._waiting += to_keep
-        for work in list(self._waiting):
+        for document in list(self._waiting):
             with _noting(problems):
-                self._store(work, is_lasting=True)
-                self._waiting = [each for each in self._waiting if each is not work]
+                self._store(document, is_lasting=True)
+                self._waiting = [each for each in self._waiting if each is not document]
         with _noting(problems):
             current = self._store(shown, is_last) if shown else []
             self._drop_all_but(current)
@@ -49,20 +49,20 @@ class Saver:
                 self._is_tidy = True
         return problems[0] if problems else ""
 
-    def _store(self, work: Work, is_lasting: bool) -> list[Saved]:
+    def _store(self, document: Document, is_lasting: bool) -> list[SavedFile]:
         files = []
         try:
-            if work.start and work.start.generation < work.pattern.generation:
-                files.append(self._file_of(work.start, False, None, is_lasting))
+            if document.start and document.start.generation < document.pattern.generation:
+                files.append(self._file_of(document.start, False, None, is_lasting))
         finally:  # There may be room for a drawing where there is none for its start.
-            if work.pattern:
+            if document.pattern:
                 start = files[0].key if files else None
-                files.append(self._file_of(work.pattern, work.is_drawn, start, is_lasting))
+                files.append(self._file_of(document.pattern, document.is_drawn, start, is_lasting))
         return files
 
     def _file_of(
         self, pattern: Pattern, is_drawn: bool, start: str | None, is_lasting: bool
-    ) -> Saved:
+    ) -> SavedFile:
         written = (file for each, file in self._files if each is pattern and file.path.exists())
         saved = next((file for file in written if start in (None, file.start)), None)
         if not saved:
@@ -75,7 +75,7 @@ class Saver:
             self._is_tidy = False
         return saved
 
-    def _drop_all_but(self, current: list[Saved]) -> None:
+    def _drop_all_but(self, current: list[SavedFile]) -> None:
         """While some work waits, an earlier stage of it may be the best that there is on disk."""
         paths, left = {each.path for each in current}, {}
         for pattern, file in self._files:
@@ -86,8 +86,8 @@ class Saver:
                 store.remove(file)
         self._files = list(left.values())
 
-    def _may_be_needed(self, file: Saved) -> bool:
-        return any(file.is_drawn or not work.is_drawn for work in self._waiting)
+    def _may_be_needed(self, file: SavedFile) -> bool:
+        return any(file.is_drawn or not document.is_drawn for document in self._waiting)
 
 
 @contextmanager
@@ -113,8 +113,8 @@ class Autosave:
         self._changed, self._closing = threading.Event(), threading.Event()
         self.problem = ""
         """Why the last attempt failed, if it did."""
-        self._moment: Moment | None = None
-        self._course: Pattern | None = None
+        self._view: WorldView | None = None
+        self._last_edit: Pattern | None = None
         self._rest_until = 0.0
         runner.listen(self._changed.set)
         self._thread = threading.Thread(target=self._work, name="lifegame-autosave", daemon=True)
@@ -136,21 +136,21 @@ class Autosave:
     def _save(self, is_last: bool) -> None:
         with self._runner.session() as session:
             player, has_work = session.player, session.has_work
-            moment, start, course = player.moment, player.timeline.start, player.course
-            to_keep, player.work_to_keep = player.work_to_keep, []
+            view, start, last_edit = player.view, player.timeline.start, player.last_edit
+            to_keep, player.documents_to_keep = player.documents_to_keep, []
             # A run, or a disk that stays full, must not keep a core busy with saving.
-            can_wait = course is self._course and (player.is_busy or bool(self.problem))
+            can_wait = last_edit is self._last_edit and (player.is_busy or bool(self.problem))
         if not (to_keep or is_last):
-            if not has_work or (moment is self._moment and not self.problem):
+            if not has_work or (view is self._view and not self.problem):
                 return
             if can_wait and time.monotonic() < self._rest_until:
                 self._changed.set()
                 return
         began, problems = time.monotonic(), list[str]()
         with _noting(problems):
-            shown = Work(moment.pattern, start, moment.is_drawn) if has_work else None
+            shown = Document(view.pattern, start, view.is_drawn) if has_work else None
             problems.append(self._saver.save(to_keep, shown, is_last))
-        self._moment, self._course, ended = moment, course, time.monotonic()
+        self._view, self._last_edit, ended = view, last_edit, time.monotonic()
         self._rest_until = ended + max(_RUNNING_SECONDS, _REST_PER_SAVE * (ended - began))
         self.problem = problems[0]
         with self._runner.session() as session:

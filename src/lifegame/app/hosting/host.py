@@ -11,7 +11,7 @@ from lifegame.app.hosting.runner import Runner
 from lifegame.app.hosting.sharing import Sharing
 from lifegame.app.session.session import Session, Task
 from lifegame.app.session.speeds import Speed
-from lifegame.app.session.welcome import welcome
+from lifegame.app.session.welcome import welcome_pattern
 from lifegame.errors import LifeError, printable
 from lifegame.rules import RuleFinder
 from lifegame.util import interrupts
@@ -30,7 +30,7 @@ class Host:
         speed: Speed | None = None,
         finder: RuleFinder | None = None,
     ) -> None:
-        session = Session(world or World(welcome()), time.monotonic, finder)
+        session = Session(world or World(welcome_pattern()), time.monotonic, finder)
         session.is_welcome = self.is_welcome = world is None
         session.player.speed = speed or session.player.speed
         if is_running or world is None:
@@ -46,7 +46,7 @@ class Host:
         self.shared_world = world if is_shared else None
         self._sharing = Sharing(world, session, self._tell) if world and is_shared else None
 
-    def share(self, session: Session) -> bool:
+    def sync_world(self, session: Session) -> bool:
         """Whether the program's world is now the one that shows."""
         return not self._sharing or self._sharing.exchange(session)
 
@@ -81,7 +81,7 @@ class Host:
             with self.session() as session:
                 if session.task:
                     session.task.is_cancelled = True
-                self.share(session)
+                self.sync_world(session)
             if self._sharing:
                 self._sharing.close()
             self.autosave.close()

@@ -21,10 +21,10 @@ class Runner:
         self._listeners: list[Callable[[], None]] = []
         self._told, self._is_closed = session.version, False
         self._thread = threading.Thread(target=self._work, name="lifegame-runner", daemon=True)
-        self._notices = _Notices(self)
+        self._log_handler = _ToastHandler(self)
         self._switch_seconds = sys.getswitchinterval()
         sys.setswitchinterval(min(self._switch_seconds, _SWITCH_SECONDS))
-        logging.getLogger("lifegame").addHandler(self._notices)
+        logging.getLogger("lifegame").addHandler(self._log_handler)
         self._thread.start()
 
     @contextmanager
@@ -47,7 +47,7 @@ class Runner:
             self._is_closed = True
             session.player.stop()
         self._thread.join(_LAST_WAIT_SECONDS)  # A compile cannot be interrupted, nor need it end.
-        logging.getLogger("lifegame").removeHandler(self._notices)
+        logging.getLogger("lifegame").removeHandler(self._log_handler)
         sys.setswitchinterval(max(self._switch_seconds, sys.getswitchinterval()))
 
     @property
@@ -78,7 +78,7 @@ class Runner:
                 listener()
 
 
-class _Notices(logging.Handler):
+class _ToastHandler(logging.Handler):
     """What an engine says, such as that it is being compiled, goes to the screen."""
 
     def __init__(self, runner: Runner) -> None:

@@ -13,7 +13,7 @@ class Sharing:
 
     def __init__(self, world: World, session: Session, on_change: Callable[[], None]) -> None:
         self._world, self._on_change = world, on_change
-        self._moment, self._is_changed, self._is_own_change = session.player.moment, False, False
+        self._view, self._is_changed, self._is_own_change = session.player.view, False, False
         self._guard = guard_of(world)
         self._guard.watchers += (self._watch,)
 
@@ -28,11 +28,11 @@ class Sharing:
             if self._is_changed:
                 self._is_changed = False
                 session.adopt(copy(self._world))
-            elif session.player.moment is not self._moment:
+            elif session.player.view is not self._view:
                 self._is_own_change = True
                 self._world.become(session.world)
         finally:
-            self._moment, self._is_own_change = session.player.moment, False
+            self._view, self._is_own_change = session.player.view, False
             self._guard.lock.release()
         return True
 

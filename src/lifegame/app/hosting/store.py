@@ -41,7 +41,7 @@ _FIRST_NAME = re.compile(
 )
 
 
-class Saved(NamedTuple):
+class SavedFile(NamedTuple):
     path: Path
     key: str
     """It is the same for equal states."""
@@ -54,7 +54,7 @@ class Saved(NamedTuple):
     size: int
 
     @classmethod
-    def at(cls, path: Path) -> "Saved | None":
+    def at(cls, path: Path) -> "SavedFile | None":
         with suppress(OSError):  # Another app may have removed it just now.
             if name := _NAME.fullmatch(path.name):
                 start, is_drawn = name["start"], name["kind"] == "drawing"
@@ -82,11 +82,11 @@ def folder(make: bool = False) -> Path:
     return data_folder("autosave", make)
 
 
-def all_saved(key: str = "") -> list[Saved]:
+def all_saved(key: str = "") -> list[SavedFile]:
     """The newest first; with a key, only the files of that state."""
     found = []
     with suppress(OSError):
-        found = [Saved.at(path) for path in folder().iterdir() if key in path.name]
+        found = [SavedFile.at(path) for path in folder().iterdir() if key in path.name]
     chosen = (each for each in found if each and key in ("", each.key))
     return sorted(chosen, key=lambda each: (each.time, bool(each.start)), reverse=True)
 
@@ -96,7 +96,7 @@ def new_owner() -> str:
     return f"app-{os.getpid()}-{os.urandom(3).hex()}"
 
 
-def write(pattern: Pattern, is_drawn: bool, start: str | None, owner: str) -> Saved:
+def write(pattern: Pattern, is_drawn: bool, start: str | None, owner: str) -> SavedFile:
     """The owner's provisional file of this state, or its lasting one if it has been kept before."""
     draft = folder(make=True) / f"{atomic.DRAFT_PREFIX}{owner}.{roomy_format(pattern)}"
     try:
@@ -108,7 +108,7 @@ def write(pattern: Pattern, is_drawn: bool, start: str | None, owner: str) -> Sa
     return keep(saved) if any(twin.process is None for twin in all_saved(key)) else saved
 
 
-def keep(saved: Saved) -> Saved:
+def keep(saved: SavedFile) -> SavedFile:
     """Make it last, as the newest, in place of any other file of its state."""
     twins = [each for each in all_saved(saved.key) if not each.is_in_use]
     start = next(filter(None, (each.start for each in (saved, *twins))), None)
@@ -120,7 +120,7 @@ def keep(saved: Saved) -> Saved:
     return kept
 
 
-def remove(saved: Saved) -> None:
+def remove(saved: SavedFile) -> None:
     with suppress(OSError):  # A file too many is no loss.
         saved.path.unlink()
 
@@ -139,7 +139,7 @@ def tidy(spared: set[Path]) -> None:
                 draft.unlink()
 
 
-def _renamed(source: Path, key: str, start: str | None, is_drawn: bool, owner: str) -> Saved:
+def _renamed(source: Path, key: str, start: str | None, is_drawn: bool, owner: str) -> SavedFile:
     origin = f".from-{start}" if start else ""
     path = source.with_name(
         f"{'drawing' if is_drawn else 'world'}-{key}{origin}{owner}{source.suffix}"
@@ -147,7 +147,7 @@ def _renamed(source: Path, key: str, start: str | None, is_drawn: bool, owner: s
     now = time.time_ns()  # The system's own stamp is too coarse to tell which came last.
     os.utime(source, ns=(now, now))
     atomic.rename(source, path)
-    if not (saved := Saved.at(path)):
+    if not (saved := SavedFile.at(path)):
         raise FileNotFoundError(f"{path.name} was removed as soon as it was written")
     return saved
 

@@ -26,24 +26,24 @@ class Download(NamedTuple):
 
 def saving(session: Session, ending: str, frames: int | None, is_view: bool) -> Task:
     """A task whose result is a Download. Pictures show the selection, the view, or everything."""
-    moment = session.player.moment
-    name = f"{file_stem(moment.pattern)}.{ending}"
+    view = session.player.view
+    name = f"{file_stem(view.pattern)}.{ending}"
     if ending in WRITERS:
-        return Task(lambda _: Download(name, *encoded(moment.pattern, ending)), is_saving=True)
+        return Task(lambda _: Download(name, *encoded(view.pattern, ending)), is_saving=True)
     if ending not in ENCODERS:
         raise FormatError(f"cannot save as {quoted(ending)}: use one of {', '.join(ENDINGS)}")
 
-    world, speed, is_still = moment.world, session.player.speed, not ENCODERS[ending].max_fps
-    options: dict[str, Any] = {**session.look.colours_for(world.rule.transition)}
-    options["grid"] = None if session.look.has_grid else False
-    if moment.is_line and is_still and len(moment.rows) > 1:
-        world = moment.picture
-        options["viewport"] = _in_view(session, world) if is_view else moment.extent
-    elif not moment.is_line:
+    world, speed, is_still = view.world, session.player.speed, not ENCODERS[ending].max_fps
+    options: dict[str, Any] = {**session.appearance.colours_for(world.rule.transition)}
+    options["grid"] = None if session.appearance.has_grid else False
+    if view.is_line and is_still and len(view.rows) > 1:
+        world = view.picture
+        options["viewport"] = _in_view(session, world) if is_view else view.extent
+    elif not view.is_line:
         is_shown = not (
-            session.viewport.zoom or (session.look.mode == "fate" and world.why_unexplained)
+            session.viewport.zoom or (session.appearance.mode == "fate" and world.why_unexplained)
         )
-        options["mode"] = session.look.mode if is_shown else "state"
+        options["mode"] = session.appearance.mode if is_shown else "state"
         options["viewport"] = session.editor.selection or (is_view and _in_view(session, world))
         options["viewport"] = options["viewport"] or None
     if not is_still:

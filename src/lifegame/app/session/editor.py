@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from typing import Literal
 
-from lifegame.app.session.changes import nudged_onto
-from lifegame.app.session.moment import Moment
+from lifegame.app.session.conversions import nudged_onto
 from lifegame.app.session.player import Player
 from lifegame.app.session.viewport import MAX_RASTER_SIDE
+from lifegame.app.session.world_view import WorldView
 from lifegame.errors import BoardError, LifeError
 from lifegame.patterns import Pattern
 from lifegame.space.geometry import Point, Rect
@@ -53,7 +53,7 @@ class Editor:
             is_inside = self.selection is not None and self.selection.covers(Rect(*cell, 1, 1))
             self._on_drag = self._moving(cell) if is_inside else self._selecting(cell)
         elif self.tool in ("draw", "erase"):
-            self._player.is_held, self._on_drag = True, self._drawing(cell)
+            self._player.is_editing, self._on_drag = True, self._drawing(cell)
             self._on_drag([cell])
 
     def drag(self, cells: list[Point]) -> None:
@@ -62,9 +62,9 @@ class Editor:
             self._on_drag(list(map(self._in_world, cells)))
 
     def release(self) -> None:
-        self._on_drag, self._player.is_held = None, False
+        self._on_drag, self._player.is_editing = None, False
 
-    def hold(self, pattern: Pattern) -> None:
+    def set_stamp(self, pattern: Pattern) -> None:
         """Take a pattern up as the stamp."""
         world, (width, height) = self._now.world, pattern.bounds.size
         if not pattern:
@@ -101,7 +101,7 @@ class Editor:
     def turn(self, turn: Turn) -> None:
         """Rotate or flip the stamp, or else the selection, or else everything."""
         if self.stamp is not None:
-            self.hold(turned(self.stamp, self.stamp.bounds, turn))
+            self.set_stamp(turned(self.stamp, self.stamp.bounds, turn))
         elif (area := self.selection or self._now.bounds).area:
             part = self.selected()
             width, height = area.size[:: -1 if turn in ("right", "left") else 1]
@@ -116,8 +116,8 @@ class Editor:
         self.selection = area if (area := now.world.board.span(now.bounds)).area else None
 
     @property
-    def _now(self) -> Moment:
-        return self._player.moment
+    def _now(self) -> WorldView:
+        return self._player.view
 
     def _in_world(self, cell: Point) -> Point:
         return (cell[0], self._now.bounds.y) if self._now.is_line else cell
@@ -127,7 +127,7 @@ class Editor:
         board, stroke = self._now.world.board, object()
         is_set = board.covers(Rect(*last, 1, 1)) and self._now.world.get(*last) == self.state
         state = 0 if is_set or self.tool == "erase" else self.state
-        before, population = self._player.work, self._now.population
+        before, population = self._player.document, self._now.population
 
         def draw(cells: list[Point]) -> None:
             nonlocal last, population
@@ -144,7 +144,7 @@ class Editor:
                 self._player.edit(world, stroke)
                 # Wiping out half of a drawing replaces it, as Delete does.
                 if before.is_drawn and population >= max(2 * self._now.population, 2):
-                    self._player.work_to_keep.append(before)
+                    self._player.documents_to_keep.append(before)
                     population = 0
 
         return draw
@@ -163,7 +163,7 @@ class Editor:
     def _moving(self, first: Point) -> Callable[[list[Point]], None]:
         assert self.selection
         area, part, move = self.selection, self.selected(), object()
-        rest, self._player.is_held = self._now.pattern - part, True
+        rest, self._player.is_editing = self._now.pattern - part, True
 
         def carry(cells: list[Point]) -> None:
             moved = area.shift(cells[-1][0] - first[0], cells[-1][1] - first[1])

@@ -6,9 +6,9 @@ from contextlib import suppress
 from copy import copy
 from typing import Any
 
-from lifegame.app.session.lookout import Lookout, Remark
-from lifegame.app.session.moment import DIAGRAM_ROWS, Moment, Rows, middle_row_of
+from lifegame.app.session.repeat_watcher import Notice, RepeatWatcher
 from lifegame.app.session.viewport import Viewport
+from lifegame.app.session.world_view import DIAGRAM_ROWS, Rows, WorldView, middle_row_of
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.patterns import Pattern
 from lifegame.worlds.world import World
@@ -20,13 +20,13 @@ _WORK_PER_SHOW = 5
 _KEY_SECONDS, _WORK_PER_KEY = 0.1, 20
 
 
-class Scout:
+class BackgroundWorld:
     """The world that runs ahead of the one on the screen. Only one job at a time touches it."""
 
     def __init__(self) -> None:
         self.world = World()
         self.rows: Rows = ()
-        self.lookout = Lookout()
+        self.watcher = RepeatWatcher()
         self.show_seconds = 0.0
         """What it took to make the last moment."""
         self.work_until_key = _KEY_SECONDS
@@ -41,21 +41,26 @@ class Job:
 
     def __init__(
         self,
-        scout: Scout,
-        source: Moment | Pattern | None,
+        background: BackgroundWorld,
+        source: WorldView | Pattern | None,
         settings: dict[str, Any],
         rows: Rows,
         goal: int,
         viewport: Viewport,
         clock: Clock,
     ) -> None:
-        self._scout, self._source, self._settings, self._rows = scout, source, settings, rows
+        self._background, self._source, self._settings, self._rows = (
+            background,
+            source,
+            settings,
+            rows,
+        )
         self._viewport, self._clock = viewport, clock
         self.goal, self.began = goal, clock()
         self.is_cancelled = False
-        self.result: Moment | LifeError | None = None
+        self.result: WorldView | LifeError | None = None
         self.key: Pattern | None = None
-        self.remark: Remark | None = None
+        self.notice: Notice | None = None
 
     def run(self) -> None:
         try:
@@ -64,7 +69,7 @@ class Job:
             with suppress(_Pause):
                 self._advance()
             if not self.is_cancelled:
-                self.result = self._moment()
+                self.result = self._view()
         except LifeError as error:
             self.result = error
         except MemoryError:
@@ -73,36 +78,36 @@ class Job:
             logging.getLogger(__name__).debug("a job failed", exc_info=True)
             self.result = LifeError(f"lifegame failed to take this step ({error!r:.200})")
 
-    def _restart(self, source: Moment | Pattern) -> None:
-        world = source.world if isinstance(source, Moment) else World(source, **self._settings)
-        self._scout.world.become(world)
-        self._scout.lookout = Lookout()
-        self._scout.rows = Moment(world, self._rows).rows if world.is_line else ()
+    def _restart(self, source: WorldView | Pattern) -> None:
+        world = source.world if isinstance(source, WorldView) else World(source, **self._settings)
+        self._background.world.become(world)
+        self._background.watcher = RepeatWatcher()
+        self._background.rows = WorldView(world, self._rows).rows if world.is_line else ()
 
     def _advance(self) -> None:
-        scout, world = self._scout, self._scout.world
+        background, world = self._background, self._background.world
         start = world.generation
-        deadline = self._clock() + max(_SLICE_SECONDS, _WORK_PER_SHOW * scout.show_seconds)
+        deadline = self._clock() + max(_SLICE_SECONDS, _WORK_PER_SHOW * background.show_seconds)
 
         def check(generation: int) -> None:
             if self.is_cancelled or (generation > start and self._clock() > deadline):
                 raise _Pause
 
-        unseen = self.goal - start - (DIAGRAM_ROWS if scout.rows else 0)
+        unseen = self.goal - start - (DIAGRAM_ROWS if background.rows else 0)
         world.advance(max(unseen, 0), progress=check)
         while world.generation < self.goal:
-            scout.rows = (*scout.rows[-DIAGRAM_ROWS:], middle_row_of(world.advance()))
+            background.rows = (*background.rows[-DIAGRAM_ROWS:], middle_row_of(world.advance()))
             if unseen < 0:  # After a jump, the diagram is finished first.
                 check(world.generation * (world.generation % 64 == 0))
 
-    def _moment(self) -> Moment:
-        scout, stepped = self._scout, self._clock()
-        moment = Moment(copy(scout.world), scout.rows)
-        moment.raster(self._viewport.area, self._viewport.zoom)
-        scout.show_seconds = self._clock() - stepped
-        self.remark = scout.lookout.look(moment)
-        scout.work_until_key -= stepped - self.began
-        if scout.work_until_key < 0 and not moment.is_line:  # A diagram needs every row.
-            began, self.key = self._clock(), moment.pattern
-            scout.work_until_key = max(_KEY_SECONDS, _WORK_PER_KEY * (self._clock() - began))
-        return moment
+    def _view(self) -> WorldView:
+        background, stepped = self._background, self._clock()
+        view = WorldView(copy(background.world), background.rows)
+        view.raster(self._viewport.area, self._viewport.zoom)
+        background.show_seconds = self._clock() - stepped
+        self.notice = background.watcher.observe(view)
+        background.work_until_key -= stepped - self.began
+        if background.work_until_key < 0 and not view.is_line:  # A diagram needs every row.
+            began, self.key = self._clock(), view.pattern
+            background.work_until_key = max(_KEY_SECONDS, _WORK_PER_KEY * (self._clock() - began))
+        return view

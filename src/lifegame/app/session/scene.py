@@ -8,7 +8,7 @@ from lifegame.analysis.objects import name_of
 from lifegame.app.session.session import Session
 from lifegame.app.session.status import status_of
 from lifegame.app.session.viewport import Pixel, Viewport
-from lifegame.app.session.why import why
+from lifegame.app.session.why import explain_cell
 from lifegame.cells.bits import States
 from lifegame.cells.raster import raster_of
 from lifegame.errors import LifeError
@@ -47,7 +47,7 @@ class Scene(NamedTuple):
     status: dict[str, Any]
 
 
-class Stage:
+class SceneBuilder:
     """Makes one screen's scenes. While the cells and the view stay, `cells` is the same object."""
 
     def __init__(self, session: Session) -> None:
@@ -57,10 +57,13 @@ class Stage:
 
     def scene(self) -> Scene:
         session = self._session
-        viewport, scheme = session.viewport, session.look.scheme(session.world.rule.transition)
+        viewport, scheme = (
+            session.viewport,
+            session.appearance.scheme(session.world.rule.transition),
+        )
         area = viewport.area.grown(4 << viewport.zoom)
         board = session.world.board.span(area)
-        if session.player.moment.is_line:
+        if session.player.view.is_line:
             board = board._replace(y=area.y, height=area.height)
         marks, explained = self._marks()
         status = status_of(session, self._mode(), scheme) | {"why": explained}
@@ -72,10 +75,10 @@ class Stage:
     def _mode(self) -> str:
         """The chosen mode, where it can be shown."""
         session = self._session
-        world, mode = session.world, session.look.mode
+        world, mode = session.world, session.appearance.mode
         if session.viewport.zoom:
             return "density"
-        if session.player.moment.is_line:
+        if session.player.view.is_line:
             return "state"
         is_beyond = world.why_unexplained or self._near().area > _MAX_FATE_CELLS
         return "state" if mode == "fate" and is_beyond else mode
@@ -83,22 +86,22 @@ class Stage:
     def _near(self) -> Rect:
         """What is in view of the cells, and of those that they may bring to life."""
         world, area = self._session.world, self._session.viewport.area
-        near = self._session.player.moment.bounds.grown(world.rule.transition.reach)
+        near = self._session.player.view.bounds.grown(world.rule.transition.reach)
         return area.intersection(world.board.span(near))
 
     def _cells(self, scheme: Scheme) -> Layer:
         session, mode = self._session, self._mode()
-        moment, viewport = session.player.moment, session.viewport
-        key = moment, viewport, session.look
+        view, viewport = session.player.view, session.viewport
+        key = view, viewport, session.appearance
         if self._kept and self._kept[0] == key:
             return self._kept[1]
         if mode in ("state", "density"):
-            codes, x, y, _ = moment.raster(viewport.area, viewport.zoom)
+            codes, x, y, _ = view.raster(viewport.area, viewport.zoom)
         else:
             if self._painter[0] != (owner := (mode, id(session.player.timeline.start))):
                 self._painter = owner, Painter(mode)
             x, y, *_ = area = self._near() if mode == "fate" else viewport.area
-            codes = self._painter[1].codes(moment.world, area)
+            codes = self._painter[1].codes(view.world, area)
         layer = Layer(
             codes, viewport.pixel_of(x, y) if codes.size else (0, 0), scheme.by_code(mode)
         )
@@ -117,30 +120,32 @@ class Stage:
         return Layer(codes, viewport.pixel_of(x, y), scheme.densities if zoom else scheme.states)
 
     def _labels(self) -> list[tuple[str, Pixel]]:
-        session, view = self._session, self._session.viewport
-        moment, ash = session.player.moment, session.player.remark and session.player.remark.ash
-        is_legible = not view.zoom and view.square >= _SMALLEST_LABELLED_SQUARE * view.dot
-        if not (ash and session.look.has_names and is_legible) or moment.is_line:
+        session, viewport = self._session, self._session.viewport
+        view, ash = session.player.view, session.player.notice and session.player.notice.ash
+        is_legible = (
+            not viewport.zoom and viewport.square >= _SMALLEST_LABELLED_SQUARE * viewport.dot
+        )
+        if not (ash and session.appearance.has_names and is_legible) or view.is_line:
             return []
         if len(ash.clusters) > _MAX_LABELLED_CLUSTERS:
             return []
-        objects = list(ash.objects_in(view.area, moment.generation))
+        objects = list(ash.objects_in(viewport.area, view.generation))
         return [
-            (_label(code, moment.world.rule), view.pixel_of(x + Fraction(width, 2), y))
+            (_label(code, view.world.rule), viewport.pixel_of(x + Fraction(width, 2), y))
             for code, (x, y, width, _) in (objects if len(objects) <= _MAX_LABELS else [])
         ]
 
     def _drawn(self, area: Rect) -> Rect:
         """Where cells of the world are in the picture."""
-        moment = self._session.player.moment
-        return area.shift(0, moment.generation - moment.bounds.y) if moment.is_line else area
+        view = self._session.player.view
+        return area.shift(0, view.generation - view.bounds.y) if view.is_line else area
 
     def _marks(self) -> tuple[list[Mark], dict[str, str] | None]:
         session, explained = self._session, None
-        editor, moment, areas = session.editor, session.player.moment, []
-        if moment.is_line:
+        editor, view, areas = session.editor, session.player.view, []
+        if view.is_line:
             across = session.viewport.area
-            areas.append(("row", Rect(across.x, moment.bounds.y, across.width, 1)))
+            areas.append(("row", Rect(across.x, view.bounds.y, across.width, 1)))
         if editor.selection:
             areas.append(("selection", editor.selection))
         if editor.stamp is not None:
@@ -156,7 +161,7 @@ class Stage:
 
     def _why(self, cell: tuple[int, int]) -> tuple[dict[str, str], list[tuple[str, Rect]]]:
         try:
-            verdict, count, clause, neighbours, reach = why(self._session.world, cell)
+            verdict, count, clause, neighbours, reach = explain_cell(self._session.world, cell)
         except LifeError as error:
             return {"verdict": "No single reason", "count": "", "clause": str(error)}, []
         around = [

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from lifegame.app.session.answer import Answer
+from lifegame.app.session.appearance import Appearance
 from lifegame.app.session.editor import Editor
+from lifegame.app.session.identify_result import IdentifyResult
 from lifegame.app.session.jobs import Clock, Job
-from lifegame.app.session.look import Look
 from lifegame.app.session.player import Player
 from lifegame.app.session.viewport import Pixel, Viewport
 from lifegame.errors import LifeError
@@ -22,13 +22,13 @@ _MAX_RULES = 32
 _LINE_CELLS, _LINE_CELL_DOTS = 120, 8
 
 
-class Notice(NamedTuple):
+class Toast(NamedTuple):
     number: int
     text: str
     is_error: bool
 
 
-class Choice(NamedTuple):
+class ReadingChoice(NamedTuple):
     """What there is to say about a file just read, and the other ways to read it, by label."""
 
     text: str
@@ -62,9 +62,9 @@ class Session:
     def __init__(self, world: World, clock: Clock, finder: RuleFinder | None = None) -> None:
         self.clock, self.finder = clock, finder or RuleFinder()
         self.version = 0
-        self.viewport, self.look, self.is_following = Viewport(), Look(), False
-        self.notice: Notice | None = None
-        self.choice: Choice | None = None
+        self.viewport, self.appearance, self.is_following = Viewport(), Appearance(), False
+        self.toast: Toast | None = None
+        self.choice: ReadingChoice | None = None
         self.task: Task | None = None
         self.is_welcome = False
         """The world is the one that the app opens on."""
@@ -72,7 +72,7 @@ class Session:
         """The user has done something that is worth keeping."""
         self.save_problem = ""
         """Why autosave is failing, for as long as it is."""
-        self.answer: Answer | None = None
+        self.identified: IdentifyResult | None = None
         self.grip: Pixel | None = None
         """Where the pointer holds the view that it is dragging."""
         self.player = Player(world, clock, self._on_show)
@@ -85,12 +85,12 @@ class Session:
     @property
     def world(self) -> World:
         """As it shows. Copy it before you change it."""
-        return self.player.moment.world
+        return self.player.view.world
 
     def say(self, text: str, is_error: bool = False) -> None:
         if text:
             self.version += 1
-            self.notice = Notice(self.version, text, is_error)
+            self.toast = Toast(self.version, text, is_error)
 
     def show_save_problem(self, problem: str) -> None:
         self.version += problem != self.save_problem
@@ -108,12 +108,15 @@ class Session:
         self.version += 1
         self.say(problem, is_error=True)
 
-    def meet_screen(
+    def set_screen(
         self, width: int, height: int, density: float, is_dark: bool, margins: Point = (0, 0)
     ) -> None:
         """Pixels are this screen's from now on. Several can take turns, and share one middle."""
         self.viewport = self.viewport.resized(width, height, density, margins)
-        self.look, self._seen_at = replace(self.look, is_screen_dark=is_dark), self.clock()
+        self.appearance, self._seen_at = (
+            replace(self.appearance, is_screen_dark=is_dark),
+            self.clock(),
+        )
         if not self._has_screen:
             self._has_screen = True
             self.fit()
@@ -126,15 +129,15 @@ class Session:
         is_drawn: bool = False,
     ) -> None:
         """Put another world in place of this one."""
-        was_line, replaced = self.player.moment.is_line, self.player.work
+        was_line, replaced = self.player.view.is_line, self.player.document
         self.player.begin(world, start, is_drawn)
         if self.has_work and not replaced.is_drawn:  # The player has kept a drawing itself.
-            self.player.work_to_keep.append(replaced)
+            self.player.documents_to_keep.append(replaced)
         self.remember_rule(world.rule)
         self.editor.release()
         self.editor.selection = self.editor.stamp = self.choice = None
         self.is_welcome = False
-        if not keeps_view or was_line != self.player.moment.is_line:
+        if not keeps_view or was_line != self.player.view.is_line:
             self._frame_new_world()
 
     def remember_rule(self, rule: Rule) -> None:
@@ -157,14 +160,14 @@ class Session:
 
     def find_cells(self) -> None:
         """Fit the view to the cells, if there are some and none is in it."""
-        moment = self.player.moment
-        if moment.population and not self.viewport.area.intersection(moment.extent).area:
+        view = self.player.view
+        if view.population and not self.viewport.area.intersection(view.extent).area:
             self.fit()
 
     def fit(self, area: Rect | None = None) -> None:
-        moment, board = self.player.moment, self.world.board
-        if moment.is_line:
-            x, _, width, _ = moment.extent if not board.width else board.span(moment.extent)
+        view, board = self.player.view, self.world.board
+        if view.is_line:
+            x, _, width, _ = view.extent if not board.width else board.span(view.extent)
             dots = self.viewport.width // self.viewport.dot
             margin = (
                 0 if board.width else max(min(_LINE_CELLS, dots // _LINE_CELL_DOTS), width // 8)
@@ -173,7 +176,7 @@ class Session:
             self.is_following = True
             self._on_show()
         elif area or not board.area:
-            self.viewport = self.viewport.fitted(area or board.span(moment.bounds))
+            self.viewport = self.viewport.fitted(area or board.span(view.bounds))
         else:
             self.viewport = self.viewport.fitted(board.area, 0.96)
 
@@ -196,16 +199,16 @@ class Session:
         self.fit()
 
     def _on_show(self) -> None:
-        moment, rule = self.player.moment, self.world.rule
+        view, rule = self.player.view, self.world.rule
         self.version += 1
         self.editor.state = min(self.editor.state, rule.states - 1)
         self.viewport = self.viewport.on_lattice(rule.transition.lattice)
-        is_in_view = self.viewport.area.intersection(moment.extent).area > 0
-        has_flown_off = self._was_in_view and moment.population and not is_in_view
+        is_in_view = self.viewport.area.intersection(view.extent).area > 0
+        has_flown_off = self._was_in_view and view.population and not is_in_view
         if has_flown_off and self.player.is_running and self._last_view == self.viewport:
             self.is_following = True
         self._was_in_view, self._last_view = is_in_view, self.viewport
-        if self.is_following and moment.is_line:
-            self.viewport = self.viewport.showing_row(moment.generation, moment.extent.y)
-        elif self.is_following and not self.player.is_held:
-            self.viewport = self.viewport.following(moment.bounds)
+        if self.is_following and view.is_line:
+            self.viewport = self.viewport.showing_row(view.generation, view.extent.y)
+        elif self.is_following and not self.player.is_editing:
+            self.viewport = self.viewport.following(view.bounds)

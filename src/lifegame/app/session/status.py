@@ -19,13 +19,13 @@ _NOT_SAVED = "Autosave is failing, so use Save to keep your work"
 
 def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
     player, editor, world, task = session.player, session.editor, session.world, session.task
-    moment, about, job = player.moment, player.timeline.start, player.job
+    view, about, job = player.view, player.timeline.start, player.job
     is_slow = job and player.is_busy and session.clock() - job.began > _SLOW_JOB_SECONDS
     cell, viewport = editor.pointed_cell, session.viewport
     return {
-        "generation": short(moment.generation),
-        "population": short(moment.population),
-        "exact": f"Generation {readable(moment.generation)}; {readable(moment.population)} cells",
+        "generation": short(view.generation),
+        "population": short(view.population),
+        "exact": f"Generation {readable(view.generation)}; {readable(view.population)} cells",
         "rule": world.rule.label,
         "rule_name": rule_name(str(world.rule)) or world.rule.label,
         "board": str(world.board),
@@ -37,8 +37,8 @@ def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
         "target": None if player.target is None else short(player.target),
         "speed": player.speed.notch,
         "speed_label": player.speed.label,
-        "can_back": moment.generation > player.timeline.first,
-        "can_reset": moment.generation != about.generation,
+        "can_back": view.generation > player.timeline.first,
+        "can_reset": view.generation != about.generation,
         "can_undo": bool(player.history.past),
         "can_redo": bool(player.history.future),
         "tool": editor.tool,
@@ -54,22 +54,22 @@ def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
         "has_work": session.has_work,
         "save_problem": session.save_problem and f"{_NOT_SAVED}: {session.save_problem}",
         "has_clipboard": editor.clipboard is not None,
-        "is_empty": not moment.population,
-        "theme": session.look.theme,
-        "mode": session.look.mode,
-        "has_grid": session.look.has_grid,
-        "has_names": session.look.has_names,
-        "remark": player.remark.text if player.remark else "",
+        "is_empty": not view.population,
+        "theme": session.appearance.theme,
+        "mode": session.appearance.mode,
+        "has_grid": session.appearance.has_grid,
+        "has_names": session.appearance.has_names,
+        "notice": player.notice.text if player.notice else "",
         "identity": _identity(session),
-        "key": _fate_key(world, scheme) if mode == "fate" else [],
-        "timeline": _chart(player.timeline, moment.generation),
-        "notice": session.notice and session.notice._asdict(),
+        "legend": _fate_legend(world, scheme) if mode == "fate" else [],
+        "timeline": _chart(player.timeline, view.generation),
+        "toast": session.toast and session.toast._asdict(),
         "choice": session.choice and [session.choice.text, *session.choice.options],
         "task": task and task.share,
     }
 
 
-def _fate_key(world: World, scheme: Scheme) -> list[tuple[str, str]]:
+def _fate_legend(world: World, scheme: Scheme) -> list[tuple[str, str]]:
     colours = scheme.by_code("fate")
     return [(colours[fate].tobytes().hex(), name) for fate, name in key_for([world])]
 
@@ -90,18 +90,18 @@ def _chart(timeline: Timeline, now: int) -> dict[str, Any]:
 
 
 def _identity(session: Session) -> dict[str, Any] | None:
-    answer = session.answer
-    if not (answer and answer.is_about(session.player, session.editor.selection)):
+    result = session.identified
+    if not (result and result.is_about(session.player, session.editor.selection)):
         return None
-    found, scope = answer.found, ""
-    if answer.selection:
-        scope = f"The selection of generation {short(answer.generation)}, alone on the plane."
+    found, scope = result.found, ""
+    if result.selection:
+        scope = f"The selection of generation {short(result.generation)}, alone on the plane."
     objects = found.listed_objects()[:_MAX_OBJECTS] if found.has_parts else []
     return {
         "title": found.name or "",
         "scope": scope,
         "headline": found.headline,
         "apgcode": found.apgcode if len(found.apgcode or "") <= _MAX_CODE else None,
-        "settles_at": answer.settles_at and str(answer.settles_at),
+        "settles_at": result.settles_at and str(result.settles_at),
         "objects": [(short(count), name or code[:_MAX_CODE]) for count, code, name in objects],
     }

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from lifegame.app.session.moment import Rows
 from lifegame.app.session.timeline import Timeline
+from lifegame.app.session.world_view import Rows
 from lifegame.patterns import Pattern
 
 MAX_STEPS = 500
 MAX_BYTES = 256 * 10**6
 
 
-class State(NamedTuple):
+class UndoState(NamedTuple):
     pattern: Pattern
     settings: dict[str, Any]
     rows: Rows
@@ -21,24 +21,24 @@ class State(NamedTuple):
 
 class History:
     def __init__(self) -> None:
-        self.past: list[State] = []
-        self.future: list[State] = []
+        self.past: list[UndoState] = []
+        self.future: list[UndoState] = []
         self._group: object = None
 
-    def remember(self, state: Callable[[], State], group: object = None) -> None:
+    def remember(self, state: Callable[[], UndoState], group: object = None) -> None:
         """Keep the state from before a change. Changes of one group in a row are one step."""
         if group is None or group != self._group:
             self.past.append(state())
             self._forget_oldest()
         self.future, self._group = [], group
 
-    def undo(self, now: State) -> None:
+    def undo(self, now: UndoState) -> None:
         """Once `past[-1]` has been put back."""
         self.past.pop()
         self.future.append(now)
         self._group = None
 
-    def redo(self, now: State) -> None:
+    def redo(self, now: UndoState) -> None:
         self.future.pop()
         self.past.append(now)
         self._group = None
@@ -55,9 +55,13 @@ class History:
                 return
 
 
-def _parts(state: State, counted: dict[int, int]) -> list[tuple[object, int]]:
+def _parts(state: UndoState, counted: dict[int, int]) -> list[tuple[object, int]]:
     """What the state holds and others do not, with its bytes."""
-    patterns = state.pattern, state.timeline.start, *(key.pattern for key in state.timeline.keys)
+    patterns = (
+        state.pattern,
+        state.timeline.start,
+        *(key.pattern for key in state.timeline.keyframes),
+    )
     trees = {each.cells for each in patterns if id(each.cells) not in counted}
     rows = [row.cells for row in state.rows if id(row.cells) not in counted]
     return [(part, part.nbytes) for part in trees] + [(part, part.nbytes) for part in rows]

@@ -6,7 +6,7 @@ from operator import or_
 from lifegame import library
 from lifegame.patterns import Pattern
 
-_CAST = {
+_PLACES = {
     "Gosper glider gun": (0, 0),
     "eater": (43, 29),
     "pulsar": (2, 18),
@@ -16,7 +16,7 @@ _CAST = {
 }
 
 
-def welcome() -> Pattern:
-    scene = reduce(or_, (library.pattern(name).shift(*place) for name, place in _CAST.items()))
+def welcome_pattern() -> Pattern:
+    scene = reduce(or_, (library.pattern(name).shift(*place) for name, place in _PLACES.items()))
     about = "A glider gun fires at an eater, among four oscillators."
     return scene.replace(name="Welcome", comments=about)

@@ -19,7 +19,7 @@ _VERDICTS = {
 }
 
 
-class Why(NamedTuple):
+class CellExplanation(NamedTuple):
     verdict: str
     tally: str
     clause: str
@@ -28,7 +28,7 @@ class Why(NamedTuple):
     reach: Rect
 
 
-def why(world: World, cell: Point) -> Why:
+def explain_cell(world: World, cell: Point) -> CellExplanation:
     rule, (x, y) = world.rule.transition, cell
     fates, counts, area = world.explain((x, y, 1, 1))
     state, count, fate = world.get(x, y), int(counts[0, 0]), Fate(fates[0, 0])
@@ -45,4 +45,4 @@ def why(world: World, cell: Point) -> Why:
         clause = f"State {state} is a stage of dying, which goes on whatever the neighbours do."
     else:
         clause = rule.reason_for(state, states, count)
-    return Why(_VERDICTS[fate], tally, clause, neighbours, area.grown(rule.reach))
+    return CellExplanation(_VERDICTS[fate], tally, clause, neighbours, area.grown(rule.reach))

@@ -40,11 +40,11 @@ def lines_of(scene: Scene) -> list[list[Segment]]:
 
 def _codes(scene: Scene, stride: int) -> Grid:
     """The code under every dot, or every other one."""
-    view, (codes, (left, top), _) = scene.viewport, scene.cells
-    y, x = np.ogrid[0.5 : view.height : stride, 0.5 : view.width : stride]
-    lean, row_height = float(view.lean), float(view.row_height)
-    rows = np.floor((y - top) / (view.square * row_height)).astype(int)
-    columns = np.floor((x - left) / view.square + lean * (rows + 0.5)).astype(int)
+    viewport, (codes, (left, top), _) = scene.viewport, scene.cells
+    y, x = np.ogrid[0.5 : viewport.height : stride, 0.5 : viewport.width : stride]
+    lean, row_height = float(viewport.lean), float(viewport.row_height)
+    rows = np.floor((y - top) / (viewport.square * row_height)).astype(int)
+    columns = np.floor((x - left) / viewport.square + lean * (rows + 0.5)).astype(int)
     height, width = codes.shape
     found: Grid = np.pad(codes, 1)[rows.clip(-1, height) + 1, columns.clip(-1, width) + 1].astype(
         int

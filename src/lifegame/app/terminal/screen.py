@@ -15,12 +15,12 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Footer, Static
 
-from lifegame.app.hosting import earlier
+from lifegame.app.hosting import restoring
 from lifegame.app.hosting.host import Host
-from lifegame.app.hosting.store import Saved
+from lifegame.app.hosting.store import SavedFile
 from lifegame.app.session import commands
 from lifegame.app.session.downloads import Download, file_stem
-from lifegame.app.session.scene import Scene, Stage
+from lifegame.app.session.scene import Scene, SceneBuilder
 from lifegame.app.session.viewport import Pixel
 from lifegame.app.terminal.dialogs import Keys, Prompt
 from lifegame.app.terminal.glyphs import DOTS_ACROSS, DOTS_DOWN, lines_of
@@ -124,19 +124,19 @@ class TerminalApp(App[None]):
     def __init__(self, host: Host) -> None:
         super().__init__()
         self._host, self._canvas, self._status = host, Canvas(), Static(id="status", markup=False)
-        self._is_stale, self._last_notice, self._to_replace = False, 0, Path()
-        self._older_work: Iterator[Saved] | None = None
+        self._is_stale, self._last_toast, self._to_replace = False, 0, Path()
+        self._older_work: Iterator[SavedFile] | None = None
         self._unsaved = Static(id="unsaved", markup=False)
         with host.session() as session:
             session.viewport = replace(session.viewport, is_coarse=True)
-            self._stage = Stage(session)
+            self._scenes = SceneBuilder(session)
 
     def compose(self) -> ComposeResult:
         yield from (self._status, self._unsaved, self._canvas, Footer(compact=True))
 
     def on_mount(self) -> None:
         self._stop_listening = self._host.runner.listen(self._on_change)
-        if self._host.is_welcome and earlier.earlier_work():
+        if self._host.is_welcome and restoring.earlier_work():
             self.notify("Press o to continue with your earlier work.")
 
     def on_unmount(self) -> None:
@@ -151,17 +151,17 @@ class TerminalApp(App[None]):
         if not (columns and rows):
             return
         with self._host.session() as session:
-            session.meet_screen(columns * DOTS_ACROSS, rows * DOTS_DOWN, 1, is_dark=True)
-            scene = self._stage.scene()
+            session.set_screen(columns * DOTS_ACROSS, rows * DOTS_DOWN, 1, is_dark=True)
+            scene = self._scenes.scene()
         self._canvas.strips = tuple(Strip(line, columns) for line in lines_of(scene))
         self._canvas.refresh()
         self._status.update(_status_line(scene), layout=False)
         if (problem := printable(scene.status["save_problem"])) != self._unsaved.content:
             self._unsaved.update(problem)
             self._unsaved.display = bool(problem)
-        if (notice := scene.status["notice"]) and notice["number"] != self._last_notice:
-            self._last_notice = notice["number"]
-            self._say(notice["text"], notice["is_error"])
+        if (toast := scene.status["toast"]) and toast["number"] != self._last_toast:
+            self._last_toast = toast["number"]
+            self._say(toast["text"], toast["is_error"])
 
     def action_do(self, command: str, arguments: dict[str, Any] | None = None) -> None:
         try:
@@ -198,7 +198,7 @@ class TerminalApp(App[None]):
     def action_restore(self) -> None:
         """Each press goes further back."""
         if self._older_work is None:  # The list is taken once, since restoring adds to it.
-            self._older_work = iter(earlier.earlier_work())
+            self._older_work = iter(restoring.earlier_work())
         with self._host.session() as session:
             if not (saved := next(self._older_work, None)):
                 self._older_work = None
@@ -206,13 +206,13 @@ class TerminalApp(App[None]):
                 return
             try:
                 session.say(f"Your work of {time.ctime(saved.time)}. Press o for earlier work.")
-                earlier.restore(saved, session)
+                restoring.restore(saved, session)
             except LifeError as error:
                 session.say(f"{error}. Press o for earlier work.", is_error=True)
 
     def action_save(self) -> None:
         with self._host.session() as session:
-            suggestion = f"{file_stem(session.player.moment.pattern)}.rle"
+            suggestion = f"{file_stem(session.player.view.pattern)}.rle"
         self._to_replace = Path()
         self._ask("Save as what? Such as .rle, .mc, .png, .gif or .mp4.", suggestion, self._save)
 
@@ -255,7 +255,7 @@ def _status_line(scene: Scene) -> Text:
         *(status[name] for name in ("speed_label", "rule_name", "board")),
         status["is_far"] and status["scale"],
         status["name"],
-        status["remark"],
+        status["notice"],
     ]
     counts = ("  gen ", "dim"), (status["generation"], "bold"), ("  cells ", "dim")
     rest = printable("  " + " \N{MIDDLE DOT} ".join(filter(None, facts)))

@@ -12,9 +12,9 @@ from PIL import Image
 from pydantic import NonNegativeInt, validate_call
 
 from lifegame import library
-from lifegame.app.hosting import earlier
-from lifegame.app.hosting.store import Saved
-from lifegame.app.session.look import THEME_NAMES
+from lifegame.app.hosting import restoring
+from lifegame.app.hosting.store import SavedFile
+from lifegame.app.session.appearance import THEME_NAMES
 from lifegame.app.session.speeds import SPEEDS
 from lifegame.cells.bits import States
 from lifegame.cells.raster import raster_of
@@ -61,14 +61,14 @@ def earlier_work(
     first: NonNegativeInt = 0, count: NonNegativeInt = _LISTED_SAVES
 ) -> dict[str, Any]:
     """A part of the list."""
-    saves = earlier.earlier_work()[first:]
+    saves = restoring.earlier_work()[first:]
     listed = saves[: min(count, _LISTED_SAVES)]
     return {"saves": list(map(_described, listed)), "has_more": len(saves) > len(listed)}
 
 
-def _described(saved: Saved) -> dict[str, Any]:
-    preview = earlier.preview_of(saved)
-    return earlier.summary_of(saved)._asdict() | {
+def _described(saved: SavedFile) -> dict[str, Any]:
+    preview = restoring.preview_of(saved)
+    return restoring.summary_of(saved)._asdict() | {
         "key": saved.key,
         "is_drawn": saved.is_drawn,
         "age": time.time() - saved.time,

@@ -10,12 +10,12 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from lifegame.app.hosting import earlier
+from lifegame.app.hosting import restoring
 from lifegame.app.hosting.host import Host
 from lifegame.app.session import commands
 from lifegame.app.session.commands import MAX_SCREEN_SIDE
 from lifegame.app.session.downloads import Download
-from lifegame.app.session.scene import Layer, Scene, Stage
+from lifegame.app.session.scene import Layer, Scene, SceneBuilder
 from lifegame.app.session.session import Session, Task
 from lifegame.app.web import catalog
 from lifegame.errors import LifeError
@@ -40,7 +40,7 @@ class Request(BaseModel):
     commands: Annotated[list[Command], Field(max_length=256)]
 
 
-class Conversation:
+class PageProtocol:
     """`deliver` takes what the user saves. Without it, that goes to the page."""
 
     def __init__(
@@ -54,7 +54,7 @@ class Conversation:
         self._deliver = deliver or self._downloads.append
         self._sent: Layer | None = None
         with host.session() as session:
-            self._stage = Stage(session)
+            self._scenes = SceneBuilder(session)
             session.finder = session.finder._replace(hint="open its .rule file, first or with it")
         host.program_listeners.append(self.nudge)
 
@@ -72,13 +72,13 @@ class Conversation:
             return {"refused": f"{'.'.join(map(str, fault['loc']))[:80]}: {fault['msg']}"}, []
         self._is_nudged = True
         with self._host.session() as session:
-            session.meet_screen(**request.model_dump(exclude={"commands"}))
-            self._host.share(session)
+            session.set_screen(**request.model_dump(exclude={"commands"}))
+            self._host.sync_world(session)
             results = [self._result(session, command, data) for command in request.commands]
             # Others hear of the commands now; this page need hear only of what comes after.
             self._host.runner.tell()
             self._is_nudged = False
-            is_shared, scene = self._host.share(session), self._stage.scene()
+            is_shared, scene = self._host.sync_world(session), self._scenes.scene()
             wait = _seconds_to_wait(session) if is_shared else _POLL_SECONDS
         blocks: list[bytes] = []
         reply = {"results": results, "next_in": wait, **self._encoded(scene, blocks)}
@@ -123,9 +123,9 @@ class Conversation:
                 except ValidationError:
                     raise LifeError("earlier_work takes a first and a count") from None
             case "restore":
-                for each in earlier.earlier_work():
+                for each in restoring.earlier_work():
                     if each.key == arguments.get("key"):
-                        return earlier.restore(each, session)
+                        return restoring.restore(each, session)
                 raise LifeError("that work is no longer there")
             case "quit":
                 return self._host.ended.set()
@@ -138,21 +138,21 @@ class Conversation:
             shape = {"rows": rows, "columns": columns, "corner": each.corner}
             return {**shape, "palette": palette, "block": len(blocks) - 1}
 
-        view, scheme, is_new = scene.viewport, scene.scheme, scene.cells is not self._sent
+        viewport, scheme, is_new = scene.viewport, scene.scheme, scene.cells is not self._sent
         self._sent = scene.cells
         colours = {
             name: getattr(scheme, name).tobytes().hex() for name in ("ground", "ink", "lines")
         }
         lattice = {
-            "square": view.square,
-            "dot": view.dot,
-            "lean": float(view.lean),
-            "row_height": float(view.row_height),
-            "origin": view.pixel_of(view.area.x, view.area.y),
-            "is_far": bool(view.zoom),
+            "square": viewport.square,
+            "dot": viewport.dot,
+            "lean": float(viewport.lean),
+            "row_height": float(viewport.row_height),
+            "origin": viewport.pixel_of(viewport.area.x, viewport.area.y),
+            "is_far": bool(viewport.zoom),
         }
         return {
-            "size": (view.width, view.height),
+            "size": (viewport.width, viewport.height),
             "lattice": lattice,
             "colours": colours,
             "board": scene.board,

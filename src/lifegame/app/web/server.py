@@ -25,7 +25,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from lifegame.app.hosting.host import Host
 from lifegame.app.session.downloads import Download
-from lifegame.app.web.protocol import Conversation
+from lifegame.app.web.protocol import PageProtocol
 from lifegame.errors import LifeError
 
 MAX_MESSAGE_BYTES = (1 << 27) + (1 << 20)
@@ -148,19 +148,19 @@ class Server:
                     is_stale.clear()
                     await websocket.send_text("nudge")
 
-        conversation = Conversation(self._host, nudge, self.deliver)
-        stop_listening = self._host.runner.listen(conversation.nudge)
+        protocol = PageProtocol(self._host, nudge, self.deliver)
+        stop_listening = self._host.runner.listen(protocol.nudge)
         nudging = asyncio.create_task(pass_on_nudges())
         try:
             with suppress(WebSocketDisconnect):
                 while request := _unpacked((await websocket.receive()).get("bytes")):
-                    await websocket.send_bytes(packed(*conversation.answer(*request)))
+                    await websocket.send_bytes(packed(*protocol.answer(*request)))
                 with suppress(RuntimeError):  # The page has gone already.
                     await websocket.close(_POLICY_VIOLATION)
         finally:
             nudging.cancel()
             stop_listening()
-            conversation.close()
+            protocol.close()
 
 
 def packed(header: dict[str, Any], blocks: list[bytes]) -> bytes:

@@ -11,7 +11,7 @@ import anywidget
 import traitlets
 
 from lifegame.app.hosting.host import Host
-from lifegame.app.web.protocol import Conversation
+from lifegame.app.web.protocol import PageProtocol
 from lifegame.app.web.server import static_files
 from lifegame.worlds.world import World
 
@@ -32,10 +32,10 @@ class Widget(anywidget.AnyWidget):
     def __init__(self, host: Host) -> None:
         super().__init__()
         self.host = host
-        self._conversations: dict[str, Conversation] = {}
+        self._protocols: dict[str, PageProtocol] = {}
         self.on_msg(self._on_message)
         # Running a cell again leaves its old widget behind, threads and all.
-        for old in [each for each in _widgets if not each._conversations][:-_MAX_UNSEEN]:
+        for old in [each for each in _widgets if not each._protocols][:-_MAX_UNSEEN]:
             old.close()
         _widgets.append(self)
 
@@ -50,19 +50,17 @@ class Widget(anywidget.AnyWidget):
         if "request" not in message:
             self._forget(view)
         elif self in _widgets:
-            if view not in self._conversations:
-                if len(self._conversations) >= _MAX_VIEWS:  # A closed tab says no goodbye.
-                    self._forget(next(iter(self._conversations)))
-                self._conversations[view] = Conversation(
-                    self.host, lambda: self.send({"view": view})
-                )
-            reply, blocks = self._conversations[view].answer(message["request"], b"".join(buffers))
+            if view not in self._protocols:
+                if len(self._protocols) >= _MAX_VIEWS:  # A closed tab says no goodbye.
+                    self._forget(next(iter(self._protocols)))
+                self._protocols[view] = PageProtocol(self.host, lambda: self.send({"view": view}))
+            reply, blocks = self._protocols[view].answer(message["request"], b"".join(buffers))
             self.send({"view": view, "reply": reply}, blocks)
 
     def _forget(self, view: str) -> None:
-        if conversation := self._conversations.pop(view, None):
-            conversation.close()
-        if not self._conversations:
+        if protocol := self._protocols.pop(view, None):
+            protocol.close()
+        if not self._protocols:
             with self.host.session() as session:
                 session.player.stop()
 

@@ -4,15 +4,23 @@ Its annotations say what it takes, and `do` holds each caller to them, since one
 No command takes a path.
 """
 
-from lifegame.app.session.commands import asking, editing, files, pointer, running, view, worlds
+from lifegame.app.session.commands import (
+    editing,
+    files,
+    identifying,
+    pointer,
+    running,
+    view,
+    worlds,
+)
 from lifegame.app.session.commands.registry import MAX_SCREEN_SIDE, do
 
 __all__ = [
     "MAX_SCREEN_SIDE",
-    "asking",
     "do",
     "editing",
     "files",
+    "identifying",
     "pointer",
     "running",
     "view",

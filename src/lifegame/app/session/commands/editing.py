@@ -1,6 +1,6 @@
 """The selection, the clipboard, Clear and Random."""
 
-from lifegame.app.session.commands.registry import Share, command
+from lifegame.app.session.commands.registry import Proportion, command
 from lifegame.app.session.editor import Turn
 from lifegame.app.session.session import Session
 from lifegame.errors import LifeError, TooLargeError
@@ -60,7 +60,7 @@ def clear(session: Session) -> None:
 
 
 @command
-def random(session: Session, density: Share = 0.2, seed: int | None = None) -> None:
+def random(session: Session, density: Proportion = 0.2, seed: int | None = None) -> None:
     """Fill the selection, or else a finite board, or else what is in view."""
     if area := session.editor.selection:
         if area.area > _LARGEST_FILL**2:
@@ -73,7 +73,7 @@ def random(session: Session, density: Share = 0.2, seed: int | None = None) -> N
     is_vast = max(seen.size) > _LARGEST_SOUP
     if is_vast:
         seen = Rect(x, y).grown(_USUAL_SOUP // 2)
-    if session.player.moment.is_line:
+    if session.player.view.is_line:
         seen = seen._replace(y=0, height=1)
     area = session.world.board.span(seen)
     _replace_cells(session, Pattern.random(*area.size, density, seed).shift(area.x, area.y))

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from lifegame.app.session.commands.registry import Text, command
-from lifegame.app.session.commands.worlds import change_rule, open_pattern, take_up
-from lifegame.app.session.session import Choice, Session
+from lifegame.app.session.commands.worlds import change_rule, open_pattern, use_as_stamp
+from lifegame.app.session.session import ReadingChoice, Session
 from lifegame.errors import LifeError
 from lifegame.formats.header import AmbiguousError, Note
 from lifegame.formats.reading import reading_of
@@ -45,14 +45,14 @@ def open_file(session: Session, name: Text, data: bytes, is_alone: bool = True) 
 @command
 def paste(session: Session, data: bytes | None = None) -> None:
     """A pattern's text becomes the stamp; in an empty world or under another rule, it is opened."""
-    is_empty = not (session.player.moment.population or session.world.board.has_edges)
+    is_empty = not (session.player.view.population or session.world.board.has_edges)
 
     def use(pattern: Pattern) -> None:
         is_own = _same_shape(pattern, session.editor.clipboard)
         if is_empty and not is_own:
             open_pattern(session, pattern)
         else:
-            take_up(session, pattern, is_own)
+            use_as_stamp(session, pattern, is_own)
 
     if data is not None:
         _read(session, data, use)
@@ -63,7 +63,7 @@ def paste(session: Session, data: bytes | None = None) -> None:
 
 
 @command
-def settle(session: Session, label: Text | None = None) -> None:
+def choose_reading(session: Session, label: Text | None = None) -> None:
     """Take one of the choice's options. With none, leave things as they are."""
     if session.choice and label in session.choice.options:
         session.choice.options[label]()
@@ -96,7 +96,7 @@ def _read(
             if 1 <= (number := (pick or 1) + step) <= note.patterns:
                 options[label] = partial(again, format, number, note.patterns)
     text = " ".join(f"{note.text[:1].upper()}{note.text[1:]}." for note in notes)
-    session.choice = Choice(text, options) if notes else None
+    session.choice = ReadingChoice(text, options) if notes else None
 
 
 def _same_shape(pattern: Pattern, other: Pattern | None) -> bool:

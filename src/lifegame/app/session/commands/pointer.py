@@ -22,8 +22,8 @@ def tool(session: Session, name: Tool, state: int | None = None) -> None:
 def press(session: Session, at: Pixel) -> None:
     """From so far out that no single cell shows, a pen drags the view."""
     editor = session.editor
-    is_blunt = session.viewport.zoom and editor.tool in ("draw", "erase")
-    if editor.stamp is None and (editor.tool == "pan" or is_blunt):
+    is_too_far = session.viewport.zoom and editor.tool in ("draw", "erase")
+    if editor.stamp is None and (editor.tool == "pan" or is_too_far):
         session.grip = at
     else:
         editor.press(session.viewport.cell_at(at))

@@ -13,7 +13,7 @@ MAX_SCREEN_SIDE = 16_384
 Command = TypeVar("Command", bound=Callable[..., Any])
 Coordinate = Annotated[float, Field(ge=-2 * MAX_SCREEN_SIDE, le=2 * MAX_SCREEN_SIDE)]
 Pixel = tuple[Coordinate, Coordinate]
-Share = Annotated[float, Field(ge=0, le=1)]
+Proportion = Annotated[float, Field(ge=0, le=1)]
 Text = Annotated[str, Field(max_length=20_000)]
 _COMMANDS: dict[str, Callable[..., Any]] = {}
 

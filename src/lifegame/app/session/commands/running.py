@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lifegame.app.session.commands.registry import Share, Text, command
+from lifegame.app.session.commands.registry import Proportion, Text, command
 from lifegame.app.session.session import Session
 from lifegame.app.session.speeds import SPEEDS
 from lifegame.util.integers import parse_count
@@ -36,7 +36,7 @@ def back(session: Session) -> None:
 @command
 def reset(session: Session) -> None:
     session.player.reset()
-    session.answer = None
+    session.identified = None
 
 
 @command
@@ -48,7 +48,7 @@ def go_to(session: Session, generation: Text) -> None:
 
 
 @command
-def scrub(session: Session, share: Share) -> None:
+def scrub(session: Session, share: Proportion) -> None:
     timeline, (part, whole) = session.player.timeline, share.as_integer_ratio()
     offset = (2 * (timeline.last - timeline.first) * part + whole) // (2 * whole)
     session.player.go_to(timeline.first + offset, is_replay=True)
@@ -72,10 +72,10 @@ def redo(session: Session) -> None:
 
 def _through_history(session: Session, move: Callable[[], None]) -> None:
     session.editor.release()
-    before = session.player.moment
+    before = session.player.view
     move()
     session.editor.selection = session.editor.stamp = None
-    now = session.player.moment
+    now = session.player.view
     if (before.world.board, before.is_line) != (now.world.board, now.is_line):
         session.fit()
     session.find_cells()

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from lifegame.app.session.appearance import THEME_NAMES, Mode
 from lifegame.app.session.commands.registry import Coordinate, Pixel, Text, command
-from lifegame.app.session.look import THEME_NAMES, Mode
 from lifegame.app.session.session import Session
 from lifegame.errors import LifeError, quoted
 
@@ -21,7 +21,7 @@ def zoom(
     session: Session, levels: Annotated[float, Field(ge=-64, le=64)], at: Pixel | None = None
 ) -> None:
     session.viewport = session.viewport.zoomed(levels, at)
-    session.is_following &= session.player.moment.is_line or levels < 0 or at is None
+    session.is_following &= session.player.view.is_line or levels < 0 or at is None
 
 
 @command
@@ -33,11 +33,11 @@ def fit(session: Session) -> None:
 def follow(session: Session) -> None:
     session.is_following = not session.is_following
     if session.is_following:
-        session.fit(session.player.moment.bounds if session.player.moment.population else None)
+        session.fit(session.player.view.bounds if session.player.view.population else None)
 
 
 @command
-def look(
+def appearance(
     session: Session,
     theme: Text | None = None,
     mode: Mode | None = None,
@@ -52,4 +52,6 @@ def look(
         "has_grid": has_grid,
         "has_names": has_names,
     }
-    session.look = replace(session.look, **{k: v for k, v in given.items() if v is not None})
+    session.appearance = replace(
+        session.appearance, **{k: v for k, v in given.items() if v is not None}
+    )

@@ -1,7 +1,7 @@
 """Other patterns, rules and boards, and saving."""
 
 from lifegame import library
-from lifegame.app.session import changes, downloads
+from lifegame.app.session import conversions, downloads
 from lifegame.app.session.commands.registry import Text, command
 from lifegame.app.session.session import Session, Task
 from lifegame.patterns import Pattern
@@ -12,7 +12,7 @@ from lifegame.space.boards import Board, as_board, split_board
 @command
 def choose(session: Session, name: Text, alone: bool = False) -> None:
     """A built-in pattern, as the stamp or `alone`."""
-    (open_pattern if alone else take_up)(session, library.pattern(name))
+    (open_pattern if alone else use_as_stamp)(session, library.pattern(name))
 
 
 @command
@@ -28,11 +28,11 @@ def open_pattern(session: Session, pattern: Pattern) -> None:
     session.begin(session.player.world_of(pattern))
 
 
-def take_up(session: Session, pattern: Pattern, is_own: bool = False) -> None:
+def use_as_stamp(session: Session, pattern: Pattern, is_own: bool = False) -> None:
     """Life's patterns are building parts in many rules. Another rule's would make no sense here."""
     rule = session.world.rule
     if (is_own or pattern.rule in (None, LIFE, rule)) and pattern.cells.top_state < rule.states:
-        session.editor.hold(pattern)
+        session.editor.set_stamp(pattern)
         session.editor.pointer = session.viewport.middle
         if pattern.rule not in (None, rule):
             session.say(f"This pattern is for {pattern.rule}. Open alone switches to that rule.")
@@ -49,9 +49,9 @@ def rule(session: Session, text: Text) -> None:
 
 def change_rule(session: Session, new: Rule, suffix: Board | None = None) -> None:
     old = session.world
-    pattern, note = changes.with_rule(session.player.moment.pattern, new)
+    pattern, note = conversions.with_rule(session.player.view.pattern, new)
     if suffix:
-        pattern, lost = changes.with_board(pattern, suffix, session.viewport.middle)
+        pattern, lost = conversions.with_board(pattern, suffix, session.viewport.middle)
         note = f"{note} {lost}".strip()
     if (pattern.rule, pattern.board) != (old.rule, old.board) or new.colours != old.rule.colours:
         _go_on_with(session, pattern, note)
@@ -61,8 +61,8 @@ def change_rule(session: Session, new: Rule, suffix: Board | None = None) -> Non
 def board(session: Session, text: Text, order: Text = "synchronous") -> None:
     old, new = session.world, as_board(text)
     if (new, order) != (old.board, old.order):
-        pattern, note = changes.with_board(
-            session.player.moment.pattern, new, session.viewport.middle
+        pattern, note = conversions.with_board(
+            session.player.view.pattern, new, session.viewport.middle
         )
         _go_on_with(session, pattern.replace(order=order), note)
 
@@ -70,7 +70,7 @@ def board(session: Session, text: Text, order: Text = "synchronous") -> None:
 def _go_on_with(session: Session, pattern: Pattern, note: str) -> None:
     """The same cells under another rule or board. A drawing is still a drawing."""
     player, keeps_view = session.player, pattern.board == session.world.board
-    session.begin(player.world_of(pattern), keeps_view=keeps_view, is_drawn=player.moment.is_drawn)
+    session.begin(player.world_of(pattern), keeps_view=keeps_view, is_drawn=player.view.is_drawn)
     session.say(note)
 
 

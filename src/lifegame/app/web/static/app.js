@@ -2,13 +2,13 @@
 
 import { bind } from "./bindings.js";
 import { make, sentence, showText } from "./dom.js";
-import { offerEarlierWork, wireEarlierWork } from "./earlier.js";
+import { offerEarlierWork, wireEarlierWork } from "./earlier-work.js";
 import { download, wireFiles } from "./files.js";
 import { addIcons } from "./icons.js";
 import { wireIdentify } from "./identify.js";
 import { wireKeys } from "./keys.js";
 import { wireLibrary } from "./library.js";
-import { Link } from "./link.js";
+import { Connection } from "./connection.js";
 import { wireOverlays } from "./overlays.js";
 import { offerChoices, wirePanels } from "./panels.js";
 import { Picture } from "./picture.js";
@@ -41,8 +41,9 @@ export function mount(parent, html, transport) {
     status: null,
     square: 1,
     find: (selector) => /** @type {any} */ (root.querySelector(selector)),
-    ask: (command, data) => link.ask(command, data),
-    send: (command, data) => link.ask(command, data).catch((error) => app.say(error.message, true)),
+    ask: (command, data) => connection.ask(command, data),
+    send: (command, data) =>
+      connection.ask(command, data).catch((error) => app.say(error.message, true)),
     onStatus: (listener) => listeners.push(listener),
     say(text, isError = false) {
       if (!text) return;
@@ -59,14 +60,14 @@ export function mount(parent, html, transport) {
   };
 
   const picture = new Picture(app.find("#canvas"));
-  const stage = { width: 0, height: 0, margins: [1, 1] };
-  const link = new Link(transport, {
+  const canvasArea = { width: 0, height: 0, margins: [1, 1] };
+  const connection = new Connection(transport, {
     screen() {
       const pixels = (/** @type {number} */ side) =>
         Math.min(Math.ceil(side * devicePixelRatio), LARGEST_SIDE);
-      const [width, height] = [pixels(stage.width), pixels(stage.height)];
+      const [width, height] = [pixels(canvasArea.width), pixels(canvasArea.height)];
       /** @type {[number, number]} */
-      const margins = [pixels(stage.margins[0]), pixels(stage.margins[1])];
+      const margins = [pixels(canvasArea.margins[0]), pixels(canvasArea.margins[1])];
       const is_dark = transport.prefersDark();
       return width && height
         ? { width, height, margins, density: devicePixelRatio, is_dark }
@@ -125,16 +126,16 @@ export function mount(parent, html, transport) {
     const { offsetWidth, offsetHeight } = app.find(".tools");
     const margins =
       offsetWidth < offsetHeight ? [offsetWidth + TOOLS_GAP, 1] : [1, offsetHeight + TOOLS_GAP];
-    Object.assign(stage, { width: contentRect.width, height: contentRect.height, margins });
-    link.onNudge();
-  }).observe(app.find("#stage"));
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => link.onNudge());
+    Object.assign(canvasArea, { width: contentRect.width, height: contentRect.height, margins });
+    connection.onNudge();
+  }).observe(app.find("#canvas-area"));
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => connection.onNudge());
   (function watchDensity() {
     const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
-    query.addEventListener("change", () => (link.onNudge(), watchDensity()), { once: true });
+    query.addEventListener("change", () => (connection.onNudge(), watchDensity()), { once: true });
   })();
 
-  transport.connect(link);
+  transport.connect(connection);
   if (!app.isEmbedded) {
     offerEarlierWork(app);
     app.find("#canvas").focus();

@@ -25,8 +25,8 @@ export function thumbnailOf(address) {
 }
 
 /** @param {string} colour */
-export function dab(colour) {
-  const element = make("i", { className: "dab" });
+export function colourDot(colour) {
+  const element = make("i", { className: "colour-dot" });
   element.style.background = colour;
   return element;
 }

@@ -11,11 +11,11 @@ export function wireLibrary(app) {
   const search = /** @type {HTMLInputElement} */ (app.find("#pattern-search"));
   const list = app.find("#pattern-list");
   /** @type {{entry: Entry, card: HTMLElement}[]} */
-  let shelf = [];
+  let cards = [];
 
   function showMatches() {
     const wanted = plain(search.value);
-    const matches = shelf.filter(({ entry: { name, aliases, facts, description } }) =>
+    const matches = cards.filter(({ entry: { name, aliases, facts, description } }) =>
       [name, aliases, facts, description].some((text) => plain(text).includes(wanted)),
     );
     // Someone who types a name wants that pattern first, and not all that mention it.
@@ -41,11 +41,11 @@ export function wireLibrary(app) {
     app.find("#canvas").focus({ preventScroll: true });
   };
   app.find("aside#patterns").addEventListener("open", async () => {
-    if (shelf.length) return search.select();
+    if (cards.length) return search.select();
     list.replaceChildren(make("p", { className: "quiet" }, "Loading…"));
     /** @type {Entry[]} */
     const entries = (await app.send({ do: "patterns" })) ?? [];
-    shelf = entries.map((entry) => ({ entry, card: cardFor(app, entry) }));
+    cards = entries.map((entry) => ({ entry, card: cardFor(app, entry) }));
     showMatches();
   });
 }

@@ -1,6 +1,6 @@
 // What floats over the world: states to draw, the key to the colours, hints, choices, progress and "Why?".
 
-import { dab, make, onChange, sentence, setText, showText } from "./dom.js";
+import { colourDot, make, onChange, sentence, setText, showText } from "./dom.js";
 import { colourOf } from "./picture.js";
 
 /** @import { App, Reply, Status } from "./types.js" */
@@ -20,7 +20,7 @@ export function wireOverlays(app) {
           ariaPressed: `${state === chosen}`,
           onclick,
         };
-        return make("button", properties, dab(colourOf(palette, state)), `${state}`);
+        return make("button", properties, colourDot(colourOf(palette, state)), `${state}`);
       });
       const strip = app.find("#states");
       const hadFocus = strip.matches(":focus-within");
@@ -29,28 +29,30 @@ export function wireOverlays(app) {
       if (hadFocus) buttons[chosen - 1].focus();
     },
   );
-  const showKey = onChange((/** @type {[string, string][]} */ key) => {
+  const showLegend = onChange((/** @type {[string, string][]} */ legend) => {
     app
-      .find("#key")
-      .replaceChildren(...key.map(([colour, name]) => make("span", {}, dab(`#${colour}`), name)));
-    app.find("#key").hidden = !key.length;
+      .find("#legend")
+      .replaceChildren(
+        ...legend.map(([colour, name]) => make("span", {}, colourDot(`#${colour}`), name)),
+      );
+    app.find("#legend").hidden = !legend.length;
   });
   const showChoice = onChange((/** @type {string[]} */ [text, ...labels]) => {
     const strip = app.find("#choice");
     const hadFocus = strip.matches(":focus-within");
     const buttons = labels.map((label) =>
-      make("button", { onclick: () => app.send({ do: "settle", label }) }, label),
+      make("button", { onclick: () => app.send({ do: "choose_reading", label }) }, label),
     );
     setText(app.find("#choice-text"), text ?? "");
     app.find("#choice-options").replaceChildren(...buttons);
     strip.hidden = !text;
     if (hadFocus) (buttons.at(-1) ?? app.find("#canvas")).focus();
   });
-  let lastNotice = -1;
+  let lastToast = -1;
 
   app.onStatus((status, reply) => {
     showStates([status.states, status.state, status.tool === "draw" && !status.has_stamp]);
-    showKey(status.key);
+    showLegend(status.legend);
     showChoice(status.choice ?? []);
     showText(app.find("#hint"), hintFor(status));
     showWhy(app, reply);
@@ -62,10 +64,10 @@ export function wireOverlays(app) {
       : isPanning(status)
         ? "pan"
         : status.tool;
-    // A notice from before this page was opened is old news.
-    const { number = 0, text = "", is_error = false } = status.notice ?? {};
-    if (lastNotice >= 0 && number !== lastNotice) app.say(text, is_error);
-    lastNotice = number;
+    // A toast from before this page was opened is old news.
+    const { number = 0, text = "", is_error = false } = status.toast ?? {};
+    if (lastToast >= 0 && number !== lastToast) app.say(text, is_error);
+    lastToast = number;
   });
 }
 
@@ -81,7 +83,7 @@ function hintFor(status) {
   if (status.has_stamp) return "";
   if (status.tool === "why")
     return status.why ? "" : "Point at a cell to see what happens to it next, and why.";
-  if (status.remark && !status.is_welcome) return status.remark;
+  if (status.notice && !status.is_welcome) return status.notice;
   if (status.tool !== "draw") return "";
   if (status.is_welcome) return `${CLICK} or drag to draw. Clear gives you an empty world.`;
   if (!status.is_empty) return "";

@@ -67,8 +67,8 @@ export function wirePanels(app) {
     () => showPanel(app, null),
   );
   wireBoard(app);
-  for (const box of app.find("aside#look").querySelectorAll("input")) {
-    box.onchange = () => app.send({ do: "look", [box.name]: box.checked });
+  for (const box of app.find("aside#appearance").querySelectorAll("input")) {
+    box.onchange = () => app.send({ do: "appearance", [box.name]: box.checked });
     const show = onChange((isOn) => (box.checked = Boolean(isOn)));
     app.onStatus((status) => show(status[box.name]));
   }
@@ -94,7 +94,7 @@ export function offerChoices(app, { rules, orders, themes, speeds, has_video }) 
     return button;
   });
   const themeButtons = themes.map((theme) => {
-    const button = make("button", { onclick: () => app.send({ do: "look", theme }) }, theme);
+    const button = make("button", { onclick: () => app.send({ do: "appearance", theme }) }, theme);
     button.dataset.pressed = `theme=${theme}`;
     return button;
   });

@@ -1,6 +1,6 @@
 // Draws a scene on the canvas. All positions come from the host, in the canvas's own pixels.
 
-/** @import { Lattice, Layer, Pixel, Reply } from "./types.js" */
+/** @import { Lattice, EncodedLayer, Pixel, Reply } from "./types.js" */
 
 const SMALLEST_HEXAGON = 7;
 const SMALLEST_LINED_SQUARE = 6;
@@ -19,34 +19,34 @@ const MARKS = {
 };
 
 /** A layer's codes, turned into pixels only if it gets drawn. */
-class Sheet {
+class Layer {
   #canvas = document.createElement("canvas");
   /** @type {ImageData | null} */ #image = null;
-  /** @type {{layer: Layer, codes: Uint8Array} | null} */ #content = null;
+  /** @type {{layer: EncodedLayer, codes: Uint8Array} | null} */ #content = null;
   #isPainted = false;
 
-  /** @param {Layer | null} layer @param {Uint8Array[]} blocks */
+  /** @param {EncodedLayer | null} layer @param {Uint8Array[]} blocks */
   set(layer, blocks) {
     const codes = layer && blocks[layer.block];
     this.#content = layer && codes?.length ? { layer, codes } : null;
     this.#isPainted = false;
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {Lattice} lattice */
-  draw(pen, lattice) {
+  /** @param {CanvasRenderingContext2D} context @param {Lattice} lattice */
+  draw(context, lattice) {
     if (!this.#content) return;
     const { layer, codes } = this.#content;
-    if (hasHexagons(lattice)) return drawHexagons(pen, lattice, layer, codes);
+    if (hasHexagons(lattice)) return drawHexagons(context, lattice, layer, codes);
     if (!this.#isPainted) this.#paint(layer, codes);
     const { square, lean, row_height } = lattice;
-    pen.save();
-    pen.imageSmoothingEnabled = false;
-    pen.transform(square, 0, -lean * square, row_height * square, ...layer.corner);
-    pen.drawImage(this.#canvas, 0, 0);
-    pen.restore();
+    context.save();
+    context.imageSmoothingEnabled = false;
+    context.transform(square, 0, -lean * square, row_height * square, ...layer.corner);
+    context.drawImage(this.#canvas, 0, 0);
+    context.restore();
   }
 
-  /** @param {Layer} layer @param {Uint8Array} codes */
+  /** @param {EncodedLayer} layer @param {Uint8Array} codes */
   #paint({ columns, rows, palette }, codes) {
     if (this.#image?.width !== columns || this.#image.height !== rows) {
       this.#image = new ImageData(columns, rows);
@@ -66,14 +66,16 @@ class Sheet {
 }
 
 export class Picture {
-  #cells = new Sheet();
-  #stamp = new Sheet();
+  #cells = new Layer();
+  #stamp = new Layer();
   /** @type {Reply | null} */ #scene = null;
-  #pen;
+  #context;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
-    this.#pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+    this.#context = /** @type {CanvasRenderingContext2D} */ (
+      canvas.getContext("2d", { alpha: false })
+    );
   }
 
   /** @param {Reply} scene @param {Uint8Array[]} blocks */
@@ -87,8 +89,8 @@ export class Picture {
     if (!this.#scene) return;
     const { size, lattice, colours, board, marks, labels, status } = this.#scene;
     const [width, height] = size;
-    const pen = this.#pen;
-    const { canvas } = pen;
+    const context = this.#context;
+    const { canvas } = context;
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
     canvas.style.width = `${width / devicePixelRatio}px`;
@@ -98,23 +100,24 @@ export class Picture {
     const [left, top] = (board[0] ?? [0, 0]).map((at) => Math.max(at, 0));
     const [right, bottom] = (board[2] ?? [0, 0]).map((at, axis) => Math.min(at, size[axis]));
     const outline = lattice.lean ? polygon(board) : null;
-    pen.fillStyle = `#${colours.lines}`;
-    if (outline || right - left < width || bottom - top < height) pen.fillRect(0, 0, width, height);
-    pen.fillStyle = `#${colours.ground}`;
-    if (outline) pen.fill(outline);
-    else pen.fillRect(left, top, right - left, bottom - top);
-    this.#cells.draw(pen, lattice);
+    context.fillStyle = `#${colours.lines}`;
+    if (outline || right - left < width || bottom - top < height)
+      context.fillRect(0, 0, width, height);
+    context.fillStyle = `#${colours.ground}`;
+    if (outline) context.fill(outline);
+    else context.fillRect(left, top, right - left, bottom - top);
+    this.#cells.draw(context, lattice);
     if (status.has_grid && !lattice.is_far) {
-      pen.fillStyle = `#${colours.lines}`;
-      if (outline) drawHexagonalGrid(pen, lattice, outline);
-      else drawGrid(pen, lattice, size);
+      context.fillStyle = `#${colours.lines}`;
+      if (outline) drawHexagonalGrid(context, lattice, outline);
+      else drawGrid(context, lattice, size);
     }
-    pen.globalAlpha = 0.6;
-    this.#stamp.draw(pen, lattice);
-    pen.globalAlpha = 1;
+    context.globalAlpha = 0.6;
+    this.#stamp.draw(context, lattice);
+    context.globalAlpha = 1;
     for (const { kind, corners } of marks)
-      drawMark(pen, polygon(corners), MARKS[kind], lattice.dot);
-    drawLabels(pen, labels, `#${colours.ground}`);
+      drawMark(context, polygon(corners), MARKS[kind], lattice.dot);
+    drawLabels(context, labels, `#${colours.ground}`);
   }
 }
 
@@ -123,14 +126,14 @@ export function colourOf(palette, code) {
   return `#${palette.slice(6 * code, 6 * code + 6)}`;
 }
 
-/** One that would cover another is left out. @param {CanvasRenderingContext2D} pen @param {Reply["labels"]} labels @param {string} ground */
-function drawLabels(pen, labels, ground) {
+/** One that would cover another is left out. @param {CanvasRenderingContext2D} context @param {Reply["labels"]} labels @param {string} ground */
+function drawLabels(context, labels, ground) {
   const height = 13 * devicePixelRatio;
   /** @type {[number, number, number][]} */
   const taken = [];
-  if (labels.length) pen.font = `500 ${11 * devicePixelRatio}px Inter, system-ui, sans-serif`;
+  if (labels.length) context.font = `500 ${11 * devicePixelRatio}px Inter, system-ui, sans-serif`;
   for (const [text, [middle, bottom]] of labels) {
-    const width = pen.measureText(text).width + height / 2;
+    const width = context.measureText(text).width + height / 2;
     const [x, y] = [middle - width / 2, bottom - height - devicePixelRatio];
     if (
       taken.some(
@@ -139,10 +142,10 @@ function drawLabels(pen, labels, ground) {
     )
       continue;
     taken.push([x, y, x + width]);
-    pen.fillStyle = `${ground}d0`;
-    pen.fillRect(x, y, width, height);
-    pen.fillStyle = parseInt(ground.slice(3, 5), 16) > 128 ? LABEL_ON_LIGHT : LABEL_ON_DARK;
-    pen.fillText(text, x + height / 4, y + 0.78 * height);
+    context.fillStyle = `${ground}d0`;
+    context.fillRect(x, y, width, height);
+    context.fillStyle = parseInt(ground.slice(3, 5), 16) > 128 ? LABEL_ON_LIGHT : LABEL_ON_DARK;
+    context.fillText(text, x + height / 4, y + 0.78 * height);
   }
 }
 
@@ -159,31 +162,31 @@ function polygon(corners) {
   return path;
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Path2D} path @param {typeof MARKS[string]} style @param {number} dot */
-function drawMark(pen, path, { fill, stroke, width = 1, dash }, dot) {
-  pen.save();
+/** @param {CanvasRenderingContext2D} context @param {Path2D} path @param {typeof MARKS[string]} style @param {number} dot */
+function drawMark(context, path, { fill, stroke, width = 1, dash }, dot) {
+  context.save();
   if (fill) {
-    pen.fillStyle = fill;
-    pen.fill(path);
+    context.fillStyle = fill;
+    context.fill(path);
   }
   if (stroke) {
-    Object.assign(pen, { strokeStyle: stroke, lineWidth: width * dot, lineJoin: "round" });
-    pen.setLineDash(dash ? [dash * dot, dash * dot] : []);
-    pen.stroke(path);
+    Object.assign(context, { strokeStyle: stroke, lineWidth: width * dot, lineJoin: "round" });
+    context.setLineDash(dash ? [dash * dot, dash * dot] : []);
+    context.stroke(path);
   }
-  pen.restore();
+  context.restore();
 }
 
-/** Off the board the lines do not show, since that has their colour. @param {CanvasRenderingContext2D} pen @param {Lattice} lattice @param {Pixel} size */
-function drawGrid(pen, { square, dot, origin }, [width, height]) {
+/** Off the board the lines do not show, since that has their colour. @param {CanvasRenderingContext2D} context @param {Lattice} lattice @param {Pixel} size */
+function drawGrid(context, { square, dot, origin }, [width, height]) {
   if (square < SMALLEST_LINED_SQUARE * dot) return;
   const line = Math.round(dot / 2 + square / 96);
-  for (let x = origin[0] - line; x < width; x += square) pen.fillRect(x, 0, line, height);
-  for (let y = origin[1] - line; y < height; y += square) pen.fillRect(0, y, width, line);
+  for (let x = origin[0] - line; x < width; x += square) context.fillRect(x, 0, line, height);
+  for (let y = origin[1] - line; y < height; y += square) context.fillRect(0, y, width, line);
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Lattice} lattice @param {Path2D} board */
-function drawHexagonalGrid(pen, lattice, board) {
+/** @param {CanvasRenderingContext2D} context @param {Lattice} lattice @param {Path2D} board */
+function drawHexagonalGrid(context, lattice, board) {
   if (!hasHexagons(lattice)) return;
   const { square, dot, origin, row_height } = lattice;
   // Two rows make a tile, which is drawn at whole pixels and then squeezed to its true height.
@@ -191,40 +194,40 @@ function drawHexagonalGrid(pen, lattice, board) {
     width: square,
     height: 2 * square,
   });
-  const tilePen = /** @type {CanvasRenderingContext2D} */ (tile.getContext("2d"));
+  const tileContext = /** @type {CanvasRenderingContext2D} */ (tile.getContext("2d"));
   for (let row = -1; row < 3; row++) {
     for (let column = -1; column < 3; column++)
-      traceHexagon(tilePen, { ...lattice, row_height: 1 }, [0, 0], column, row);
+      traceHexagon(tileContext, { ...lattice, row_height: 1 }, [0, 0], column, row);
   }
-  Object.assign(tilePen, { strokeStyle: pen.fillStyle, lineWidth: dot }).stroke();
-  const pattern = /** @type {CanvasPattern} */ (pen.createPattern(tile, "repeat"));
+  Object.assign(tileContext, { strokeStyle: context.fillStyle, lineWidth: dot }).stroke();
+  const pattern = /** @type {CanvasPattern} */ (context.createPattern(tile, "repeat"));
   pattern.setTransform(new DOMMatrix([1, 0, 0, row_height, ...origin]));
-  pen.fillStyle = pattern;
-  pen.fill(board);
+  context.fillStyle = pattern;
+  context.fill(board);
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Lattice} lattice @param {Layer} layer @param {Uint8Array} codes */
-function drawHexagons(pen, lattice, { columns, corner, palette }, codes) {
+/** @param {CanvasRenderingContext2D} context @param {Lattice} lattice @param {EncodedLayer} layer @param {Uint8Array} codes */
+function drawHexagons(context, lattice, { columns, corner, palette }, codes) {
   let last = 0;
   codes.forEach((code, at) => {
     if (!code) return;
-    if (code !== last) pen.fillStyle = colourOf(palette, (last = code));
-    pen.beginPath();
-    traceHexagon(pen, lattice, corner, at % columns, Math.floor(at / columns));
-    pen.fill();
+    if (code !== last) context.fillStyle = colourOf(palette, (last = code));
+    context.beginPath();
+    traceHexagon(context, lattice, corner, at % columns, Math.floor(at / columns));
+    context.fill();
   });
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Lattice} lattice @param {Pixel} corner @param {number} column @param {number} row */
-function traceHexagon(pen, { square, lean, row_height }, corner, column, row) {
+/** @param {CanvasRenderingContext2D} context @param {Lattice} lattice @param {Pixel} corner @param {number} column @param {number} row */
+function traceHexagon(context, { square, lean, row_height }, corner, column, row) {
   const x = corner[0] + (column + 0.5 - lean * (row + 0.5)) * square;
   const y = corner[1] + (row + 0.5) * row_height * square;
   const [half, third] = [square / 2, (row_height * square) / 3];
-  pen.moveTo(x, y - 2 * third);
-  pen.lineTo(x + half, y - third);
-  pen.lineTo(x + half, y + third);
-  pen.lineTo(x, y + 2 * third);
-  pen.lineTo(x - half, y + third);
-  pen.lineTo(x - half, y - third);
-  pen.closePath();
+  context.moveTo(x, y - 2 * third);
+  context.lineTo(x + half, y - third);
+  context.lineTo(x + half, y + third);
+  context.lineTo(x, y + 2 * third);
+  context.lineTo(x - half, y + third);
+  context.lineTo(x - half, y - third);
+  context.closePath();
 }

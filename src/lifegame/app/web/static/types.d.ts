@@ -15,7 +15,7 @@ export interface Screen {
   margins: Pixel;
 }
 
-export interface Layer {
+export interface EncodedLayer {
   rows: number;
   columns: number;
   corner: Pixel;
@@ -54,7 +54,7 @@ export interface Status {
   is_empty: boolean;
   theme: string;
   has_grid: boolean;
-  remark: string;
+  notice: string;
   identity: {
     title: string;
     scope: string;
@@ -63,9 +63,9 @@ export interface Status {
     settles_at: string | null;
     objects: [string, string][];
   } | null;
-  key: [string, string][];
+  legend: [string, string][];
   timeline: { points: number[]; now: number; first: string; last: string; peak: string };
-  notice: { number: number; text: string; is_error: boolean } | null;
+  toast: { number: number; text: string; is_error: boolean } | null;
   /** A text, and then the label of each option. */
   choice: string[] | null;
   task: number | null;
@@ -82,8 +82,8 @@ export interface Reply {
   colours: { ground: string; ink: string; lines: string };
   board: Pixel[];
   /** Null while they are the same as before. */
-  cells: Layer | null;
-  stamp: Layer | null;
+  cells: EncodedLayer | null;
+  stamp: EncodedLayer | null;
   marks: { kind: string; corners: Pixel[] }[];
   labels: [string, Pixel][];
   status: Status;

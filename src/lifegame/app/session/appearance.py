@@ -13,7 +13,7 @@ Mode = Literal["state", "age", "fate"]
 
 
 @dataclass(frozen=True)
-class Look:
+class Appearance:
     theme: str = "auto"
     mode: Mode = "state"
     has_grid: bool = True

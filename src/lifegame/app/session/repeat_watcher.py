@@ -6,14 +6,14 @@ from typing import NamedTuple
 from lifegame.analysis.ash import Ash
 from lifegame.analysis.identifying import Identifier
 from lifegame.analysis.repeats import RepeatFinder
-from lifegame.app.session.moment import Moment
+from lifegame.app.session.world_view import WorldView
 
 _REMEMBERED, _LONGEST_LAG = 24, 12
 _MAX_CELLS = 20_000
 _GENERATIONS, _SECONDS = 2000, 0.15
 
 
-class Remark(NamedTuple):
+class Notice(NamedTuple):
     """It holds from this generation on, until the world is edited."""
 
     generation: int
@@ -21,40 +21,40 @@ class Remark(NamedTuple):
     ash: Ash | None = None
 
 
-class Lookout:
+class RepeatWatcher:
     """It is shown the moments of one unedited run, in order."""
 
     def __init__(self) -> None:
         self._repeats: RepeatFinder | None = None
         self._populations = deque[int](maxlen=_REMEMBERED)
-        self._looks, self._next_try = 0, 0
+        self._observed, self._next_try = 0, 0
         self._is_done = False
 
-    def look(self, moment: Moment) -> Remark | None:
+    def observe(self, view: WorldView) -> Notice | None:
         if self._is_done:
             return None
-        remark = self._remark(moment)
-        self._is_done = remark is not None
-        return remark
+        notice = self._notice(view)
+        self._is_done = notice is not None
+        return notice
 
-    def _remark(self, moment: Moment) -> Remark | None:
-        world, population = moment.world, moment.population
+    def _notice(self, view: WorldView) -> Notice | None:
+        world, population = view.world, view.population
         if not (population or world.dynamics.fills_space):
-            return Remark(moment.generation, "Everything has died. Reset goes back to the start.")
+            return Notice(view.generation, "Everything has died. Reset goes back to the start.")
         if not self._repeats:
             self._repeats = RepeatFinder(world)
             return None
         self._populations.append(population)
-        self._looks += 1
+        self._observed += 1
         repeat = self._repeats.look(world, population)
-        is_likely = repeat or (self._looks >= self._next_try and self._seems_periodic())
+        is_likely = repeat or (self._observed >= self._next_try and self._seems_periodic())
         if is_likely and population <= _MAX_CELLS:
-            self._next_try = self._looks * 3 // 2  # Each try holds up a frame.
+            self._next_try = self._observed * 3 // 2  # Each try holds up a frame.
             found = Identifier(world, _GENERATIONS, _SECONDS).result()
             if found.lifespan is not None and found.kind != "dies":
                 text = _in_words(found.period, found.displacement, found.speed)
-                return Remark(moment.generation + found.lifespan, text, found.ash)
-        return repeat and Remark(moment.generation, "It has begun to repeat.")
+                return Notice(view.generation + found.lifespan, text, found.ash)
+        return repeat and Notice(view.generation, "It has begun to repeat.")
 
     def _seems_periodic(self) -> bool:
         seen = list(self._populations)

@@ -8,9 +8,9 @@ from lifegame.patterns import Pattern
 from lifegame.space.geometry import Rect
 
 
-class Answer(NamedTuple):
+class IdentifyResult(NamedTuple):
     found: Identity
-    course: Pattern
+    last_edit: Pattern
     selection: Rect | None
     generation: int
     """The one that showed when it was asked."""
@@ -23,5 +23,5 @@ class Answer(NamedTuple):
 
     def is_about(self, player: Player, selection: Rect | None) -> bool:
         earliest = min(self.generation, self.settles_at or self.generation)
-        is_same_run = player.course is self.course and player.moment.generation >= earliest
+        is_same_run = player.last_edit is self.last_edit and player.view.generation >= earliest
         return is_same_run and selection == self.selection

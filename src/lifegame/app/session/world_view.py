@@ -15,7 +15,7 @@ _DIAGRAM_REACH = 4096
 Rows = tuple[Row, ...]
 
 
-class Moment:
+class WorldView:
     """Nobody changes its world. For a line, `earlier` holds the generations that led to it.
 
     It `is_drawn` if a person's edit made it, and not a step, a file or a program.

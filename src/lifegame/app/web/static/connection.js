@@ -1,16 +1,16 @@
 // Requests to the host, one at a time. Commands that come up meanwhile wait, and go together.
 
 /** @import { Command, Listener, Reply, Screen, Transport } from "./types.js" */
-/** @typedef {{command: Command, data?: Blob, settlers: {resolve: Function, reject: Function}[]}} Waiting */
+/** @typedef {{command: Command, data?: Blob, promises: {resolve: Function, reject: Function}[]}} Waiting */
 
 const POLL_MS = 250;
-const PATIENCE_MS = 3000;
+const SLOW_REPLY_MS = 3000;
 const HIDDEN_MS = 1000;
 const MAX_BATCH = 64;
 const MAX_PATH = 256;
 
 /** @implements {Listener} */
-export class Link {
+export class Connection {
   /** @type {Waiting[]} */ #waiting = [];
   /** @type {Waiting[] | null} */ #underWay = null;
   #isOpen = false;
@@ -39,21 +39,21 @@ export class Link {
         return reject(new Error(`that is past the page's limit of ${limit >> 20} MiB: use ${how}`));
       }
       const last = this.#waiting.at(-1);
-      if (last && merged(last.command, command)) last.settlers.push({ resolve, reject });
-      else this.#waiting.push({ command, data, settlers: [{ resolve, reject }] });
-      queueMicrotask(() => this.#pump());
+      if (last && merged(last.command, command)) last.promises.push({ resolve, reject });
+      else this.#waiting.push({ command, data, promises: [{ resolve, reject }] });
+      queueMicrotask(() => this.#sendIfReady());
     });
   }
 
   onOpen() {
     this.#isOpen = this.#isStale = true;
     this.#page.setOnline(true);
-    this.#pump();
+    this.#sendIfReady();
   }
 
   onClose() {
     const lost = [...(this.#underWay ?? []), ...this.#waiting.splice(0)];
-    for (const { reject } of lost.flatMap((each) => each.settlers)) reject(new Error(""));
+    for (const { reject } of lost.flatMap((each) => each.promises)) reject(new Error(""));
     this.#isOpen = false;
     this.#underWay = null;
     this.#page.setOnline(false);
@@ -61,18 +61,18 @@ export class Link {
 
   onNudge() {
     this.#isStale = true;
-    this.#pump();
+    this.#sendIfReady();
   }
 
   /** @param {Reply} reply @param {Uint8Array<ArrayBuffer>[]} blocks */
   onReply(reply, blocks) {
     clearTimeout(this.#timer);
     this.#page.setWaiting(false);
-    this.#underWay?.forEach(({ settlers }, index) => {
+    this.#underWay?.forEach(({ promises }, index) => {
       const { value, error } = reply.refused
         ? { error: reply.refused }
         : (reply.results[index] ?? {});
-      for (const { resolve, reject } of settlers) error ? reject(new Error(error)) : resolve(value);
+      for (const { resolve, reject } of promises) error ? reject(new Error(error)) : resolve(value);
     });
     this.#underWay = null;
     if (!reply.refused) {
@@ -83,7 +83,7 @@ export class Link {
         this.#timer = setTimeout(() => this.onNudge(), wait);
       }
     }
-    this.#pump();
+    this.#sendIfReady();
   }
 
   /** A hidden page is given no animation frames, and its world should still go on. */
@@ -94,14 +94,14 @@ export class Link {
       cancelAnimationFrame(frame);
       clearTimeout(timer);
       this.#isDrawn = true;
-      this.#pump();
+      this.#sendIfReady();
       this.#page.draw();
     };
     const frame = requestAnimationFrame(draw);
     const timer = setTimeout(draw, HIDDEN_MS);
   }
 
-  async #pump() {
+  async #sendIfReady() {
     const isWanted = this.#waiting.length || (this.#isStale && this.#isDrawn);
     const screen = isWanted && this.#isOpen && !this.#underWay && this.#page.screen();
     if (!screen) return;
@@ -116,12 +116,12 @@ export class Link {
     try {
       data = blob ? new Uint8Array(await blob.arrayBuffer()) : null;
     } catch {
-      for (const { reject } of batch.pop()?.settlers ?? [])
+      for (const { reject } of batch.pop()?.promises ?? [])
         reject(new Error("that file cannot be read"));
     }
     const commands = batch.map((each) => ({ ...each.command, has_data: Boolean(each.data) }));
     if (this.#transport.isEmbedded) {
-      this.#timer = setTimeout(() => this.#page.setWaiting(true), PATIENCE_MS);
+      this.#timer = setTimeout(() => this.#page.setWaiting(true), SLOW_REPLY_MS);
     }
     this.#transport.send({ ...screen, commands }, data);
   }

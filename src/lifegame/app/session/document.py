@@ -5,7 +5,7 @@ from typing import NamedTuple
 from lifegame.patterns import Pattern
 
 
-class Work(NamedTuple):
+class Document(NamedTuple):
     pattern: Pattern
     start: Pattern
     """What Reset leads to."""

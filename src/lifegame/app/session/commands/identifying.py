@@ -2,9 +2,9 @@
 
 from lifegame.analysis.identifying import identify as identified
 from lifegame.analysis.identity import Identity
-from lifegame.app.session.answer import Answer
 from lifegame.app.session.commands.registry import command
-from lifegame.app.session.lookout import Remark
+from lifegame.app.session.identify_result import IdentifyResult
+from lifegame.app.session.repeat_watcher import Notice
 from lifegame.app.session.session import Session, Task
 from lifegame.patterns import Pattern
 from lifegame.worlds.world import World
@@ -16,18 +16,18 @@ _WORTH_RETRACING = 50_000
 def identify(session: Session) -> Task:
     """The selection, alone on the plane; or else the world, from its last edit if that is near."""
     player, selection = session.player, session.editor.selection
-    moment, course = player.moment, player.course
+    view, last_edit = player.view, player.last_edit
     if selection:
         part = session.editor.selected()
-        world = World(Pattern(part.cells, rule=part.rule, generation=moment.generation))
+        world = World(Pattern(part.cells, rule=part.rule, generation=view.generation))
     else:
-        is_near = moment.generation - course.generation <= _WORTH_RETRACING
-        world = player.world_of(course) if is_near else moment.world
-    session.answer = None
+        is_near = view.generation - last_edit.generation <= _WORTH_RETRACING
+        world = player.world_of(last_edit) if is_near else view.world
+    session.identified = None
 
     def take(found: Identity) -> None:
-        session.answer = Answer(found, course, selection, moment.generation)
+        session.identified = IdentifyResult(found, last_edit, selection, view.generation)
         if found.ash and found.lifespan is not None and not selection:
-            player.remark_on(course, Remark(found.start + found.lifespan, "", found.ash))
+            player.add_notice(last_edit, Notice(found.start + found.lifespan, "", found.ash))
 
     return session.start_task(Task(lambda report: identified(world, progress=report), take))

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from lifegame.app.hosting.store import Saved, all_saved
+from lifegame.app.hosting.store import SavedFile, all_saved
 from lifegame.app.session.session import Session
 from lifegame.errors import LifeError
 from lifegame.formats.reading import reading_at
@@ -21,18 +21,18 @@ class Summary(NamedTuple):
     """Such as '36 x 9, B3/S23, generation 10'."""
 
 
-def earlier_work() -> list[Saved]:
+def earlier_work() -> list[SavedFile]:
     """Each state once, the newest first, without what a running app shows now."""
     files = [each for each in all_saved() if not each.is_in_use]
     # A start from version 0.1 lacks the update order, so it opens through the file that has it.
     hidden = {each.start for each in files if each.start and each.start.endswith(".start")}
-    newest: dict[str, Saved] = {}
+    newest: dict[str, SavedFile] = {}
     for each in files:
         newest.setdefault(each.key, each)
     return [each for key, each in newest.items() if key not in hidden]
 
 
-def summary_of(saved: Saved) -> Summary:
+def summary_of(saved: SavedFile) -> Summary:
     """From the head of the file, so that a large one costs no more than a small one."""
     head = ""
     with suppress(OSError), saved.path.open(encoding="utf-8", errors="replace") as file:
@@ -48,14 +48,14 @@ def summary_of(saved: Saved) -> Summary:
     return Summary(found(r"^#N (.+)"), ", ".join(filter(None, details)))
 
 
-def preview_of(saved: Saved) -> Pattern | None:
+def preview_of(saved: SavedFile) -> Pattern | None:
     """The cells of a small file. Its own rule is passed over, since a table can be slow to read."""
     with suppress(LifeError):
         return reading_at(saved.path, _ANY_STATES).pattern if saved.size < _HEAD_BYTES else None
     return None
 
 
-def restore(saved: Saved, session: Session) -> None:
+def restore(saved: SavedFile, session: Session) -> None:
     """If either the state or its start is damaged, the other still opens."""
     patterns, problems = [], []
     for file in [saved, *(all_saved(saved.start)[:1] if saved.start else [])]:
