@@ -148,9 +148,9 @@ def test_guilifegame_starts_empty_or_random(monkeypatch):
     soup.run(init_rand=True, rate=0.5)
     with opened[0].session() as session:
         assert (session.world.board, session.world.population) == (lg.Box(50, 50), 0)
-        assert session.player.speed.interval == 1
+        assert session.player.pace.speed.interval == 1
     with opened[1].session() as session:
-        assert session.player.timeline.start.population == pytest.approx(300_000, rel=0.01)
+        assert session.current.timeline.start.population == pytest.approx(300_000, rel=0.01)
 
 
 @pytest.mark.parametrize(

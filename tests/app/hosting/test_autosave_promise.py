@@ -110,13 +110,13 @@ class App(RuleBasedStateMachine):
 
     @rule(way=st.sampled_from(WAYS_TO_LEAVE))
     def leave(self, way):
-        before = self.driver.session.player.view
+        before = self.driver.session.current.view
         getattr(self.driver, way[0])(**way[1])
         self.note_departure(before)
 
     @rule()
     def delete_everything(self):
-        before = self.driver.session.player.view
+        before = self.driver.session.current.view
         self.driver.select_all()
         self.driver.delete()
         self.driver.cancel()
@@ -124,13 +124,13 @@ class App(RuleBasedStateMachine):
 
     @rule(which=st.integers(0, 5))
     def restore(self, which):
-        before = self.driver.session.player.view
+        before = self.driver.session.current.view
         for saved in restoring.earlier_work()[which:][:1]:
             restoring.restore(saved, self.driver.session)
         self.note_departure(before)
 
     def note_departure(self, before):
-        if self.drawing and self.driver.session.player.view is not before:
+        if self.drawing and self.driver.session.current.view is not before:
             self.unsaved.add(self.drawing)
             self.drawing = None
 
@@ -140,9 +140,9 @@ class App(RuleBasedStateMachine):
         is_last=st.booleans(),
     )
     def save(self, fault, at, is_last):
-        player, problem = self.driver.session.player, "killed"
-        drawings, player.documents_to_keep = player.documents_to_keep, []
-        shown = Document(player.view.pattern, player.timeline.start, player.view.is_drawn)
+        current, problem = self.driver.session.current, "killed"
+        drawings, current.documents_to_keep = current.documents_to_keep, []
+        shown = Document(current.view.pattern, current.timeline.start, current.view.is_drawn)
         with failing(fault, at), suppress(Killed):
             problem = self.saver.save(drawings, shown, is_last)
 
@@ -169,7 +169,9 @@ class App(RuleBasedStateMachine):
         for saved in restoring.earlier_work():
             restoring.restore(saved, driver.session)
             files.append(lg.dumps(driver.cells))
-            if (start := driver.session.player.timeline.start).generation < driver.cells.generation:
+            if (
+                start := driver.session.current.timeline.start
+            ).generation < driver.cells.generation:
                 assert state_of(start)[2:] == state_of(driver.cells)[2:]
         assert len(set(files)) == len(files)
         assert self.promised <= {state_of(lg.parse(text)) for text in files}

@@ -163,12 +163,12 @@ def test_the_way_back_keeps_within_its_memory(monkeypatch):
     for _ in range(30):
         driver.step()
         driver.stroke((200, 200))
-    player = driver.session.player
-    states = player.history.past
+    current = driver.session.current
+    states = driver.session.history.past
     trees = {key.pattern.cells for state in states for key in state.timeline.keyframes}
     assert 1 < len(states) < 30
     assert sum(tree.nbytes for tree in trees | {state.pattern.cells for state in states}) < 200_000
-    assert sum(key.pattern.cells.nbytes for key in player.timeline.keyframes) < 100_000
+    assert sum(key.pattern.cells.nbytes for key in current.timeline.keyframes) < 100_000
     driver.reset()
     assert driver.cells == start
 
@@ -193,7 +193,7 @@ def test_a_line_shows_every_generation_that_led_to_it(rule, board):
     rows = np.concatenate([world.advance(step > 0).to_numpy((0, 0, 41, 1)) for step in range(1501)])
     for generation, first in [(30, 0), (29, 0), (1500, 500), (1499, 500)]:
         driver.go_to(generation=str(generation))
-        shown = driver.session.player.view.picture.to_numpy((0, first, 41, generation + 1 - first))
+        shown = driver.session.current.view.picture.to_numpy((0, first, 41, generation + 1 - first))
         assert np.array_equal(shown, rows[first : generation + 1])
         assert driver.session.viewport.area.covers(lg.Rect(0, generation, 1, 1))
 

@@ -135,11 +135,13 @@ class Autosave:
 
     def _save(self, is_last: bool) -> None:
         with self._runner.session() as session:
-            player, has_work = session.player, session.has_work
-            view, start, last_edit = player.view, player.timeline.start, player.last_edit
-            to_keep, player.documents_to_keep = player.documents_to_keep, []
+            current, has_work = session.current, session.has_work
+            view, start, last_edit = current.view, current.timeline.start, current.last_edit
+            to_keep, current.documents_to_keep = current.documents_to_keep, []
             # A run, or a disk that stays full, must not keep a core busy with saving.
-            can_wait = last_edit is self._last_edit and (player.is_busy or bool(self.problem))
+            can_wait = last_edit is self._last_edit and (
+                session.player.is_busy or bool(self.problem)
+            )
         if not (to_keep or is_last):
             if not has_work or (view is self._view and not self.problem):
                 return

@@ -32,10 +32,11 @@ class Host:
     ) -> None:
         session = Session(world or World(welcome_pattern()), time.monotonic, finder)
         session.is_welcome = self.is_welcome = world is None
-        session.player.speed = speed or session.player.speed
+        if speed:
+            session.player.pace.speed = speed
         if is_running or world is None:
             session.player.run()
-            session.player.history.past.clear()
+            session.history.past.clear()
         self.runner = Runner(session)
         self.session, self.autosave = self.runner.session, Autosave(self.runner)
         self.ended = threading.Event()

@@ -67,7 +67,7 @@ def restore(saved: SavedFile, session: Session) -> None:
         raise problems[0]
     state = patterns[0]
     start = patterns[-1].replace(order=state.order, seed=state.seed)
-    session.begin(session.player.world_of(state), start)
+    session.begin(session.current.world_of(state), start)
     session.player.stop()
     if problems:
         opened = f"Only generation {short(state.generation)} could be opened"

@@ -13,7 +13,7 @@ class Sharing:
 
     def __init__(self, world: World, session: Session, on_change: Callable[[], None]) -> None:
         self._world, self._on_change = world, on_change
-        self._view, self._is_changed, self._is_own_change = session.player.view, False, False
+        self._view, self._is_changed, self._is_own_change = session.current.view, False, False
         self._guard = guard_of(world)
         self._guard.watchers += (self._watch,)
 
@@ -28,11 +28,11 @@ class Sharing:
             if self._is_changed:
                 self._is_changed = False
                 session.adopt(copy(self._world))
-            elif session.player.view is not self._view:
+            elif session.current.view is not self._view:
                 self._is_own_change = True
                 self._world.become(session.world)
         finally:
-            self._view, self._is_own_change = session.player.view, False
+            self._view, self._is_own_change = session.current.view, False
             self._guard.lock.release()
         return True
 

@@ -26,14 +26,14 @@ class Download(NamedTuple):
 
 def saving(session: Session, ending: str, frames: int | None, is_view: bool) -> Task:
     """A task whose result is a Download. Pictures show the selection, the view, or everything."""
-    view = session.player.view
+    view = session.current.view
     name = f"{file_stem(view.pattern)}.{ending}"
     if ending in WRITERS:
         return Task(lambda _: Download(name, *encoded(view.pattern, ending)), is_saving=True)
     if ending not in ENCODERS:
         raise FormatError(f"cannot save as {quoted(ending)}: use one of {', '.join(ENDINGS)}")
 
-    world, speed, is_still = view.world, session.player.speed, not ENCODERS[ending].max_fps
+    world, speed, is_still = view.world, session.player.pace.speed, not ENCODERS[ending].max_fps
     options: dict[str, Any] = {**session.appearance.colours_for(world.rule.transition)}
     options["grid"] = None if session.appearance.has_grid else False
     if view.is_line and is_still and len(view.rows) > 1:

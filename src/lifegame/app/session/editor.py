@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from typing import Literal
 
+from lifegame.app.session.changes import Changes
 from lifegame.app.session.conversions import nudged_onto
+from lifegame.app.session.current import CurrentWorld
 from lifegame.app.session.player import Player
 from lifegame.app.session.viewport import MAX_RASTER_SIDE
 from lifegame.app.session.world_view import WorldView
@@ -20,8 +22,8 @@ Turn = Literal["right", "left", "horizontal", "vertical"]
 class Editor:
     """It knows cells, and no pixels. On a line, every cell stands for the one in its column."""
 
-    def __init__(self, player: Player) -> None:
-        self._player = player
+    def __init__(self, current: CurrentWorld, changes: Changes, player: Player) -> None:
+        self._current, self._changes, self._player = current, changes, player
         self.tool: Tool = "draw"
         self.state = 1
         self.selection: Rect | None = None
@@ -89,13 +91,13 @@ class Editor:
 
     def delete(self) -> None:
         if part := self.selected():
-            self._player.keep_drawing()
+            self._current.keep_drawing()
             self._commit(self._now.pattern - part)
 
     def fill(self, pattern: Pattern) -> None:
         """Put the pattern, which starts at (0, 0), in place of the selection's cells."""
         assert self.selection
-        self._player.keep_drawing()
+        self._current.keep_drawing()
         self._commit(self._now.pattern - self.selected() | pattern.shift(*self.selection[:2]))
 
     def turn(self, turn: Turn) -> None:
@@ -117,7 +119,7 @@ class Editor:
 
     @property
     def _now(self) -> WorldView:
-        return self._player.view
+        return self._current.view
 
     def _in_world(self, cell: Point) -> Point:
         return (cell[0], self._now.bounds.y) if self._now.is_line else cell
@@ -127,7 +129,7 @@ class Editor:
         board, stroke = self._now.world.board, object()
         is_set = board.covers(Rect(*last, 1, 1)) and self._now.world.get(*last) == self.state
         state = 0 if is_set or self.tool == "erase" else self.state
-        before, population = self._player.document, self._now.population
+        before, population = self._current.document, self._now.population
 
         def draw(cells: list[Point]) -> None:
             nonlocal last, population
@@ -141,10 +143,10 @@ class Editor:
             if changed := [cell for cell in on_board if world.get(*cell) != state]:
                 for cell in changed:
                     world.set(*cell, state)
-                self._player.edit(world, stroke)
+                self._changes.edit(world, stroke)
                 # Wiping out half of a drawing replaces it, as Delete does.
                 if before.is_drawn and population >= max(2 * self._now.population, 2):
-                    self._player.documents_to_keep.append(before)
+                    self._current.documents_to_keep.append(before)
                     population = 0
 
         return draw
@@ -178,7 +180,7 @@ class Editor:
         if not board.covers(cells.bounds):
             raise BoardError(f"the cells would lie partly outside the board {board}")
         pattern = self._now.pattern.replace(cells=cells.cells)
-        self._player.edit(self._player.world_of(pattern), group)
+        self._changes.edit(self._current.world_of(pattern), group)
 
 
 def turned(pattern: Pattern, area: Rect, turn: Turn) -> Pattern:

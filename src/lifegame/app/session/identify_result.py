@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from lifegame.analysis.identity import Identity
-from lifegame.app.session.player import Player
+from lifegame.app.session.current import CurrentWorld
 from lifegame.patterns import Pattern
 from lifegame.space.geometry import Rect
 
@@ -21,7 +21,7 @@ class IdentifyResult(NamedTuple):
         found = self.found
         return found.start + found.lifespan if found.lifespan and not self.selection else None
 
-    def is_about(self, player: Player, selection: Rect | None) -> bool:
+    def is_about(self, current: CurrentWorld, selection: Rect | None) -> bool:
         earliest = min(self.generation, self.settles_at or self.generation)
-        is_same_run = player.last_edit is self.last_edit and player.view.generation >= earliest
+        is_same_run = current.last_edit is self.last_edit and current.view.generation >= earliest
         return is_same_run and selection == self.selection

@@ -1,23 +1,22 @@
 """Job: the stepping, which is all that a host does outside the session's lock."""
 
 import logging
-from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from typing import Any
 
-from lifegame.app.session.repeat_watcher import Notice, RepeatWatcher
+from lifegame.app.session.notices import Notice
+from lifegame.app.session.pace import Clock
+from lifegame.app.session.repeat_watcher import RepeatWatcher
 from lifegame.app.session.viewport import Viewport
 from lifegame.app.session.world_view import DIAGRAM_ROWS, Rows, WorldView, middle_row_of
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.patterns import Pattern
 from lifegame.worlds.world import World
 
-Clock = Callable[[], float]
-
 _SLICE_SECONDS = 0.1
-_WORK_PER_SHOW = 5
-_KEY_SECONDS, _WORK_PER_KEY = 0.1, 20
+_WORK_PER_VIEW = 5
+_KEYFRAME_SECONDS, _WORK_PER_KEYFRAME = 0.1, 20
 
 
 class BackgroundWorld:
@@ -27,9 +26,9 @@ class BackgroundWorld:
         self.world = World()
         self.rows: Rows = ()
         self.watcher = RepeatWatcher()
-        self.show_seconds = 0.0
+        self.view_seconds = 0.0
         """What it took to make the last moment."""
-        self.work_until_key = _KEY_SECONDS
+        self.seconds_until_keyframe = _KEYFRAME_SECONDS
 
 
 class _Pause(Exception):  # noqa: N818
@@ -59,7 +58,7 @@ class Job:
         self.goal, self.began = goal, clock()
         self.is_cancelled = False
         self.result: WorldView | LifeError | None = None
-        self.key: Pattern | None = None
+        self.keyframe: Pattern | None = None
         self.notice: Notice | None = None
 
     def run(self) -> None:
@@ -87,7 +86,7 @@ class Job:
     def _advance(self) -> None:
         background, world = self._background, self._background.world
         start = world.generation
-        deadline = self._clock() + max(_SLICE_SECONDS, _WORK_PER_SHOW * background.show_seconds)
+        deadline = self._clock() + max(_SLICE_SECONDS, _WORK_PER_VIEW * background.view_seconds)
 
         def check(generation: int) -> None:
             if self.is_cancelled or (generation > start and self._clock() > deadline):
@@ -104,10 +103,12 @@ class Job:
         background, stepped = self._background, self._clock()
         view = WorldView(copy(background.world), background.rows)
         view.raster(self._viewport.area, self._viewport.zoom)
-        background.show_seconds = self._clock() - stepped
+        background.view_seconds = self._clock() - stepped
         self.notice = background.watcher.observe(view)
-        background.work_until_key -= stepped - self.began
-        if background.work_until_key < 0 and not view.is_line:  # A diagram needs every row.
-            began, self.key = self._clock(), view.pattern
-            background.work_until_key = max(_KEY_SECONDS, _WORK_PER_KEY * (self._clock() - began))
+        background.seconds_until_keyframe -= stepped - self.began
+        if background.seconds_until_keyframe < 0 and not view.is_line:  # A diagram needs every row.
+            began, self.keyframe = self._clock(), view.pattern
+            background.seconds_until_keyframe = max(
+                _KEYFRAME_SECONDS, _WORK_PER_KEYFRAME * (self._clock() - began)
+            )
         return view

@@ -1,24 +1,15 @@
 """Noticing, as a world runs, that it has died or begun to repeat."""
 
 from collections import deque
-from typing import NamedTuple
 
-from lifegame.analysis.ash import Ash
 from lifegame.analysis.identifying import Identifier
 from lifegame.analysis.repeats import RepeatFinder
+from lifegame.app.session.notices import Notice
 from lifegame.app.session.world_view import WorldView
 
 _REMEMBERED, _LONGEST_LAG = 24, 12
 _MAX_CELLS = 20_000
 _GENERATIONS, _SECONDS = 2000, 0.15
-
-
-class Notice(NamedTuple):
-    """It holds from this generation on, until the world is edited."""
-
-    generation: int
-    text: str
-    ash: Ash | None = None
 
 
 class RepeatWatcher:

@@ -63,7 +63,7 @@ class SceneBuilder:
         )
         area = viewport.area.grown(4 << viewport.zoom)
         board = session.world.board.span(area)
-        if session.player.view.is_line:
+        if session.current.view.is_line:
             board = board._replace(y=area.y, height=area.height)
         marks, explained = self._marks()
         status = status_of(session, self._mode(), scheme) | {"why": explained}
@@ -78,7 +78,7 @@ class SceneBuilder:
         world, mode = session.world, session.appearance.mode
         if session.viewport.zoom:
             return "density"
-        if session.player.view.is_line:
+        if session.current.view.is_line:
             return "state"
         is_beyond = world.why_unexplained or self._near().area > _MAX_FATE_CELLS
         return "state" if mode == "fate" and is_beyond else mode
@@ -86,19 +86,19 @@ class SceneBuilder:
     def _near(self) -> Rect:
         """What is in view of the cells, and of those that they may bring to life."""
         world, area = self._session.world, self._session.viewport.area
-        near = self._session.player.view.bounds.grown(world.rule.transition.reach)
+        near = self._session.current.view.bounds.grown(world.rule.transition.reach)
         return area.intersection(world.board.span(near))
 
     def _cells(self, scheme: Scheme) -> Layer:
         session, mode = self._session, self._mode()
-        view, viewport = session.player.view, session.viewport
+        view, viewport = session.current.view, session.viewport
         key = view, viewport, session.appearance
         if self._kept and self._kept[0] == key:
             return self._kept[1]
         if mode in ("state", "density"):
             codes, x, y, _ = view.raster(viewport.area, viewport.zoom)
         else:
-            if self._painter[0] != (owner := (mode, id(session.player.timeline.start))):
+            if self._painter[0] != (owner := (mode, id(session.current.timeline.start))):
                 self._painter = owner, Painter(mode)
             x, y, *_ = area = self._near() if mode == "fate" else viewport.area
             codes = self._painter[1].codes(view.world, area)
@@ -121,7 +121,8 @@ class SceneBuilder:
 
     def _labels(self) -> list[tuple[str, Pixel]]:
         session, viewport = self._session, self._session.viewport
-        view, ash = session.player.view, session.player.notice and session.player.notice.ash
+        view, notice = session.current.view, session.notices.applicable
+        ash = notice and notice.ash
         is_legible = (
             not viewport.zoom and viewport.square >= _SMALLEST_LABELLED_SQUARE * viewport.dot
         )
@@ -137,12 +138,12 @@ class SceneBuilder:
 
     def _drawn(self, area: Rect) -> Rect:
         """Where cells of the world are in the picture."""
-        view = self._session.player.view
+        view = self._session.current.view
         return area.shift(0, view.generation - view.bounds.y) if view.is_line else area
 
     def _marks(self) -> tuple[list[Mark], dict[str, str] | None]:
         session, explained = self._session, None
-        editor, view, areas = session.editor, session.player.view, []
+        editor, view, areas = session.editor, session.current.view, []
         if view.is_line:
             across = session.viewport.area
             areas.append(("row", Rect(across.x, view.bounds.y, across.width, 1)))

@@ -6,10 +6,16 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from lifegame.app.session.appearance import Appearance
+from lifegame.app.session.changes import Changes
+from lifegame.app.session.current import CurrentWorld
 from lifegame.app.session.editor import Editor
 from lifegame.app.session.identify_result import IdentifyResult
-from lifegame.app.session.jobs import Clock, Job
+from lifegame.app.session.jobs import Job
+from lifegame.app.session.notices import Notices
+from lifegame.app.session.pace import Clock, Pace
 from lifegame.app.session.player import Player
+from lifegame.app.session.stepper import Stepper
+from lifegame.app.session.undo import History
 from lifegame.app.session.viewport import Pixel, Viewport
 from lifegame.errors import LifeError
 from lifegame.patterns import Pattern
@@ -75,8 +81,12 @@ class Session:
         self.identified: IdentifyResult | None = None
         self.grip: Pixel | None = None
         """Where the pointer holds the view that it is dragging."""
-        self.player = Player(world, clock, self._on_show)
-        self.editor = Editor(self.player)
+        self.current = current = CurrentWorld(world, self._on_show)
+        self.history, self.notices = History(current), Notices(current)
+        stepper = Stepper(current, self.notices, clock)
+        self.player = Player(current, self.history, stepper, Pace(clock))
+        self.changes = Changes(current, self.history, self.player)
+        self.editor = Editor(current, self.changes, self.player)
         self._has_screen, self._seen_at = False, -math.inf  # It waits for its first screen.
         self._was_in_view, self._last_view = False, self.viewport
         self.remember_rule(world.rule)
@@ -85,7 +95,7 @@ class Session:
     @property
     def world(self) -> World:
         """As it shows. Copy it before you change it."""
-        return self.player.view.world
+        return self.current.view.world
 
     def say(self, text: str, is_error: bool = False) -> None:
         if text:
@@ -129,15 +139,15 @@ class Session:
         is_drawn: bool = False,
     ) -> None:
         """Put another world in place of this one."""
-        was_line, replaced = self.player.view.is_line, self.player.document
-        self.player.begin(world, start, is_drawn)
+        was_line, replaced = self.current.view.is_line, self.current.document
+        self.changes.begin(world, start, is_drawn)
         if self.has_work and not replaced.is_drawn:  # The player has kept a drawing itself.
-            self.player.documents_to_keep.append(replaced)
+            self.current.documents_to_keep.append(replaced)
         self.remember_rule(world.rule)
         self.editor.release()
         self.editor.selection = self.editor.stamp = self.choice = None
         self.is_welcome = False
-        if not keeps_view or was_line != self.player.view.is_line:
+        if not keeps_view or was_line != self.current.view.is_line:
             self._frame_new_world()
 
     def remember_rule(self, rule: Rule) -> None:
@@ -148,24 +158,25 @@ class Session:
 
     def adopt(self, world: World) -> None:
         """Take in what a program has done to the world."""
-        player, old, new = self.player, self.player.timeline.start, world.snapshot()
+        timeline, new = self.current.timeline, world.snapshot()
         is_same_game = world.settings == self.world.settings and all(
-            getattr(new, name) == getattr(old, name) for name in ("rule", "board", "order", "seed")
+            getattr(new, name) == getattr(timeline.start, name)
+            for name in ("rule", "board", "order", "seed")
         )
-        if is_same_game and world.generation >= player.timeline.first:
-            player.edit(world, "program", is_drawn=False)
+        if is_same_game and world.generation >= timeline.first:
+            self.changes.edit(world, "program", is_drawn=False)
             self.find_cells()
         else:
             self.begin(world)
 
     def find_cells(self) -> None:
         """Fit the view to the cells, if there are some and none is in it."""
-        view = self.player.view
+        view = self.current.view
         if view.population and not self.viewport.area.intersection(view.extent).area:
             self.fit()
 
     def fit(self, area: Rect | None = None) -> None:
-        view, board = self.player.view, self.world.board
+        view, board = self.current.view, self.world.board
         if view.is_line:
             x, _, width, _ = view.extent if not board.width else board.span(view.extent)
             dots = self.viewport.width // self.viewport.dot
@@ -199,7 +210,7 @@ class Session:
         self.fit()
 
     def _on_show(self) -> None:
-        view, rule = self.player.view, self.world.rule
+        view, rule = self.current.view, self.world.rule
         self.version += 1
         self.editor.state = min(self.editor.state, rule.states - 1)
         self.viewport = self.viewport.on_lattice(rule.transition.lattice)

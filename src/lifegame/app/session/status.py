@@ -19,8 +19,9 @@ _NOT_SAVED = "Autosave is failing, so use Save to keep your work"
 
 def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
     player, editor, world, task = session.player, session.editor, session.world, session.task
-    view, about, job = player.view, player.timeline.start, player.job
+    view, about, job = session.current.view, session.current.timeline.start, player.stepper.job
     is_slow = job and player.is_busy and session.clock() - job.began > _SLOW_JOB_SECONDS
+    current, notice = session.current, session.notices.applicable
     cell, viewport = editor.pointed_cell, session.viewport
     return {
         "generation": short(view.generation),
@@ -35,12 +36,12 @@ def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
         "is_running": player.is_busy,
         "is_slow": bool(is_slow),
         "target": None if player.target is None else short(player.target),
-        "speed": player.speed.notch,
-        "speed_label": player.speed.label,
-        "can_back": view.generation > player.timeline.first,
+        "speed": player.pace.speed.notch,
+        "speed_label": player.pace.speed.label,
+        "can_back": view.generation > current.timeline.first,
         "can_reset": view.generation != about.generation,
-        "can_undo": bool(player.history.past),
-        "can_redo": bool(player.history.future),
+        "can_undo": bool(session.history.past),
+        "can_redo": bool(session.history.future),
         "tool": editor.tool,
         "state": editor.state,
         "states": scheme.states.tobytes().hex(),
@@ -59,10 +60,10 @@ def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
         "mode": session.appearance.mode,
         "has_grid": session.appearance.has_grid,
         "has_names": session.appearance.has_names,
-        "notice": player.notice.text if player.notice else "",
+        "notice": notice.text if notice else "",
         "identity": _identity(session),
         "legend": _fate_legend(world, scheme) if mode == "fate" else [],
-        "timeline": _chart(player.timeline, view.generation),
+        "timeline": _chart(current.timeline, view.generation),
         "toast": session.toast and session.toast._asdict(),
         "choice": session.choice and [session.choice.text, *session.choice.options],
         "task": task and task.share,
@@ -91,7 +92,7 @@ def _chart(timeline: Timeline, now: int) -> dict[str, Any]:
 
 def _identity(session: Session) -> dict[str, Any] | None:
     result = session.identified
-    if not (result and result.is_about(session.player, session.editor.selection)):
+    if not (result and result.is_about(session.current, session.editor.selection)):
         return None
     found, scope = result.found, ""
     if result.selection:

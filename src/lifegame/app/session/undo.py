@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from lifegame.app.session.current import CurrentWorld
 from lifegame.app.session.timeline import Timeline
 from lifegame.app.session.world_view import Rows
 from lifegame.patterns import Pattern
@@ -20,28 +21,42 @@ class UndoState(NamedTuple):
 
 
 class History:
-    def __init__(self) -> None:
+    """The states that Undo and Redo lead to, within `MAX_STEPS` and `MAX_BYTES`."""
+
+    def __init__(self, current: CurrentWorld) -> None:
+        self._current = current
         self.past: list[UndoState] = []
         self.future: list[UndoState] = []
         self._group: object = None
 
-    def remember(self, state: Callable[[], UndoState], group: object = None) -> None:
-        """Keep the state from before a change. Changes of one group in a row are one step."""
+    def remember(self, group: object = None) -> None:
+        """Record the state before a change. Consecutive changes of one `group` are one step."""
         if group is None or group != self._group:
-            self.past.append(state())
+            self.past.append(self._state())
             self._forget_oldest()
         self.future, self._group = [], group
 
-    def undo(self, now: UndoState) -> None:
-        """Once `past[-1]` has been put back."""
-        self.past.pop()
-        self.future.append(now)
-        self._group = None
+    def undo(self, restore: Callable[[UndoState], None]) -> None:
+        """Pass the previous state, if any, to `restore`. If that raises, the history is kept."""
+        self._move(self.past, self.future, restore)
 
-    def redo(self, now: UndoState) -> None:
-        self.future.pop()
-        self.past.append(now)
-        self._group = None
+    def redo(self, restore: Callable[[UndoState], None]) -> None:
+        """Pass the next state, if any, to `restore`. If that raises, the history is kept."""
+        self._move(self.future, self.past, restore)
+
+    def _move(
+        self, source: list[UndoState], other: list[UndoState], restore: Callable[[UndoState], None]
+    ) -> None:
+        if source:
+            now = self._state()
+            restore(source[-1])
+            source.pop()
+            other.append(now)
+            self._group = None
+
+    def _state(self) -> UndoState:
+        view, timeline = self._current.view, self._current.timeline.without_cache()
+        return UndoState(view.pattern, view.world.settings, view.rows, timeline, view.is_drawn)
 
     def _forget_oldest(self) -> None:
         """The last step stays, however large it is."""

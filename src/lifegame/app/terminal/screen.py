@@ -212,7 +212,7 @@ class TerminalApp(App[None]):
 
     def action_save(self) -> None:
         with self._host.session() as session:
-            suggestion = f"{file_stem(session.player.view.pattern)}.rle"
+            suggestion = f"{file_stem(session.current.view.pattern)}.rle"
         self._to_replace = Path()
         self._ask("Save as what? Such as .rle, .mc, .png, .gif or .mp4.", suggestion, self._save)
 

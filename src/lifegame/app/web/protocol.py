@@ -168,6 +168,6 @@ def _seconds_to_wait(session: Session) -> float | None:
     """When to ask again, for a page that nudges do not reach. None is never."""
     player = session.player
     if player.is_busy:
-        due = player.seconds_until_due()
+        due = player.pace.seconds_until_due() if player.is_running else 0
         return due + 0.002 if due else 0.015
     return _POLL_SECONDS if session.task else None

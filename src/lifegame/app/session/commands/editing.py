@@ -73,7 +73,7 @@ def random(session: Session, density: Proportion = 0.2, seed: int | None = None)
     is_vast = max(seen.size) > _LARGEST_SOUP
     if is_vast:
         seen = Rect(x, y).grown(_USUAL_SOUP // 2)
-    if session.player.view.is_line:
+    if session.current.view.is_line:
         seen = seen._replace(y=0, height=1)
     area = session.world.board.span(seen)
     _replace_cells(session, Pattern.random(*area.size, density, seed).shift(area.x, area.y))
@@ -82,6 +82,6 @@ def random(session: Session, density: Proportion = 0.2, seed: int | None = None)
 
 
 def _replace_cells(session: Session, cells: Pattern) -> None:
-    old = session.player.timeline.start
+    old = session.current.timeline.start
     pattern = Pattern(cells.cells, rule=old.rule, board=old.board, order=old.order, seed=old.seed)
-    session.begin(session.player.world_of(pattern), keeps_view=True)
+    session.begin(session.current.world_of(pattern), keeps_view=True)

@@ -45,7 +45,7 @@ def open_file(session: Session, name: Text, data: bytes, is_alone: bool = True) 
 @command
 def paste(session: Session, data: bytes | None = None) -> None:
     """A pattern's text becomes the stamp; in an empty world or under another rule, it is opened."""
-    is_empty = not (session.player.view.population or session.world.board.has_edges)
+    is_empty = not (session.current.view.population or session.world.board.has_edges)
 
     def use(pattern: Pattern) -> None:
         is_own = _same_shape(pattern, session.editor.clipboard)

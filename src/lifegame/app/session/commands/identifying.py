@@ -4,7 +4,7 @@ from lifegame.analysis.identifying import identify as identified
 from lifegame.analysis.identity import Identity
 from lifegame.app.session.commands.registry import command
 from lifegame.app.session.identify_result import IdentifyResult
-from lifegame.app.session.repeat_watcher import Notice
+from lifegame.app.session.notices import Notice
 from lifegame.app.session.session import Session, Task
 from lifegame.patterns import Pattern
 from lifegame.worlds.world import World
@@ -15,19 +15,19 @@ _WORTH_RETRACING = 50_000
 @command
 def identify(session: Session) -> Task:
     """The selection, alone on the plane; or else the world, from its last edit if that is near."""
-    player, selection = session.player, session.editor.selection
-    view, last_edit = player.view, player.last_edit
+    current, selection = session.current, session.editor.selection
+    view, last_edit = current.view, current.last_edit
     if selection:
         part = session.editor.selected()
         world = World(Pattern(part.cells, rule=part.rule, generation=view.generation))
     else:
         is_near = view.generation - last_edit.generation <= _WORTH_RETRACING
-        world = player.world_of(last_edit) if is_near else view.world
+        world = current.world_of(last_edit) if is_near else view.world
     session.identified = None
 
     def take(found: Identity) -> None:
         session.identified = IdentifyResult(found, last_edit, selection, view.generation)
         if found.ash and found.lifespan is not None and not selection:
-            player.add_notice(last_edit, Notice(found.start + found.lifespan, "", found.ash))
+            session.notices.add(last_edit, Notice(found.start + found.lifespan, "", found.ash))
 
     return session.start_task(Task(lambda report: identified(world, progress=report), take))

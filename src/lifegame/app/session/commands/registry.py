@@ -22,8 +22,8 @@ def do(session: Session, name: str, /, **arguments: Any) -> Any:
     """Carry out a command. If it raises a LifeError, the world is as it was."""
     if name not in _COMMANDS:
         raise LifeError(f"unknown command {quoted(name)}")
-    player = session.player
-    last_edit = player.timeline.edit_for(player.timeline.last)
+    current = session.current
+    last_edit = current.timeline.edit_for(current.timeline.last)
     try:
         result = _checked(name)(session, **arguments)
     except ValidationError as error:
@@ -31,9 +31,9 @@ def do(session: Session, name: str, /, **arguments: Any) -> Any:
         raise LifeError(f"{fault['loc'][0]}: {fault['msg'].replace('Input', 'it')}") from None
     finally:
         session.version += 1
-    is_edited = last_edit is not player.timeline.edit_for(player.timeline.last)
+    is_edited = last_edit is not current.timeline.edit_for(current.timeline.last)
     session.is_welcome &= not is_edited
-    session.has_work |= is_edited or (player.is_busy and not session.is_welcome)
+    session.has_work |= is_edited or (session.player.is_busy and not session.is_welcome)
     return result
 
 

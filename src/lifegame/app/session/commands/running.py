@@ -35,7 +35,7 @@ def back(session: Session) -> None:
 
 @command
 def reset(session: Session) -> None:
-    session.player.reset()
+    session.changes.reset()
     session.identified = None
 
 
@@ -49,33 +49,33 @@ def go_to(session: Session, generation: Text) -> None:
 
 @command
 def scrub(session: Session, share: Proportion) -> None:
-    timeline, (part, whole) = session.player.timeline, share.as_integer_ratio()
+    timeline, (part, whole) = session.current.timeline, share.as_integer_ratio()
     offset = (2 * (timeline.last - timeline.first) * part + whole) // (2 * whole)
     session.player.go_to(timeline.first + offset, is_replay=True)
 
 
 @command
 def speed(session: Session, notch: int | None = None, by: int = 0) -> None:
-    notch = (session.player.speed.notch if notch is None else notch) + by
+    notch = (session.player.pace.speed.notch if notch is None else notch) + by
     session.player.set_speed(SPEEDS[min(max(notch, 0), len(SPEEDS) - 1)])
 
 
 @command
 def undo(session: Session) -> None:
-    _through_history(session, session.player.undo)
+    _through_history(session, session.changes.undo)
 
 
 @command
 def redo(session: Session) -> None:
-    _through_history(session, session.player.redo)
+    _through_history(session, session.changes.redo)
 
 
 def _through_history(session: Session, move: Callable[[], None]) -> None:
     session.editor.release()
-    before = session.player.view
+    before = session.current.view
     move()
     session.editor.selection = session.editor.stamp = None
-    now = session.player.view
+    now = session.current.view
     if (before.world.board, before.is_line) != (now.world.board, now.is_line):
         session.fit()
     session.find_cells()

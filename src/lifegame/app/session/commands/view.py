@@ -21,7 +21,7 @@ def zoom(
     session: Session, levels: Annotated[float, Field(ge=-64, le=64)], at: Pixel | None = None
 ) -> None:
     session.viewport = session.viewport.zoomed(levels, at)
-    session.is_following &= session.player.view.is_line or levels < 0 or at is None
+    session.is_following &= session.current.view.is_line or levels < 0 or at is None
 
 
 @command
@@ -33,7 +33,7 @@ def fit(session: Session) -> None:
 def follow(session: Session) -> None:
     session.is_following = not session.is_following
     if session.is_following:
-        session.fit(session.player.view.bounds if session.player.view.population else None)
+        session.fit(session.current.view.bounds if session.current.view.population else None)
 
 
 @command

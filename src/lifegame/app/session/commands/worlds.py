@@ -25,7 +25,7 @@ def open_pattern(session: Session, pattern: Pattern) -> None:
     """A pattern that names no rule takes the one in use, as a drawing would."""
     is_drawing = not pattern.rule and pattern.cells.top_state < session.world.rule.states
     pattern = pattern.replace(rule=session.world.rule) if is_drawing else pattern
-    session.begin(session.player.world_of(pattern))
+    session.begin(session.current.world_of(pattern))
 
 
 def use_as_stamp(session: Session, pattern: Pattern, is_own: bool = False) -> None:
@@ -49,7 +49,7 @@ def rule(session: Session, text: Text) -> None:
 
 def change_rule(session: Session, new: Rule, suffix: Board | None = None) -> None:
     old = session.world
-    pattern, note = conversions.with_rule(session.player.view.pattern, new)
+    pattern, note = conversions.with_rule(session.current.view.pattern, new)
     if suffix:
         pattern, lost = conversions.with_board(pattern, suffix, session.viewport.middle)
         note = f"{note} {lost}".strip()
@@ -62,15 +62,15 @@ def board(session: Session, text: Text, order: Text = "synchronous") -> None:
     old, new = session.world, as_board(text)
     if (new, order) != (old.board, old.order):
         pattern, note = conversions.with_board(
-            session.player.view.pattern, new, session.viewport.middle
+            session.current.view.pattern, new, session.viewport.middle
         )
         _go_on_with(session, pattern.replace(order=order), note)
 
 
 def _go_on_with(session: Session, pattern: Pattern, note: str) -> None:
     """The same cells under another rule or board. A drawing is still a drawing."""
-    player, keeps_view = session.player, pattern.board == session.world.board
-    session.begin(player.world_of(pattern), keeps_view=keeps_view, is_drawn=player.view.is_drawn)
+    current, keeps_view = session.current, pattern.board == session.world.board
+    session.begin(current.world_of(pattern), keeps_view=keeps_view, is_drawn=current.view.is_drawn)
     session.say(note)
 
 

@@ -1,0 +1,76 @@
+"""Changes: every way in which the world on the screen is replaced, other than by stepping."""
+
+from lifegame.app.session.current import CurrentWorld
+from lifegame.app.session.player import Player
+from lifegame.app.session.timeline import Timeline
+from lifegame.app.session.undo import History, UndoState
+from lifegame.app.session.world_view import WorldView
+from lifegame.patterns import Pattern
+from lifegame.worlds.world import World
+
+
+class Changes:
+    """Applies edits, new worlds, Reset, Undo and Redo.
+
+    Each records an undo step, and queues for autosave a drawing that would otherwise be lost.
+    """
+
+    def __init__(self, current: CurrentWorld, history: History, player: Player) -> None:
+        self._current, self._history, self._player = current, history, player
+
+    def edit(self, world: World, group: object = None, is_drawn: bool = True) -> None:
+        """Show this world as an edit of the current one, on the same timeline.
+
+        Consecutive edits of one `group` are one undo step. An edit that `is_drawn` continues the
+        drawing on the screen; any other replaces it.
+        """
+        current, player = self._current, self._player
+        view = WorldView(world, current.view.rows, is_drawn)
+        timeline = current.timeline.edited(view.pattern)
+        self._history.remember(group)
+        if not is_drawn:
+            current.keep_drawing()
+        if player.target is not None and player.target <= view.generation:
+            player.target = None
+        player.jump(view, timeline)
+
+    def begin(self, world: World, start: Pattern | None = None, is_drawn: bool = False) -> None:
+        """Show another world, on a new timeline. Reset leads to `start`, or else to this world."""
+        view = WorldView(world, is_drawn=is_drawn)
+        timeline = Timeline.of(view.pattern)
+        if start is not None and start.generation < view.generation:
+            timeline = Timeline(start, timeline.keyframes, timeline.last, timeline.samples)
+        self._history.remember()
+        self._player.target = None
+        self._current.keep_drawing()
+        self._player.jump(view, timeline)
+
+    def reset(self) -> None:
+        """Stop, and go back to the timeline's start."""
+        self._player.stop()
+        current, timeline = self._current, self._current.timeline
+        if current.view.generation == timeline.start.generation:
+            return
+        world = current.world_of(timeline.start)
+        self._history.remember()
+        current.keep_drawing()
+        if timeline.first != timeline.start.generation:  # Its keyframes do not reach back so far.
+            timeline = Timeline.of(timeline.start)
+        self._player.jump(WorldView(world), timeline)
+
+    def undo(self) -> None:
+        """Stop, and go back to before the last change, if there is one."""
+        self._history.undo(self._restore)
+
+    def redo(self) -> None:
+        """Stop, and apply the last undone change again, if there is one."""
+        self._history.redo(self._restore)
+
+    def _restore(self, state: UndoState) -> None:
+        world = World(state.pattern, **state.settings)
+        self._player.stop()
+        # The half-finished drawings that repeated Undo passes through are not worth a file each.
+        if not self._current.is_from_history:
+            self._current.keep_drawing()
+        view = WorldView(world, state.rows, state.is_drawn)
+        self._player.jump(view, state.timeline, is_from_history=True)

@@ -1,0 +1,58 @@
+"""CurrentWorld: the generation that is on the screen, and the timeline that it belongs to."""
+
+from collections.abc import Callable
+from copy import copy
+
+from lifegame.app.session.document import Document
+from lifegame.app.session.timeline import Timeline
+from lifegame.app.session.world_view import WorldView
+from lifegame.patterns import Pattern
+from lifegame.worlds.world import World
+
+
+class CurrentWorld:
+    """What the screen shows. Every command starts from `view`, however far a job has run ahead.
+
+    `on_show` is called each time the view is replaced.
+    """
+
+    def __init__(self, world: World, on_show: Callable[[], None]) -> None:
+        self._on_show = on_show
+        self.view = WorldView(copy(world))
+        self.timeline = Timeline.of(self.view.pattern)
+        self.is_from_history = False
+        """Whether Undo or Redo put the view there."""
+        self.documents_to_keep: list[Document] = []
+        """Drawings and replaced worlds that have left the screen, until autosave takes them."""
+
+    @property
+    def last_edit(self) -> Pattern:
+        """The latest edit, or else the start, from which the view's cells evolved.
+
+        Compare it with `is`: two views belong to one unedited run if it is the same object.
+        """
+        return self.timeline.edit_for(self.view.generation)
+
+    @property
+    def document(self) -> Document:
+        """The view, in the form that autosave stores."""
+        return Document(self.view.pattern, self.timeline.start, self.view.is_drawn)
+
+    def show(self, view: WorldView, is_from_history: bool = False) -> None:
+        """Put another view on the screen, and extend the timeline to its generation."""
+        self.view, self.is_from_history = view, is_from_history
+        self.timeline = self.timeline.reached(view.generation, view.population)
+        self._on_show()
+
+    def keep_drawing(self) -> None:
+        """Queue the view for autosave if it is a drawing. Call this before replacing it."""
+        if self.view.is_drawn:
+            self.documents_to_keep.append(self.document)
+
+    def drop_later_edits(self) -> None:
+        """Cut the timeline here if it has later edits, so that a new run does not repeat them."""
+        self.timeline = self.timeline.branched_at(self.view.generation)
+
+    def world_of(self, pattern: Pattern) -> World:
+        """A new world of the pattern, with the engine settings of the one on the screen."""
+        return World(pattern, **self.view.world.settings)
