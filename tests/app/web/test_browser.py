@@ -47,7 +47,7 @@ def test_after_zooming_a_click_flips_the_cell_under_it(open_app):
     with tab.host.session() as session:
         view = session.viewport
         x, y = (Fraction(side // 2, 12) - 4 for side in (view.width, view.height))
-        session.viewport = replace(view, x=x, y=y, level=log2(24)).zoomed(-1)
+        session.navigator.viewport = replace(view, x=x, y=y, level=log2(24)).zoomed(-1)
     tab.page.evaluate("document.querySelector('.tools').hidden = true")
     tab.page.locator("#canvas").click(position={"x": 47, "y": 49})
     tab.shows(population="1")

@@ -9,8 +9,9 @@ from typing import Any, Self
 from lifegame.app.hosting.autosave import Autosave
 from lifegame.app.hosting.runner import Runner
 from lifegame.app.hosting.sharing import Sharing
-from lifegame.app.session.session import Session, Task
+from lifegame.app.session.session import Session
 from lifegame.app.session.speeds import Speed
+from lifegame.app.session.tasks import Task
 from lifegame.app.session.welcome import welcome_pattern
 from lifegame.errors import LifeError, printable
 from lifegame.rules import RuleFinder

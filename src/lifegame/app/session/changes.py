@@ -4,7 +4,7 @@ from lifegame.app.session.current import CurrentWorld
 from lifegame.app.session.player import Player
 from lifegame.app.session.timeline import Timeline
 from lifegame.app.session.undo import History, UndoState
-from lifegame.app.session.world_view import WorldView
+from lifegame.app.session.world_view import view_of
 from lifegame.patterns import Pattern
 from lifegame.worlds.world import World
 
@@ -25,7 +25,7 @@ class Changes:
         drawing on the screen; any other replaces it.
         """
         current, player = self._current, self._player
-        view = WorldView(world, current.view.rows, is_drawn)
+        view = view_of(world, current.view.rows, is_drawn)
         timeline = current.timeline.edited(view.pattern)
         self._history.remember(group)
         if not is_drawn:
@@ -36,7 +36,7 @@ class Changes:
 
     def begin(self, world: World, start: Pattern | None = None, is_drawn: bool = False) -> None:
         """Show another world, on a new timeline. Reset leads to `start`, or else to this world."""
-        view = WorldView(world, is_drawn=is_drawn)
+        view = view_of(world, is_drawn=is_drawn)
         timeline = Timeline.of(view.pattern)
         if start is not None and start.generation < view.generation:
             timeline = Timeline(start, timeline.keyframes, timeline.last, timeline.samples)
@@ -56,7 +56,7 @@ class Changes:
         current.keep_drawing()
         if timeline.first != timeline.start.generation:  # Its keyframes do not reach back so far.
             timeline = Timeline.of(timeline.start)
-        self._player.jump(WorldView(world), timeline)
+        self._player.jump(view_of(world), timeline)
 
     def undo(self) -> None:
         """Stop, and go back to before the last change, if there is one."""
@@ -72,5 +72,5 @@ class Changes:
         # The half-finished drawings that repeated Undo passes through are not worth a file each.
         if not self._current.is_from_history:
             self._current.keep_drawing()
-        view = WorldView(world, state.rows, state.is_drawn)
+        view = view_of(world, state.rows, state.is_drawn)
         self._player.jump(view, state.timeline, is_from_history=True)

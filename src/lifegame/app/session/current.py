@@ -5,7 +5,7 @@ from copy import copy
 
 from lifegame.app.session.document import Document
 from lifegame.app.session.timeline import Timeline
-from lifegame.app.session.world_view import WorldView
+from lifegame.app.session.world_view import WorldView, view_of
 from lifegame.patterns import Pattern
 from lifegame.worlds.world import World
 
@@ -18,7 +18,7 @@ class CurrentWorld:
 
     def __init__(self, world: World, on_show: Callable[[], None]) -> None:
         self._on_show = on_show
-        self.view = WorldView(copy(world))
+        self.view = view_of(copy(world))
         self.timeline = Timeline.of(self.view.pattern)
         self.is_from_history = False
         """Whether Undo or Redo put the view there."""

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lifegame.app.session.session import Session, Task
+from lifegame.app.session.session import Session
+from lifegame.app.session.tasks import Task
 from lifegame.errors import FormatError, quoted
 from lifegame.export.encoders import ENCODERS
 from lifegame.export.recording import record
@@ -36,16 +37,13 @@ def saving(session: Session, ending: str, frames: int | None, is_view: bool) -> 
     world, speed, is_still = view.world, session.player.pace.speed, not ENCODERS[ending].max_fps
     options: dict[str, Any] = {**session.appearance.colours_for(world.rule.transition)}
     options["grid"] = None if session.appearance.has_grid else False
-    if view.is_line and is_still and len(view.rows) > 1:
+    if not view.is_diagram:
+        options["mode"] = _mode(session)
+        seen = _in_view(session, world) if is_view else None
+        options["viewport"] = session.editor.selection or seen
+    elif is_still and len(view.rows) > 1:
         world = view.picture
         options["viewport"] = _in_view(session, world) if is_view else view.extent
-    elif not view.is_line:
-        is_shown = not (
-            session.viewport.zoom or (session.appearance.mode == "fate" and world.why_unexplained)
-        )
-        options["mode"] = session.appearance.mode if is_shown else "state"
-        options["viewport"] = session.editor.selection or (is_view and _in_view(session, world))
-        options["viewport"] = options["viewport"] or None
     if not is_still:
         options |= {"frames": frames, "step": speed.step if speed.step > 1 else None}
     return Task(lambda report: _picture(world, name, options, report), is_saving=True)
@@ -53,6 +51,14 @@ def saving(session: Session, ending: str, frames: int | None, is_view: bool) -> 
 
 def file_stem(pattern: Pattern) -> str:
     return re.sub(r"[\W_]+", "-", pattern.name)[:60].strip("-") or "pattern"
+
+
+def _mode(session: Session) -> str:
+    """The chosen way to colour cells, unless it cannot be shown at this zoom or in this world."""
+    mode = session.appearance.mode
+    if session.viewport.zoom or (mode == "fate" and session.world.why_unexplained):
+        return "state"
+    return mode
 
 
 def _in_view(session: Session, world: World) -> Rect:

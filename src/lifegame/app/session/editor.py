@@ -35,20 +35,23 @@ class Editor:
     @property
     def pointed_cell(self) -> Point | None:
         """The cell of the board that the pointer is on."""
-        cell = self.pointer and self._in_world(self.pointer)
-        return cell if cell and self._now.world.board.covers(Rect(*cell, 1, 1)) else None
+        cell = self.pointer and self._view.cell_in_world(self.pointer)
+        return cell if cell and self._view.world.board.covers(Rect(*cell, 1, 1)) else None
 
     @property
     def stamp_area(self) -> Rect:
         """Where the stamp would land."""
         assert self.stamp is not None
-        (x, y), (width, height) = self._in_world(self.pointer or (0, 0)), self.stamp.bounds.size
+        (x, y), (width, height) = (
+            self._view.cell_in_world(self.pointer or (0, 0)),
+            self.stamp.bounds.size,
+        )
         return nudged_onto(
-            self._now.world.board, Rect(x - width // 2, y - height // 2, width, height)
+            self._view.world.board, Rect(x - width // 2, y - height // 2, width, height)
         )
 
     def press(self, cell: Point) -> None:
-        self.pointer, cell = cell, self._in_world(cell)
+        self.pointer, cell = cell, self._view.cell_in_world(cell)
         if self.stamp is not None:
             return
         if self.tool == "select":
@@ -61,14 +64,14 @@ class Editor:
     def drag(self, cells: list[Point]) -> None:
         self.pointer = cells[-1]
         if self._on_drag:
-            self._on_drag(list(map(self._in_world, cells)))
+            self._on_drag(list(map(self._view.cell_in_world, cells)))
 
     def release(self) -> None:
         self._on_drag, self._player.is_editing = None, False
 
     def set_stamp(self, pattern: Pattern) -> None:
         """Take a pattern up as the stamp."""
-        world, (width, height) = self._now.world, pattern.bounds.size
+        world, (width, height) = self._view.world, pattern.bounds.size
         if not pattern:
             raise LifeError("there are no cells in that pattern")
         world.rule.check_state(pattern.cells.top_state)
@@ -81,59 +84,56 @@ class Editor:
 
     def put_stamp(self, keeps: bool) -> None:
         assert self.stamp is not None
-        self._commit(self._now.pattern | _at(self.stamp, *self.stamp_area[:2]))
+        self._commit(self._view.pattern | _at(self.stamp, *self.stamp_area[:2]))
         self.stamp = self.stamp if keeps else None
 
     def selected(self) -> Pattern:
         """The selection's cells, or with no selection all of them."""
-        pattern = self._now.pattern
+        pattern = self._view.pattern
         return pattern.crop(*self.selection) if self.selection else pattern
 
     def delete(self) -> None:
         if part := self.selected():
             self._current.keep_drawing()
-            self._commit(self._now.pattern - part)
+            self._commit(self._view.pattern - part)
 
     def fill(self, pattern: Pattern) -> None:
         """Put the pattern, which starts at (0, 0), in place of the selection's cells."""
         assert self.selection
         self._current.keep_drawing()
-        self._commit(self._now.pattern - self.selected() | pattern.shift(*self.selection[:2]))
+        self._commit(self._view.pattern - self.selected() | pattern.shift(*self.selection[:2]))
 
     def turn(self, turn: Turn) -> None:
         """Rotate or flip the stamp, or else the selection, or else everything."""
         if self.stamp is not None:
             self.set_stamp(turned(self.stamp, self.stamp.bounds, turn))
-        elif (area := self.selection or self._now.bounds).area:
+        elif (area := self.selection or self._view.bounds).area:
             part = self.selected()
             width, height = area.size[:: -1 if turn in ("right", "left") else 1]
             x, y = area.x + _half(area.width - width), area.y + _half(area.height - height)
-            target = nudged_onto(self._now.world.board, Rect(x, y, width, height))
-            self._commit(self._now.pattern - part | turned(part, area, turn).shift(*target[:2]))
+            target = nudged_onto(self._view.world.board, Rect(x, y, width, height))
+            self._commit(self._view.pattern - part | turned(part, area, turn).shift(*target[:2]))
             self.selection = self.selection and target
 
     def select_all(self) -> None:
-        now = self._now
+        view = self._view
         self.tool, self.stamp = "select", None
-        self.selection = area if (area := now.world.board.span(now.bounds)).area else None
+        self.selection = area if (area := view.world.board.span(view.bounds)).area else None
 
     @property
-    def _now(self) -> WorldView:
+    def _view(self) -> WorldView:
         return self._current.view
-
-    def _in_world(self, cell: Point) -> Point:
-        return (cell[0], self._now.bounds.y) if self._now.is_line else cell
 
     def _drawing(self, last: Point) -> Callable[[list[Point]], None]:
         """The first cell decides what the whole stroke paints, so doubling back erases nothing."""
-        board, stroke = self._now.world.board, object()
-        is_set = board.covers(Rect(*last, 1, 1)) and self._now.world.get(*last) == self.state
+        board, stroke = self._view.world.board, object()
+        is_set = board.covers(Rect(*last, 1, 1)) and self._view.world.get(*last) == self.state
         state = 0 if is_set or self.tool == "erase" else self.state
-        before, population = self._current.document, self._now.population
+        before, population = self._current.document, self._view.population
 
         def draw(cells: list[Point]) -> None:
             nonlocal last, population
-            world, crossed = copy(self._now.world), dict[Point, None]()
+            world, crossed = copy(self._view.world), dict[Point, None]()
             for cell in cells:
                 # The view can jump under a stroke, and the cells between were never on the screen.
                 is_near = max(abs(cell[0] - last[0]), abs(cell[1] - last[1])) <= MAX_RASTER_SIDE
@@ -145,7 +145,7 @@ class Editor:
                     world.set(*cell, state)
                 self._changes.edit(world, stroke)
                 # Wiping out half of a drawing replaces it, as Delete does.
-                if before.is_drawn and population >= max(2 * self._now.population, 2):
+                if before.is_drawn and population >= max(2 * self._view.population, 2):
                     self._current.documents_to_keep.append(before)
                     population = 0
 
@@ -157,7 +157,7 @@ class Editor:
         def select(cells: list[Point]) -> None:
             if self.selection or cells[-1] != first:
                 area = Rect(*first, 1, 1).union(Rect(*cells[-1], 1, 1))
-                area = area.intersection(self._now.world.board.span(area))
+                area = area.intersection(self._view.world.board.span(area))
                 self.selection = area if area.area else None
 
         return select
@@ -165,21 +165,21 @@ class Editor:
     def _moving(self, first: Point) -> Callable[[list[Point]], None]:
         assert self.selection
         area, part, move = self.selection, self.selected(), object()
-        rest, self._player.is_editing = self._now.pattern - part, True
+        rest, self._player.is_editing = self._view.pattern - part, True
 
         def carry(cells: list[Point]) -> None:
             moved = area.shift(cells[-1][0] - first[0], cells[-1][1] - first[1])
-            if (target := nudged_onto(self._now.world.board, moved)) != self.selection:
+            if (target := nudged_onto(self._view.world.board, moved)) != self.selection:
                 self._commit(rest | part.shift(target.x - area.x, target.y - area.y), move)
                 self.selection = target
 
         return carry
 
     def _commit(self, cells: Pattern, group: object = None) -> None:
-        board = self._now.world.board
+        board = self._view.world.board
         if not board.covers(cells.bounds):
             raise BoardError(f"the cells would lie partly outside the board {board}")
-        pattern = self._now.pattern.replace(cells=cells.cells)
+        pattern = self._view.pattern.replace(cells=cells.cells)
         self._changes.edit(self._current.world_of(pattern), group)
 
 

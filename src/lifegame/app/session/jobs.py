@@ -9,13 +9,21 @@ from lifegame.app.session.notices import Notice
 from lifegame.app.session.pace import Clock
 from lifegame.app.session.repeat_watcher import RepeatWatcher
 from lifegame.app.session.viewport import Viewport
-from lifegame.app.session.world_view import DIAGRAM_ROWS, Rows, WorldView, middle_row_of
+from lifegame.app.session.world_view import (
+    DIAGRAM_ROWS,
+    Rows,
+    WorldView,
+    diagram_rows,
+    middle_row_of,
+    view_of,
+)
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.patterns import Pattern
 from lifegame.worlds.world import World
 
 _SLICE_SECONDS = 0.1
 _WORK_PER_VIEW = 5
+_ROWS_PER_CHECK = 64
 _KEYFRAME_SECONDS, _WORK_PER_KEYFRAME = 0.1, 20
 
 
@@ -48,12 +56,8 @@ class Job:
         viewport: Viewport,
         clock: Clock,
     ) -> None:
-        self._background, self._source, self._settings, self._rows = (
-            background,
-            source,
-            settings,
-            rows,
-        )
+        self._background, self._source = background, source
+        self._settings, self._rows = settings, rows
         self._viewport, self._clock = viewport, clock
         self.goal, self.began = goal, clock()
         self.is_cancelled = False
@@ -81,7 +85,7 @@ class Job:
         world = source.world if isinstance(source, WorldView) else World(source, **self._settings)
         self._background.world.become(world)
         self._background.watcher = RepeatWatcher()
-        self._background.rows = WorldView(world, self._rows).rows if world.is_line else ()
+        self._background.rows = diagram_rows(world, self._rows)
 
     def _advance(self) -> None:
         background, world = self._background, self._background.world
@@ -96,17 +100,19 @@ class Job:
         world.advance(max(unseen, 0), progress=check)
         while world.generation < self.goal:
             background.rows = (*background.rows[-DIAGRAM_ROWS:], middle_row_of(world.advance()))
-            if unseen < 0:  # After a jump, the diagram is finished first.
-                check(world.generation * (world.generation % 64 == 0))
+            # After a jump the rows have a gap, so the whole diagram must be filled before it shows.
+            if unseen < 0 and (self.is_cancelled or world.generation % _ROWS_PER_CHECK == 0):
+                check(world.generation)
 
     def _view(self) -> WorldView:
         background, stepped = self._background, self._clock()
-        view = WorldView(copy(background.world), background.rows)
+        view = view_of(copy(background.world), background.rows)
         view.raster(self._viewport.area, self._viewport.zoom)
         background.view_seconds = self._clock() - stepped
         self.notice = background.watcher.observe(view)
         background.seconds_until_keyframe -= stepped - self.began
-        if background.seconds_until_keyframe < 0 and not view.is_line:  # A diagram needs every row.
+        # A keyframe has no rows, so it could not be used to draw a diagram again.
+        if background.seconds_until_keyframe < 0 and not view.rows:
             began, self.keyframe = self._clock(), view.pattern
             background.seconds_until_keyframe = max(
                 _KEYFRAME_SECONDS, _WORK_PER_KEYFRAME * (self._clock() - began)

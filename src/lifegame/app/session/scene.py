@@ -12,6 +12,7 @@ from lifegame.app.session.why import explain_cell
 from lifegame.cells.bits import States
 from lifegame.cells.raster import raster_of
 from lifegame.errors import LifeError
+from lifegame.patterns import moved_to
 from lifegame.render.colours import Colours, Scheme
 from lifegame.render.painters import Painter
 from lifegame.rules import Rule
@@ -57,14 +58,9 @@ class SceneBuilder:
 
     def scene(self) -> Scene:
         session = self._session
-        viewport, scheme = (
-            session.viewport,
-            session.appearance.scheme(session.world.rule.transition),
-        )
-        area = viewport.area.grown(4 << viewport.zoom)
-        board = session.world.board.span(area)
-        if session.current.view.is_line:
-            board = board._replace(y=area.y, height=area.height)
+        viewport, rule = session.viewport, session.world.rule.transition
+        scheme = session.appearance.scheme(rule)
+        board = session.current.view.board_in_picture(viewport.area.grown(4 << viewport.zoom))
         marks, explained = self._marks()
         status = status_of(session, self._mode(), scheme) | {"why": explained}
         cells, stamp = self._cells(scheme), self._stamp(scheme)
@@ -78,7 +74,7 @@ class SceneBuilder:
         world, mode = session.world, session.appearance.mode
         if session.viewport.zoom:
             return "density"
-        if session.current.view.is_line:
+        if not session.current.view.can_annotate:
             return "state"
         is_beyond = world.why_unexplained or self._near().area > _MAX_FATE_CELLS
         return "state" if mode == "fate" and is_beyond else mode
@@ -112,10 +108,10 @@ class SceneBuilder:
         editor, viewport = self._session.editor, self._session.viewport
         if editor.stamp is None:
             return None
-        area, bounds = self._drawn(editor.stamp_area), editor.stamp.bounds
+        area = self._session.current.view.area_in_picture(editor.stamp_area)
         if not (seen := area.intersection(viewport.area)).area:
             return None
-        cells = editor.stamp.cells.shift(area.x - bounds.x, area.y - bounds.y)
+        cells = moved_to(editor.stamp, area.x, area.y).cells
         codes, x, y, zoom = raster_of(cells, seen, viewport.zoom)
         return Layer(codes, viewport.pixel_of(x, y), scheme.densities if zoom else scheme.states)
 
@@ -126,7 +122,7 @@ class SceneBuilder:
         is_legible = (
             not viewport.zoom and viewport.square >= _SMALLEST_LABELLED_SQUARE * viewport.dot
         )
-        if not (ash and session.appearance.has_names and is_legible) or view.is_line:
+        if not (ash and session.appearance.has_names and is_legible and view.can_annotate):
             return []
         if len(ash.clusters) > _MAX_LABELLED_CLUSTERS:
             return []
@@ -136,17 +132,11 @@ class SceneBuilder:
             for code, (x, y, width, _) in (objects if len(objects) <= _MAX_LABELS else [])
         ]
 
-    def _drawn(self, area: Rect) -> Rect:
-        """Where cells of the world are in the picture."""
-        view = self._session.current.view
-        return area.shift(0, view.generation - view.bounds.y) if view.is_line else area
-
     def _marks(self) -> tuple[list[Mark], dict[str, str] | None]:
         session, explained = self._session, None
         editor, view, areas = session.editor, session.current.view, []
-        if view.is_line:
-            across = session.viewport.area
-            areas.append(("row", Rect(across.x, view.bounds.y, across.width, 1)))
+        if row := view.editable_row(session.viewport.area):
+            areas.append(("row", row))
         if editor.selection:
             areas.append(("selection", editor.selection))
         if editor.stamp is not None:
@@ -157,7 +147,8 @@ class SceneBuilder:
                 areas += around
             if editor.tool in ("draw", "erase", "why"):
                 areas.append(("subject" if explained else "pointer", Rect(*cell, 1, 1)))
-        marks = [Mark(kind, session.viewport.outline(self._drawn(area))) for kind, area in areas]
+        outline = session.viewport.outline
+        marks = [Mark(kind, outline(view.area_in_picture(area))) for kind, area in areas]
         return [mark for mark in marks if mark.corners], explained
 
     def _why(self, cell: tuple[int, int]) -> tuple[dict[str, str], list[tuple[str, Rect]]]:

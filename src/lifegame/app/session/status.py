@@ -50,7 +50,7 @@ def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
         "pointer": cell and ", ".join(short(each).replace(",", "") for each in cell),
         "scale": f"1:2^{viewport.zoom}" if viewport.zoom > 10 else f"1:{1 << viewport.zoom}",
         "is_far": bool(viewport.zoom),
-        "is_following": session.is_following,
+        "is_following": session.navigator.is_following,
         "is_welcome": session.is_welcome,
         "has_work": session.has_work,
         "save_problem": session.save_problem and f"{_NOT_SAVED}: {session.save_problem}",
@@ -66,7 +66,7 @@ def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
         "timeline": _chart(current.timeline, view.generation),
         "toast": session.toast and session.toast._asdict(),
         "choice": session.choice and [session.choice.text, *session.choice.options],
-        "task": task and task.share,
+        "task": task and task.progress,
     }
 
 

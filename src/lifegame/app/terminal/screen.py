@@ -128,7 +128,7 @@ class TerminalApp(App[None]):
         self._older_work: Iterator[SavedFile] | None = None
         self._unsaved = Static(id="unsaved", markup=False)
         with host.session() as session:
-            session.viewport = replace(session.viewport, is_coarse=True)
+            session.navigator.viewport = replace(session.viewport, is_coarse=True)
             self._scenes = SceneBuilder(session)
 
     def compose(self) -> ComposeResult:

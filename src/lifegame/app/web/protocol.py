@@ -16,7 +16,8 @@ from lifegame.app.session import commands
 from lifegame.app.session.commands import MAX_SCREEN_SIDE
 from lifegame.app.session.downloads import Download
 from lifegame.app.session.scene import Layer, Scene, SceneBuilder
-from lifegame.app.session.session import Session, Task
+from lifegame.app.session.session import Session
+from lifegame.app.session.tasks import Task
 from lifegame.app.web import catalog
 from lifegame.errors import LifeError
 

@@ -56,7 +56,7 @@ def clear(session: Session) -> None:
     session.player.stop()
     session.editor.tool = "draw"
     if session.viewport.square < 4 * session.viewport.dot and not session.world.board.area:
-        session.fit()
+        session.navigator.fit()
 
 
 @command
@@ -73,15 +73,13 @@ def random(session: Session, density: Proportion = 0.2, seed: int | None = None)
     is_vast = max(seen.size) > _LARGEST_SOUP
     if is_vast:
         seen = Rect(x, y).grown(_USUAL_SOUP // 2)
-    if session.current.view.is_line:
-        seen = seen._replace(y=0, height=1)
-    area = session.world.board.span(seen)
+    area = session.current.view.area_to_fill(seen)
     _replace_cells(session, Pattern.random(*area.size, density, seed).shift(area.x, area.y))
     if is_vast and not session.world.board.area:
-        session.fit()
+        session.navigator.fit()
 
 
 def _replace_cells(session: Session, cells: Pattern) -> None:
     old = session.current.timeline.start
     pattern = Pattern(cells.cells, rule=old.rule, board=old.board, order=old.order, seed=old.seed)
-    session.begin(session.current.world_of(pattern), keeps_view=True)
+    session.begin(session.current.world_of(pattern), keeps_viewport=True)

@@ -5,7 +5,8 @@ from lifegame.analysis.identity import Identity
 from lifegame.app.session.commands.registry import command
 from lifegame.app.session.identify_result import IdentifyResult
 from lifegame.app.session.notices import Notice
-from lifegame.app.session.session import Session, Task
+from lifegame.app.session.session import Session
+from lifegame.app.session.tasks import Task
 from lifegame.patterns import Pattern
 from lifegame.worlds.world import World
 

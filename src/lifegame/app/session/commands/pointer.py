@@ -5,7 +5,6 @@ from typing import Annotated
 from pydantic import Field
 
 from lifegame.app.session.commands.registry import Pixel, command
-from lifegame.app.session.commands.view import pan
 from lifegame.app.session.editor import Tool
 from lifegame.app.session.session import Session
 
@@ -24,7 +23,7 @@ def press(session: Session, at: Pixel) -> None:
     editor = session.editor
     is_too_far = session.viewport.zoom and editor.tool in ("draw", "erase")
     if editor.stamp is None and (editor.tool == "pan" or is_too_far):
-        session.grip = at
+        session.navigator.dragged_from = at
     else:
         editor.press(session.viewport.cell_at(at))
 
@@ -34,9 +33,8 @@ def drag(
     session: Session, path: Annotated[list[Pixel], Field(min_length=1, max_length=512)]
 ) -> None:
     """The pointer has come this way, pressed or not."""
-    if session.grip:
-        pan(session, path[-1][0] - session.grip[0], path[-1][1] - session.grip[1])
-        session.grip = path[-1]
+    if session.navigator.dragged_from:
+        session.navigator.drag_to(path[-1])
     else:
         if session.viewport.zoom and session.editor.tool in ("draw", "erase"):
             session.editor.release()  # The view was zoomed out in the middle of a stroke.
@@ -45,7 +43,7 @@ def drag(
 
 @command
 def release(session: Session, keeps_stamp: bool = False) -> None:
-    editor, session.grip = session.editor, None
+    editor, session.navigator.dragged_from = session.editor, None
     editor.release()
     if editor.stamp is not None:
         editor.put_stamp(keeps_stamp)
@@ -54,7 +52,7 @@ def release(session: Session, keeps_stamp: bool = False) -> None:
 @command
 def leave(session: Session) -> None:
     """The pointer is gone, and ends whatever it was doing."""
-    session.grip = None
+    session.navigator.dragged_from = None
     session.editor.release()
     if session.editor.stamp is None:
         session.editor.pointer = None

@@ -75,7 +75,6 @@ def _through_history(session: Session, move: Callable[[], None]) -> None:
     before = session.current.view
     move()
     session.editor.selection = session.editor.stamp = None
-    now = session.current.view
-    if (before.world.board, before.is_line) != (now.world.board, now.is_line):
-        session.fit()
-    session.find_cells()
+    if before.world.board != session.world.board or not session.navigator.has_same_axes(before):
+        session.navigator.fit()
+    session.navigator.find_cells()

@@ -13,27 +13,27 @@ from lifegame.errors import LifeError, quoted
 
 @command
 def pan(session: Session, dx: Coordinate, dy: Coordinate) -> None:
-    session.viewport, session.is_following = session.viewport.panned(dx, dy), False
+    session.navigator.pan(dx, dy)
 
 
 @command
 def zoom(
     session: Session, levels: Annotated[float, Field(ge=-64, le=64)], at: Pixel | None = None
 ) -> None:
-    session.viewport = session.viewport.zoomed(levels, at)
-    session.is_following &= session.current.view.is_line or levels < 0 or at is None
+    session.navigator.zoom(levels, at)
 
 
 @command
 def fit(session: Session) -> None:
-    session.fit(session.editor.selection)
+    session.navigator.fit(session.editor.selection)
 
 
 @command
 def follow(session: Session) -> None:
-    session.is_following = not session.is_following
-    if session.is_following:
-        session.fit(session.current.view.bounds if session.current.view.population else None)
+    navigator, view = session.navigator, session.current.view
+    navigator.is_following = not navigator.is_following
+    if navigator.is_following:
+        navigator.fit(view.bounds if view.population else None)
 
 
 @command

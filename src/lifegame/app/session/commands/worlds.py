@@ -3,7 +3,8 @@
 from lifegame import library
 from lifegame.app.session import conversions, downloads
 from lifegame.app.session.commands.registry import Text, command
-from lifegame.app.session.session import Session, Task
+from lifegame.app.session.session import Session
+from lifegame.app.session.tasks import Task
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
 from lifegame.space.boards import Board, as_board, split_board
@@ -69,8 +70,10 @@ def board(session: Session, text: Text, order: Text = "synchronous") -> None:
 
 def _go_on_with(session: Session, pattern: Pattern, note: str) -> None:
     """The same cells under another rule or board. A drawing is still a drawing."""
-    current, keeps_view = session.current, pattern.board == session.world.board
-    session.begin(current.world_of(pattern), keeps_view=keeps_view, is_drawn=current.view.is_drawn)
+    current, keeps_viewport = session.current, pattern.board == session.world.board
+    session.begin(
+        current.world_of(pattern), keeps_viewport=keeps_viewport, is_drawn=current.view.is_drawn
+    )
     session.say(note)
 
 
