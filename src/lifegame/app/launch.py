@@ -91,9 +91,8 @@ def _window(server: Server, host: Host, place: Place) -> Window | None:
         return None
 
     def deliver(download: Download) -> None:
-        if path := window.save(download.name, download.data):
-            with host.session() as session:
-                session.say(f"Saved {path}. {download.note}".strip())
+        if path := window.ask_path(download.name):
+            host.save_download(download, path)
 
     server.deliver = deliver
     try:

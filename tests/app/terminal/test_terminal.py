@@ -103,6 +103,20 @@ def test_the_mouse_draws_where_it_points():
     play(lg.World(), script)
 
 
+def test_the_right_button_drags_the_picture_and_draws_nothing():
+    async def script(console, pilot):
+        await console.until(lambda: console.picture == ["████"])
+        before = console.lines
+        await pilot.mouse_down(Canvas, (10, 5), button=3)
+        await pilot.hover(Canvas, (16, 5))
+        await pilot.mouse_up(Canvas, (16, 5))
+        await pilot.hover(Canvas, (30, 5))
+        await console.until(lambda: console.lines == [" " * 6 + line[:-6] for line in before])
+        assert console.world.population == 2
+
+    play(lg.World([[1, 1]]), script)
+
+
 def test_earlier_work_goes_back_past_a_damaged_file_and_a_failure_stays_in_view(data_folder):
     for length in (1, 2, 3):
         row = lg.World([[1] * length]).snapshot()

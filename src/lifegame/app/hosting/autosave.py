@@ -18,6 +18,7 @@ from lifegame.app.session.document import Document
 from lifegame.app.session.world_view import WorldView
 from lifegame.errors import FileError
 from lifegame.patterns import Pattern
+from lifegame.util.memory import OUT_OF_MEMORY
 
 _SETTLING_SECONDS, _RUNNING_SECONDS, _REST_PER_SAVE = 0.3, 3, 30
 
@@ -99,7 +100,7 @@ def _noting(problems: list[str]) -> Iterator[None]:
         reason = getattr(error, "strerror", None) or str(error).rpartition(": ")[2]
         problems.append(f"cannot write to {store.folder()}: {reason}")
     except MemoryError:
-        problems.append("there is not enough memory")
+        problems.append(OUT_OF_MEMORY)
     except Exception as error:
         logging.getLogger(__name__).debug("an autosave failed", exc_info=True)
         problems.append(str(error)[:200] or repr(error))

@@ -4,18 +4,21 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Self
 
 from lifegame.app.hosting.autosave import Autosave
 from lifegame.app.hosting.runner import Runner
 from lifegame.app.hosting.sharing import Sharing
+from lifegame.app.session.downloads import Download
 from lifegame.app.session.session import Session
 from lifegame.app.session.speeds import Speed
 from lifegame.app.session.tasks import Task
 from lifegame.app.session.welcome import welcome_pattern
 from lifegame.errors import LifeError, printable
 from lifegame.rules import RuleFinder
-from lifegame.util import interrupts
+from lifegame.util import atomic, interrupts
+from lifegame.util.memory import OUT_OF_MEMORY
 from lifegame.worlds.world import World
 
 
@@ -66,7 +69,7 @@ class Host:
             except LifeError as error:
                 problem = "" if task.is_cancelled else str(error)
             except MemoryError:
-                problem = "there is not enough memory"
+                problem = OUT_OF_MEMORY
             except OSError as error:  # A picture is made in the system's temporary folder.
                 problem = f"cannot write a temporary file: {error.strerror}"
             finally:
@@ -76,6 +79,13 @@ class Host:
         (thread := threading.Thread(target=work, name="lifegame-task", daemon=True)).start()
         if task.is_saving:
             self._saving = [each for each in (*self._saving, thread) if each.is_alive()]
+
+    def save_download(self, download: Download, path: Path) -> None:
+        """Write what the user asked to save to the path they chose, and say so on the screen."""
+        with atomic.replacing(path) as file:
+            file.write(download.data)
+        with self.session() as session:
+            session.say(f"Saved {path}. {download.note}".strip())
 
     def close(self) -> None:
         with interrupts.deferred():  # A second Ctrl-C must not cut the last save short.

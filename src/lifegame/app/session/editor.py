@@ -11,7 +11,7 @@ from lifegame.app.session.player import Player
 from lifegame.app.session.viewport import MAX_RASTER_SIDE
 from lifegame.app.session.world_view import WorldView
 from lifegame.errors import BoardError, LifeError
-from lifegame.patterns import Pattern
+from lifegame.patterns import Pattern, moved_to
 from lifegame.space.geometry import Point, Rect
 from lifegame.util.integers import readable
 
@@ -84,7 +84,7 @@ class Editor:
 
     def put_stamp(self, keeps: bool) -> None:
         assert self.stamp is not None
-        self._commit(self._view.pattern | _at(self.stamp, *self.stamp_area[:2]))
+        self._commit(self._view.pattern | moved_to(self.stamp, *self.stamp_area[:2]))
         self.stamp = self.stamp if keeps else None
 
     def selected(self) -> Pattern:
@@ -195,12 +195,8 @@ def turned(pattern: Pattern, area: Rect, turn: Turn) -> Pattern:
         "vertical": (left, bottom),
     }
     if turn == "horizontal" or turn == "vertical":
-        return _at(pattern.flip(turn), *margins[turn])
-    return _at(pattern.rotate(90 if turn == "right" else -90), *margins[turn])
-
-
-def _at(pattern: Pattern, x: int, y: int) -> Pattern:
-    return pattern.shift(x - pattern.bounds.x, y - pattern.bounds.y)
+        return moved_to(pattern.flip(turn), *margins[turn])
+    return moved_to(pattern.rotate(90 if turn == "right" else -90), *margins[turn])
 
 
 def line_between(first: Point, last: Point) -> Iterator[Point]:

@@ -19,6 +19,7 @@ from lifegame.app.session.world_view import (
 )
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.patterns import Pattern
+from lifegame.util.memory import OUT_OF_MEMORY
 from lifegame.worlds.world import World
 
 _SLICE_SECONDS = 0.1
@@ -76,7 +77,7 @@ class Job:
         except LifeError as error:
             self.result = error
         except MemoryError:
-            self.result = TooLargeError("there is not enough memory to go on")
+            self.result = TooLargeError(f"{OUT_OF_MEMORY} to go on")
         except Exception as error:  # A fault of ours must not end the thread, and the app with it.
             logging.getLogger(__name__).debug("a job failed", exc_info=True)
             self.result = LifeError(f"lifegame failed to take this step ({error!r:.200})")

@@ -19,7 +19,7 @@ from lifegame.app.hosting import restoring
 from lifegame.app.hosting.host import Host
 from lifegame.app.hosting.store import SavedFile
 from lifegame.app.session import commands
-from lifegame.app.session.downloads import Download, file_stem
+from lifegame.app.session.downloads import file_stem
 from lifegame.app.session.scene import Scene, SceneBuilder
 from lifegame.app.session.viewport import Pixel
 from lifegame.app.terminal.dialogs import Keys, Prompt
@@ -42,7 +42,6 @@ class Canvas(Widget):
     ALLOW_SELECT = False
     app: "TerminalApp"
     strips: tuple[Strip, ...] = ()
-    _grip: Pixel | None = None
 
     def render_line(self, y: int) -> Strip:
         return self.strips[y] if y < len(self.strips) else Strip.blank(self.size.width)
@@ -52,22 +51,14 @@ class Canvas(Widget):
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.capture_mouse()
-        if event.button == 1:
-            self.app.action_do("press", {"at": _dot_of(event)})
-        else:
-            self._grip = _dot_of(event)
+        self.app.action_do("press" if event.button == 1 else "grab", {"at": _dot_of(event)})
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        x, y = _dot_of(event)
-        if self._grip:
-            self.app.action_do("pan", {"dx": x - self._grip[0], "dy": y - self._grip[1]})
-            self._grip = x, y
-        elif self.app.mouse_captured:
-            self.app.action_do("drag", {"path": [(x, y)]})
+        if self.app.mouse_captured:
+            self.app.action_do("drag", {"path": [_dot_of(event)]})
 
     def on_mouse_up(self) -> None:
         self.release_mouse()
-        self._grip = None
         self.app.action_do("release")
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
@@ -223,13 +214,8 @@ class TerminalApp(App[None]):
             self._to_replace = path
             raise FileError(f"{path} exists: press Enter again to replace it")
 
-        def write(download: Download) -> None:
-            with atomic.replacing(path) as file:
-                file.write(download.data)
-            with self._host.session() as session:
-                session.say(f"Saved {path}. {download.note}".strip())
-
-        self._host.start(self._do("save", ending=path.suffix[1:].lower()), write)
+        task = self._do("save", ending=path.suffix[1:].lower())
+        self._host.start(task, lambda download: self._host.save_download(download, path))
 
     def _ask(self, question: str, suggestion: str, act: Callable[[str], object]) -> None:
         self.push_screen(Prompt(question, suggestion, act))

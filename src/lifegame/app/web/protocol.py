@@ -20,6 +20,7 @@ from lifegame.app.session.session import Session
 from lifegame.app.session.tasks import Task
 from lifegame.app.web import catalog
 from lifegame.errors import LifeError
+from lifegame.util.memory import OUT_OF_MEMORY
 
 _POLL_SECONDS = 0.25
 _Side = Annotated[int, Field(ge=1, le=MAX_SCREEN_SIDE)]
@@ -102,7 +103,7 @@ class PageProtocol:
         except LifeError as error:
             return {"error": str(error)}
         except MemoryError:
-            return {"error": "there is not enough memory"}
+            return {"error": OUT_OF_MEMORY}
         if isinstance(value, Task):
             self._host.start(value, self._take)
             return {"value": None}

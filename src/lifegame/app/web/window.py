@@ -17,7 +17,6 @@ from pathlib import Path
 from typing import Any
 
 from lifegame.errors import LifeError
-from lifegame.util import atomic
 
 _CLOSING_SECONDS = 2
 _SIZE, _SMALLEST = (1200, 800), (360, 480)
@@ -47,13 +46,10 @@ class Window:
 
         threading.Thread(target=watch, name="lifegame-window", daemon=True).start()
 
-    def save(self, name: str, data: bytes) -> Path | None:
-        """Where the user chose to, in the system's own dialog."""
-        if not (chosen := self._ask(name)):
-            return None
-        with atomic.replacing(Path(chosen)) as file:
-            file.write(data)
-        return Path(chosen)
+    def ask_path(self, name: str) -> Path | None:
+        """Ask where to save a file, in the system's own dialog. None if the user cancels."""
+        chosen = self._ask(name)
+        return Path(chosen) if chosen else None
 
     def close(self) -> None:
         """It is asked first, since the toolkit has temporary files to remove."""

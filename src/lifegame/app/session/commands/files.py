@@ -9,7 +9,7 @@ from lifegame.app.session.session import ReadingChoice, Session
 from lifegame.errors import LifeError
 from lifegame.formats.header import AmbiguousError, Note
 from lifegame.formats.reading import reading_of
-from lifegame.patterns import Pattern
+from lifegame.patterns import Pattern, is_same_shape
 
 _LABELS = {
     "table": "A table of states",
@@ -48,7 +48,8 @@ def paste(session: Session, data: bytes | None = None) -> None:
     is_empty = not (session.current.view.population or session.world.board.has_edges)
 
     def use(pattern: Pattern) -> None:
-        is_own = _same_shape(pattern, session.editor.clipboard)
+        copied = session.editor.clipboard
+        is_own = copied is not None and is_same_shape(pattern, copied)
         if is_empty and not is_own:
             open_pattern(session, pattern)
         else:
@@ -97,11 +98,3 @@ def _read(
                 options[label] = partial(again, format, number, note.patterns)
     text = " ".join(f"{note.text[:1].upper()}{note.text[1:]}." for note in notes)
     session.choice = ReadingChoice(text, options) if notes else None
-
-
-def _same_shape(pattern: Pattern, other: Pattern | None) -> bool:
-    if other is None:
-        return False
-    return (
-        pattern.shift(other.bounds.x - pattern.bounds.x, other.bounds.y - pattern.bounds.y) == other
-    )

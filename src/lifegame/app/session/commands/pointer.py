@@ -23,9 +23,15 @@ def press(session: Session, at: Pixel) -> None:
     editor = session.editor
     is_too_far = session.viewport.zoom and editor.tool in ("draw", "erase")
     if editor.stamp is None and (editor.tool == "pan" or is_too_far):
-        session.navigator.dragged_from = at
+        grab(session, at)
     else:
         editor.press(session.viewport.cell_at(at))
+
+
+@command
+def grab(session: Session, at: Pixel) -> None:
+    """Start dragging the picture, whichever tool is chosen."""
+    session.navigator.dragged_from = at
 
 
 @command
