@@ -159,7 +159,7 @@ def test_a_state_and_its_start_each_open_if_the_other_is_damaged(damaged):
     saves[damaged].path.write_bytes(b"\0" * 50)
     driver = restored(saves[0])
     assert driver.cells == [start, later][damaged]
-    assert saves[damaged].path.name in driver.session.toast.text
+    assert saves[damaged].path.name in driver.session.toast["text"]
 
 
 def test_a_damaged_file_is_mended_when_its_state_is_drawn_again():

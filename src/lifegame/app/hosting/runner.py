@@ -19,7 +19,7 @@ class Runner:
     def __init__(self, session: Session) -> None:
         self._session, self._turn = session, threading.Condition()
         self._listeners: list[Callable[[], None]] = []
-        self._told, self._is_closed = session.version, False
+        self._notified_version, self._is_closed = session.version, False
         self._thread = threading.Thread(target=self._work, name="lifegame-runner", daemon=True)
         self._log_handler = _ToastHandler(self)
         self._switch_seconds = sys.getswitchinterval()
@@ -34,7 +34,7 @@ class Runner:
             try:
                 yield self._session
             finally:
-                self.tell()
+                self.notify_listeners()
                 self._turn.notify_all()
 
     def listen(self, listener: Callable[[], None]) -> Callable[[], None]:
@@ -64,16 +64,16 @@ class Runner:
         with self._turn:
             while not self._is_closed:
                 job = self._session.next_job()
-                self.tell()
+                self.notify_listeners()
                 if job:
                     return job
                 self._turn.wait(self._session.player.seconds_to_wait())
         return None
 
-    def tell(self) -> None:
+    def notify_listeners(self) -> None:
         """Call the listeners if the session has changed. The caller holds it."""
-        if self._told != self._session.version:
-            self._told = self._session.version
+        if self._notified_version != self._session.version:
+            self._notified_version = self._session.version
             for listener in list(self._listeners):
                 listener()
 

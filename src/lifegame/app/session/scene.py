@@ -2,11 +2,11 @@
 
 import re
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 from lifegame.analysis.objects import name_of
 from lifegame.app.session.session import Session
-from lifegame.app.session.status import status_of
+from lifegame.app.session.status import Status, WhyText, status_of
 from lifegame.app.session.viewport import Pixel, Viewport
 from lifegame.app.session.why import explain_cell
 from lifegame.cells.bits import States
@@ -30,8 +30,18 @@ class Layer(NamedTuple):
     palette: Colours
 
 
-class Mark(NamedTuple):
-    kind: str
+MarkKind = Literal["row", "selection", "stamp", "pointer", "subject", "neighbour", "counted"]
+_Areas = list[tuple[MarkKind, Rect]]
+
+
+class Mark(TypedDict):
+    """An outline over the cells.
+
+    "row" is the row of a diagram that edits apply to. With the Why? tool, "subject" is the cell
+    that is explained, and its neighbours are "counted" if they are alive.
+    """
+
+    kind: MarkKind
     corners: list[Pixel]
 
 
@@ -45,7 +55,7 @@ class Scene(NamedTuple):
     marks: list[Mark]
     labels: list[tuple[str, Pixel]]
     """Objects' names, each with the place that it stands over."""
-    status: dict[str, Any]
+    status: Status
 
 
 class SceneBuilder:
@@ -62,7 +72,7 @@ class SceneBuilder:
         scheme = session.appearance.scheme(rule)
         board = session.current.view.board_in_picture(viewport.area.grown(4 << viewport.zoom))
         marks, explained = self._marks()
-        status = status_of(session, self._mode(), scheme) | {"why": explained}
+        status = status_of(session, self._mode(), scheme, explained)
         cells, stamp = self._cells(scheme), self._stamp(scheme)
         return Scene(
             viewport, scheme, viewport.outline(board), cells, stamp, marks, self._labels(), status
@@ -132,9 +142,10 @@ class SceneBuilder:
             for code, (x, y, width, _) in (objects if len(objects) <= _MAX_LABELS else [])
         ]
 
-    def _marks(self) -> tuple[list[Mark], dict[str, str] | None]:
+    def _marks(self) -> tuple[list[Mark], WhyText | None]:
         session, explained = self._session, None
-        editor, view, areas = session.editor, session.current.view, []
+        editor, view = session.editor, session.current.view
+        areas: _Areas = []
         if row := view.editable_row(session.viewport.area):
             areas.append(("row", row))
         if editor.selection:
@@ -148,19 +159,21 @@ class SceneBuilder:
             if editor.tool in ("draw", "erase", "why"):
                 areas.append(("subject" if explained else "pointer", Rect(*cell, 1, 1)))
         outline = session.viewport.outline
-        marks = [Mark(kind, outline(view.area_in_picture(area))) for kind, area in areas]
-        return [mark for mark in marks if mark.corners], explained
+        marks = [
+            Mark(kind=kind, corners=outline(view.area_in_picture(area))) for kind, area in areas
+        ]
+        return [mark for mark in marks if mark["corners"]], explained
 
-    def _why(self, cell: tuple[int, int]) -> tuple[dict[str, str], list[tuple[str, Rect]]]:
+    def _why(self, cell: tuple[int, int]) -> tuple[WhyText, _Areas]:
         try:
             verdict, count, clause, neighbours, reach = explain_cell(self._session.world, cell)
         except LifeError as error:
             return {"verdict": "No single reason", "count": "", "clause": str(error)}, []
-        around = [
+        around: _Areas = [
             ("counted" if is_alive else "neighbour", Rect(*place, 1, 1))
             for place, is_alive in sorted(neighbours.items(), key=lambda each: each[1])
         ]
-        words = {"verdict": verdict, "count": count, "clause": clause}
+        words: WhyText = {"verdict": verdict, "count": count, "clause": clause}
         return words, around or [("neighbour", reach)]
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from lifegame.app.session.appearance import Appearance
 from lifegame.app.session.changes import Changes
@@ -29,8 +29,11 @@ _UNWATCHED_SECONDS = 150
 _MAX_RULES = 32
 
 
-class Toast(NamedTuple):
+class Toast(TypedDict):
+    """A message that a screen shows once, for a few seconds."""
+
     number: int
+    """It differs for each toast, so that a screen can tell a new one."""
     text: str
     is_error: bool
 
@@ -82,7 +85,7 @@ class Session:
     def say(self, text: str, is_error: bool = False) -> None:
         if text:
             self.version += 1
-            self.toast = Toast(self.version, text, is_error)
+            self.toast = Toast(number=self.version, text=text, is_error=is_error)
 
     def show_save_problem(self, problem: str) -> None:
         self.version += problem != self.save_problem

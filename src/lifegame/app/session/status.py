@@ -1,10 +1,12 @@
 """What a screen says about a session, as plain values and text that is ready to show."""
 
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
-from lifegame.app.session.session import Session
+from lifegame.app.session.appearance import Mode
+from lifegame.app.session.editor import Tool
+from lifegame.app.session.session import Session, Toast
 from lifegame.app.session.timeline import Timeline
 from lifegame.export.panels import key_for
 from lifegame.render.colours import Scheme
@@ -17,11 +19,108 @@ _SLOW_JOB_SECONDS = 0.4
 _NOT_SAVED = "Autosave is failing, so use Save to keep your work"
 
 
-def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
-    player, editor, world, task = session.player, session.editor, session.world, session.task
-    view, about, job = session.current.view, session.current.timeline.start, player.stepper.job
+class WhyText(TypedDict):
+    """What the Why? tool says about the cell under the pointer."""
+
+    verdict: str
+    count: str
+    clause: str
+
+
+class IdentityText(TypedDict):
+    """What Identify found."""
+
+    title: str
+    scope: str
+    headline: str
+    apgcode: str | None
+    settles_at: str | None
+    """The generation, in digits, since it can be too large for a JavaScript number."""
+    objects: list[tuple[str, str]]
+    """The count and the name of each kind."""
+
+
+class Chart(TypedDict):
+    """The population along the timeline."""
+
+    points: list[float]
+    """x and y by turns: a generation and its population, each scaled to run from 0 to 1."""
+    now: float
+    """The x of the generation on the screen."""
+    first: str
+    last: str
+    peak: str
+
+
+class Status(TypedDict):
+    """Everything about a session that a screen shows outside the picture."""
+
+    generation: str
+    population: str
+    exact: str
+    """The generation and the population with all their digits."""
+    rule: str
+    rule_name: str
+    board: str
+    order: str
+    name: str
+    about: str
+    """The pattern's author and comments."""
+    is_running: bool
+    """Also true on the way to a target."""
+    is_slow: bool
+    """Whether the next frame is taking long enough to say so."""
+    target: str | None
+    speed: int
+    """The position of the speed slider."""
+    speed_label: str
+    can_back: bool
+    can_reset: bool
+    can_undo: bool
+    can_redo: bool
+    tool: Tool
+    state: int
+    """The state that Draw paints."""
+    states: str
+    """The colour of each state, as six hexadecimal digits."""
+    selection: str | None
+    """Its width and height."""
+    has_stamp: bool
+    pointer: str | None
+    """The position of the cell under the pointer."""
+    scale: str
+    is_far: bool
+    """Whether the picture is zoomed out too far to show single cells."""
+    is_following: bool
+    is_welcome: bool
+    has_work: bool
+    save_problem: str
+    has_clipboard: bool
+    is_empty: bool
+    theme: str
+    mode: Mode
+    has_grid: bool
+    has_names: bool
+    notice: str
+    """Such as that the world has died or repeats."""
+    identity: IdentityText | None
+    legend: list[tuple[str, str]]
+    """The colour and the name of each fate, while fates are shown."""
+    timeline: Chart
+    toast: Toast | None
+    choice: list[str] | None
+    """A text about the file just read, and then the label of each other way to read it."""
+    task: float | None
+    """The progress of long work, from 0 to 1."""
+    why: WhyText | None
+
+
+def status_of(session: Session, mode: str, scheme: Scheme, why: WhyText | None) -> Status:
+    """The status that goes with a scene whose cells are coloured by this mode and scheme."""
+    current, player, editor = session.current, session.player, session.editor
+    view, world, about = current.view, session.world, current.timeline.start
+    job, task, notice = player.stepper.job, session.task, session.notices.applicable
     is_slow = job and player.is_busy and session.clock() - job.began > _SLOW_JOB_SECONDS
-    current, notice = session.current, session.notices.applicable
     cell, viewport = editor.pointed_cell, session.viewport
     return {
         "generation": short(view.generation),
@@ -64,9 +163,10 @@ def status_of(session: Session, mode: str, scheme: Scheme) -> dict[str, Any]:
         "identity": _identity(session),
         "legend": _fate_legend(world, scheme) if mode == "fate" else [],
         "timeline": _chart(current.timeline, view.generation),
-        "toast": session.toast and session.toast._asdict(),
+        "toast": session.toast,
         "choice": session.choice and [session.choice.text, *session.choice.options],
-        "task": task and task.progress,
+        "task": task.progress if task else None,
+        "why": why,
     }
 
 
@@ -75,8 +175,7 @@ def _fate_legend(world: World, scheme: Scheme) -> list[tuple[str, str]]:
     return [(colours[fate].tobytes().hex(), name) for fate, name in key_for([world])]
 
 
-def _chart(timeline: Timeline, now: int) -> dict[str, Any]:
-    """Generations and populations as shares of their ranges."""
+def _chart(timeline: Timeline, now: int) -> Chart:
     first, span = timeline.first, max(timeline.last - timeline.first, 1)
     samples = [each for each in timeline.samples if each[0] >= first]
     peak = max(population for _, population in samples)
@@ -90,7 +189,7 @@ def _chart(timeline: Timeline, now: int) -> dict[str, Any]:
     }
 
 
-def _identity(session: Session) -> dict[str, Any] | None:
+def _identity(session: Session) -> IdentityText | None:
     result = session.identified
     if not (result and result.is_about(session.current, session.editor.selection)):
         return None
@@ -103,6 +202,6 @@ def _identity(session: Session) -> dict[str, Any] | None:
         "scope": scope,
         "headline": found.headline,
         "apgcode": found.apgcode if len(found.apgcode or "") <= _MAX_CODE else None,
-        "settles_at": result.settles_at and str(result.settles_at),
+        "settles_at": str(result.settles_at) if result.settles_at else None,
         "objects": [(short(count), name or code[:_MAX_CODE]) for count, code, name in objects],
     }

@@ -238,7 +238,9 @@ def _status_line(scene: Scene) -> Text:
     state = ("running", "bold green") if status["is_running"] else ("stopped", "bold yellow")
     facts: list[Any] = [
         status["task"] is not None and "working",
-        *(status[name] for name in ("speed_label", "rule_name", "board")),
+        status["speed_label"],
+        status["rule_name"],
+        status["board"],
         status["is_far"] and status["scale"],
         status["name"],
         status["notice"],

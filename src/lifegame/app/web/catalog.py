@@ -5,11 +5,10 @@ import io
 import time
 from functools import cache
 from importlib.util import find_spec
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 from PIL import Image
-from pydantic import NonNegativeInt, validate_call
 
 from lifegame import library
 from lifegame.app.hosting import restoring
@@ -28,21 +27,78 @@ from lifegame.worlds.world import World
 
 _THUMBNAIL_SIDE, _LARGEST_CELL = 144, 20
 _SHOWPIECE_AGE = 31
-_LISTED_SAVES = 30
+MAX_LISTED_SAVES = 30
 
 
-def choices() -> dict[str, Any]:
+class RuleChoice(TypedDict):
+    """A rule in the Rule panel."""
+
+    name: str
+    spelling: str
+    description: str
+
+
+class Choices(TypedDict):
+    """What the page's menus offer."""
+
+    rules: list[RuleChoice]
+    orders: list[str]
+    themes: list[str]
+    speeds: int
+    """How many positions the speed slider has."""
+    has_video: bool
+
+
+class LibraryEntry(TypedDict):
+    """A built-in pattern in the Patterns panel."""
+
+    name: str
+    kind: str
+    facts: str
+    description: str
+    aliases: str
+    thumbnail: str
+    """A data URL."""
+
+
+class SaveEntry(TypedDict):
+    """An autosave in the list of earlier work."""
+
+    name: str
+    details: str
+    key: str
+    """What the `restore` command takes."""
+    is_drawn: bool
+    age: float
+    """In seconds."""
+    thumbnail: str | None
+    """A data URL. Large and damaged files have none."""
+
+
+class SaveListing(TypedDict):
+    """Part of the list of earlier work."""
+
+    saves: list[SaveEntry]
+    has_more: bool
+
+
+def choices() -> Choices:
+    """What the page's menus offer."""
     return {
-        "rules": [rule._asdict() for rule in NAMED_RULES],
-        "orders": ORDER_NAMES,
-        "themes": THEME_NAMES,
+        "rules": [
+            {"name": rule.name, "spelling": rule.spelling, "description": rule.description}
+            for rule in NAMED_RULES
+        ],
+        "orders": list(ORDER_NAMES),
+        "themes": list(THEME_NAMES),
         "speeds": len(SPEEDS),
         "has_video": find_spec("av") is not None,
     }
 
 
 @cache
-def patterns() -> list[dict[str, str]]:
+def patterns() -> list[LibraryEntry]:
+    """The built-in patterns, with their thumbnails."""
     return [
         {
             "name": entry.name,
@@ -56,19 +112,18 @@ def patterns() -> list[dict[str, str]]:
     ]
 
 
-@validate_call
-def earlier_work(
-    first: NonNegativeInt = 0, count: NonNegativeInt = _LISTED_SAVES
-) -> dict[str, Any]:
-    """A part of the list."""
+def earlier_work(first: int, count: int) -> SaveListing:
+    """Up to `count` autosaves from number `first` on, and never more than `MAX_LISTED_SAVES`."""
     saves = restoring.earlier_work()[first:]
-    listed = saves[: min(count, _LISTED_SAVES)]
+    listed = saves[: min(count, MAX_LISTED_SAVES)]
     return {"saves": list(map(_described, listed)), "has_more": len(saves) > len(listed)}
 
 
-def _described(saved: SavedFile) -> dict[str, Any]:
-    preview = restoring.preview_of(saved)
-    return restoring.summary_of(saved)._asdict() | {
+def _described(saved: SavedFile) -> SaveEntry:
+    summary, preview = restoring.summary_of(saved), restoring.preview_of(saved)
+    return {
+        "name": summary.name,
+        "details": summary.details,
         "key": saved.key,
         "is_drawn": saved.is_drawn,
         "age": time.time() - saved.time,

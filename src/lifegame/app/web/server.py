@@ -9,7 +9,7 @@ import json
 import secrets
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from importlib.resources import files
 from typing import Any, Self
@@ -163,7 +163,7 @@ class Server:
             protocol.close()
 
 
-def packed(header: dict[str, Any], blocks: list[bytes]) -> bytes:
+def packed(header: Mapping[str, object], blocks: list[bytes]) -> bytes:
     """The JSON's length in four bytes, the JSON, and the blocks, whose `sizes` it gives."""
     text = json.dumps({**header, "sizes": list(map(len, blocks))}, separators=(",", ":")).encode()
     return b"".join([len(text).to_bytes(4, "little"), text, *blocks])

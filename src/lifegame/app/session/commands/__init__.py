@@ -13,10 +13,12 @@ from lifegame.app.session.commands import (
     view,
     worlds,
 )
-from lifegame.app.session.commands.registry import MAX_SCREEN_SIDE, do
+from lifegame.app.session.commands.registry import COMMANDS, MAX_SCREEN_SIDE, call_checked, do
 
 __all__ = [
+    "COMMANDS",
     "MAX_SCREEN_SIDE",
+    "call_checked",
     "do",
     "editing",
     "files",

@@ -15,20 +15,17 @@ Coordinate = Annotated[float, Field(ge=-2 * MAX_SCREEN_SIDE, le=2 * MAX_SCREEN_S
 Pixel = tuple[Coordinate, Coordinate]
 Proportion = Annotated[float, Field(ge=0, le=1)]
 Text = Annotated[str, Field(max_length=20_000)]
-_COMMANDS: dict[str, Callable[..., Any]] = {}
+COMMANDS: dict[str, Callable[..., Any]] = {}
 
 
 def do(session: Session, name: str, /, **arguments: Any) -> Any:
     """Carry out a command. If it raises a LifeError, the world is as it was."""
-    if name not in _COMMANDS:
+    if name not in COMMANDS:
         raise LifeError(f"unknown command {quoted(name)}")
     current = session.current
     last_edit = current.timeline.edit_for(current.timeline.last)
     try:
-        result = _checked(name)(session, **arguments)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise LifeError(f"{fault['loc'][0]}: {fault['msg'].replace('Input', 'it')}") from None
+        result = call_checked(COMMANDS[name], session, arguments)
     finally:
         session.version += 1
     is_edited = last_edit is not current.timeline.edit_for(current.timeline.last)
@@ -38,10 +35,19 @@ def do(session: Session, name: str, /, **arguments: Any) -> Any:
 
 
 def command(function: Command) -> Command:
-    _COMMANDS[function.__name__] = function
+    COMMANDS[function.__name__] = function
     return function
 
 
+def call_checked(function: Callable[..., Any], first: object, arguments: dict[str, Any]) -> Any:
+    """Call a command's function, or raise a LifeError if the arguments break its annotations."""
+    try:
+        return _checked(function)(first, **arguments)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise LifeError(f"{fault['loc'][0]}: {fault['msg'].replace('Input', 'it')}") from None
+
+
 @cache
-def _checked(name: str) -> Callable[..., Any]:
-    return validate_call(config={"arbitrary_types_allowed": True})(_COMMANDS[name])
+def _checked(function: Callable[..., Any]) -> Callable[..., Any]:
+    return validate_call(config={"arbitrary_types_allowed": True})(function)
