@@ -6,7 +6,7 @@ import { setAttribute, setText } from "./dom.js";
 
 /** @type {Record<string, (element: HTMLElement, status: Status, source: string) => void>} */
 const BINDINGS = {
-  text: (element, status, name) => setText(element, String(status[name] ?? "")),
+  text: (element, status, name) => setText(element, String(field(status, name) ?? "")),
   shown: (element, status, test) => element.toggleAttribute("hidden", !holds(status, test)),
   enabled: (element, status, test) => element.toggleAttribute("disabled", !holds(status, test)),
   pressed: (element, status, test) =>
@@ -14,16 +14,27 @@ const BINDINGS = {
   value(element, status, name) {
     // What the user is typing is replaced only when the value itself changes.
     const input = /** @type {HTMLInputElement} */ (element);
-    if (input.defaultValue !== status[name])
-      input.value = input.defaultValue = String(status[name]);
+    if (input.defaultValue !== field(status, name))
+      input.value = input.defaultValue = String(field(status, name));
   },
 };
 
-/** Such as "can_undo", "!selection" or "tool=draw". @param {Status} status @param {string} test @returns {boolean} */
+/**
+ * A field that the HTML names. TypeScript cannot see those names, so a Python test checks them.
+ * @param {Status} status @param {string} name
+ */
+function field(status, name) {
+  return status[/** @type {keyof Status} */ (name)];
+}
+
+/**
+ * Whether a test such as "can_undo", "!selection" or "tool=draw" is true of the status.
+ * @param {Status} status @param {string} test @returns {boolean}
+ */
 function holds(status, test) {
   if (test.startsWith("!")) return !holds(status, test.slice(1));
   const [name, value] = test.split("=");
-  return value === undefined ? Boolean(status[name]) : status[name] === value;
+  return value === undefined ? Boolean(field(status, name)) : field(status, name) === value;
 }
 
 /** @param {App} app */

@@ -1,6 +1,6 @@
 // Requests to the host, one at a time. Commands that come up meanwhile wait, and go together.
 
-/** @import { Command, Listener, Reply, Screen, Transport } from "./types.js" */
+/** @import { Command, Listener, Refusal, Reply, Screen, Transport } from "./types.js" */
 /** @typedef {{command: Command, data?: Blob, promises: {resolve: Function, reject: Function}[]}} Waiting */
 
 const POLL_MS = 250;
@@ -30,7 +30,10 @@ export class Connection {
     this.#page = page;
   }
 
-  /** @param {Command} command @param {Blob} [data] */
+  /**
+   * Queue a command for the next request, and get its result.
+   * @param {Command} command @param {Blob} [data] @returns {Promise<any>}
+   */
   ask(command, data) {
     return new Promise((resolve, reject) => {
       const limit = this.#transport.maxBytes;
@@ -64,18 +67,17 @@ export class Connection {
     this.#sendIfReady();
   }
 
-  /** @param {Reply} reply @param {Uint8Array<ArrayBuffer>[]} blocks */
+  /** @param {Reply | Refusal} reply @param {Uint8Array<ArrayBuffer>[]} blocks */
   onReply(reply, blocks) {
     clearTimeout(this.#timer);
     this.#page.setWaiting(false);
     this.#underWay?.forEach(({ promises }, index) => {
-      const { value, error } = reply.refused
-        ? { error: reply.refused }
-        : (reply.results[index] ?? {});
+      const { value, error } =
+        "refused" in reply ? { error: reply.refused } : (reply.results[index] ?? {});
       for (const { resolve, reject } of promises) error ? reject(new Error(error)) : resolve(value);
     });
     this.#underWay = null;
-    if (!reply.refused) {
+    if (!("refused" in reply)) {
       this.#page.take(reply, blocks);
       this.#drawSoon();
       if (reply.next_in !== null) {
@@ -128,14 +130,18 @@ export class Connection {
 }
 
 /**
- * Fold a command into the one before it, if that does the same as both.
- * @param {any} first @param {any} second
+ * Merge a command into the one before it, if one can do the work of both. Returns whether it did.
+ * @param {Command} first @param {Command} second
  */
 function merged(first, second) {
-  if (first.do !== second.do) return false;
-  if (first.do === "drag" && first.path.length + second.path.length <= MAX_PATH) {
+  if (first.do === "drag" && second.do === "drag") {
+    if (first.path.length + second.path.length > MAX_PATH) return false;
     first.path.push(...second.path);
     return true;
   }
-  return first.do === "scrub" && Boolean(Object.assign(first, second));
+  if (first.do === "scrub" && second.do === "scrub") {
+    first.share = second.share;
+    return true;
+  }
+  return false;
 }

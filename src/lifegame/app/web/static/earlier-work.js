@@ -3,9 +3,7 @@
 import { listed, make, thumbnailOf } from "./dom.js";
 import { showPanel } from "./panels.js";
 
-/** @import { App } from "./types.js" */
-/** @typedef {{key: string, name: string, is_drawn: boolean, details: string, age: number, thumbnail: string | null}} Saved */
-/** @typedef {{saves: Saved[], has_more: boolean}} Listing */
+/** @import { App, SaveEntry } from "./types.js" */
 
 /** @param {App} app */
 export function wireEarlierWork(app) {
@@ -14,7 +12,6 @@ export function wireEarlierWork(app) {
   /** @param {number} first */
   async function showFrom(first) {
     more.hidden = true;
-    /** @type {Listing | undefined} */
     const listing = await app.send({ do: "earlier_work", first });
     const buttons = (listing?.saves ?? []).map((saved) => buttonFor(app, saved));
     if (first) list.append(...buttons);
@@ -32,7 +29,6 @@ export function wireEarlierWork(app) {
 
 /** At the start, the latest work is offered until the user does something else. @param {App} app */
 export async function offerEarlierWork(app) {
-  /** @type {Saved | undefined} */
   const saved = (await app.send({ do: "earlier_work", count: 1 }))?.saves[0];
   if (!saved) return;
   const offer = app.find("#offer");
@@ -45,10 +41,10 @@ export async function offerEarlierWork(app) {
     dismiss();
     restore(app, saved);
   };
-  app.onStatus((status) => offer.toggleAttribute("hidden", !isWanted || Boolean(status.has_work)));
+  app.onStatus((status) => offer.toggleAttribute("hidden", !isWanted || status.has_work));
 }
 
-/** @param {App} app @param {Saved} saved */
+/** @param {App} app @param {SaveEntry} saved */
 function buttonFor(app, saved) {
   const drawing = saved.name ? `Drawing on ${saved.name}` : "Drawing";
   const title = saved.is_drawn ? drawing : saved.name || "Untitled";
@@ -58,7 +54,7 @@ function buttonFor(app, saved) {
   return button;
 }
 
-/** @param {App} app @param {Saved} saved */
+/** @param {App} app @param {SaveEntry} saved */
 function restore(app, { key }) {
   showPanel(app, null);
   app.send({ do: "restore", key });

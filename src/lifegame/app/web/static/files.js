@@ -20,7 +20,7 @@ export function wireFiles(app) {
   form.onsubmit = (event) => {
     event.preventDefault();
     const fields = new FormData(form);
-    const ending = event.submitter?.getAttribute("value");
+    const ending = event.submitter?.getAttribute("value") ?? "";
     app.send({
       do: "save",
       ending,

@@ -11,7 +11,7 @@ export function wireIdentify(app) {
   app.find("aside#identify").addEventListener("open", ask);
   app.find("#identify-again").onclick = ask;
   app.find("#identify-go").onclick = () => {
-    app.send({ do: "go_to", generation: app.status?.identity?.settles_at });
+    app.send({ do: "go_to", generation: app.status?.identity?.settles_at ?? "" });
     revealWorld(app);
   };
 

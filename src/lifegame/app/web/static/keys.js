@@ -4,7 +4,7 @@ import { make } from "./dom.js";
 import { toClipboard } from "./files.js";
 import { showPanel } from "./panels.js";
 
-/** @import { App, Command } from "./types.js" */
+/** @import { App, Command, Pixel } from "./types.js" */
 /** @typedef {Command | ((app: App, event: KeyboardEvent) => unknown) | null} Action Null is the browser's own. */
 
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
@@ -129,7 +129,7 @@ function isTaken(app, event) {
   return target.matches("input, select") || isCopyingText;
 }
 
-/** @param {App} app */
+/** @param {App} app @returns {Pixel} */
 function middle(app) {
   const { width, height } = /** @type {HTMLCanvasElement} */ (app.find("#canvas"));
   return [width >> 1, height >> 1];

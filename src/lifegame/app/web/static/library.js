@@ -3,14 +3,13 @@
 import { make, sentence, thumbnailOf } from "./dom.js";
 import { revealWorld } from "./panels.js";
 
-/** @import { App } from "./types.js" */
-/** @typedef {Record<"name" | "kind" | "facts" | "description" | "aliases" | "thumbnail", string>} Entry */
+/** @import { App, LibraryEntry } from "./types.js" */
 
 /** @param {App} app */
 export function wireLibrary(app) {
   const search = /** @type {HTMLInputElement} */ (app.find("#pattern-search"));
   const list = app.find("#pattern-list");
-  /** @type {{entry: Entry, card: HTMLElement}[]} */
+  /** @type {{entry: LibraryEntry, card: HTMLElement}[]} */
   let cards = [];
 
   function showMatches() {
@@ -19,9 +18,9 @@ export function wireLibrary(app) {
       [name, aliases, facts, description].some((text) => plain(text).includes(wanted)),
     );
     // Someone who types a name wants that pattern first, and not all that mention it.
-    const headingOf = (/** @type {Entry} */ { name, aliases, kind }) =>
+    const headingOf = (/** @type {LibraryEntry} */ { name, aliases, kind }) =>
       !wanted ? kind : plain(`${name}|${aliases}`).includes(wanted) ? "by name" : "by description";
-    const rank = (/** @type {Entry} */ entry) =>
+    const rank = (/** @type {LibraryEntry} */ entry) =>
       plain(entry.name) === wanted ? 0 : headingOf(entry) === "by description" ? 2 : 1;
     matches.sort((a, b) => rank(a.entry) - rank(b.entry));
     const headings = new Set(matches.map(({ entry }) => headingOf(entry)));
@@ -43,14 +42,13 @@ export function wireLibrary(app) {
   app.find("aside#patterns").addEventListener("open", async () => {
     if (cards.length) return search.select();
     list.replaceChildren(make("p", { className: "quiet" }, "Loading…"));
-    /** @type {Entry[]} */
     const entries = (await app.send({ do: "patterns" })) ?? [];
     cards = entries.map((entry) => ({ entry, card: cardFor(app, entry) }));
     showMatches();
   });
 }
 
-/** A click makes it the stamp, and a double click opens it alone. @param {App} app @param {Entry} entry */
+/** A click makes it the stamp, and a double click opens it alone. @param {App} app @param {LibraryEntry} entry */
 function cardFor(app, { name, facts, description, thumbnail }) {
   const picture = thumbnailOf(thumbnail);
   const onclick = async (/** @type {MouseEvent} */ event) => {

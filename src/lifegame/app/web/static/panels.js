@@ -3,7 +3,7 @@
 import { addIcons } from "./icons.js";
 import { listed, make, onChange, sentence, showText } from "./dom.js";
 
-/** @import { App, Command } from "./types.js" */
+/** @import { App, Choices, Command } from "./types.js" */
 
 const LONGEST_SPELLING = 16;
 
@@ -57,26 +57,27 @@ export function wirePanels(app) {
   onSubmit(
     app,
     "#rule-form",
-    (fields) => ({ do: "rule", text: fields.text }),
+    (fields) => ({ do: "rule", text: `${fields.text}` }),
     () => revealWorld(app),
   );
   onSubmit(
     app,
     "#go-form",
-    (fields) => ({ do: "go_to", ...fields }),
+    (fields) => ({ do: "go_to", generation: `${fields.generation}` }),
     () => showPanel(app, null),
   );
   wireBoard(app);
-  for (const box of app.find("aside#appearance").querySelectorAll("input")) {
-    box.onchange = () => app.send({ do: "appearance", [box.name]: box.checked });
+  for (const name of /** @type {const} */ (["has_grid", "has_names"])) {
+    const box = /** @type {HTMLInputElement} */ (app.find(`aside#appearance [name=${name}]`));
+    box.onchange = () => app.send({ do: "appearance", [name]: box.checked });
     const show = onChange((isOn) => (box.checked = Boolean(isOn)));
-    app.onStatus((status) => show(status[box.name]));
+    app.onStatus((status) => show(status[name]));
   }
 }
 
 /**
- * @param {App} app
- * @param {{rules: Record<string, string>[], orders: string[], themes: string[], speeds: number, has_video: boolean}} choices
+ * Fill the menus with what the server offers.
+ * @param {App} app @param {Choices} choices
  */
 export function offerChoices(app, { rules, orders, themes, speeds, has_video }) {
   const ruleButtons = rules.map(({ name, spelling, description }) => {
@@ -152,7 +153,7 @@ function wireBoard(app) {
   app.find("aside#board").addEventListener("open", fill);
   app.onStatus((status) => refill([status.board, status.order]));
   // The form has no place for a shift or a twist, which a new order alone must not take away.
-  const text = () => (spelling() === shown ? app.status?.board : spelling());
+  const text = () => (app.status && spelling() === shown ? app.status.board : spelling());
   onSubmit(
     app,
     "#board-form",

@@ -1,13 +1,14 @@
 // Draws a scene on the canvas. All positions come from the host, in the canvas's own pixels.
 
-/** @import { Lattice, EncodedLayer, Pixel, Reply } from "./types.js" */
+/** @import { EncodedLayer, LatticeGeometry, Mark, Pixel, Reply } from "./types.js" */
+/** @typedef {{fill?: string, stroke?: string, width?: number, dash?: number}} MarkStyle */
 
 const SMALLEST_HEXAGON = 7;
 const SMALLEST_LINED_SQUARE = 6;
 const ACCENT = "#3d9bff";
 const [LABEL_ON_LIGHT, LABEL_ON_DARK] = ["#1769d2", "#7dbdff"];
 const COUNTED = "#f0a020";
-/** @type {Record<string, {fill?: string, stroke?: string, width?: number, dash?: number}>} */
+/** @type {Record<Mark["kind"], MarkStyle>} */
 const MARKS = {
   row: { fill: `${ACCENT}30` },
   selection: { fill: `${ACCENT}24`, stroke: ACCENT, width: 1.5, dash: 5 },
@@ -32,7 +33,7 @@ class Layer {
     this.#isPainted = false;
   }
 
-  /** @param {CanvasRenderingContext2D} context @param {Lattice} lattice */
+  /** @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice */
   draw(context, lattice) {
     if (!this.#content) return;
     const { layer, codes } = this.#content;
@@ -149,7 +150,7 @@ function drawLabels(context, labels, ground) {
   }
 }
 
-/** @param {Lattice} lattice */
+/** @param {LatticeGeometry} lattice */
 function hasHexagons({ lean, square, dot, is_far }) {
   return lean > 0 && !is_far && square >= SMALLEST_HEXAGON * dot;
 }
@@ -162,7 +163,7 @@ function polygon(corners) {
   return path;
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Path2D} path @param {typeof MARKS[string]} style @param {number} dot */
+/** @param {CanvasRenderingContext2D} context @param {Path2D} path @param {MarkStyle} style @param {number} dot */
 function drawMark(context, path, { fill, stroke, width = 1, dash }, dot) {
   context.save();
   if (fill) {
@@ -177,7 +178,7 @@ function drawMark(context, path, { fill, stroke, width = 1, dash }, dot) {
   context.restore();
 }
 
-/** Off the board the lines do not show, since that has their colour. @param {CanvasRenderingContext2D} context @param {Lattice} lattice @param {Pixel} size */
+/** Off the board the lines do not show, since that has their colour. @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {Pixel} size */
 function drawGrid(context, { square, dot, origin }, [width, height]) {
   if (square < SMALLEST_LINED_SQUARE * dot) return;
   const line = Math.round(dot / 2 + square / 96);
@@ -185,7 +186,7 @@ function drawGrid(context, { square, dot, origin }, [width, height]) {
   for (let y = origin[1] - line; y < height; y += square) context.fillRect(0, y, width, line);
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Lattice} lattice @param {Path2D} board */
+/** @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {Path2D} board */
 function drawHexagonalGrid(context, lattice, board) {
   if (!hasHexagons(lattice)) return;
   const { square, dot, origin, row_height } = lattice;
@@ -206,7 +207,7 @@ function drawHexagonalGrid(context, lattice, board) {
   context.fill(board);
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Lattice} lattice @param {EncodedLayer} layer @param {Uint8Array} codes */
+/** @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {EncodedLayer} layer @param {Uint8Array} codes */
 function drawHexagons(context, lattice, { columns, corner, palette }, codes) {
   let last = 0;
   codes.forEach((code, at) => {
@@ -218,7 +219,7 @@ function drawHexagons(context, lattice, { columns, corner, palette }, codes) {
   });
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Lattice} lattice @param {Pixel} corner @param {number} column @param {number} row */
+/** @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {Pixel} corner @param {number} column @param {number} row */
 function traceHexagon(context, { square, lean, row_height }, corner, column, row) {
   const x = corner[0] + (column + 0.5 - lean * (row + 0.5)) * square;
   const y = corner[1] + (row + 0.5) * row_height * square;

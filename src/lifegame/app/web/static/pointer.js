@@ -117,9 +117,11 @@ function moveView(app, before, after) {
   }
 }
 
-/** @param {Pixel[]} points */
+/** @param {Pixel[]} points @returns {Pixel} */
 function middleOf(points) {
-  return [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+  const mean = (/** @type {number} */ axis) =>
+    points.reduce((sum, point) => sum + point[axis], 0) / points.length;
+  return [mean(0), mean(1)];
 }
 
 /** @param {Pixel[]} points */

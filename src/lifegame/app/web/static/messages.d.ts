@@ -1,0 +1,351 @@
+// Generated from the Python models. Do not edit: run python tests/app/web/message_types.py
+
+/** The page's canvas, in device pixels. */
+export interface Screen {
+  width: number;
+  height: number;
+  /** Device pixels for each CSS pixel. */
+  density: number;
+  is_dark: boolean;
+  /** How much controls may cover at each side, and at the top and bottom. */
+  margins?: [number, number];
+}
+
+/** The shape and size of cells on the canvas. */
+export interface LatticeGeometry {
+  /** The width in pixels of a cell, or from far out of a square of cells. */
+  square: number;
+  /** The width in pixels of the smallest thing worth drawing. */
+  dot: number;
+  /** How far each row lies to the left of the row above it, in cell widths. */
+  lean: number;
+  /** In cell widths. */
+  row_height: number;
+  /** The corner of some cell, by which to align the grid. */
+  origin: [number, number];
+  /** Whether a square stands for several cells. */
+  is_far: boolean;
+}
+
+/** The theme's colours, each as six hexadecimal digits. */
+export interface SceneColours {
+  ground: string;
+  ink: string;
+  lines: string;
+}
+
+/** A rectangle of squares, each of which is one byte: an index into the palette. */
+export interface EncodedLayer {
+  rows: number;
+  columns: number;
+  corner: [number, number];
+  /** Six hexadecimal digits for each colour. */
+  palette: string;
+  /** Which of the reply's blocks of bytes holds the squares, row by row. */
+  block: number;
+}
+
+/** An outline over the cells. */
+export interface Mark {
+  kind: "row" | "selection" | "stamp" | "pointer" | "subject" | "neighbour" | "counted";
+  corners: [number, number][];
+}
+
+/** What Identify found. */
+export interface IdentityText {
+  title: string;
+  scope: string;
+  headline: string;
+  apgcode: string | null;
+  /** The generation, in digits, since it can be too large for a JavaScript number. */
+  settles_at: string | null;
+  /** The count and the name of each kind. */
+  objects: [string, string][];
+}
+
+/** The population along the timeline. */
+export interface Chart {
+  /** x and y by turns: a generation and its population, each scaled to run from 0 to 1. */
+  points: number[];
+  /** The x of the generation on the screen. */
+  now: number;
+  first: string;
+  last: string;
+  peak: string;
+}
+
+/** A message that a screen shows once, for a few seconds. */
+export interface Toast {
+  /** It differs for each toast, so that a screen can tell a new one. */
+  number: number;
+  text: string;
+  is_error: boolean;
+}
+
+/** What the Why? tool says about the cell under the pointer. */
+export interface WhyText {
+  verdict: string;
+  count: string;
+  clause: string;
+}
+
+/** Everything about a session that a screen shows outside the picture. */
+export interface Status {
+  generation: string;
+  population: string;
+  /** The generation and the population with all their digits. */
+  exact: string;
+  rule: string;
+  rule_name: string;
+  board: string;
+  order: string;
+  name: string;
+  /** The pattern's author and comments. */
+  about: string;
+  /** Also true on the way to a target. */
+  is_running: boolean;
+  /** Whether the next frame is taking long enough to say so. */
+  is_slow: boolean;
+  target: string | null;
+  /** The position of the speed slider. */
+  speed: number;
+  speed_label: string;
+  can_back: boolean;
+  can_reset: boolean;
+  can_undo: boolean;
+  can_redo: boolean;
+  tool: "draw" | "erase" | "pan" | "select" | "why";
+  /** The state that Draw paints. */
+  state: number;
+  /** The colour of each state, as six hexadecimal digits. */
+  states: string;
+  /** Its width and height. */
+  selection: string | null;
+  has_stamp: boolean;
+  /** The position of the cell under the pointer. */
+  pointer: string | null;
+  scale: string;
+  /** Whether the picture is zoomed out too far to show single cells. */
+  is_far: boolean;
+  is_following: boolean;
+  is_welcome: boolean;
+  has_work: boolean;
+  save_problem: string;
+  has_clipboard: boolean;
+  is_empty: boolean;
+  theme: string;
+  mode: "state" | "age" | "fate";
+  has_grid: boolean;
+  has_names: boolean;
+  /** Such as that the world has died or repeats. */
+  notice: string;
+  identity: IdentityText | null;
+  /** The colour and the name of each fate, while fates are shown. */
+  legend: [string, string][];
+  timeline: Chart;
+  toast: Toast | null;
+  /** A text about the file just read, and then the label of each other way to read it. */
+  choice: string[] | null;
+  /** The progress of long work, from 0 to 1. */
+  task: number | null;
+  why: WhyText | null;
+}
+
+/** What one command returned, or else why it failed. */
+export interface Result {
+  value?: unknown;
+  error?: string;
+}
+
+/** A file for the browser to save. */
+export interface EncodedDownload {
+  name: string;
+  note: string;
+  /** Which of the reply's blocks of bytes is the file. */
+  block: number;
+}
+
+/** The answer to a request: a result for each command, and the scene after them all. */
+export interface Reply {
+  size: [number, number];
+  lattice: LatticeGeometry;
+  colours: SceneColours;
+  /** The corners of the part of the board that is in view. */
+  board: [number, number][];
+  /** They are not sent while they are the same as in the reply before. */
+  cells: EncodedLayer | null;
+  stamp: EncodedLayer | null;
+  marks: Mark[];
+  /** The names of objects, each with the point that it stands above. */
+  labels: [string, [number, number]][];
+  status: Status;
+  results: Result[];
+  /** The seconds after which to ask again even if no nudge comes. */
+  next_in: number | null;
+  download: EncodedDownload | null;
+}
+
+/** The answer to a request that is not valid. None of its commands was carried out. */
+export interface Refusal {
+  refused: string;
+}
+
+/** A rule in the Rule panel. */
+export interface RuleChoice {
+  name: string;
+  spelling: string;
+  description: string;
+}
+
+/** What the page's menus offer. */
+export interface Choices {
+  rules: RuleChoice[];
+  orders: string[];
+  themes: string[];
+  /** How many positions the speed slider has. */
+  speeds: number;
+  has_video: boolean;
+}
+
+/** An autosave in the list of earlier work. */
+export interface SaveEntry {
+  name: string;
+  details: string;
+  /** What the `restore` command takes. */
+  key: string;
+  is_drawn: boolean;
+  /** In seconds. */
+  age: number;
+  /** A data URL. Large and damaged files have none. */
+  thumbnail: string | null;
+}
+
+/** Part of the list of earlier work. */
+export interface SaveListing {
+  saves: SaveEntry[];
+  has_more: boolean;
+}
+
+/** A built-in pattern in the Patterns panel. */
+export interface LibraryEntry {
+  name: string;
+  kind: string;
+  facts: string;
+  description: string;
+  aliases: string;
+  /** A data URL. */
+  thumbnail: string;
+}
+
+/** Each command, with its arguments. */
+export interface Commands {
+  appearance: { do: "appearance"; theme?: string | null; mode?: "state" | "age" | "fate" | null; has_grid?: boolean | null; has_names?: boolean | null };
+  back: { do: "back" };
+  board: { do: "board"; text: string; order?: string };
+  cancel: { do: "cancel" };
+  /** What the page's menus offer. */
+  choices: { do: "choices" };
+  /** A built-in pattern, as the stamp or `alone`. */
+  choose: { do: "choose"; name: string; alone?: boolean };
+  /** Take one of the choice's options. With none, leave things as they are. */
+  choose_reading: { do: "choose_reading"; label?: string | null };
+  clear: { do: "clear" };
+  /** The selection, or everything, as text for the clipboard. */
+  copy: { do: "copy" };
+  cut: { do: "cut" };
+  delete: { do: "delete" };
+  /** The pointer has come this way, pressed or not. */
+  drag: { do: "drag"; path: [number, number][] };
+  /** Part of the list of autosaves, which has the newest first. */
+  earlier_work: { do: "earlier_work"; first?: number; count?: number };
+  fit: { do: "fit" };
+  follow: { do: "follow" };
+  /** A number, or with + or - before it so many generations from now. */
+  go_to: { do: "go_to"; generation: string };
+  /** Start dragging the picture, whichever tool is chosen. */
+  grab: { do: "grab"; at: [number, number] };
+  /** The selection, alone on the plane; or else the world, from its last edit if that is near. */
+  identify: { do: "identify" };
+  /** The pointer is gone, and ends whatever it was doing. */
+  leave: { do: "leave" };
+  /** The name is only for showing. A rule file's rule is kept, for patterns that name it. */
+  open_file: { do: "open_file"; name: string; is_alone?: boolean };
+  open_stamp: { do: "open_stamp" };
+  pan: { do: "pan"; dx: number; dy: number };
+  /** A pattern's text becomes the stamp; in an empty world or under another rule, it is opened. */
+  paste: { do: "paste" };
+  /** The built-in patterns. */
+  patterns: { do: "patterns" };
+  /** From so far out that no single cell shows, a pen drags the view. */
+  press: { do: "press"; at: [number, number] };
+  /** End the app. */
+  quit: { do: "quit" };
+  /** Fill the selection, or else a finite board, or else what is in view. */
+  random: { do: "random"; density?: number; seed?: number | null };
+  redo: { do: "redo" };
+  release: { do: "release"; keeps_stamp?: boolean };
+  reset: { do: "reset" };
+  /** Open the autosave that has this key in the list. A page can never give a path. */
+  restore: { do: "restore"; key: string };
+  rule: { do: "rule"; text: string };
+  run: { do: "run" };
+  run_or_stop: { do: "run_or_stop" };
+  save: { do: "save"; ending: string; frames?: number | null; view?: boolean };
+  scrub: { do: "scrub"; share: number };
+  select_all: { do: "select_all" };
+  speed: { do: "speed"; notch?: number | null; by?: number };
+  step: { do: "step" };
+  stop: { do: "stop" };
+  tool: { do: "tool"; name: "draw" | "erase" | "pan" | "select" | "why"; state?: number | null };
+  turn: { do: "turn"; way: "right" | "left" | "horizontal" | "vertical" };
+  undo: { do: "undo" };
+  zoom: { do: "zoom"; levels: number; at?: [number, number] | null };
+}
+
+/** What each command returns. */
+export interface Results {
+  appearance: null;
+  back: null;
+  board: null;
+  cancel: null;
+  choices: Choices;
+  choose: null;
+  choose_reading: null;
+  clear: null;
+  copy: string;
+  cut: string;
+  delete: null;
+  drag: null;
+  earlier_work: SaveListing;
+  fit: null;
+  follow: null;
+  go_to: null;
+  grab: null;
+  identify: null;
+  leave: null;
+  open_file: null;
+  open_stamp: null;
+  pan: null;
+  paste: null;
+  patterns: LibraryEntry[];
+  press: null;
+  quit: null;
+  random: null;
+  redo: null;
+  release: null;
+  reset: null;
+  restore: null;
+  rule: null;
+  run: null;
+  run_or_stop: null;
+  save: null;
+  scrub: null;
+  select_all: null;
+  speed: null;
+  step: null;
+  stop: null;
+  tool: null;
+  turn: null;
+  undo: null;
+  zoom: null;
+}
