@@ -13,6 +13,7 @@ from support import GLIDER, GUN, at_origin, reference
 import lifegame as lg
 from lifegame.app.hosting.autosave import Saver
 from lifegame.app.session.document import Document
+from lifegame.space.boards.registry import BOARDS_WITH_EDGES
 
 LIVE, DEAD = [0x14, 0x30, 0x4F], [255, 255, 255]
 
@@ -175,6 +176,25 @@ def test_rule_board_order_state_and_colours(open_app):
     tab.press("green")
     tab.until(lambda: tab.colour_at(pixel_of(tab.viewport, (1, 1))) == [0x06, 0x23, 0x0F])
     expect(page.locator(".app")).to_have_class(re.compile("dark"))
+
+
+def test_the_board_panel_offers_every_board_with_the_fields_that_it_needs(open_app):
+    tab = open_app(lg.World(GLIDER))
+    tab.press("Board plane")
+    shape = tab.page.get_by_label("Shape")
+    expect(shape).to_have_value("plane")
+    expect(shape.locator("option")).to_have_text([b.label for b in (lg.Plane, *BOARDS_WITH_EDGES)])
+    for board, disabled in [
+        ("klein:64x48*", []),
+        ("sphere:64", ["height"]),
+        ("tube:0x64", ["width", "order"]),
+        ("plane", ["width", "height", "order"]),
+    ]:
+        shape.select_option(board.partition(":")[0])
+        fields = tab.page.locator("#board-form :is(input, select):disabled").all()
+        assert [field.get_attribute("name") for field in fields] == disabled
+        tab.press("Apply")
+        expect(tab.page.get_by_role("button", name=f"Board {board}")).to_be_visible()
 
 
 def test_why(open_app):

@@ -17,10 +17,14 @@ from lifegame.app.session.appearance import THEME_NAMES
 from lifegame.app.session.speeds import SPEEDS
 from lifegame.cells.bits import States
 from lifegame.cells.raster import raster_of
+from lifegame.errors import BoardError
 from lifegame.patterns import Pattern
 from lifegame.render.diagram import Diagram, row_of
 from lifegame.render.tilings import SquareTiling
 from lifegame.rules.names import NAMED_RULES
+from lifegame.space.boards import Board, Plane
+from lifegame.space.boards.board import TypedSide
+from lifegame.space.boards.registry import BOARDS_WITH_EDGES
 from lifegame.space.geometry import Rect
 from lifegame.space.order import ORDER_NAMES
 from lifegame.worlds.world import World
@@ -38,10 +42,22 @@ class RuleChoice(TypedDict):
     description: str
 
 
+class BoardChoice(TypedDict):
+    """A shape in the Board panel."""
+
+    kind: str
+    label: str
+    is_endless: bool
+    """Whether it is endless across, and so has no width to give."""
+    has_height: bool
+    """False if it is endless downwards too, or always as high as it is wide."""
+
+
 class Choices(TypedDict):
     """What the page's menus offer."""
 
     rules: list[RuleChoice]
+    boards: list[BoardChoice]
     orders: list[str]
     themes: list[str]
     speeds: int
@@ -84,11 +100,13 @@ class SaveListing(TypedDict):
 
 def choices() -> Choices:
     """What the page's menus offer."""
+    boards: list[type[Board]] = [Plane, *BOARDS_WITH_EDGES]
     return {
         "rules": [
             {"name": rule.name, "spelling": rule.spelling, "description": rule.description}
             for rule in NAMED_RULES
         ],
+        "boards": [_board_choice(board) for board in boards],
         "orders": list(ORDER_NAMES),
         "themes": list(THEME_NAMES),
         "speeds": len(SPEEDS),
@@ -117,6 +135,26 @@ def earlier_work(first: int, count: int) -> SaveListing:
     saves = restoring.earlier_work()[first:]
     listed = saves[: min(count, MAX_LISTED_SAVES)]
     return {"saves": list(map(_described, listed)), "has_more": len(saves) > len(listed)}
+
+
+def _board_choice(board: type[Board]) -> BoardChoice:
+    is_endless = board.endless_sides > 0
+    has_height = board.endless_sides == 1 if is_endless else _takes_unequal_sides(board)
+    return {
+        "kind": board.kind,
+        "label": board.label,
+        "is_endless": is_endless,
+        "has_height": has_height,
+    }
+
+
+def _takes_unequal_sides(board: type[Board]) -> bool:
+    """A sphere, for one, does not."""
+    try:
+        board.from_sides(TypedSide(64), TypedSide(48))
+    except BoardError:
+        return False
+    return True
 
 
 def _described(saved: SavedFile) -> SaveEntry:

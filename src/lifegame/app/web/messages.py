@@ -74,6 +74,8 @@ class LatticeGeometry(TypedDict):
     """How far each row lies to the left of the row above it, in cell widths."""
     row_height: float
     """In cell widths."""
+    corners: tuple[tuple[float, float], ...]
+    """A cell's outline round its centre, in cell widths across and in rows down."""
     origin: Pixel
     """The corner of some cell, by which to align the grid."""
     is_far: bool

@@ -126,6 +126,7 @@ class PageProtocol:
                 "dot": viewport.dot,
                 "lean": viewport.lattice.lean,
                 "row_height": viewport.lattice.row_height,
+                "corners": viewport.lattice.corners,
                 "origin": viewport.pixel_of(viewport.area.x, viewport.area.y),
                 "is_far": bool(viewport.zoom),
             },

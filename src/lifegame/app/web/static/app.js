@@ -1,6 +1,7 @@
 // Puts the page together. It holds no cells and knows no rule: it sends commands and draws scenes.
 
 import { bind } from "./bindings.js";
+import { wireBoardPanel } from "./board-panel.js";
 import { make, sentence, showText } from "./dom.js";
 import { offerEarlierWork, wireEarlierWork } from "./earlier-work.js";
 import { download, wireFiles } from "./files.js";
@@ -96,7 +97,10 @@ export function mount(parent, html, transport) {
       showText(app.find("#offline"), isOnline ? "" : offlineText);
       if (isOnline)
         app.ask({ do: "choices" }).then(
-          (choices) => offerChoices(app, choices),
+          (choices) => {
+            offerChoices(app, choices);
+            offerBoards(choices.boards);
+          },
           () => {},
         );
     },
@@ -115,6 +119,7 @@ export function mount(parent, html, transport) {
     wireKeys,
   ];
   for (const wire of parts) wire(app);
+  const offerBoards = wireBoardPanel(app);
   app.find("#quit").hidden = app.isEmbedded;
   app.find("#quit").onclick = () => {
     offlineText = "lifegame has ended. You can close this page.";

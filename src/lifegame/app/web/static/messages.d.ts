@@ -21,6 +21,8 @@ export interface LatticeGeometry {
   lean: number;
   /** In cell widths. */
   row_height: number;
+  /** A cell's outline round its centre, in cell widths across and in rows down. */
+  corners: [number, number][];
   /** The corner of some cell, by which to align the grid. */
   origin: [number, number];
   /** Whether a square stands for several cells. */
@@ -197,9 +199,20 @@ export interface RuleChoice {
   description: string;
 }
 
+/** A shape in the Board panel. */
+export interface BoardChoice {
+  kind: string;
+  label: string;
+  /** Whether it is endless across, and so has no width to give. */
+  is_endless: boolean;
+  /** False if it is endless downwards too, or always as high as it is wide. */
+  has_height: boolean;
+}
+
 /** What the page's menus offer. */
 export interface Choices {
   rules: RuleChoice[];
+  boards: BoardChoice[];
   orders: string[];
   themes: string[];
   /** How many positions the speed slider has. */

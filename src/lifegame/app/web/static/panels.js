@@ -1,4 +1,4 @@
-// Opening and closing the panels, and those for the rule, the board, the colours and Go to.
+// Opening and closing the panels, and the Rule, Colours and Go to panels.
 
 import { addIcons } from "./icons.js";
 import { listed, make, onChange, sentence, showText } from "./dom.js";
@@ -66,7 +66,6 @@ export function wirePanels(app) {
     (fields) => ({ do: "go_to", generation: `${fields.generation}` }),
     () => showPanel(app, null),
   );
-  wireBoard(app);
   for (const name of /** @type {const} */ (["has_grid", "has_names"])) {
     const box = /** @type {HTMLInputElement} */ (app.find(`aside#appearance [name=${name}]`));
     box.onchange = () => app.send({ do: "appearance", [name]: box.checked });
@@ -111,7 +110,7 @@ export function offerChoices(app, { rules, orders, themes, speeds, has_video }) 
  * @param {App} app @param {string} selector
  * @param {(fields: Record<string, FormDataEntryValue>) => Command} commandOf @param {() => void} then
  */
-function onSubmit(app, selector, commandOf, then) {
+export function onSubmit(app, selector, commandOf, then) {
   const form = /** @type {HTMLFormElement} */ (app.find(selector));
   form.onsubmit = async (event) => {
     event.preventDefault();
@@ -122,42 +121,4 @@ function onSubmit(app, selector, commandOf, then) {
     showText(app.find(`${selector} .problem`), problem);
     if (!problem) then();
   };
-}
-
-/** @param {App} app */
-function wireBoard(app) {
-  const form = /** @type {HTMLFormElement} */ (app.find("#board-form"));
-  const [kind, width, height, order] = ["kind", "width", "height", "order"].map(
-    (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name)),
-  );
-  const spelling = () => {
-    const sides = `${width.disabled ? 0 : width.value}${height.disabled ? "" : `x${height.value}`}`;
-    return kind.value === "plane" ? "plane" : `${kind.value}:${sides}`;
-  };
-  let shown = "";
-  kind.onchange = () => {
-    width.disabled = order.disabled = ["plane", "tube", "channel"].includes(kind.value);
-    height.disabled = ["plane", "sphere"].includes(kind.value);
-    if (order.disabled) order.value = "synchronous";
-  };
-  const fill = () => {
-    if (!app.status) return;
-    const [name, sides = ""] = app.status.board.split(":");
-    const [across, down = across] = sides.split("x").map((side) => parseInt(side));
-    [kind.value, order.value] = [name, app.status.order];
-    [width.value, height.value] = [`${across || width.value}`, `${down || height.value}`];
-    kind.dispatchEvent(new Event("change"));
-    shown = spelling();
-  };
-  const refill = onChange(fill);
-  app.find("aside#board").addEventListener("open", fill);
-  app.onStatus((status) => refill([status.board, status.order]));
-  // The form has no place for a shift or a twist, which a new order alone must not take away.
-  const text = () => (app.status && spelling() === shown ? app.status.board : spelling());
-  onSubmit(
-    app,
-    "#board-form",
-    () => ({ do: "board", text: text(), order: order.value }),
-    () => revealWorld(app),
-  );
 }

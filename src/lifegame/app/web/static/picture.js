@@ -198,7 +198,7 @@ function drawHexagonalGrid(context, lattice, board) {
   const tileContext = /** @type {CanvasRenderingContext2D} */ (tile.getContext("2d"));
   for (let row = -1; row < 3; row++) {
     for (let column = -1; column < 3; column++)
-      traceHexagon(tileContext, { ...lattice, row_height: 1 }, [0, 0], column, row);
+      traceCell(tileContext, { ...lattice, row_height: 1 }, [0, 0], column, row);
   }
   Object.assign(tileContext, { strokeStyle: context.fillStyle, lineWidth: dot }).stroke();
   const pattern = /** @type {CanvasPattern} */ (context.createPattern(tile, "repeat"));
@@ -214,21 +214,18 @@ function drawHexagons(context, lattice, { columns, corner, palette }, codes) {
     if (!code) return;
     if (code !== last) context.fillStyle = colourOf(palette, (last = code));
     context.beginPath();
-    traceHexagon(context, lattice, corner, at % columns, Math.floor(at / columns));
+    traceCell(context, lattice, corner, at % columns, Math.floor(at / columns));
     context.fill();
   });
 }
 
 /** @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {Pixel} corner @param {number} column @param {number} row */
-function traceHexagon(context, { square, lean, row_height }, corner, column, row) {
+function traceCell(context, { square, lean, row_height, corners }, corner, column, row) {
   const x = corner[0] + (column + 0.5 - lean * (row + 0.5)) * square;
   const y = corner[1] + (row + 0.5) * row_height * square;
-  const [half, third] = [square / 2, (row_height * square) / 3];
-  context.moveTo(x, y - 2 * third);
-  context.lineTo(x + half, y - third);
-  context.lineTo(x + half, y + third);
-  context.lineTo(x, y + 2 * third);
-  context.lineTo(x - half, y + third);
-  context.lineTo(x - half, y - third);
+  const height = row_height * square;
+  context.moveTo(x + corners[0][0] * square, y + corners[0][1] * height);
+  for (let at = 1; at < corners.length; at++)
+    context.lineTo(x + corners[at][0] * square, y + corners[at][1] * height);
   context.closePath();
 }

@@ -1,0 +1,64 @@
+// The Board panel. Its shapes come from the server, so a new kind of board needs no change here.
+
+import { onChange } from "./dom.js";
+import { onSubmit, revealWorld } from "./panels.js";
+
+/** @import { App, BoardChoice } from "./types.js" */
+
+/**
+ * Returns the function that fills the menu of shapes.
+ * @param {App} app
+ */
+export function wireBoardPanel(app) {
+  const form = /** @type {HTMLFormElement} */ (app.find("#board-form"));
+  const [kind, width, height, order] = ["kind", "width", "height", "order"].map(
+    (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name)),
+  );
+  /** @type {BoardChoice[]} */
+  let shapes = [];
+  let filledSpelling = "";
+
+  /** The board in the form, such as "torus:64x48", "tube:0x48", "sphere:64" or "plane". */
+  function spelling() {
+    if (width.disabled && height.disabled) return kind.value;
+    const across = width.disabled ? 0 : width.value;
+    return `${kind.value}:${across}${height.disabled ? "" : `x${height.value}`}`;
+  }
+
+  function enableFields() {
+    const shape = shapes.find((each) => each.kind === kind.value);
+    // An endless board has no width to give, and only the synchronous order.
+    width.disabled = order.disabled = shape?.is_endless ?? false;
+    height.disabled = !(shape?.has_height ?? true);
+    if (order.disabled) order.value = "synchronous";
+  }
+
+  function fill() {
+    if (!app.status) return;
+    const [name, sides = ""] = app.status.board.split(":");
+    const [across, down = across] = sides.split("x").map((side) => parseInt(side));
+    [kind.value, order.value] = [name, app.status.order];
+    [width.value, height.value] = [`${across || width.value}`, `${down || height.value}`];
+    enableFields();
+    filledSpelling = spelling();
+  }
+
+  kind.onchange = enableFields;
+  const refill = onChange(fill);
+  app.find("aside#board").addEventListener("open", fill);
+  app.onStatus((status) => refill([status.board, status.order]));
+  // The form cannot show a shift or a twist, so a change of order alone keeps the board's own text.
+  const text = () => (app.status && spelling() === filledSpelling ? app.status.board : spelling());
+  onSubmit(
+    app,
+    "#board-form",
+    () => ({ do: "board", text: text(), order: order.value }),
+    () => revealWorld(app),
+  );
+
+  return (/** @type {BoardChoice[]} */ offered) => {
+    if (shapes.length) return; // After a reconnection, the user's choice in the menu stays.
+    shapes = offered;
+    kind.replaceChildren(...shapes.map((shape) => new Option(shape.label, shape.kind)));
+  };
+}
