@@ -1,7 +1,7 @@
 """Everything that a user can ask of a session. To add a command, add a function with `@command`.
 
-Its annotations say what it takes, and `do` holds each caller to them, since one may be a web page.
-No command takes a path.
+Its annotations say what it takes. `do` checks the arguments against them, since they may come from
+a web page, and the page's types are generated from them. No command takes a file's path.
 """
 
 from lifegame.app.session.commands import (

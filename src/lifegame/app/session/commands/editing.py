@@ -1,4 +1,4 @@
-"""The selection, the clipboard, Clear and Random."""
+"""Commands for the selection, the clipboard, Clear and Random."""
 
 from lifegame.app.session.commands.registry import Proportion, command
 from lifegame.app.session.editor import Turn
@@ -14,17 +14,19 @@ _LARGEST_SOUP, _USUAL_SOUP, _LARGEST_FILL = 2048, 256, 8192
 
 @command
 def select_all(session: Session) -> None:
+    """Select a finite board, or else all the cells."""
     session.editor.select_all()
 
 
 @command
 def copy(session: Session) -> str:
-    """The selection, or everything, as text for the clipboard."""
+    """Copy the selection, or else everything, and return it as text for the system's clipboard."""
     part = session.editor.selected()
     if session.editor.selection:
-        # Where space flashes, the generation's parity says how the cells are to be read.
-        flashes = session.world.dynamics.fills_space and not session.world.board.area
-        part = Pattern(part.cells, rule=part.rule, generation=part.generation * flashes)
+        # Where endless space comes alive, the generation decides whether stored cells are inverted.
+        needs_generation = session.world.dynamics.fills_space and not session.world.board.area
+        generation = part.generation if needs_generation else 0
+        part = Pattern(part.cells, rule=part.rule, generation=generation)
     if not part:
         raise LifeError("there are no cells to copy")
     text = dumps(part, roomy_format(part))
@@ -34,6 +36,7 @@ def copy(session: Session) -> str:
 
 @command
 def cut(session: Session) -> str:
+    """Copy the selection, or else everything, and delete it."""
     text = copy(session)
     session.editor.delete()
     return text
@@ -41,17 +44,20 @@ def cut(session: Session) -> str:
 
 @command
 def delete(session: Session) -> None:
+    """Delete the selection's cells, if there is a selection."""
     if session.editor.selection:
         session.editor.delete()
 
 
 @command
 def turn(session: Session, way: Turn) -> None:
+    """Rotate or flip the stamp, or else the selection, or else everything."""
     session.editor.turn(way)
 
 
 @command
 def clear(session: Session) -> None:
+    """Start an empty world with the same rule and board, ready to be drawn on."""
     _replace_cells(session, Pattern())
     session.player.stop()
     session.editor.tool = "draw"
@@ -61,7 +67,7 @@ def clear(session: Session) -> None:
 
 @command
 def random(session: Session, density: Proportion = 0.2, seed: int | None = None) -> None:
-    """Fill the selection, or else a finite board, or else what is in view."""
+    """Fill the selection at random, or else a finite board, or else what is in view."""
     if area := session.editor.selection:
         if area.area > _LARGEST_FILL**2:
             raise TooLargeError(

@@ -1,4 +1,4 @@
-"""Opening and pasting a pattern's text, and choosing how to read one that allows several ways."""
+"""Commands that open or paste a pattern, and choose among the ways to read it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -25,7 +25,10 @@ _LABELS = {
 
 @command
 def open_file(session: Session, name: Text, data: bytes, is_alone: bool = True) -> None:
-    """The name is only for showing. A rule file's rule is kept, for patterns that name it."""
+    """Open a file's bytes. The name is never used as a path.
+
+    A rule file's rule is kept for patterns that name it, and is switched to if the file `is_alone`.
+    """
     stem = name.removesuffix(".gz")
 
     def use(pattern: Pattern) -> None:
@@ -44,7 +47,10 @@ def open_file(session: Session, name: Text, data: bytes, is_alone: bool = True) 
 
 @command
 def paste(session: Session, data: bytes | None = None) -> None:
-    """A pattern's text becomes the stamp; in an empty world or under another rule, it is opened."""
+    """Make a pattern's text, or else the last copy, the stamp.
+
+    It is opened instead if the world is empty or it needs another rule, unless it was copied here.
+    """
     is_empty = not (session.current.view.population or session.world.board.has_edges)
 
     def use(pattern: Pattern) -> None:
@@ -65,7 +71,7 @@ def paste(session: Session, data: bytes | None = None) -> None:
 
 @command
 def choose_reading(session: Session, label: Text | None = None) -> None:
-    """Take one of the choice's options. With none, leave things as they are."""
+    """Read the last file in the way that has this label. With no label, dismiss the choice."""
     if session.choice and label in session.choice.options:
         session.choice.options[label]()
     else:
@@ -80,7 +86,7 @@ def _read(
     pick: int | None = None,
     count: int = 0,
 ) -> None:
-    """Use the pattern, and offer the other readings. `count` is how many there are to pick from."""
+    """Pass the pattern to `use`, and offer the other readings. The file has `count` patterns."""
     again = partial(_read, session, data, use)
     try:
         pattern, notes = reading_of(data, session.finder, format=format, pick=pick)

@@ -1,4 +1,4 @@
-"""Identify."""
+"""The command that says what a pattern becomes."""
 
 from lifegame.analysis.identifying import identify as identified
 from lifegame.analysis.identity import Identity
@@ -10,20 +10,24 @@ from lifegame.app.session.tasks import Task
 from lifegame.patterns import Pattern
 from lifegame.worlds.world import World
 
-_WORTH_RETRACING = 50_000
+_RECENT_GENERATIONS = 50_000
 
 
 @command
 def identify(session: Session) -> Task:
-    """The selection, alone on the plane; or else the world, from its last edit if that is near."""
+    """Identify the selection, alone on the plane, or else the world.
+
+    The world is run from its last edit if that is recent, to find the generation at which it
+    settled.
+    """
     current, selection = session.current, session.editor.selection
     view, last_edit = current.view, current.last_edit
     if selection:
         part = session.editor.selected()
         world = World(Pattern(part.cells, rule=part.rule, generation=view.generation))
     else:
-        is_near = view.generation - last_edit.generation <= _WORTH_RETRACING
-        world = current.world_of(last_edit) if is_near else view.world
+        is_recent = view.generation - last_edit.generation <= _RECENT_GENERATIONS
+        world = current.world_of(last_edit) if is_recent else view.world
     session.identified = None
 
     def take(found: Identity) -> None:

@@ -1,4 +1,4 @@
-"""The pointer's moves, in the screen's pixels."""
+"""Commands for the tools and the pointer. Positions are in the screen's pixels."""
 
 from typing import Annotated
 
@@ -11,6 +11,7 @@ from lifegame.app.session.session import Session
 
 @command
 def tool(session: Session, name: Tool, state: int | None = None) -> None:
+    """Choose a tool, and optionally the state that Draw paints. The stamp is dropped."""
     if state is not None:
         session.world.rule.check_state(state)
         session.editor.state = state or session.editor.state
@@ -19,7 +20,7 @@ def tool(session: Session, name: Tool, state: int | None = None) -> None:
 
 @command
 def press(session: Session, at: Pixel) -> None:
-    """From so far out that no single cell shows, a pen drags the view."""
+    """Press the pointer. When zoomed out too far to see cells, Draw and Erase pan instead."""
     editor = session.editor
     is_too_far = session.viewport.zoom and editor.tool in ("draw", "erase")
     if editor.stamp is None and (editor.tool == "pan" or is_too_far):
@@ -38,7 +39,7 @@ def grab(session: Session, at: Pixel) -> None:
 def drag(
     session: Session, path: Annotated[list[Pixel], Field(min_length=1, max_length=512)]
 ) -> None:
-    """The pointer has come this way, pressed or not."""
+    """Move the pointer along a path, whether or not it is pressed."""
     if session.navigator.dragged_from:
         session.navigator.drag_to(path[-1])
     else:
@@ -49,6 +50,7 @@ def drag(
 
 @command
 def release(session: Session, keeps_stamp: bool = False) -> None:
+    """Release the pointer, and place the stamp if there is one."""
     editor, session.navigator.dragged_from = session.editor, None
     editor.release()
     if editor.stamp is not None:
@@ -57,7 +59,7 @@ def release(session: Session, keeps_stamp: bool = False) -> None:
 
 @command
 def leave(session: Session) -> None:
-    """The pointer is gone, and ends whatever it was doing."""
+    """Note that the pointer has left the screen, and end its stroke or drag."""
     session.navigator.dragged_from = None
     session.editor.release()
     if session.editor.stamp is None:
@@ -66,6 +68,7 @@ def leave(session: Session) -> None:
 
 @command
 def cancel(session: Session) -> None:
+    """Drop the stroke, the stamp and the selection, and cancel any task."""
     leave(session)
     session.editor.stamp = session.editor.selection = None
     if session.task:

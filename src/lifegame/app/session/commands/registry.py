@@ -1,4 +1,4 @@
-"""The commands by name, and the checking of what they are given."""
+"""The commands by name, and the checking of their arguments."""
 
 from collections.abc import Callable
 from functools import cache
@@ -19,7 +19,7 @@ COMMANDS: dict[str, Callable[..., Any]] = {}
 
 
 def do(session: Session, name: str, /, **arguments: Any) -> Any:
-    """Carry out a command. If it raises a LifeError, the world is as it was."""
+    """Carry out a command and return its result. After a LifeError, the world is unchanged."""
     if name not in COMMANDS:
         raise LifeError(f"unknown command {quoted(name)}")
     current = session.current
@@ -28,13 +28,15 @@ def do(session: Session, name: str, /, **arguments: Any) -> Any:
         result = call_checked(COMMANDS[name], session, arguments)
     finally:
         session.version += 1
-    is_edited = last_edit is not current.timeline.edit_for(current.timeline.last)
-    session.is_welcome &= not is_edited
-    session.has_work |= is_edited or (session.player.is_busy and not session.is_welcome)
+    if last_edit is not current.timeline.edit_for(current.timeline.last):
+        session.is_welcome, session.has_work = False, True
+    elif session.player.is_busy and not session.is_welcome:
+        session.has_work = True
     return result
 
 
 def command(function: Command) -> Command:
+    """Register a function as a command, under its own name. Its first argument is the session."""
     COMMANDS[function.__name__] = function
     return function
 

@@ -1,4 +1,4 @@
-"""Running, stepping, going back and undoing."""
+"""Commands that run, step, go back and undo."""
 
 from collections.abc import Callable
 
@@ -10,63 +10,81 @@ from lifegame.util.integers import parse_count
 
 @command
 def run(session: Session) -> None:
+    """Start running."""
     session.player.run()
 
 
 @command
 def stop(session: Session) -> None:
+    """Stop at the generation on the screen."""
     session.player.stop()
 
 
 @command
 def run_or_stop(session: Session) -> None:
-    (stop if session.player.is_busy else run)(session)
+    """Stop if the world is moving, and otherwise run."""
+    if session.player.is_busy:
+        stop(session)
+    else:
+        run(session)
 
 
 @command
 def step(session: Session) -> None:
+    """Go forward one generation."""
     session.player.step(1)
 
 
 @command
 def back(session: Session) -> None:
+    """Go back one generation."""
     session.player.step(-1)
 
 
 @command
 def reset(session: Session) -> None:
+    """Go back to where this rule and board began."""
     session.changes.reset()
     session.identified = None
 
 
 @command
 def go_to(session: Session, generation: Text) -> None:
-    """A number, or with + or - before it so many generations from now."""
-    sign = {"+": 1, "-": -1}.get(generation.strip()[:1])
-    number = parse_count(generation.strip()[bool(sign) :], "the generation")
-    session.player.go_to(session.world.generation + sign * number if sign else number)
+    """Go to a generation. A number with + or - before it counts from the current one."""
+    text = generation.strip()
+    if text.startswith(("+", "-")):
+        distance = parse_count(text[1:], "the generation")
+        goal = session.world.generation + (distance if text[0] == "+" else -distance)
+    else:
+        goal = parse_count(text, "the generation")
+    session.player.go_to(goal)
 
 
 @command
 def scrub(session: Session, share: Proportion) -> None:
+    """Go to a point on the timeline, from 0 at its first generation to 1 at its last."""
     timeline, (part, whole) = session.current.timeline, share.as_integer_ratio()
+    # Rounded in whole numbers, since a generation can be too large for a float.
     offset = (2 * (timeline.last - timeline.first) * part + whole) // (2 * whole)
     session.player.go_to(timeline.first + offset, is_replay=True)
 
 
 @command
 def speed(session: Session, notch: int | None = None, by: int = 0) -> None:
+    """Set the speed slider to a position, or move it `by` some positions."""
     notch = (session.player.pace.speed.notch if notch is None else notch) + by
     session.player.set_speed(SPEEDS[min(max(notch, 0), len(SPEEDS) - 1)])
 
 
 @command
 def undo(session: Session) -> None:
+    """Undo the last change."""
     _through_history(session, session.changes.undo)
 
 
 @command
 def redo(session: Session) -> None:
+    """Apply the last undone change again."""
     _through_history(session, session.changes.redo)
 
 

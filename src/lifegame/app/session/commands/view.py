@@ -1,4 +1,4 @@
-"""Where the screen looks, and in which colours."""
+"""Commands that move the viewport and choose the colours."""
 
 from dataclasses import replace
 from typing import Annotated, Any
@@ -13,6 +13,7 @@ from lifegame.errors import LifeError, quoted
 
 @command
 def pan(session: Session, dx: Coordinate, dy: Coordinate) -> None:
+    """Move the picture by this many pixels."""
     session.navigator.pan(dx, dy)
 
 
@@ -20,16 +21,19 @@ def pan(session: Session, dx: Coordinate, dy: Coordinate) -> None:
 def zoom(
     session: Session, levels: Annotated[float, Field(ge=-64, le=64)], at: Pixel | None = None
 ) -> None:
+    """Magnify by 2^levels about a pixel, or else about the middle."""
     session.navigator.zoom(levels, at)
 
 
 @command
 def fit(session: Session) -> None:
+    """Show the whole selection, or else everything."""
     session.navigator.fit(session.editor.selection)
 
 
 @command
 def follow(session: Session) -> None:
+    """Start or stop keeping the cells in view as they move."""
     navigator, view = session.navigator, session.current.view
     navigator.is_following = not navigator.is_following
     if navigator.is_following:
@@ -44,6 +48,7 @@ def appearance(
     has_grid: bool | None = None,
     has_names: bool | None = None,
 ) -> None:
+    """Change the parts of the appearance that are given."""
     if theme not in (None, *THEME_NAMES):
         raise LifeError(f"unknown theme {quoted(theme)}: use one of {', '.join(THEME_NAMES)}")
     given: dict[str, Any] = {

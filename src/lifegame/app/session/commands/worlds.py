@@ -1,4 +1,4 @@
-"""Other patterns, rules and boards, and saving."""
+"""Commands that choose another pattern, rule or board, and that save."""
 
 from lifegame import library
 from lifegame.app.session import conversions, downloads
@@ -12,25 +12,33 @@ from lifegame.space.boards import Board, as_board, split_board
 
 @command
 def choose(session: Session, name: Text, alone: bool = False) -> None:
-    """A built-in pattern, as the stamp or `alone`."""
-    (open_pattern if alone else use_as_stamp)(session, library.pattern(name))
+    """Make a built-in pattern the stamp, or with `alone` open it in place of the world."""
+    if alone:
+        open_pattern(session, library.pattern(name))
+    else:
+        use_as_stamp(session, library.pattern(name))
 
 
 @command
 def open_stamp(session: Session) -> None:
+    """Open the stamp in place of the world."""
     if (stamp := session.editor.stamp) is not None:
         open_pattern(session, stamp)
 
 
 def open_pattern(session: Session, pattern: Pattern) -> None:
-    """A pattern that names no rule takes the one in use, as a drawing would."""
+    """Replace the world. A pattern that names no rule takes the current one, if its states fit."""
     is_drawing = not pattern.rule and pattern.cells.top_state < session.world.rule.states
     pattern = pattern.replace(rule=session.world.rule) if is_drawing else pattern
     session.begin(session.current.world_of(pattern))
 
 
 def use_as_stamp(session: Session, pattern: Pattern, is_own: bool = False) -> None:
-    """Life's patterns are building parts in many rules. Another rule's would make no sense here."""
+    """Make the pattern the stamp if it suits the current rule, and otherwise open it alone.
+
+    Life's patterns suit any rule, since many rules share them. So does one that `is_own`, which
+    means that it was copied in this app.
+    """
     rule = session.world.rule
     if (is_own or pattern.rule in (None, LIFE, rule)) and pattern.cells.top_state < rule.states:
         session.editor.set_stamp(pattern)
@@ -44,11 +52,13 @@ def use_as_stamp(session: Session, pattern: Pattern, is_own: bool = False) -> No
 
 @command
 def rule(session: Session, text: Text) -> None:
+    """Change the rule, and the board too if the text has a suffix such as :T50,40."""
     spelling, suffix = split_board(text)
     change_rule(session, session.finder.named(spelling), suffix)
 
 
 def change_rule(session: Session, new: Rule, suffix: Board | None = None) -> None:
+    """Put the cells under another rule, and on the board `suffix` if one is given."""
     old = session.world
     pattern, note = conversions.with_rule(session.current.view.pattern, new)
     if suffix:
@@ -60,6 +70,7 @@ def change_rule(session: Session, new: Rule, suffix: Board | None = None) -> Non
 
 @command
 def board(session: Session, text: Text, order: Text = "synchronous") -> None:
+    """Change the board and the update order."""
     old, new = session.world, as_board(text)
     if (new, order) != (old.board, old.order):
         pattern, note = conversions.with_board(
@@ -69,7 +80,7 @@ def board(session: Session, text: Text, order: Text = "synchronous") -> None:
 
 
 def _go_on_with(session: Session, pattern: Pattern, note: str) -> None:
-    """The same cells under another rule or board. A drawing is still a drawing."""
+    """Show the same cells under another rule or board. A drawing still counts as a drawing."""
     current, keeps_viewport = session.current, pattern.board == session.world.board
     session.begin(
         current.world_of(pattern), keeps_viewport=keeps_viewport, is_drawn=current.view.is_drawn
@@ -79,4 +90,5 @@ def _go_on_with(session: Session, pattern: Pattern, note: str) -> None:
 
 @command
 def save(session: Session, ending: Text, frames: int | None = None, view: bool = False) -> Task:
+    """Start making a file with this ending. With `view`, a picture shows only what is in view."""
     return session.start_task(downloads.saving(session, ending, frames, view))

@@ -252,66 +252,93 @@ export interface LibraryEntry {
 
 /** Each command, with its arguments. */
 export interface Commands {
+  /** Change the parts of the appearance that are given. */
   appearance: { do: "appearance"; theme?: string | null; mode?: "state" | "age" | "fate" | null; has_grid?: boolean | null; has_names?: boolean | null };
+  /** Go back one generation. */
   back: { do: "back" };
+  /** Change the board and the update order. */
   board: { do: "board"; text: string; order?: string };
+  /** Drop the stroke, the stamp and the selection, and cancel any task. */
   cancel: { do: "cancel" };
   /** What the page's menus offer. */
   choices: { do: "choices" };
-  /** A built-in pattern, as the stamp or `alone`. */
+  /** Make a built-in pattern the stamp, or with `alone` open it in place of the world. */
   choose: { do: "choose"; name: string; alone?: boolean };
-  /** Take one of the choice's options. With none, leave things as they are. */
+  /** Read the last file in the way that has this label. With no label, dismiss the choice. */
   choose_reading: { do: "choose_reading"; label?: string | null };
+  /** Start an empty world with the same rule and board, ready to be drawn on. */
   clear: { do: "clear" };
-  /** The selection, or everything, as text for the clipboard. */
+  /** Copy the selection, or else everything, and return it as text for the system's clipboard. */
   copy: { do: "copy" };
+  /** Copy the selection, or else everything, and delete it. */
   cut: { do: "cut" };
+  /** Delete the selection's cells, if there is a selection. */
   delete: { do: "delete" };
-  /** The pointer has come this way, pressed or not. */
+  /** Move the pointer along a path, whether or not it is pressed. */
   drag: { do: "drag"; path: [number, number][] };
   /** Part of the list of autosaves, which has the newest first. */
   earlier_work: { do: "earlier_work"; first?: number; count?: number };
+  /** Show the whole selection, or else everything. */
   fit: { do: "fit" };
+  /** Start or stop keeping the cells in view as they move. */
   follow: { do: "follow" };
-  /** A number, or with + or - before it so many generations from now. */
+  /** Go to a generation. A number with + or - before it counts from the current one. */
   go_to: { do: "go_to"; generation: string };
   /** Start dragging the picture, whichever tool is chosen. */
   grab: { do: "grab"; at: [number, number] };
-  /** The selection, alone on the plane; or else the world, from its last edit if that is near. */
+  /** Identify the selection, alone on the plane, or else the world. */
   identify: { do: "identify" };
-  /** The pointer is gone, and ends whatever it was doing. */
+  /** Note that the pointer has left the screen, and end its stroke or drag. */
   leave: { do: "leave" };
-  /** The name is only for showing. A rule file's rule is kept, for patterns that name it. */
+  /** Open a file's bytes. The name is never used as a path. */
   open_file: { do: "open_file"; name: string; is_alone?: boolean };
+  /** Open the stamp in place of the world. */
   open_stamp: { do: "open_stamp" };
+  /** Move the picture by this many pixels. */
   pan: { do: "pan"; dx: number; dy: number };
-  /** A pattern's text becomes the stamp; in an empty world or under another rule, it is opened. */
+  /** Make a pattern's text, or else the last copy, the stamp. */
   paste: { do: "paste" };
   /** The built-in patterns. */
   patterns: { do: "patterns" };
-  /** From so far out that no single cell shows, a pen drags the view. */
+  /** Press the pointer. When zoomed out too far to see cells, Draw and Erase pan instead. */
   press: { do: "press"; at: [number, number] };
   /** End the app. */
   quit: { do: "quit" };
-  /** Fill the selection, or else a finite board, or else what is in view. */
+  /** Fill the selection at random, or else a finite board, or else what is in view. */
   random: { do: "random"; density?: number; seed?: number | null };
+  /** Apply the last undone change again. */
   redo: { do: "redo" };
+  /** Release the pointer, and place the stamp if there is one. */
   release: { do: "release"; keeps_stamp?: boolean };
+  /** Go back to where this rule and board began. */
   reset: { do: "reset" };
   /** Open the autosave that has this key in the list. A page can never give a path. */
   restore: { do: "restore"; key: string };
+  /** Change the rule, and the board too if the text has a suffix such as :T50,40. */
   rule: { do: "rule"; text: string };
+  /** Start running. */
   run: { do: "run" };
+  /** Stop if the world is moving, and otherwise run. */
   run_or_stop: { do: "run_or_stop" };
+  /** Start making a file with this ending. With `view`, a picture shows only what is in view. */
   save: { do: "save"; ending: string; frames?: number | null; view?: boolean };
+  /** Go to a point on the timeline, from 0 at its first generation to 1 at its last. */
   scrub: { do: "scrub"; share: number };
+  /** Select a finite board, or else all the cells. */
   select_all: { do: "select_all" };
+  /** Set the speed slider to a position, or move it `by` some positions. */
   speed: { do: "speed"; notch?: number | null; by?: number };
+  /** Go forward one generation. */
   step: { do: "step" };
+  /** Stop at the generation on the screen. */
   stop: { do: "stop" };
+  /** Choose a tool, and optionally the state that Draw paints. The stamp is dropped. */
   tool: { do: "tool"; name: "draw" | "erase" | "pan" | "select" | "why"; state?: number | null };
+  /** Rotate or flip the stamp, or else the selection, or else everything. */
   turn: { do: "turn"; way: "right" | "left" | "horizontal" | "vertical" };
+  /** Undo the last change. */
   undo: { do: "undo" };
+  /** Magnify by 2^levels about a pixel, or else about the middle. */
   zoom: { do: "zoom"; levels: number; at?: [number, number] | null };
 }
 
