@@ -1,1 +1,1 @@
-"""All that the app does, with no threads and no screen: commands go in, and scenes come out."""
+"""Everything that the app does, with no threads and no screen: commands go in, scenes come out."""

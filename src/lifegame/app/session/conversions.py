@@ -1,4 +1,4 @@
-"""What becomes of the cells when their rule or board changes. Each change says what it cost."""
+"""Converting a pattern to another rule or board, with a note of anything that is lost."""
 
 import numpy as np
 
@@ -15,6 +15,7 @@ _UNDO = "Undo brings them back."
 
 
 def with_rule(pattern: Pattern, rule: Rule) -> tuple[Pattern, str]:
+    """The pattern under another rule, and a note for the user if that changed its cells."""
     old, new, board = (pattern.rule or LIFE).transition, rule.transition, pattern.board or Plane()
     note = ""
     if new.lattice.is_line and (board.span(pattern.bounds).height > 1 or not pattern):
@@ -27,14 +28,17 @@ def with_rule(pattern: Pattern, rule: Rule) -> tuple[Pattern, str]:
         states = [s if s < rule.states else old.is_alive(s) for s in range(old.states)]
         pattern = pattern.replace(cells=algebra.restated(pattern.cells, np.array(states, np.uint8)))
         note = f"The states that this rule lacks became live or dead. {_UNDO}"
-    # Where space flashes, the generation's parity says how the cells are to be read.
-    is_timeless = not (pattern.dynamics.fills_space or Dynamics(new).fills_space)
-    generation = pattern.generation if is_timeless and not new.lattice.is_line else 0
+    # If a rule fills empty space, the generation decides whether stored cells are inverted.
+    keeps_generation = not (pattern.dynamics.fills_space or Dynamics(new).fills_space)
+    generation = pattern.generation if keeps_generation and not new.lattice.is_line else 0
     return pattern.replace(rule=rule, board=board, generation=generation), note
 
 
 def with_board(pattern: Pattern, board: Board, middle: Point) -> tuple[Pattern, str]:
-    """Cells that are too spread out for the board are cut down to those round `middle`."""
+    """The pattern on another board, and a note for the user if that lost anything.
+
+    Cells that are too spread out for the board are cut down to those round `middle`.
+    """
     old, (x, y, width, height) = pattern.board or Plane(), pattern.bounds
     if (board.width, board.height) != (old.width, old.height):
         left, top = (
@@ -54,14 +58,14 @@ def with_board(pattern: Pattern, board: Board, middle: Point) -> tuple[Pattern, 
 
 
 def nudged_onto(board: Board, area: Rect) -> Rect:
-    """The area, moved as little as puts it on the board, if it is small enough."""
+    """The area, moved the least distance that puts it on the board, if it is small enough."""
     x = max(min(area.x, board.width - area.width), 0) if board.width else area.x
     y = max(min(area.y, board.height - area.height), 0) if board.height else area.y
     return area._replace(x=x, y=y)
 
 
 def _start(first: int, length: int, room: int, middle: int) -> int:
-    """Along one axis, the cell that goes to the board's edge."""
+    """Along one axis, the position that is moved to the board's first row or column."""
     if not room:
         return 0
     if length <= room:

@@ -1,4 +1,4 @@
-"""Work: a state of the world that is worth saving."""
+"""Document: a state of the world, in the form that autosave stores."""
 
 from typing import NamedTuple
 
@@ -6,8 +6,10 @@ from lifegame.patterns import Pattern
 
 
 class Document(NamedTuple):
+    """A state that is worth saving, with what is needed to restore it."""
+
     pattern: Pattern
     start: Pattern
     """What Reset leads to."""
     is_drawn: bool
-    """A person made it so by hand, and no rule can make it again."""
+    """Whether a person edited it by hand, so that running a rule cannot make it again."""

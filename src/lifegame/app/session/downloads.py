@@ -1,4 +1,4 @@
-"""What the user saves: the bytes of a pattern, a picture or a clip. The host finds the place."""
+"""What the user saves: the bytes of a pattern, a picture or a clip. The host decides where."""
 
 import re
 import tempfile
@@ -20,13 +20,18 @@ ENDINGS = (*WRITERS, *ENCODERS)
 
 
 class Download(NamedTuple):
+    """A file's suggested name and its bytes, with a note of what its format could not keep."""
+
     name: str
     data: bytes
     note: str = ""
 
 
 def saving(session: Session, ending: str, frames: int | None, is_view: bool) -> Task:
-    """A task whose result is a Download. Pictures show the selection, the view, or everything."""
+    """The task that makes a Download of the world, in the format of this file ending.
+
+    A picture shows the selection, or else with `is_view` what is in view, or else everything.
+    """
     view = session.current.view
     name = f"{file_stem(view.pattern)}.{ending}"
     if ending in WRITERS:
@@ -50,6 +55,7 @@ def saving(session: Session, ending: str, frames: int | None, is_view: bool) -> 
 
 
 def file_stem(pattern: Pattern) -> str:
+    """The pattern's name, made safe for use as a file name."""
     return re.sub(r"[\W_]+", "-", pattern.name)[:60].strip("-") or "pattern"
 
 

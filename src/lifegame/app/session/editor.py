@@ -1,4 +1,7 @@
-"""Editor: what the pointer does, the selection, and the pattern that waits to be stamped."""
+"""Editor: the tools, the selection, the clipboard and the stamp.
+
+The *stamp* is a pattern that follows the pointer until a click places it.
+"""
 
 from collections.abc import Callable, Iterator
 from copy import copy
@@ -20,7 +23,7 @@ Turn = Literal["right", "left", "horizontal", "vertical"]
 
 
 class Editor:
-    """It knows cells, and no pixels. On a line, every cell stands for the one in its column."""
+    """Turns the pointer's moves into edits. It takes cells of the picture, and no pixels."""
 
     def __init__(self, current: CurrentWorld, changes: Changes, player: Player) -> None:
         self._current, self._changes, self._player = current, changes, player
@@ -51,6 +54,7 @@ class Editor:
         )
 
     def press(self, cell: Point) -> None:
+        """Start a stroke, a selection or a move at this cell, according to the tool."""
         self.pointer, cell = cell, self._view.cell_in_world(cell)
         if self.stamp is not None:
             return
@@ -62,15 +66,17 @@ class Editor:
             self._on_drag([cell])
 
     def drag(self, cells: list[Point]) -> None:
+        """Move the pointer through these cells, and continue what `press` started, if anything."""
         self.pointer = cells[-1]
         if self._on_drag:
             self._on_drag(list(map(self._view.cell_in_world, cells)))
 
     def release(self) -> None:
+        """End what `press` started, and let a running world go on."""
         self._on_drag, self._player.is_editing = None, False
 
     def set_stamp(self, pattern: Pattern) -> None:
-        """Take a pattern up as the stamp."""
+        """Make a pattern the stamp, or raise an error if it cannot be placed in this world."""
         world, (width, height) = self._view.world, pattern.bounds.size
         if not pattern:
             raise LifeError("there are no cells in that pattern")
@@ -83,6 +89,7 @@ class Editor:
         self.stamp, self.selection = pattern, None
 
     def put_stamp(self, keeps: bool) -> None:
+        """Add the stamp's cells at the pointer. With `keeps`, it can be placed again."""
         assert self.stamp is not None
         self._commit(self._view.pattern | moved_to(self.stamp, *self.stamp_area[:2]))
         self.stamp = self.stamp if keeps else None
@@ -93,6 +100,7 @@ class Editor:
         return pattern.crop(*self.selection) if self.selection else pattern
 
     def delete(self) -> None:
+        """Remove the selection's cells, or with no selection all of them."""
         if part := self.selected():
             self._current.keep_drawing()
             self._commit(self._view.pattern - part)
@@ -109,13 +117,16 @@ class Editor:
             self.set_stamp(turned(self.stamp, self.stamp.bounds, turn))
         elif (area := self.selection or self._view.bounds).area:
             part = self.selected()
-            width, height = area.size[:: -1 if turn in ("right", "left") else 1]
+            width, height = area.size
+            if turn in ("right", "left"):
+                width, height = height, width
             x, y = area.x + _half(area.width - width), area.y + _half(area.height - height)
             target = nudged_onto(self._view.world.board, Rect(x, y, width, height))
             self._commit(self._view.pattern - part | turned(part, area, turn).shift(*target[:2]))
-            self.selection = self.selection and target
+            self.selection = target if self.selection else None
 
     def select_all(self) -> None:
+        """Choose the Select tool, and select a finite board or else all the cells."""
         view = self._view
         self.tool, self.stamp = "select", None
         self.selection = area if (area := view.world.board.span(view.bounds)).area else None
@@ -125,7 +136,7 @@ class Editor:
         return self._current.view
 
     def _drawing(self, last: Point) -> Callable[[list[Point]], None]:
-        """The first cell decides what the whole stroke paints, so doubling back erases nothing."""
+        """A stroke's handler. Its first cell decides what it paints, so it can cross itself."""
         board, stroke = self._view.world.board, object()
         is_set = board.covers(Rect(*last, 1, 1)) and self._view.world.get(*last) == self.state
         state = 0 if is_set or self.tool == "erase" else self.state
@@ -135,7 +146,7 @@ class Editor:
             nonlocal last, population
             world, crossed = copy(self._view.world), dict[Point, None]()
             for cell in cells:
-                # The view can jump under a stroke, and the cells between were never on the screen.
+                # If the viewport jumps during a stroke, do not draw across cells never shown.
                 is_near = max(abs(cell[0] - last[0]), abs(cell[1] - last[1])) <= MAX_RASTER_SIDE
                 crossed |= dict.fromkeys(line_between(last if is_near else cell, cell))
                 last = cell
@@ -144,7 +155,7 @@ class Editor:
                 for cell in changed:
                     world.set(*cell, state)
                 self._changes.edit(world, stroke)
-                # Wiping out half of a drawing replaces it, as Delete does.
+                # A stroke that erases half of a drawing destroys it, so autosave keeps it.
                 if before.is_drawn and population >= max(2 * self._view.population, 2):
                     self._current.documents_to_keep.append(before)
                     population = 0
@@ -184,7 +195,7 @@ class Editor:
 
 
 def turned(pattern: Pattern, area: Rect, turn: Turn) -> Pattern:
-    """The cells of an area, turned along with it. It then starts at (0, 0)."""
+    """The cells of an area, rotated or flipped with it, and moved so that it starts at (0, 0)."""
     bounds = pattern.bounds
     left, top = bounds.x - area.x, bounds.y - area.y
     right, bottom = area.right - bounds.right, area.bottom - bounds.bottom
@@ -200,7 +211,7 @@ def turned(pattern: Pattern, area: Rect, turn: Turn) -> Pattern:
 
 
 def line_between(first: Point, last: Point) -> Iterator[Point]:
-    """Cells that touch, from one to the other."""
+    """An unbroken line of cells from the first to the last."""
     dx, dy = last[0] - first[0], last[1] - first[1]
     steps = max(abs(dx), abs(dy), 1)
     for step in range(steps + 1):
@@ -211,5 +222,5 @@ def line_between(first: Point, last: Point) -> Iterator[Point]:
 
 
 def _half(length: int) -> int:
-    """Rounded towards 0, so that four turns end where they began."""
+    """Half, rounded towards 0, so that four rotations end where they began."""
     return length // 2 if length > 0 else -(-length // 2)

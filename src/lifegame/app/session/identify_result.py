@@ -1,4 +1,4 @@
-"""Answer: what Identify found, and for how long that is about what the screen shows."""
+"""IdentifyResult: what Identify found, and whether that still applies to the screen."""
 
 from typing import NamedTuple
 
@@ -9,19 +9,22 @@ from lifegame.space.geometry import Rect
 
 
 class IdentifyResult(NamedTuple):
+    """An identity, with the run and the selection that were asked about."""
+
     found: Identity
     last_edit: Pattern
     selection: Rect | None
     generation: int
-    """The one that showed when it was asked."""
+    """The generation that was on the screen when the user asked."""
 
     @property
     def settles_at(self) -> int | None:
-        """The generation that the whole world can be taken to, to see it settle."""
+        """The generation at which the whole world settles, if that is known."""
         found = self.found
         return found.start + found.lifespan if found.lifespan and not self.selection else None
 
     def is_about(self, current: CurrentWorld, selection: Rect | None) -> bool:
+        """Whether the screen still shows the run and the selection that were asked about."""
         earliest = min(self.generation, self.settles_at or self.generation)
         is_same_run = current.last_edit is self.last_edit and current.view.generation >= earliest
         return is_same_run and selection == self.selection

@@ -1,4 +1,4 @@
-"""Job: the stepping, which is all that a host does outside the session's lock."""
+"""Job: the stepping for one frame, which a host runs without holding the session's lock."""
 
 import logging
 from contextlib import suppress
@@ -36,16 +36,20 @@ class BackgroundWorld:
         self.rows: Rows = ()
         self.watcher = RepeatWatcher()
         self.view_seconds = 0.0
-        """What it took to make the last moment."""
+        """How long the last view took to make. A job steps for several times as long."""
         self.seconds_until_keyframe = _KEYFRAME_SECONDS
 
 
 class _Pause(Exception):  # noqa: N818
-    pass
+    """Raised from the progress callback, to end the stepping early."""
 
 
 class Job:
-    """It goes towards a generation, and ends early when it is time to show how far it has come."""
+    """Steps the background world towards the generation `goal`, and makes a view of it.
+
+    It ends early if that takes long, so that the screen shows progress. If there is a `source`, the
+    background world is first loaded from it.
+    """
 
     def __init__(
         self,
@@ -64,9 +68,11 @@ class Job:
         self.is_cancelled = False
         self.result: WorldView | LifeError | None = None
         self.keyframe: Pattern | None = None
+        """Now and then, a snapshot of the result for the timeline to keep."""
         self.notice: Notice | None = None
 
     def run(self) -> None:
+        """Do the work, and leave the view or the error in `result`."""
         try:
             if self._source is not None:
                 self._restart(self._source)
@@ -78,7 +84,7 @@ class Job:
             self.result = error
         except MemoryError:
             self.result = TooLargeError(f"{OUT_OF_MEMORY} to go on")
-        except Exception as error:  # A fault of ours must not end the thread, and the app with it.
+        except Exception as error:  # A bug must not end the thread, and the app with it.
             logging.getLogger(__name__).debug("a job failed", exc_info=True)
             self.result = LifeError(f"lifegame failed to take this step ({error!r:.200})")
 

@@ -1,4 +1,4 @@
-"""Noticing, as a world runs, that it has died or begun to repeat."""
+"""RepeatWatcher: detects, as a world runs, that it has died or begun to repeat."""
 
 from collections import deque
 
@@ -13,7 +13,7 @@ _GENERATIONS, _SECONDS = 2000, 0.15
 
 
 class RepeatWatcher:
-    """It is shown the moments of one unedited run, in order."""
+    """Watches the views of one unedited run, which it must be given in order."""
 
     def __init__(self) -> None:
         self._repeats: RepeatFinder | None = None
@@ -22,6 +22,7 @@ class RepeatWatcher:
         self._is_done = False
 
     def observe(self, view: WorldView) -> Notice | None:
+        """Take the next view. Returns a notice the first time that there is one to give."""
         if self._is_done:
             return None
         notice = self._notice(view)
@@ -40,7 +41,7 @@ class RepeatWatcher:
         repeat = self._repeats.look(world, population)
         is_likely = repeat or (self._observed >= self._next_try and self._seems_periodic())
         if is_likely and population <= _MAX_CELLS:
-            self._next_try = self._observed * 3 // 2  # Each try holds up a frame.
+            self._next_try = self._observed * 3 // 2  # Each try delays a frame, so they get rarer.
             found = Identifier(world, _GENERATIONS, _SECONDS).result()
             if found.lifespan is not None and found.kind != "dies":
                 text = _in_words(found.period, found.displacement, found.speed)

@@ -1,4 +1,4 @@
-"""Scene: all that a screen must draw, in its own pixels. A front end knows nothing of cells."""
+"""Scene: everything that a screen must draw, in its own pixels, so that it needs no world."""
 
 import re
 from fractions import Fraction
@@ -23,7 +23,7 @@ _MAX_LABELS, _MAX_LABELLED_CLUSTERS, _SMALLEST_LABELLED_SQUARE, _LONGEST_LABEL =
 
 
 class Layer(NamedTuple):
-    """Squares [row, column], as indices into the palette. 0 is see-through."""
+    """Squares [row, column], as indices into the palette. The index 0 is transparent."""
 
     codes: States
     corner: Pixel
@@ -46,20 +46,26 @@ class Mark(TypedDict):
 
 
 class Scene(NamedTuple):
+    """One frame: the cells, what is drawn over them, and the status."""
+
     viewport: Viewport
     scheme: Scheme
     board: list[Pixel]
-    """The corners of what shows of the board."""
+    """The corners of the part of the board that is in view."""
     cells: Layer
     stamp: Layer | None
     marks: list[Mark]
     labels: list[tuple[str, Pixel]]
-    """Objects' names, each with the place that it stands over."""
+    """The names of objects, each with the point that it stands above."""
     status: Status
 
 
 class SceneBuilder:
-    """Makes one screen's scenes. While the cells and the view stay, `cells` is the same object."""
+    """Makes the scenes for one screen.
+
+    While the cells, the viewport and the appearance stay the same, `Scene.cells` is the same
+    object, so a front end need not send or draw it again.
+    """
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -67,6 +73,7 @@ class SceneBuilder:
         self._painter: tuple[object, Painter] = None, Painter("state")
 
     def scene(self) -> Scene:
+        """The scene that shows the session as it is now."""
         session = self._session
         viewport, rule = session.viewport, session.world.rule.transition
         scheme = session.appearance.scheme(rule)
@@ -79,18 +86,18 @@ class SceneBuilder:
         )
 
     def _mode(self) -> str:
-        """The chosen mode, where it can be shown."""
+        """How cells are coloured: as the user chose, if that can be shown here."""
         session = self._session
         world, mode = session.world, session.appearance.mode
         if session.viewport.zoom:
             return "density"
         if not session.current.view.can_annotate:
             return "state"
-        is_beyond = world.why_unexplained or self._near().area > _MAX_FATE_CELLS
-        return "state" if mode == "fate" and is_beyond else mode
+        cannot_explain = world.why_unexplained or self._near().area > _MAX_FATE_CELLS
+        return "state" if mode == "fate" and cannot_explain else mode
 
     def _near(self) -> Rect:
-        """What is in view of the cells, and of those that they may bring to life."""
+        """The area in view that holds the cells and any that they may bring to life."""
         world, area = self._session.world, self._session.viewport.area
         near = self._session.current.view.bounds.grown(world.rule.transition.reach)
         return area.intersection(world.board.span(near))
@@ -178,7 +185,7 @@ class SceneBuilder:
 
 
 def _label(code: str, rule: Rule) -> str:
-    """The name, or a short code, or what a long one begins by saying."""
+    """An object's name, or else its apgcode, or if that is long the period that it gives."""
     if (label := name_of(code, rule) or code) != code or len(code) <= _LONGEST_LABEL:
         return label
     period = re.match(r"(?:x|ov_)[pq]([0-9]+)", code)

@@ -1,4 +1,4 @@
-"""Session: one world on a screen."""
+"""Session: the whole state of one running app, apart from its threads and its screens."""
 
 import math
 from collections.abc import Callable
@@ -39,26 +39,31 @@ class Toast(TypedDict):
 
 
 class ReadingChoice(NamedTuple):
-    """What there is to say about a file just read, and the other ways to read it, by label."""
+    """A note about the file just read, and the other ways to read it, each under its label."""
 
     text: str
     options: dict[str, Callable[[], None]]
 
 
 class Session:
-    """A host calls `commands.do`, runs each `next_job`, and redraws when `version` changes."""
+    """One world, with everything needed to show, run and edit it.
+
+    A host passes commands to `commands.do`, runs each `next_job`, and redraws when `version`
+    changes. A session is not thread-safe: the host holds a lock round every use.
+    """
 
     def __init__(self, world: World, clock: Clock, finder: RuleFinder | None = None) -> None:
         self.clock, self.finder = clock, finder or RuleFinder()
         self.version = 0
+        """It goes up whenever anything that a screen shows may have changed."""
         self.appearance = Appearance()
         self.toast: Toast | None = None
         self.choice: ReadingChoice | None = None
         self.task: Task | None = None
         self.is_welcome = False
-        """The world is the one that the app opens on."""
+        """Whether the world is still the one that the app opens on."""
         self.has_work = False
-        """The user has done something that is worth keeping."""
+        """Whether the user has done anything that autosave should keep."""
         self.save_problem = ""
         """Why autosave is failing, for as long as it is."""
         self.identified: IdentifyResult | None = None
@@ -79,34 +84,42 @@ class Session:
 
     @property
     def world(self) -> World:
-        """As it shows. Copy it before you change it."""
+        """The world on the screen. Copy it before you change it."""
         return self.current.view.world
 
     def say(self, text: str, is_error: bool = False) -> None:
+        """Show a toast, unless the text is empty."""
         if text:
             self.version += 1
             self.toast = Toast(number=self.version, text=text, is_error=is_error)
 
     def show_save_problem(self, problem: str) -> None:
-        self.version += problem != self.save_problem
-        self.save_problem = problem
+        """Show why autosave is failing, or with "" that it works."""
+        if problem != self.save_problem:
+            self.version += 1
+            self.save_problem = problem
 
     def start_task(self, task: Task) -> Task:
-        """There is one at a time."""
+        """Make this the session's one task, and cancel any other. The host runs it."""
         if self.task:
             self.task.is_cancelled = True
         self.task = task
         return task
 
     def end_task(self, task: Task, problem: str = "") -> None:
-        self.task = None if self.task is task else self.task
+        """Note that a task is over, and show its problem if it had one."""
+        if self.task is task:
+            self.task = None
         self.version += 1
         self.say(problem, is_error=True)
 
     def set_screen(
         self, width: int, height: int, density: float, is_dark: bool, margins: Point = (0, 0)
     ) -> None:
-        """Pixels are this screen's from now on. Several can take turns, and share one middle."""
+        """Use this screen's size for the commands and scenes that follow.
+
+        Several screens can take turns. They share one position and zoom.
+        """
         self.navigator.viewport = self.viewport.resized(width, height, density, margins)
         self.appearance = replace(self.appearance, is_screen_dark=is_dark)
         self._seen_at = self.clock()
@@ -121,10 +134,13 @@ class Session:
         keeps_viewport: bool = False,
         is_drawn: bool = False,
     ) -> None:
-        """Put another world in place of this one."""
+        """Replace the world with another, and drop the selection and the stamp.
+
+        Reset leads to `start`, or else to the new world.
+        """
         before, replaced = self.current.view, self.current.document
         self.changes.begin(world, start, is_drawn)
-        if self.has_work and not replaced.is_drawn:  # The player has kept a drawing itself.
+        if self.has_work and not replaced.is_drawn:  # `changes` has queued a drawing already.
             self.current.documents_to_keep.append(replaced)
         self.remember_rule(world.rule)
         self.editor.release()
@@ -134,32 +150,36 @@ class Session:
             self.navigator.fit_new_world()
 
     def remember_rule(self, rule: Rule) -> None:
-        """So that its name can be typed, or stand in a pattern, later."""
+        """Keep a rule that came from a file, so that the user or a pattern can name it later."""
         if rule.transition.source or rule.colours or rule.label != str(rule):
             others = [each for each in self.finder.loaded[-_MAX_RULES:] if each.label != rule.label]
             self.finder = self.finder._replace(loaded=(*others, rule))
 
     def adopt(self, world: World) -> None:
-        """Take in what a program has done to the world."""
+        """Show a world that a program has changed: as an edit if possible, or else afresh."""
         timeline, new = self.current.timeline, world.snapshot()
-        is_same_game = world.settings == self.world.settings and all(
+        is_same_kind = world.settings == self.world.settings and all(
             getattr(new, name) == getattr(timeline.start, name)
             for name in ("rule", "board", "order", "seed")
         )
-        if is_same_game and world.generation >= timeline.first:
+        if is_same_kind and world.generation >= timeline.first:
             self.changes.edit(world, "program", is_drawn=False)
             self.navigator.find_cells()
         else:
             self.begin(world)
 
     def next_job(self) -> Job | None:
-        """A world that nobody is looking at rests, unless it is on its way somewhere."""
+        """Show the waiting frame if it is due, and return the job to run now, if there is one.
+
+        A run pauses when no screen has asked for a scene for a while. Going to a target does not.
+        """
         self.player.tick()
         if self.player.target is None and self.clock() - self._seen_at > _UNWATCHED_SECONDS:
             return None
         return self.player.next_job(self.viewport)
 
     def finish(self, job: Job) -> None:
+        """Take the result of a job that has run, and show its error if it failed."""
         try:
             self.player.finish(job)
         except LifeError as error:

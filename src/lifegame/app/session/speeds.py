@@ -1,4 +1,4 @@
-"""The tempos that a world can run at."""
+"""The speeds that a world can run at."""
 
 from math import log
 from typing import NamedTuple
@@ -10,6 +10,8 @@ _LONGEST_JUMP = 1 << 256
 
 
 class Speed(NamedTuple):
+    """A run advances `step` generations in each interval. An exponential one doubles its step."""
+
     interval: float
     """The seconds from one step to the next."""
     step: int = 1
@@ -17,6 +19,7 @@ class Speed(NamedTuple):
 
     @property
     def label(self) -> str:
+        """Such as "15 gen/s"."""
         if self.is_exponential:
             return "exponential"
         rate = self.step / self.interval
@@ -24,13 +27,14 @@ class Speed(NamedTuple):
 
     @property
     def notch(self) -> int:
-        """The nearest of `SPEEDS`."""
+        """Its position on the speed slider: the index of the nearest of `SPEEDS`."""
         if self in SPEEDS:
             return SPEEDS.index(self)
         distances = [abs(log(each.step / each.interval * self.interval)) for each in SPEEDS[:-1]]
         return distances.index(min(distances))
 
     def step_after(self, last_step: int) -> int:
+        """The generations in the next step, given those in the one before."""
         return min(max(2 * last_step, 1), _LONGEST_JUMP) if self.is_exponential else self.step
 
 

@@ -1,4 +1,8 @@
-"""The way back. A few generations are kept, and any other is computed again from the one before."""
+"""Timeline: the generations that the user can go back to.
+
+Only a few are stored, as *keyframes*, and any other is computed again from the keyframe before it.
+A keyframe is an edit, which cannot be computed, or else is cached to save time.
+"""
 
 from bisect import bisect_right
 from dataclasses import dataclass, replace
@@ -13,9 +17,11 @@ _SAMPLES = 240
 
 
 class Keyframe(NamedTuple):
+    """A stored generation."""
+
     pattern: Pattern
     is_edit: bool
-    """It does not follow from the key before it."""
+    """Whether it cannot be computed from the keyframe before it."""
 
 
 @dataclass(frozen=True)
@@ -23,13 +29,15 @@ class Timeline:
     """The generations from `first` to `last`, all under one rule and on one board."""
 
     start: Pattern
+    """What Reset leads to."""
     keyframes: tuple[Keyframe, ...]
     last: int
     samples: tuple[tuple[int, int], ...]
-    """Generations and their populations."""
+    """Generations and their populations, for the chart."""
 
     @classmethod
     def of(cls, start: Pattern) -> "Timeline":
+        """A timeline that has only its start."""
         return cls(
             start,
             (Keyframe(start, True),),
@@ -39,20 +47,21 @@ class Timeline:
 
     @property
     def first(self) -> int:
-        """That is the start's, unless the oldest edits have had to be forgotten."""
+        """The earliest generation: the start's, unless the oldest edits were dropped for space."""
         return self.keyframes[0].pattern.generation
 
     def keyframe_for(self, generation: int) -> Pattern:
-        """The latest pattern from which this generation follows."""
+        """The latest keyframe at or before this generation."""
         index = bisect_right(self.keyframes, generation, key=lambda key: key.pattern.generation)
         return self.keyframes[index - 1].pattern
 
     def edit_for(self, generation: int) -> Pattern:
-        """The last edit that this generation has seen."""
+        """The latest edit at or before this generation."""
         edits = (key.pattern for key in reversed(self.keyframes) if key.is_edit)
         return next(pattern for pattern in edits if pattern.generation <= generation)
 
     def reached(self, generation: int, population: int) -> "Timeline":
+        """The timeline extended to this generation, with its population for the chart."""
         if generation <= self.last:
             return self
         samples = (*self.samples, (generation, population))
@@ -63,7 +72,7 @@ class Timeline:
         return replace(self, last=generation, samples=samples)
 
     def keeping(self, pattern: Pattern) -> "Timeline":
-        """With a generation that it has reached, as a short cut to those after it."""
+        """The timeline with this pattern as a cached keyframe."""
         if self.keyframe_for(pattern.generation).generation == pattern.generation:
             return self
         keyframes = sorted(
@@ -72,7 +81,7 @@ class Timeline:
         return replace(self, keyframes=_thinned(keyframes, pattern.generation))
 
     def edited(self, pattern: Pattern) -> "Timeline":
-        """With this pattern as its last generation."""
+        """The timeline with this pattern as an edit, and nothing after it."""
         now = pattern.generation
         if now == self.start.generation:
             return Timeline.of(pattern)
@@ -81,11 +90,12 @@ class Timeline:
         return replace(past, keyframes=keyframes).reached(now, pattern.population)
 
     def branched_at(self, generation: int) -> "Timeline":
-        """For going on from here: what was drawn later is not drawn again."""
+        """The timeline for a new run from this generation: cut there, if it has later edits."""
         is_last = self.edit_for(generation) is self.edit_for(self.last)
         return self if is_last else self._until(generation)
 
     def without_cache(self) -> "Timeline":
+        """The timeline with only the keyframes that are edits."""
         return replace(self, keyframes=tuple(key for key in self.keyframes if key.is_edit))
 
     def _until(self, generation: int) -> "Timeline":
@@ -95,7 +105,11 @@ class Timeline:
 
 
 def _thinned(keyframes: list[Keyframe], now: int) -> tuple[Keyframe, ...]:
-    """Short cuts go first, where they are densest for their distance; then the oldest edits."""
+    """The keyframes that fit the limits.
+
+    Cached ones are dropped first, starting with those that are closest together for their distance
+    from `now`. Then the oldest edits are.
+    """
     while len(keyframes) > 1:
         is_heavy = sum(key.pattern.cells.nbytes for key in keyframes) > MAX_BYTES
         edits = sum(key.is_edit for key in keyframes)

@@ -1,4 +1,4 @@
-"""Undo and redo. Every state is a value, so one mechanism serves every command."""
+"""Undo and redo. They store whole states, so no command needs code to reverse it."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -13,6 +13,8 @@ MAX_BYTES = 256 * 10**6
 
 
 class UndoState(NamedTuple):
+    """Everything needed to show an earlier world again."""
+
     pattern: Pattern
     settings: dict[str, Any]
     rows: Rows
@@ -59,7 +61,7 @@ class History:
         return UndoState(view.pattern, view.world.settings, view.rows, timeline, view.is_drawn)
 
     def _forget_oldest(self) -> None:
-        """The last step stays, however large it is."""
+        """Keep within the limits, but always keep the latest step, however large it is."""
         sizes: dict[int, int] = {}
         total = 0
         for kept, state in enumerate(reversed(self.past)):
@@ -71,7 +73,7 @@ class History:
 
 
 def _parts(state: UndoState, counted: dict[int, int]) -> list[tuple[object, int]]:
-    """What the state holds and others do not, with its bytes."""
+    """The state's cells and rows that are not in `counted` yet, each with its size in bytes."""
     patterns = (
         state.pattern,
         state.timeline.start,

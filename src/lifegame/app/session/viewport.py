@@ -25,6 +25,8 @@ _CHARACTER_HEIGHT = 4
 
 @dataclass(frozen=True)
 class Viewport:
+    """A screen's size, position and zoom. It is immutable: each move gives a new one."""
+
     width: int = 800
     height: int = 600
     dot: int = 1
@@ -38,7 +40,7 @@ class Viewport:
     """A cell is about 2^level dots wide."""
     lattice: Lattice = SQUARE
     is_coarse: bool = False
-    """The screen is made of characters, so squares are powers of two, in line with them."""
+    """Whether the screen is made of characters. Squares are then powers of two, to align."""
 
     @cached_property
     def zoom(self) -> int:
@@ -47,7 +49,7 @@ class Viewport:
 
     @cached_property
     def square(self) -> int:
-        """Its width in pixels. That is whole, so that edges are sharp."""
+        """A square's width in pixels, which is a whole number so that edges are sharp."""
         level = max(floor(self.level) if self.is_coarse else self.level, 0)
         return round(self.dot * 2.0**level)
 
@@ -66,7 +68,7 @@ class Viewport:
 
     @cached_property
     def area(self) -> Rect:
-        """Every cell that may show."""
+        """A rectangle that holds every cell in view."""
         corners = [self._cells_at((x, y)) for x in (0, self.width) for y in (0, self.height)]
         xs, ys = zip(*corners, strict=True)
         seen = Rect.between(floor(min(xs)), floor(min(ys)), ceil(max(xs)), ceil(max(ys)))
@@ -74,15 +76,17 @@ class Viewport:
 
     @property
     def middle(self) -> Point:
+        """The cell in the middle of the screen."""
         return self.cell_at((self.width / 2, self.height / 2))
 
     def pixel_of(self, x: int | Fraction, y: int | Fraction) -> Pixel:
-        """Where the corner of a cell that is in view lies."""
+        """Where on the screen a cell's top left corner lies. The cell must be in view or near."""
         across, down = self._drawn(x, y)
         left, top = self._corner
         return float(across * self.scale - left), float(down * self.scale - top)
 
     def cell_at(self, pixel: Pixel) -> Point:
+        """The cell under a pixel."""
         x, y = map(floor, self._cells_at(pixel))
         if self.zoom or not self.lean:
             return x, y
@@ -94,7 +98,7 @@ class Viewport:
         return min(((x + dx, y + dy) for dx in (0, -1, 1) for dy in (0, -1, 1)), key=distance)
 
     def outline(self, area: Rect) -> list[Pixel]:
-        """The corners of what shows of an area, or none."""
+        """The corners of the part of an area that is in view, or an empty list."""
         if not (part := area.intersection(self.area.grown(4 << self.zoom))).area:
             return []
         left, top, right, bottom = part.x, part.y, part.right, part.bottom
@@ -108,11 +112,12 @@ class Viewport:
     def resized(
         self, width: int, height: int, density: float, margins: Point = (0, 0)
     ) -> "Viewport":
+        """The viewport for a screen of this size, with `density` device pixels for each dot."""
         dot = max(1, round(density), ceil(max(width, height) / MAX_RASTER_SIDE))
         return replace(self, width=width, height=height, dot=dot, margins=margins)
 
     def on_lattice(self, lattice: Lattice) -> "Viewport":
-        """With the same cell in the middle."""
+        """The viewport for another lattice, with the same cell in the middle."""
         if lattice == self.lattice:
             return self
         other = replace(self, lattice=lattice)
@@ -121,11 +126,11 @@ class Viewport:
         return other._centred(other._drawn(*self.middle))
 
     def panned(self, dx: float, dy: float) -> "Viewport":
-        """With the cells moved by so many pixels."""
+        """The viewport in which the cells have moved by this many pixels."""
         return self._centred((self.x - _exact(dx) / self.scale, self.y - _exact(dy) / self.scale))
 
     def zoomed(self, levels: float, pixel: Pixel | None = None) -> "Viewport":
-        """With what lies under the pixel, or the middle, left where it is."""
+        """The viewport zoomed by 2^levels about a pixel, or else about the middle."""
         other = replace(self, level=min(max(self.level + levels, -MAX_ZOOM), _CLOSEST))
         if pixel is None:
             return other
@@ -134,7 +139,7 @@ class Viewport:
         return other._centred((self.x + dx * change, self.y + dy * change))
 
     def fitted(self, area: Rect, share: float = 0.86) -> "Viewport":
-        """With the area in the middle, across at most this share of the screen."""
+        """The viewport with the area in the middle, across at most this share of the screen."""
         closest = _CLOSEST_COARSE_FIT if self.is_coarse else _CLOSEST_FIT
         if not area.area:
             return replace(self, level=closest)
@@ -142,7 +147,7 @@ class Viewport:
         return replace(self, level=level)._centred(self._middle_of(area))
 
     def following(self, area: Rect) -> "Viewport":
-        """Moved no more than it must be to keep up with the area, so an oscillator stands still."""
+        """The viewport moved to keep up with the area, with slack so that oscillators stay put."""
         if not area.area:
             return self
         if self.scale > replace(self, level=min(self._level_for(area, 1), _CLOSEST)).scale:
@@ -155,7 +160,10 @@ class Viewport:
         return self._centred((x, y))
 
     def showing_row(self, row: int, first_row: int) -> "Viewport":
-        """Scrolled so that a diagram starts near the top, until its last row nears the bottom."""
+        """The viewport scrolled to a diagram's latest row.
+
+        The first row stays near the top until the latest nears the bottom.
+        """
         reach = max(min(self.height * 4 // 10, self.height // 2 - self.margins[1]), 1) / self.scale
         return self._centred((self.x, max(first_row + reach, row - reach)))
 

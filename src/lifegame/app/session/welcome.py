@@ -1,4 +1,4 @@
-"""What the app opens on: a scene that keeps moving for ever, and never outgrows the screen."""
+"""The pattern that the app opens on. It keeps moving for ever, and never outgrows the screen."""
 
 from functools import reduce
 from operator import or_
@@ -17,6 +17,7 @@ _PLACES = {
 
 
 def welcome_pattern() -> Pattern:
+    """A glider gun, its eater and four oscillators."""
     scene = reduce(or_, (library.pattern(name).shift(*place) for name, place in _PLACES.items()))
     about = "A glider gun fires at an eater, among four oscillators."
     return scene.replace(name="Welcome", comments=about)

@@ -20,15 +20,19 @@ _VERDICTS = {
 
 
 class CellExplanation(NamedTuple):
+    """What happens to a cell in the next step, and why."""
+
     verdict: str
     tally: str
     clause: str
     neighbours: dict[Point, bool]
-    """Each one, and whether it is alive. A wide neighbourhood lists none."""
+    """Whether each neighbour is alive. It is empty for a very large neighbourhood."""
     reach: Rect
+    """The square round the cell that holds its neighbourhood."""
 
 
 def explain_cell(world: World, cell: Point) -> CellExplanation:
+    """Explain one cell, or raise a LifeError if this world cannot be explained."""
     rule, (x, y) = world.rule.transition, cell
     fates, counts, area = world.explain((x, y, 1, 1))
     state, count, fate = world.get(x, y), int(counts[0, 0]), Fate(fates[0, 0])
