@@ -1,4 +1,4 @@
-"""GUILifeGame: the app in three lines."""
+"""GUILifeGame: a simple way to open the app on a small board."""
 
 from numbers import Real
 
@@ -15,9 +15,16 @@ _LONGEST_STEP = 3_600_000
 
 
 class GUILifeGame:
-    """The app on an empty board of `f_shape` = (width, height) cells, whose edges are dead.
+    """The Game of Life on a board with dead edges, to draw on and watch in the app.
 
-    It takes a step every `time_step` milliseconds. `world` is the World that it shows.
+        game = GUILifeGame(f_shape=(50, 50), time_step=100)
+        game.set_object("glider")
+        game.run()
+
+    `f_shape` is the board's (width, height) in cells. `time_step` is the time between generations,
+    in milliseconds, up to an hour. The board starts empty.
+
+    The attribute `world` is the World that the app shows. The program can read and change it.
     """
 
     def __init__(self, f_shape: tuple[int, int] = (50, 50), time_step: float = 1000) -> None:
@@ -32,9 +39,16 @@ class GUILifeGame:
         self._speed: Speed = Speed(float(time_step) / 1000)
 
     def set_object(self, name: str, x: int | None = None, y: int | None = None) -> "GUILifeGame":
-        """Add a built-in pattern, in the middle or with its top left corner at (x, y)."""
+        """Add a built-in pattern to the board, and return this game so that calls can be chained.
+
+        `name` is any name that `lifegame.pattern` knows, such as "glider" or "pulsar". `x` and `y`
+        are the column and the row of its top left corner; by default it is centred.
+
+        A pattern of another rule brings that rule with it, and so needs an empty board. LifeError
+        is raised for an unknown name, and for a pattern that does not fit.
+        """
         pattern, board = library.pattern(name), self.world.board
-        board.fit(pattern.bounds)  # It refuses a pattern that is too large.
+        board.fit(pattern.bounds)  # This raises if the pattern is too large.
         if pattern.rule != self.world.rule and self.world.population:
             raise LifeError(f"{pattern.name} needs the rule {pattern.rule}, and so an empty board")
         world = World(self.world.snapshot(), pattern.rule)
@@ -46,9 +60,11 @@ class GUILifeGame:
         return self
 
     def run(self, init_rand: bool = False, rate: float = 0.2, *, where: Place = "auto") -> None:
-        """Open the app. With `init_rand`, each cell comes alive with the probability `rate`.
+        """Open the app. A board with cells starts running, and an empty one waits to be drawn on.
 
-        A board with cells starts running, and an empty one waits to be drawn on.
+        With `init_rand`, each cell first comes alive with the probability `rate`, from 0 to 1.
+        `where` is as for `lifegame.show`. Outside a notebook, the call returns when the app ends,
+        and `world` is then as it was left.
         """
         place, board = chosen_place(where), self.world.board
         if init_rand:

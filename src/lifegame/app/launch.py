@@ -25,11 +25,21 @@ _PLACES = get_args(Place)
 
 
 def show(subject: World | Pattern | ArrayLike | None = None, *, where: Place = "auto") -> None:
-    """Open the app. A World is shared with it: each sees what the other does.
+    """Open the app, to draw, run and explore a world.
 
-    In a notebook it is a widget. Elsewhere it is a window, with the `window` extra, or else a
-    browser tab, and the call returns when the app ends. With `where="address"` nothing is opened,
-    and the address is only printed.
+    `subject` is a World, a Pattern or an array of states; without it, the app opens on a welcome
+    pattern. A World is shared: the app shows what the program does to it, and the program sees what
+    is drawn or run in the app.
+
+    `where` is one of:
+
+        "auto"      a widget in a notebook; elsewhere a window if possible, or else a browser tab
+        "notebook"  a widget, which needs the `notebook` extra
+        "window"    a window, which needs the `window` extra
+        "browser"   a browser tab
+        "address"   nothing is opened, and the page's address is only printed
+
+    In a notebook the call returns at once. Elsewhere it returns when the app ends.
     """
     place = chosen_place(where)
     world = subject if isinstance(subject, World) or subject is None else World(subject)
@@ -43,7 +53,10 @@ def show(subject: World | Pattern | ArrayLike | None = None, *, where: Place = "
 
 
 def chosen_place(where: Place) -> Place:
-    """It raises now if the place needs an extra that is not installed."""
+    """Check `where`, and turn "auto" into "notebook" if this is running in one.
+
+    It raises a LifeError if the place needs an extra that is not installed.
+    """
     if where not in _PLACES:
         raise LifeError(f"unknown place {quoted(where)}: use one of {', '.join(_PLACES)}")
     if where == "notebook" or (where == "auto" and _is_in_notebook()):
@@ -55,7 +68,11 @@ def chosen_place(where: Place) -> Place:
 
 
 def launch(host: Host, place: Place, port: int = 0) -> None:
-    """The host is closed when the app ends."""
+    """Open a front end on the host, and close the host when the app ends.
+
+    In a notebook it returns at once. Elsewhere it serves the page on `port`, or with 0 on a free
+    one, and returns when the app ends.
+    """
     if place == "notebook":
         from lifegame.app.web.widget import Widget
 
@@ -87,6 +104,7 @@ def _display(widget: object) -> None:
 
 
 def _window(server: Server, host: Host, place: Place) -> Window | None:
+    """Open a window, or return None if the page is not to have one."""
     if not (place == "window" or (place == "auto" and find_spec("webview") and _has_screen())):
         return None
 
@@ -107,12 +125,12 @@ def _window(server: Server, host: Host, place: Place) -> Window | None:
 
 
 def _has_screen() -> bool:
-    """Without one, Python would start a text browser in the terminal."""
+    """Whether there is a display. Without one, `webbrowser` would start a text browser."""
     has_display = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
     return has_display or sys.platform in ("win32", "darwin")
 
 
 def _is_in_notebook() -> bool:
-    """Spyder's console has a kernel too, but cannot show a widget."""
+    """Whether a widget can be shown. Spyder's console has a kernel too, but no widgets."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     return hasattr(shell, "kernel") and "spyder" not in type(shell).__module__

@@ -1,1 +1,1 @@
-"""A session in real time: its threads, its autosave, and a World that a program shares with it."""
+"""What runs a session in real time: its threads, its autosave, and the sharing of a World."""

@@ -1,8 +1,8 @@
-"""Autosave: whatever a person had drawn when they ran it, replaced it or left is on disk.
+"""Autosave: keeps on disk whatever a person had drawn when they ran it, replaced it or left.
 
-The session hands over each drawing as it stops showing, and each world that another replaces. Those
-are kept for good. What shows now is saved too, in files that later states replace. `store.py` has
-the files themselves.
+The session queues each drawing as it leaves the screen, and each world that another replaces. Those
+get *lasting* files. What is on the screen now is saved too, in *provisional* files that later
+states replace. `store.py` describes the files.
 """
 
 import logging
@@ -24,18 +24,21 @@ _SETTLING_SECONDS, _RUNNING_SECONDS, _REST_PER_SAVE = 0.3, 3, 30
 
 
 class Saver:
-    """One app's writing. A file is removed only after what replaces it has been written."""
+    """Writes one app's files. It removes a file only after writing the one that replaces it."""
 
     def __init__(self) -> None:
         self._owner = store.new_owner()
         self._waiting: list[Document] = []
-        """What is to be kept, and is not on disk yet."""
+        """The documents that need lasting files and have none yet."""
         self._files: list[tuple[Pattern, SavedFile]] = []
-        """What it has written and not yet replaced, so that none is written twice."""
+        """The files written and not yet replaced, so that no pattern is written twice."""
         self._is_tidy = False
 
     def save(self, to_keep: list[Document], shown: Document | None, is_last: bool = False) -> str:
-        """Why something could not be saved, or ''. The next call tries that again."""
+        """Write lasting files for `to_keep`, and provisional ones for `shown` unless it `is_last`.
+
+        Returns why something could not be saved, or "". The next call tries that again.
+        """
         problems: list[str] = []
         self._waiting += to_keep
         for document in list(self._waiting):
@@ -67,9 +70,8 @@ class Saver:
         written = (file for each, file in self._files if each is pattern and file.path.exists())
         saved = next((file for file in written if start in (None, file.start)), None)
         if not saved:
-            self._files.append(
-                (pattern, saved := store.write(pattern, is_drawn, start, self._owner))
-            )
+            saved = store.write(pattern, is_drawn, start, self._owner)
+            self._files.append((pattern, saved))
         if is_lasting and (saved.process is not None or (is_drawn and not saved.is_drawn)):
             saved = store.keep(saved._replace(is_drawn=is_drawn or saved.is_drawn))
             self._files.append((pattern, saved))
@@ -77,7 +79,7 @@ class Saver:
         return saved
 
     def _drop_all_but(self, current: list[SavedFile]) -> None:
-        """While some work waits, an earlier stage of it may be the best that there is on disk."""
+        """Remove the provisional files that are out of date."""
         paths, left = {each.path for each in current}, {}
         for pattern, file in self._files:
             is_provisional = file.process is not None
@@ -88,12 +90,13 @@ class Saver:
         self._files = list(left.values())
 
     def _may_be_needed(self, file: SavedFile) -> bool:
+        """Whether the file may be the best copy on disk of a document that is still unwritten."""
         return any(file.is_drawn or not document.is_drawn for document in self._waiting)
 
 
 @contextmanager
 def _noting(problems: list[str]) -> Iterator[None]:
-    """No fault in one file, even a fault of ours, may end the saving of the others."""
+    """Turn any error, even a bug, into a problem, so that the other files are still saved."""
     try:
         yield
     except (FileError, OSError) as error:
@@ -107,7 +110,7 @@ def _noting(problems: list[str]) -> Iterator[None]:
 
 
 class Autosave:
-    """It saves soon after an edit, and now and then during a run, in a thread of its own."""
+    """A thread that saves soon after each edit, and every few seconds during a run."""
 
     def __init__(self, runner: Runner) -> None:
         self._runner, self._saver = runner, Saver()
@@ -122,6 +125,7 @@ class Autosave:
         self._thread.start()
 
     def close(self) -> None:
+        """Save for the last time, and end the thread."""
         self._closing.set()
         self._changed.set()
         self._thread.join()

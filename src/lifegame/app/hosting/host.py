@@ -1,4 +1,4 @@
-"""Host: a session with all that keeps it going. Each front end talks to one."""
+"""Host: a session with the threads that keep it going. Every front end talks to one."""
 
 import logging
 import threading
@@ -23,7 +23,11 @@ from lifegame.worlds.world import World
 
 
 class Host:
-    """With no world, it opens on the welcome scene. A world that `is_shared` follows the screen."""
+    """Runs a session, autosaves it, and does its tasks, until it is closed.
+
+    With no world, it opens on the welcome pattern. A world that `is_shared` is kept the same as the
+    one on the screen. Use `with host.session() as session` to lock the session and get it.
+    """
 
     def __init__(
         self,
@@ -44,19 +48,21 @@ class Host:
         self.runner = Runner(session)
         self.session, self.autosave = self.runner.session, Autosave(self.runner)
         self.ended = threading.Event()
-        """Whoever wants the app to end sets it."""
+        """Set it to end the app."""
         self.program_listeners: list[Callable[[], None]] = []
         """Each is called when the program has changed its shared world."""
         self._saving: list[threading.Thread] = []
         self.shared_world = world if is_shared else None
-        self._sharing = Sharing(world, session, self._tell) if world and is_shared else None
+        self._sharing = (
+            Sharing(world, session, self._on_program_change) if world and is_shared else None
+        )
 
     def sync_world(self, session: Session) -> bool:
-        """Whether the program's world is now the one that shows."""
+        """Bring a shared world and the session up to date. False if the program is using it."""
         return not self._sharing or self._sharing.exchange(session)
 
     def start(self, task: Task, on_result: Callable[[Any], None]) -> None:
-        """Do the task in a thread. If it fails, the session says why."""
+        """Run a task in a new thread, and pass on its result. If it fails, the screen says why."""
 
         def work() -> None:
             problem = ""
@@ -88,6 +94,7 @@ class Host:
             session.say(f"Saved {path}. {download.note}".strip())
 
     def close(self) -> None:
+        """Stop the session, finish any saving, and log an error if the last autosave failed."""
         with interrupts.deferred():  # A second Ctrl-C must not cut the last save short.
             self.runner.close()
             with self.session() as session:
@@ -97,7 +104,7 @@ class Host:
             if self._sharing:
                 self._sharing.close()
             self.autosave.close()
-            for thread in self._saving:  # A pattern is written to its end, and a clip is given up.
+            for thread in self._saving:  # A pattern file is finished; a clip is cancelled.
                 thread.join()
             if problem := self.autosave.problem:
                 message = "lifegame: error: your latest work was not saved: %s"
@@ -109,6 +116,6 @@ class Host:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _tell(self) -> None:
+    def _on_program_change(self) -> None:
         for listener in list(self.program_listeners):
             listener()

@@ -16,13 +16,15 @@ _ANY_STATES = "//256"
 
 
 class Summary(NamedTuple):
+    """How the list of earlier work describes a file."""
+
     name: str
     details: str
     """Such as '36 x 9, B3/S23, generation 10'."""
 
 
 def earlier_work() -> list[SavedFile]:
-    """Each state once, the newest first, without what a running app shows now."""
+    """One file for each saved state, the newest first, except what a running app shows now."""
     files = [each for each in all_saved() if not each.is_in_use]
     # A start from version 0.1 lacks the update order, so it opens through the file that has it.
     hidden = {each.start for each in files if each.start and each.start.endswith(".start")}
@@ -33,7 +35,7 @@ def earlier_work() -> list[SavedFile]:
 
 
 def summary_of(saved: SavedFile) -> Summary:
-    """From the head of the file, so that a large one costs no more than a small one."""
+    """Describe a file from its first bytes, so that a large one is as quick as a small one."""
     head = ""
     with suppress(OSError), saved.path.open(encoding="utf-8", errors="replace") as file:
         head = file.read(_HEAD_BYTES)
@@ -49,14 +51,14 @@ def summary_of(saved: SavedFile) -> Summary:
 
 
 def preview_of(saved: SavedFile) -> Pattern | None:
-    """The cells of a small file. Its own rule is passed over, since a table can be slow to read."""
+    """The cells of a small file. Its rule is ignored, since a rule table can be slow to read."""
     with suppress(LifeError):
         return reading_at(saved.path, _ANY_STATES).pattern if saved.size < _HEAD_BYTES else None
     return None
 
 
 def restore(saved: SavedFile, session: Session) -> None:
-    """If either the state or its start is damaged, the other still opens."""
+    """Open a saved state with its start. If either file is damaged, the other still opens."""
     patterns, problems = [], []
     for file in [saved, *(all_saved(saved.start)[:1] if saved.start else [])]:
         try:

@@ -1,4 +1,4 @@
-"""A World that a program holds, kept the same as the one that a session shows."""
+"""Sharing: keeps a World that a program holds the same as the one that a session shows."""
 
 from collections.abc import Callable
 from copy import copy
@@ -9,7 +9,7 @@ from lifegame.worlds.world import World
 
 
 class Sharing:
-    """`on_change` is called in the program's thread when it has changed the world."""
+    """Copies changes both ways. `on_change` is called in the program's thread after its own."""
 
     def __init__(self, world: World, session: Session, on_change: Callable[[], None]) -> None:
         self._world, self._on_change = world, on_change
@@ -18,9 +18,9 @@ class Sharing:
         self._guard.watchers += (self._watch,)
 
     def exchange(self, session: Session) -> bool:
-        """Bring each up to date with the other, unless the program is busy with its world.
+        """Bring each up to date with the other. Returns False if the program is using its world.
 
-        If both have changed, the program's change stands, and Undo has the other.
+        If both have changed, the program's change wins, and Undo leads back to the session's.
         """
         if not self._guard.lock.acquire(blocking=False):
             return False
@@ -37,6 +37,7 @@ class Sharing:
         return True
 
     def close(self) -> None:
+        """Stop watching the program's world."""
         self._guard.watchers = tuple(each for each in self._guard.watchers if each != self._watch)
 
     def _watch(self) -> None:

@@ -6,10 +6,10 @@
 
 So equal states share a file, and no file ever changes. The last kind is *provisional*: its app
 removes it when a later state is on disk, and renames it at the end. If the app is killed it stays.
-Nothing else is removed, except for a twin of a file that has just been written, and by `tidy`.
+Any other file is *lasting*: it is removed only when its state is written again, or by `tidy`.
 
 Version 0.1 wrote TIME_PROCESS-RANDOM.rle, and beside it the same name with `.start` before its
-ending. Those are read where they lie.
+ending. Those are still read, under their own names.
 """
 
 import os
@@ -29,37 +29,40 @@ from lifegame.util.paths import data_folder
 
 MAX_BYTES = 2 * 10**9
 LARGE_BYTES = 10**6
-"""No one draws so much by hand."""
+"""A file of this size is too large to have been drawn by hand."""
 _BLOCK_BYTES = 4096  # The least that a file takes on a disk.
 _STALE_SECONDS = 3600
 _NAME = re.compile(
     r"(?P<kind>drawing|world)-(?P<key>[0-9a-f]+)(?:\.from-(?P<start>[0-9a-f]+))?"
     r"(?:\.app-(?P<process>[0-9]{1,9})-[0-9a-f]+)?\.(?:rle|mc)"
 )
-_FIRST_NAME = re.compile(
+_VERSION_0_1_NAME = re.compile(
     r"(?P<key>[0-9-]+_[0-9-]+_(?P<process>[0-9]{1,9})-[0-9a-f]+(?:\.start)?)\.(?:rle|mc)"
 )
 
 
 class SavedFile(NamedTuple):
+    """One file in the folder, as its name and its status describe it."""
+
     path: Path
     key: str
-    """It is the same for equal states."""
+    """The digest in its name, which is the same for equal states."""
     start: str | None
-    """The key of what Reset leads to."""
+    """The key of the state that Reset leads to."""
     is_drawn: bool
     process: int | None
-    """That of the app whose provisional file it is."""
+    """For a provisional file, the process ID of its app."""
     time: float
     size: int
 
     @classmethod
     def at(cls, path: Path) -> "SavedFile | None":
+        """The autosave at this path, or None if the file is something else or is gone."""
         with suppress(OSError):  # Another app may have removed it just now.
             if name := _NAME.fullmatch(path.name):
                 start, is_drawn = name["start"], name["kind"] == "drawing"
-            elif name := _FIRST_NAME.fullmatch(path.name):
-                start, is_drawn = f"{name['key']}.start", True  # It may well be a drawing.
+            elif name := _VERSION_0_1_NAME.fullmatch(path.name):
+                start, is_drawn = f"{name['key']}.start", True  # It may be a drawing.
             else:
                 return None
             process, facts = int(name["process"]) if name["process"] else None, path.stat()
@@ -68,22 +71,24 @@ class SavedFile(NamedTuple):
 
     @property
     def is_in_use(self) -> bool:
-        """By an app that still runs. A process number that was used again started later."""
+        """Whether it is the provisional file of an app that is still running."""
         if self.process is None:
             return False
         try:
             process = psutil.Process(self.process)
+            # A process that started after the file was written has only reused the ID.
             return process.status() != psutil.STATUS_ZOMBIE and process.create_time() < self.time
         except psutil.Error:
             return False
 
 
 def folder(make: bool = False) -> Path:
+    """The folder of autosaves. With `make`, it is created if it is missing."""
     return data_folder("autosave", make)
 
 
 def all_saved(key: str = "") -> list[SavedFile]:
-    """The newest first; with a key, only the files of that state."""
+    """The autosaves, the newest first. With a key, only the files of that state."""
     found = []
     with suppress(OSError):
         found = [SavedFile.at(path) for path in folder().iterdir() if key in path.name]
@@ -92,12 +97,12 @@ def all_saved(key: str = "") -> list[SavedFile]:
 
 
 def new_owner() -> str:
-    """What marks one app's files. A notebook has several apps in one process."""
+    """A tag for one app's files. It has a random part, since a notebook runs several apps."""
     return f"app-{os.getpid()}-{os.urandom(3).hex()}"
 
 
 def write(pattern: Pattern, is_drawn: bool, start: str | None, owner: str) -> SavedFile:
-    """The owner's provisional file of this state, or its lasting one if it has been kept before."""
+    """Write a state as the owner's provisional file, or as a lasting one if it had one before."""
     draft = folder(make=True) / f"{atomic.DRAFT_PREFIX}{owner}.{roomy_format(pattern)}"
     try:
         save_quietly(pattern, draft)
@@ -109,7 +114,7 @@ def write(pattern: Pattern, is_drawn: bool, start: str | None, owner: str) -> Sa
 
 
 def keep(saved: SavedFile) -> SavedFile:
-    """Make it last, as the newest, in place of any other file of its state."""
+    """Make a file lasting and the newest, and remove the other files of its state."""
     twins = [each for each in all_saved(saved.key) if not each.is_in_use]
     start = next(filter(None, (each.start for each in (saved, *twins))), None)
     is_drawn = any(each.is_drawn for each in (saved, *twins))
@@ -121,12 +126,16 @@ def keep(saved: SavedFile) -> SavedFile:
 
 
 def remove(saved: SavedFile) -> None:
-    with suppress(OSError):  # A file too many is no loss.
+    """Delete a file, if that is possible."""
+    with suppress(OSError):  # An extra file does no harm.
         saved.path.unlink()
 
 
 def tidy(spared: set[Path]) -> None:
-    """Keep to the byte limit. Large worlds go first, then large drawings, and each oldest first."""
+    """Keep the folder within `MAX_BYTES`, and delete abandoned drafts.
+
+    Large files go before small ones, worlds before drawings, and then the oldest first.
+    """
     files = all_saved()
     excess = sum(max(each.size, _BLOCK_BYTES) for each in files) - MAX_BYTES
     for saved in sorted(files, key=lambda f: (f.size < LARGE_BYTES, f.is_drawn, f.time)):
@@ -153,7 +162,7 @@ def _renamed(source: Path, key: str, start: str | None, is_drawn: bool, owner: s
 
 
 def _digest(path: Path) -> str:
-    """The line breaks among RLE's runs are left out: they depend on how the cells lay in memory."""
+    """A hash of the file. RLE's line breaks are left out: they vary with the layout in memory."""
     digest, is_in_runs = sha256(), False
     with path.open("rb") as file:
         for line in file:

@@ -1,1 +1,1 @@
-"""The player in the terminal."""
+"""The app in a terminal, drawn with Textual."""

@@ -1,4 +1,4 @@
-"""What shows over the world: a question in one line, and the list of keys."""
+"""The terminal's dialogs: a question with a one-line answer, and the list of keys."""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -15,7 +15,7 @@ from lifegame.errors import LifeError, printable
 
 
 class Prompt(ModalScreen[None]):
-    """It stays, and says why, for as long as `act` raises a LifeError for the answer."""
+    """Asks a question, and passes the answer to `act`. A LifeError is shown, and it asks again."""
 
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss", "Cancel")]
     DEFAULT_CSS = """
@@ -45,6 +45,8 @@ class Prompt(ModalScreen[None]):
 
 
 class Keys(ModalScreen[None]):
+    """Lists the keys and what they do. Any key closes it."""
+
     DEFAULT_CSS = """
     Keys { align: center middle; }
     Keys Label { padding: 1 2; background: $panel; }

@@ -25,6 +25,7 @@ Grid = NDArray[Any]
 
 
 def lines_of(scene: Scene) -> list[list[Segment]]:
+    """The scene as lines of coloured text, one for each row of the terminal."""
     is_braille = scene.viewport.square == 1
     symbols, inks, grounds = _braille(_codes(scene, 1)) if is_braille else _blocks(_codes(scene, 2))
     palette = dict(enumerate(scene.cells.palette.tolist())) | {
@@ -39,7 +40,7 @@ def lines_of(scene: Scene) -> list[list[Segment]]:
 
 
 def _codes(scene: Scene, stride: int) -> Grid:
-    """The code under every dot, or every other one."""
+    """The palette index under every dot, or with a stride of 2 under every other one."""
     viewport, (codes, (left, top), _) = scene.viewport, scene.cells
     y, x = np.ogrid[0.5 : viewport.height : stride, 0.5 : viewport.width : stride]
     lean, row_height = float(viewport.lean), float(viewport.row_height)
@@ -58,8 +59,9 @@ def _codes(scene: Scene, stride: int) -> Grid:
 
 
 def _blocks(codes: Grid) -> tuple[Grid, Grid, Grid]:
+    """The symbols, ink codes and background codes that draw two squares in each character."""
     upper, lower = codes[::2], codes[1::2]
-    # A space is one colour, with no seam where the font's block falls short.
+    # Empty areas use spaces, since in some fonts a full block leaves a gap between lines.
     is_plain = (upper == lower) & (lower % _OFF_BOARD == 0)
     symbols = np.select([is_plain, upper == lower], [_SPACE, ord("\N{FULL BLOCK}")], _UPPER_HALF)
     # The live half is always the ink, so that it shows in a terminal with no colours.
@@ -69,7 +71,7 @@ def _blocks(codes: Grid) -> tuple[Grid, Grid, Grid]:
 
 
 def _braille(codes: Grid) -> tuple[Grid, Grid, Grid]:
-    """A character's dots have one colour between them: that of the highest code."""
+    """The same for eight dots in each character. They share one colour: the highest code's."""
     dots = codes.reshape(len(codes) // DOTS_DOWN, DOTS_DOWN, -1, DOTS_ACROSS).swapaxes(1, 2)
     live = dots % _OFF_BOARD
     bits = ((live > 0) * _BRAILLE_BITS).sum(axis=(2, 3))

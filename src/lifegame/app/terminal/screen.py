@@ -1,4 +1,4 @@
-"""The full-screen player."""
+"""TerminalApp: the full-screen app in a terminal."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -37,7 +37,7 @@ class Stale(Message):
 
 
 class Canvas(Widget):
-    """The left button draws, any other drags the view, and the wheel zooms."""
+    """Shows the world. The left button draws, any other pans, and the wheel zooms."""
 
     ALLOW_SELECT = False
     app: "TerminalApp"
@@ -74,6 +74,8 @@ def _key(keys: str, label: str, command: str, shown: str = "", **arguments: Any)
 
 
 class TerminalApp(App[None]):
+    """Shows a host's session in the terminal, and turns keys into its commands."""
+
     ENABLE_COMMAND_PALETTE = False
     CSS = """
     #status { height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; }
@@ -137,6 +139,7 @@ class TerminalApp(App[None]):
         self.set_timer(_FRAME_SECONDS, self.draw)
 
     def draw(self) -> None:
+        """Redraw the world and the status line from the session's latest scene."""
         columns, rows = self._canvas.size
         self._is_stale = False
         if not (columns and rows):
@@ -155,12 +158,14 @@ class TerminalApp(App[None]):
             self._say(toast["text"], toast["is_error"])
 
     def action_do(self, command: str, arguments: dict[str, Any] | None = None) -> None:
+        """Carry out a command, and show its error if it fails."""
         try:
             self._do(command, **arguments or {})
         except LifeError as error:
             self._say(str(error), is_error=True)
 
     def action_keys(self) -> None:
+        """List the keys."""
         bindings = [
             each for each in self.BINDINGS if isinstance(each, Binding) and each.description
         ]
@@ -168,6 +173,8 @@ class TerminalApp(App[None]):
         self.push_screen(Keys([(self.get_key_display(Binding(k, "")), what) for k, what in keys]))
 
     def action_identify(self) -> None:
+        """Find out what the world becomes, and show the answer when it is ready."""
+
         def tell(found: object) -> None:
             with self._host.session() as session:
                 session.say(str(found))
@@ -175,19 +182,22 @@ class TerminalApp(App[None]):
         self._host.start(self._do("identify"), tell)
 
     def action_go_to(self) -> None:
+        """Ask for a generation, and go to it."""
         question = "Go to which generation? Such as 1000, 1e12 or +100."
         self._ask(question, "", lambda text: self._do("go_to", generation=text))
 
     def action_rule(self) -> None:
+        """Ask for a rule, and change to it."""
         question = "Which rule? Such as B36/S23, Brian's Brain or rule 30."
         self._ask(question, "", lambda text: self._do("rule", text=text))
 
     def action_pattern(self) -> None:
+        """Ask for a built-in pattern, and open it."""
         question = "Which built-in pattern? Such as acorn or pulsar."
         self._ask(question, "", lambda text: self._do("choose", name=text, alone=True))
 
     def action_restore(self) -> None:
-        """Each press goes further back."""
+        """Open the latest autosave. Each further press opens an older one."""
         if self._older_work is None:  # The list is taken once, since restoring adds to it.
             self._older_work = iter(restoring.earlier_work())
         with self._host.session() as session:
@@ -202,6 +212,7 @@ class TerminalApp(App[None]):
                 session.say(f"{error}. Press o for earlier work.", is_error=True)
 
     def action_save(self) -> None:
+        """Ask for a file's name, and save in the format of its ending."""
         with self._host.session() as session:
             suggestion = f"{file_stem(session.current.view.pattern)}.rle"
         self._to_replace = Path()
@@ -251,5 +262,5 @@ def _status_line(scene: Scene) -> Text:
 
 
 def _dot_of(event: events.MouseEvent) -> Pixel:
-    """Most terminals tell only the character, and then it is that one's top left dot."""
+    """The dot under the mouse. Most terminals give only the character: then it is its top left."""
     return event.pointer_x * DOTS_ACROSS + 0.5, event.pointer_y * DOTS_DOWN + 0.5

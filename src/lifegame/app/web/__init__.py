@@ -1,1 +1,1 @@
-"""The app as a web page, and its three homes: a browser, a window and a notebook."""
+"""The app as a web page (in `static/`), shown in a browser tab, a window or a notebook."""

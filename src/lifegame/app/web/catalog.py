@@ -1,4 +1,4 @@
-"""What the page offers to choose from."""
+"""The lists that the page offers to choose from: rules, boards, patterns and earlier work."""
 
 import base64
 import io
@@ -170,7 +170,7 @@ def _described(saved: SavedFile) -> SaveEntry:
 
 
 def _thumbnail(shades: States) -> str:
-    """A PNG that is only a mask, so that it takes the page's colour."""
+    """The data URL of a PNG that is only a mask, so that it takes the page's colour."""
     cell = min(_THUMBNAIL_SIDE // max(shades.shape), _LARGEST_CELL)
     rows, columns = shades.shape
     mask = Image.fromarray(SquareTiling(columns, rows, cell, cell > 5).pixels(shades, 0, (0, 0)))
@@ -181,7 +181,7 @@ def _thumbnail(shades: States) -> str:
 
 
 def _shades_of_entry(entry: library.Entry) -> States:
-    """A showpiece starts from next to nothing, so it shows what it grows into."""
+    """A pattern's picture. Lines and showpieces start from a few cells, so they are run first."""
     world = World(entry.pattern())
     if world.is_line:
         x, _, width, _ = world.bounds.grown(_SHOWPIECE_AGE)
@@ -189,7 +189,9 @@ def _shades_of_entry(entry: library.Entry) -> States:
         for _ in range(_SHOWPIECE_AGE):
             diagram.add(row_of(world.advance(), x, width))
         return 255 * diagram.cells
-    return _shades(world.advance(_SHOWPIECE_AGE * (entry.kind == "showpiece")).snapshot())
+    if entry.kind == "showpiece":
+        world.advance(_SHOWPIECE_AGE)
+    return _shades(world.snapshot())
 
 
 def _shades(pattern: Pattern) -> States:

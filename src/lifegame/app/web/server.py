@@ -31,7 +31,7 @@ from lifegame.errors import LifeError
 MAX_MESSAGE_BYTES = (1 << 27) + (1 << 20)
 MAX_HEADER_BYTES = 1 << 20
 _POLICY_VIOLATION = 1008
-# Not the system's own table, which on Windows can call a script plain text.
+# The system's own table is not used, since on Windows it can label scripts as plain text.
 _MEDIA_TYPES = {
     "html": "text/html",
     "css": "text/css",
@@ -41,28 +41,30 @@ _MEDIA_TYPES = {
 
 
 def static_files() -> dict[str, str]:
+    """The text of each of the page's files, by name."""
     folder = files("lifegame.app.web") / "static"
     listed = (each for each in folder.iterdir() if each.name.rpartition(".")[2] in _MEDIA_TYPES)
     return {each.name: each.read_text("utf-8") for each in listed}
 
 
 class Server:
-    """It runs in a thread of its own from `with` on."""
+    """Serves one host's page. It runs in a thread of its own inside a `with` block."""
 
     def __init__(self, host: Host, port: int = 0) -> None:
         try:
             self._socket = socket.create_server(("127.0.0.1", port))
         except (OSError, OverflowError) as error:
             raise LifeError(f"cannot use the port {port}: {error}") from None
-        # Or a small frame waits 40 ms for the nudge before it to be acknowledged.
+        # Without this, a small frame waits 40 ms for the nudge before it to be acknowledged.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._host, self._files = host, static_files()
         self._port: int = self._socket.getsockname()[1]
         self._token, self._tickets = secrets.token_urlsafe(24), set[str]()
         self.deliver: Callable[[Download], None] | None = None
+        """If it is set, it takes the files that the user saves, in place of the page."""
         self._routes = Starlette(
             routes=[
-                WebSocketRoute("/{token}/socket", self._talk),
+                WebSocketRoute("/{token}/socket", self._serve_socket),
                 Route("/{token}/", self._file),
                 Route("/{token}/{name}", self._file),
             ]
@@ -87,10 +89,11 @@ class Server:
 
     @property
     def address(self) -> str:
+        """The page's address, with the token."""
         return f"http://127.0.0.1:{self._port}/{self._token}/"
 
     def ticket(self) -> str:
-        """An address that works once. A browser's command line is open to every user to read."""
+        """An address that works only once, for a browser's command line, which others can read."""
         self._tickets.add(ticket := secrets.token_urlsafe(24))
         return f"http://127.0.0.1:{self._port}/{ticket}/"
 
@@ -105,7 +108,7 @@ class Server:
 
     async def _guard(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers, given = Headers(scope=scope), f"{scope['path']}/".split("/")[1]
-        # The Host keeps out a page whose own name has been pointed at this machine.
+        # Checking the Host header keeps out a site that points its own name at this machine.
         is_ours = headers.get("host") in (f"127.0.0.1:{self._port}", f"localhost:{self._port}")
         own_origin = f"http://{headers.get('host')}"
         is_ours &= (
@@ -135,7 +138,7 @@ class Server:
         }
         return Response(self._files[name], 200, headers, _MEDIA_TYPES[name.rpartition(".")[2]])
 
-    async def _talk(self, websocket: WebSocket) -> None:
+    async def _serve_socket(self, websocket: WebSocket) -> None:
         await websocket.accept()
         loop, is_stale = asyncio.get_running_loop(), asyncio.Event()
 
@@ -164,13 +167,16 @@ class Server:
 
 
 def packed(header: Mapping[str, object], blocks: list[bytes]) -> bytes:
-    """The JSON's length in four bytes, the JSON, and the blocks, whose `sizes` it gives."""
+    """One binary message: the JSON's length in four bytes, the JSON, and then the blocks.
+
+    The JSON's `sizes` gives the length of each block.
+    """
     text = json.dumps({**header, "sizes": list(map(len, blocks))}, separators=(",", ":")).encode()
     return b"".join([len(text).to_bytes(4, "little"), text, *blocks])
 
 
 def _unpacked(message: bytes | None) -> tuple[Any, bytes] | None:
-    """A request, which has one block at most. Anything else ends the conversation."""
+    """A request's JSON and its one block of bytes, or None if the message is malformed."""
     if not message or (length := int.from_bytes(message[:4], "little")) > MAX_HEADER_BYTES:
         return None
     try:

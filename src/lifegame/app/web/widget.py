@@ -1,7 +1,7 @@
 """The page as a notebook widget.
 
-Colab passes on nothing that a background thread sends. So all that is sent is sent in answer to
-the page, or from the user's own code as it changes the world; a running page keeps asking.
+Colab drops whatever a background thread sends. So messages are sent only in answer to the page, or
+from the user's own code as it changes the world, and a running page keeps asking for scenes.
 """
 
 import atexit
@@ -21,11 +21,13 @@ _STATIC = static_files()
 
 
 def widget_of(world: World) -> "Widget | None":
-    """The one that shares this world already, whose undo and timeline should not be lost."""
+    """The widget that already shares this world, if any. Reusing it keeps its undo history."""
     return next((each for each in _widgets if each.host.shared_world is world), None)
 
 
 class Widget(anywidget.AnyWidget):
+    """One host's widget. A notebook can show it in several places, each a *view*."""
+
     _esm = _STATIC["widget.js"]
     _files = traitlets.Dict(_STATIC).tag(sync=True)
 
@@ -34,12 +36,13 @@ class Widget(anywidget.AnyWidget):
         self.host = host
         self._protocols: dict[str, PageProtocol] = {}
         self.on_msg(self._on_message)
-        # Running a cell again leaves its old widget behind, threads and all.
+        # Running a cell again leaves its old widget behind, with its threads still running.
         for old in [each for each in _widgets if not each._protocols][:-_MAX_UNSEEN]:
             old.close()
         _widgets.append(self)
 
     def close(self) -> None:
+        """End the app, and save its work."""
         if self in _widgets:
             _widgets.remove(self)
             self.host.close()
@@ -51,7 +54,7 @@ class Widget(anywidget.AnyWidget):
             self._forget(view)
         elif self in _widgets:
             if view not in self._protocols:
-                if len(self._protocols) >= _MAX_VIEWS:  # A closed tab says no goodbye.
+                if len(self._protocols) >= _MAX_VIEWS:  # A closed tab never says that it has gone.
                     self._forget(next(iter(self._protocols)))
                 self._protocols[view] = PageProtocol(self.host, lambda: self.send({"view": view}))
             reply, blocks = self._protocols[view].answer(message["request"], b"".join(buffers))

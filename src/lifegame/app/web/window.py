@@ -23,8 +23,12 @@ _SIZE, _SMALLEST = (1200, 800), (360, 480)
 
 
 class Window:
+    """An open window. `on_close` is called when it closes.
+
+    The constructor raises a LifeError that says why, if no window can be opened.
+    """
+
     def __init__(self, address: str, on_close: Callable[[], None]) -> None:
-        """It is open, or a LifeError says why not."""
         self._asking = threading.Lock()
         with tempfile.TemporaryFile("w+", errors="replace") as log:
             self._process = subprocess.Popen(
@@ -52,7 +56,7 @@ class Window:
         return Path(chosen) if chosen else None
 
     def close(self) -> None:
-        """It is asked first, since the toolkit has temporary files to remove."""
+        """Close the window. It is asked before it is killed, so that it removes temporary files."""
         assert self._process.stdin
         with suppress(OSError, subprocess.TimeoutExpired):
             self._process.stdin.close()
@@ -74,7 +78,7 @@ def _path_to_save(window: Any, name: str) -> str:
 
     chosen = window.create_file_dialog(webview.FileDialog.SAVE, str(Path.cwd()), save_filename=name)
     path: str = (chosen if isinstance(chosen, str) else chosen and chosen[0]) or ""
-    # Of all the toolkits, only GTK's dialog does not ask.
+    # Of all the toolkits, only GTK's dialog does not ask before replacing a file.
     if path and Path(path).exists() and "gtk" in str(webview.renderer):
         return path if window.create_confirmation_dialog("Replace?", f"Replace {path}?") else ""
     return path
