@@ -1,4 +1,7 @@
-"""The app in headless Chromium, against itself: on a small world, with no screen, and at rest."""
+"""The app in headless Chromium.
+
+Each figure is compared with lifegame itself: on a small world, with no screen, or at rest.
+"""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""A session with a clock that the test turns, and waiting for what real threads do."""
+"""Drives a session with a clock that the test controls, and waits for what real threads do."""
 
 import time
 
@@ -9,7 +9,11 @@ from lifegame.app.session.session import Session
 
 
 class SessionDriver:
-    """driver.step(), driver.rule(text="Seeds") and so on are commands, done to their end."""
+    """A session with no threads.
+
+    `driver.step()`, `driver.rule(text="Seeds")` and so on carry out that command, and then run
+    every job that is due.
+    """
 
     def __init__(self, start=None, **settings):
         self.now = 0.0

@@ -24,7 +24,7 @@ def browser(needs):
 
 
 class Tab:
-    """A page of the app, and a look behind it at the session."""
+    """A page of the app, with access to the session behind it."""
 
     def __init__(self, page, host):
         self.page, self.host = page, host

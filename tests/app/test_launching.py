@@ -176,9 +176,9 @@ def display(needs):
     needs(find_spec("webview"), "the window extra is not installed")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as xvfb:
-        flags = "--disable-gpu --disable-background-networking" + " --no-sandbox" * (
-            os.geteuid() == 0
-        )
+        flags = "--disable-gpu --disable-background-networking"
+        if os.geteuid() == 0:
+            flags += " --no-sandbox"
         yield {"DISPLAY": f":{xvfb.stdout.readline().strip()}", "QTWEBENGINE_CHROMIUM_FLAGS": flags}
         xvfb.terminate()
 

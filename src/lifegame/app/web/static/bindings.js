@@ -1,4 +1,4 @@
-// What the data- attributes of app.html mean.
+// Connects the data- attributes of app.html to commands and to the fields of the status.
 
 import { setAttribute, setText } from "./dom.js";
 
@@ -44,8 +44,8 @@ export function bind(app) {
     const { do: name, with: given } = button?.dataset ?? {};
     if (name) app.send({ do: name, ...JSON.parse(given ?? "{}") });
     // After a click with the mouse, Space should run the world, and not press the button again.
-    const leadsOn = button?.closest("form, dialog, [data-panel], #show-help");
-    if (button && event.detail && !leadsOn) app.find("#canvas").focus({ preventScroll: true });
+    const opensMore = button?.closest("form, dialog, [data-panel], #show-help");
+    if (button && event.detail && !opensMore) app.find("#canvas").focus({ preventScroll: true });
   });
   app.onStatus((status) => {
     for (const [kind, apply] of Object.entries(BINDINGS)) {

@@ -1,4 +1,5 @@
-// Requests to the host, one at a time. Commands that come up meanwhile wait, and go together.
+// The page's end of the protocol in web/protocol.py. It sends one request at a time. Commands that
+// come up meanwhile wait, and go together in the next.
 
 /** @import { Command, Listener, Refusal, Reply, Screen, Transport } from "./types.js" */
 /** @typedef {{command: Command, data?: Blob, promises: {resolve: Function, reject: Function}[]}} Waiting */
@@ -88,7 +89,7 @@ export class Connection {
     this.#sendIfReady();
   }
 
-  /** A hidden page is given no animation frames, and its world should still go on. */
+  /** Draw on the next animation frame, or on a timer, since a hidden page gets no such frames. */
   #drawSoon() {
     if (!this.#isDrawn) return;
     this.#isDrawn = false;
@@ -107,7 +108,7 @@ export class Connection {
     const isWanted = this.#waiting.length || (this.#isStale && this.#isDrawn);
     const screen = isWanted && this.#isOpen && !this.#underWay && this.#page.screen();
     if (!screen) return;
-    // A request has room for one command's bytes.
+    // A request can carry only one command's bytes, so the batch ends with the first that has any.
     const withData = this.#waiting.findIndex((each) => each.data) + 1;
     const batch = this.#waiting.splice(0, Math.min(withData || MAX_BATCH, MAX_BATCH));
     this.#underWay = batch;

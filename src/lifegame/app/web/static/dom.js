@@ -17,7 +17,7 @@ export function listed(title, line, onclick) {
   return make("button", { type: "button", onclick }, make("b", {}, title), make("small", {}, line));
 }
 
-/** @param {string} address That of a mask, which takes the page's colour. */
+/** A small picture in the page's colour. @param {string} address The URL of its mask. */
 export function thumbnailOf(address) {
   const picture = make("i", { className: "thumbnail" });
   picture.style.setProperty("--picture", `url(${address})`);
@@ -31,7 +31,7 @@ export function colourDot(colour) {
   return element;
 }
 
-/** Setting the same text again would still have the page laid out again. @param {Element} element @param {string} text */
+/** Set text only if it differs, since even the same text causes a new layout. @param {Element} element @param {string} text */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
@@ -47,15 +47,18 @@ export function showText(element, text) {
   element.toggleAttribute("hidden", !text);
 }
 
-/** @param {string} text */
+/** The text with a capital first letter. @param {string} text */
 export function sentence(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** A listener that is called only when its value is a new one. @template T @param {(value: T) => void} listener */
+/** Wrap a listener so that it is called only when its value changes. @template T @param {(value: T) => void} listener */
 export function onChange(listener) {
   let last = "";
   return (/** @type {T} */ value) => {
-    if (last !== (last = JSON.stringify(value))) listener(value);
+    const text = JSON.stringify(value);
+    if (text === last) return;
+    last = text;
+    listener(value);
   };
 }

@@ -33,7 +33,10 @@ export async function offerEarlierWork(app) {
   if (!saved) return;
   const offer = app.find("#offer");
   let isWanted = true;
-  const dismiss = () => ([offer.hidden, isWanted] = [true, false]);
+  const dismiss = () => {
+    offer.hidden = true;
+    isWanted = false;
+  };
   app.find("#offer-text").textContent =
     `Continue with ${saved.name ? `“${saved.name}”` : "your work"} from ${ago(saved.age)}?`;
   app.find("#offer-close").onclick = dismiss;

@@ -16,6 +16,7 @@ export function wireFiles(app) {
   };
 
   const form = /** @type {HTMLFormElement} */ (app.find("#save-form"));
+  // Enter in a field would otherwise submit the form with its first format.
   form.onkeydown = (event) => event.key !== "Enter" || event.target instanceof HTMLButtonElement;
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -45,7 +46,7 @@ export function download(name, bytes) {
 export async function toClipboard(app, how) {
   const text = await app.send({ do: how });
   if (!text) return;
-  // The old way still works where a window or a notebook's frame forbids the new one.
+  // execCommand still works where a window or a notebook's frame forbids navigator.clipboard.
   const isCopied = await (navigator.clipboard?.writeText(text) ?? Promise.reject()).then(
     () => true,
     () => copiedByEvent(text),
@@ -89,7 +90,7 @@ function wireDrop(app) {
     event.preventDefault();
     event.stopPropagation();
     sign.hidden = true;
-    takeIn(app, event.dataTransfer);
+    openOrPaste(app, event.dataTransfer);
   };
 }
 
@@ -112,16 +113,16 @@ function wireClipboard(app) {
         return;
       event.preventDefault();
       event.stopPropagation();
-      takeIn(app, event.clipboardData);
+      openOrPaste(app, event.clipboardData);
     },
     true,
   );
 }
 
 /** @param {App} app @param {DataTransfer | null} transfer */
-function takeIn(app, transfer) {
+function openOrPaste(app, transfer) {
   const text = transfer?.getData("text/plain");
-  // A spreadsheet's cells come as text and as a picture of them, and a file as itself and its name.
+  // Both a file and a spreadsheet's cells arrive as a file with text. Only the cells have tabs.
   const isTable = text?.includes("\t");
   if (transfer?.files.length && !isTable) openFiles(app, [...transfer.files]);
   else app.send({ do: "paste" }, text ? new Blob([text]) : undefined);

@@ -5,7 +5,7 @@ import { toClipboard } from "./files.js";
 import { showPanel } from "./panels.js";
 
 /** @import { App, Command, Pixel } from "./types.js" */
-/** @typedef {Command | ((app: App, event: KeyboardEvent) => unknown) | null} Action Null is the browser's own. */
+/** @typedef {Command | ((app: App, event: KeyboardEvent) => unknown) | null} Action With null, the row is only listed in the help. */
 
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
 /** @type {Record<string, [number, number]>} */
@@ -117,7 +117,7 @@ function nameOf(event) {
   return held + (key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key);
 }
 
-/** Whether the key belongs to whatever has the focus. @param {App} app @param {KeyboardEvent} event */
+/** Whether the focused element needs this key itself. @param {App} app @param {KeyboardEvent} event */
 function isTaken(app, event) {
   const target = /** @type {Element} */ (event.composedPath()[0]);
   if (app.root.querySelector("dialog[open]")) return true;

@@ -1,4 +1,4 @@
-// The page in a browser tab or a window, where a WebSocket carries the conversation.
+// The page in a browser tab or a window, where a WebSocket carries the messages.
 
 import { mount } from "./app.js";
 

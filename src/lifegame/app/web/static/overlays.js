@@ -1,4 +1,4 @@
-// What floats over the world: states to draw, the key to the colours, hints, choices, progress and "Why?".
+// What floats over the world: states to draw, the legend, hints, choices, progress and "Why?".
 
 import { colourDot, make, onChange, sentence, setText, showText } from "./dom.js";
 import { colourOf } from "./picture.js";
@@ -64,7 +64,7 @@ export function wireOverlays(app) {
       : isPanning(status)
         ? "pan"
         : status.tool;
-    // A toast from before this page was opened is old news.
+    // A toast from before this page was opened is not shown.
     const { number = 0, text = "", is_error = false } = status.toast ?? {};
     if (lastToast >= 0 && number !== lastToast) app.say(text, is_error);
     lastToast = number;
@@ -92,7 +92,7 @@ function hintFor(status) {
     : "Draw some cells, or pick from Patterns. Then press Run.";
 }
 
-/** Beside the neighbours, on whichever side has room. @param {App} app @param {Reply} reply */
+/** Place the explanation above the neighbours, or below them if there is no room. @param {App} app @param {Reply} reply */
 function showWhy(app, { status: { why }, marks, size }) {
   const card = app.find("#why");
   card.toggleAttribute("hidden", !why);

@@ -8,7 +8,7 @@ import { listed, make, onChange, sentence, showText } from "./dom.js";
 const LONGEST_SPELLING = 16;
 
 /**
- * Show one panel, or none. It is sent an "open" event.
+ * Show one panel, and send it an "open" event. With null, close them all.
  * @param {App} app @param {string | null} name
  */
 export function showPanel(app, name) {
@@ -22,7 +22,7 @@ export function showPanel(app, name) {
   if (!name) return;
   const panel = app.find(`aside#${name}`);
   panel.dispatchEvent(new Event("open"));
-  // A text field would bring up a phone's keyboard, over what there is to choose from.
+  // On a phone, focusing a text field would bring up a keyboard that covers the choices.
   const field =
     matchMedia("(hover: hover)").matches || name === "go"
       ? ":scope > input, .inline input"
@@ -30,7 +30,7 @@ export function showPanel(app, name) {
   /** @type {HTMLElement} */ (panel.querySelector(field) ?? panel).focus({ preventScroll: true });
 }
 
-/** Where a panel covers the world, make way for what was chosen in it. @param {App} app */
+/** Close the open panel if it covers the world, as it does on a small screen. @param {App} app */
 export function revealWorld(app) {
   const panel = app.root.querySelector("aside:not([hidden])");
   if (panel && getComputedStyle(panel).position === "absolute") showPanel(app, null);
@@ -106,7 +106,7 @@ export function offerChoices(app, { rules, orders, themes, speeds, has_video }) 
 }
 
 /**
- * A form's error shows in the form, beside what has to be put right.
+ * Send a command when a form is submitted. An error shows in the form; otherwise `then` is called.
  * @param {App} app @param {string} selector
  * @param {(fields: Record<string, FormDataEntryValue>) => Command} commandOf @param {() => void} then
  */

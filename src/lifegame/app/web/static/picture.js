@@ -19,7 +19,7 @@ const MARKS = {
   subject: { stroke: ACCENT, width: 3 },
 };
 
-/** A layer's codes, turned into pixels only if it gets drawn. */
+/** The cells or the stamp. Its codes are turned into pixels only if it gets drawn. */
 class Layer {
   #canvas = document.createElement("canvas");
   /** @type {ImageData | null} */ #image = null;
@@ -66,6 +66,7 @@ class Layer {
   }
 }
 
+/** The canvas, which draws the latest scene that it has taken. */
 export class Picture {
   #cells = new Layer();
   #stamp = new Layer();
@@ -127,7 +128,7 @@ export function colourOf(palette, code) {
   return `#${palette.slice(6 * code, 6 * code + 6)}`;
 }
 
-/** One that would cover another is left out. @param {CanvasRenderingContext2D} context @param {Reply["labels"]} labels @param {string} ground */
+/** Draw the names of objects, except any that would cover another. @param {CanvasRenderingContext2D} context @param {Reply["labels"]} labels @param {string} ground */
 function drawLabels(context, labels, ground) {
   const height = 13 * devicePixelRatio;
   /** @type {[number, number, number][]} */
@@ -178,7 +179,7 @@ function drawMark(context, path, { fill, stroke, width = 1, dash }, dot) {
   context.restore();
 }
 
-/** Off the board the lines do not show, since that has their colour. @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {Pixel} size */
+/** The lines cross the whole canvas. Off the board they vanish, since it has their colour there. @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {Pixel} size */
 function drawGrid(context, { square, dot, origin }, [width, height]) {
   if (square < SMALLEST_LINED_SQUARE * dot) return;
   const line = Math.round(dot / 2 + square / 96);
@@ -219,7 +220,11 @@ function drawHexagons(context, lattice, { columns, corner, palette }, codes) {
   });
 }
 
-/** @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {Pixel} corner @param {number} column @param {number} row */
+/**
+ * Add one cell's outline to the path. `corner` is where column 0 and row 0 begin.
+ * @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice
+ * @param {Pixel} corner @param {number} column @param {number} row
+ */
 function traceCell(context, { square, lean, row_height, corners }, corner, column, row) {
   const x = corner[0] + (column + 0.5 - lean * (row + 0.5)) * square;
   const y = corner[1] + (row + 0.5) * row_height * square;

@@ -2,7 +2,7 @@
 
 /** @import { App, Pixel } from "./types.js" */
 
-/** So long does one finger wait for a second, which would make it a pinch and not a stroke. */
+/** How long a touch waits for a second finger, which would make it a pinch and not a stroke. */
 const SECOND_FINGER_MS = 90;
 const WHEEL_PAUSE_MS = 300;
 
@@ -73,7 +73,7 @@ export function followPointer(app) {
     clearTimeout(undecided?.timer);
     undecided = null;
     if (!down.size) gesture = null;
-    // A finger that lifts has not gone anywhere, and "Why?" should stay to be read.
+    // Lifting a finger counts as leaving, but the "Why?" card should stay so that it can be read.
     const isLifted = event.type === "pointerleave" && event.pointerType === "touch";
     if (!isLifted || app.status?.tool !== "why") app.send({ do: "leave" });
   }
@@ -107,7 +107,7 @@ export function followPointer(app) {
   canvas.addEventListener("wheel", onWheel, { passive: false });
 }
 
-/** Keep what lay under the fingers under them. @param {App} app @param {Pixel[]} before @param {Pixel[]} after */
+/** Pan and zoom so that the same cells stay under the fingers. @param {App} app @param {Pixel[]} before @param {Pixel[]} after */
 function moveView(app, before, after) {
   if (!after.length) return;
   const [from, to] = [middleOf(before), middleOf(after)];

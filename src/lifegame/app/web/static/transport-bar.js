@@ -4,7 +4,7 @@ import { onChange, setAttribute, setText } from "./dom.js";
 
 /** @import { App } from "./types.js" */
 
-/** A chart in every frame would cost more than the cells do. */
+/** Redrawing the chart in every frame would take longer than drawing the cells. */
 const CHART_MS = 120;
 
 /** @param {App} app */

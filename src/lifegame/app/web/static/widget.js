@@ -1,7 +1,7 @@
 // The page in a notebook. anywidget loads this one module, so the others come as text.
 
 /**
- * An address for a module, whose imports of its neighbours lead to such addresses too.
+ * A blob URL for one of the page's modules, with its imports rewritten to blob URLs too.
  * @param {Record<string, string>} files
  * @param {string} name
  * @param {Map<string, string>} made
@@ -34,7 +34,7 @@ async function render({ model, el }) {
   const frame = el.appendChild(document.createElement("div"));
   frame.style.cssText = "height: 600px; min-height: 380px; resize: vertical; overflow: hidden;";
   frame.style.cssText += "border: 1px solid #8884; border-radius: 8px;";
-  // JupyterLab would take the keys for its own. Those that run a cell it may have.
+  // Turn off JupyterLab's shortcuts inside the app, except those that run a cell.
   const claimKey = (/** @type {KeyboardEvent} */ { key, shiftKey, ctrlKey }) =>
     frame.toggleAttribute("data-lm-suppress-shortcuts", key !== "Enter" || !(shiftKey || ctrlKey));
   window.addEventListener("keydown", claimKey, true);
