@@ -169,9 +169,8 @@ class App(RuleBasedStateMachine):
         for saved in restoring.earlier_work():
             restoring.restore(saved, driver.session)
             files.append(lg.dumps(driver.cells))
-            if (
-                start := driver.session.current.timeline.start
-            ).generation < driver.cells.generation:
+            start = driver.session.current.timeline.start
+            if start.generation < driver.cells.generation:
                 assert state_of(start)[2:] == state_of(driver.cells)[2:]
         assert len(set(files)) == len(files)
         assert self.promised <= {state_of(lg.parse(text)) for text in files}

@@ -35,9 +35,10 @@ class Saver:
         self._is_tidy = False
 
     def save(self, to_keep: list[Document], shown: Document | None, is_last: bool = False) -> str:
-        """Write lasting files for `to_keep`, and provisional ones for `shown` unless it `is_last`.
+        """Write lasting files for `to_keep`, and provisional ones for `shown`.
 
-        Returns why something could not be saved, or "". The next call tries that again.
+        In the app's last save, those for `shown` are lasting too. Returns why something could not
+        be saved, or "". The next call tries that again.
         """
         problems: list[str] = []
         self._waiting += to_keep
@@ -144,9 +145,8 @@ class Autosave:
             view, start, last_edit = current.view, current.timeline.start, current.last_edit
             to_keep, current.documents_to_keep = current.documents_to_keep, []
             # A run, or a disk that stays full, must not keep a core busy with saving.
-            can_wait = last_edit is self._last_edit and (
-                session.player.is_busy or bool(self.problem)
-            )
+            is_busy_or_failing = session.player.is_busy or bool(self.problem)
+            can_wait = is_busy_or_failing and last_edit is self._last_edit
         if not (to_keep or is_last):
             if not has_work or (view is self._view and not self.problem):
                 return

@@ -31,7 +31,7 @@ class Runner:
 
     @contextmanager
     def session(self) -> Iterator[Session]:
-        """Lock the session, and give it. Listeners are told of any change afterwards."""
+        """Lock the session for a `with` block. Listeners are told of any change afterwards."""
         with self._lock:
             try:
                 yield self._session
@@ -40,7 +40,10 @@ class Runner:
                 self._lock.notify_all()
 
     def listen(self, listener: Callable[[], None]) -> Callable[[], None]:
-        """Call the listener after each change. It must not block. Returns what unsubscribes it."""
+        """Call the listener, which must not block, after each change.
+
+        Returns a function that removes the listener.
+        """
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 

@@ -9,7 +9,10 @@ from lifegame.worlds.world import World
 
 
 class Sharing:
-    """Copies changes both ways. `on_change` is called in the program's thread after its own."""
+    """Copies changes both ways.
+
+    `on_change` is called, in the program's thread, when the program has changed its world.
+    """
 
     def __init__(self, world: World, session: Session, on_change: Callable[[], None]) -> None:
         self._world, self._on_change = world, on_change

@@ -45,13 +45,10 @@ class Editor:
     def stamp_area(self) -> Rect:
         """Where the stamp would land."""
         assert self.stamp is not None
-        (x, y), (width, height) = (
-            self._view.cell_in_world(self.pointer or (0, 0)),
-            self.stamp.bounds.size,
-        )
-        return nudged_onto(
-            self._view.world.board, Rect(x - width // 2, y - height // 2, width, height)
-        )
+        x, y = self._view.cell_in_world(self.pointer or (0, 0))
+        width, height = self.stamp.bounds.size
+        centred = Rect(x - width // 2, y - height // 2, width, height)
+        return nudged_onto(self._view.world.board, centred)
 
     def press(self, cell: Point) -> None:
         """Start a stroke, a selection or a move at this cell, according to the tool."""

@@ -38,12 +38,8 @@ class Timeline:
     @classmethod
     def of(cls, start: Pattern) -> "Timeline":
         """A timeline that has only its start."""
-        return cls(
-            start,
-            (Keyframe(start, True),),
-            start.generation,
-            ((start.generation, start.population),),
-        )
+        sample = start.generation, start.population
+        return cls(start, (Keyframe(start, is_edit=True),), start.generation, (sample,))
 
     @property
     def first(self) -> int:

@@ -74,11 +74,8 @@ class History:
 
 def _parts(state: UndoState, counted: dict[int, int]) -> list[tuple[object, int]]:
     """The state's cells and rows that are not in `counted` yet, each with its size in bytes."""
-    patterns = (
-        state.pattern,
-        state.timeline.start,
-        *(key.pattern for key in state.timeline.keyframes),
-    )
+    timeline = state.timeline
+    patterns = state.pattern, timeline.start, *(each.pattern for each in timeline.keyframes)
     trees = {each.cells for each in patterns if id(each.cells) not in counted}
     rows = [row.cells for row in state.rows if id(row.cells) not in counted]
     return [(part, part.nbytes) for part in trees] + [(part, part.nbytes) for part in rows]
