@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pytest
-from desk import until
 from PIL import Image
+from session_driver import until
 
 import lifegame as lg
 from lifegame.search.census import running, worker
