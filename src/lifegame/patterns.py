@@ -19,7 +19,7 @@ from lifegame.space.boards.spelling import check_same_board
 from lifegame.space.geometry import Point, Rect, Size
 from lifegame.space.order import Order, as_order, plain_order_name
 from lifegame.util import memory, notebook
-from lifegame.util.integers import counted, readable, whole
+from lifegame.util.integers import as_integer, counted, readable
 
 _REPR_WIDTH, _REPR_HEIGHT = 72, 36
 _MORE_SYMBOLS = "23456789abcdefghijklmnopqrstuvwxyz"
@@ -83,7 +83,7 @@ class Pattern:
         states = np.atleast_2d(bits.as_states(bits.as_array(array)))
         if states.ndim != 2:
             raise LifeError(f"a pattern needs a 2-D array, not one of shape {states.shape}")
-        cells = convert.from_states(states, whole(x, "x"), whole(y, "y"))
+        cells = convert.from_states(states, as_integer(x, "x"), as_integer(y, "y"))
         return cls(cells, size=(states.shape[1], states.shape[0]))
 
     @classmethod
@@ -97,7 +97,7 @@ class Pattern:
         """
         try:
             states = cells if isinstance(cells, Mapping) else dict.fromkeys(cells, 1)
-            points = [(whole(x, "x"), whole(y, "y")) for x, y in states]
+            points = [(as_integer(x, "x"), as_integer(y, "y")) for x, y in states]
         except (TypeError, ValueError):
             raise LifeError("each cell must be a pair (x, y)") from None
         values = bits.as_states(bits.as_array(list(states.values()))).tolist()
@@ -114,14 +114,14 @@ class Pattern:
         >>> lg.Pattern.random(16, 16, seed=1) == lg.Pattern.random(16, 16, seed=1)
         True
         """
-        area = Rect(0, 0, whole(width, "the width", 1), whole(height, "the height", 1))
+        area = Rect(0, 0, as_integer(width, "the width", 1), as_integer(height, "the height", 1))
         if not (isinstance(density, Real) and 0 <= density <= 1):
             raise LifeError(f"the density must be from 0 to 1, not {quoted(density)}")
         memory.require(
             (area.width + 64) * (area.height + 64) // 3,
             f"a soup of {readable(area.width)} by {readable(area.height)} cells",
         )
-        rng = np.random.default_rng(None if seed is None else whole(seed, "the seed", 0))
+        rng = np.random.default_rng(None if seed is None else as_integer(seed, "the seed", 0))
         words = np.empty((area.height, 1, bits.words_for(area.width)), np.uint64)
         for band in area.bands(max(1, (1 << 20) // area.width)):
             alive = rng.random((band.height, band.width), np.float32) < density
@@ -166,7 +166,7 @@ class Pattern:
 
     def get(self, x: int, y: int) -> int:
         """The state of the cell at (x, y), where 0 is dead."""
-        return self.cells.state_at(whole(x, "x"), whole(y, "y")) ^ self.background
+        return self.cells.state_at(as_integer(x, "x"), as_integer(y, "y")) ^ self.background
 
     def to_numpy(self, area: Area | None = None) -> States:
         """The states of the cells in `area`, as a new uint8 array indexed [y, x].
@@ -182,7 +182,7 @@ class Pattern:
             area = (self.board and self.board.area) or shown.bounds
         else:
             shown, area = self, as_area(area)
-        return against(self.background, convert.to_states(shown.cells, area))
+        return true_states(self.background, convert.to_states(shown.cells, area))
 
     def replace(
         self,
@@ -222,7 +222,7 @@ class Pattern:
                 seed = self.seed
             details["order"], details["seed"] = as_order(order, seed, board)
         if "generation" in details:
-            details["generation"] = whole(details["generation"], "the generation", 0)
+            details["generation"] = as_integer(details["generation"], "the generation", 0)
         if isinstance(comments := details.get("comments"), str):
             details["comments"] = tuple(comments.splitlines())
         return replace(self, **details)
@@ -240,7 +240,7 @@ class Pattern:
         >>> lg.pattern("block").shift(10, -5).bounds
         Rect(x=10, y=-5, width=2, height=2)
         """
-        return replace(self, cells=self.cells.shift(whole(dx, "dx"), whole(dy, "dy")))
+        return replace(self, cells=self.cells.shift(as_integer(dx, "dx"), as_integer(dy, "dy")))
 
     def rotate(self, degrees: int = 90) -> "Pattern":
         """The pattern turned clockwise by `degrees`, which must be a multiple of 90.
@@ -250,7 +250,7 @@ class Pattern:
         >>> list(lg.parse("OOO").rotate(90))
         [(0, 0), (0, 1), (0, 2)]
         """
-        turns, rest = divmod(whole(degrees, "the angle") % 360, 90)
+        turns, rest = divmod(as_integer(degrees, "the angle") % 360, 90)
         if rest:
             raise LifeError(f"a pattern turns by a multiple of 90 degrees, not by {degrees}")
         cells, size = self.cells, self.size
@@ -377,10 +377,15 @@ def as_area(area: Area) -> Rect:
         x, y, width, height = area
     except (TypeError, ValueError):
         raise LifeError(f"an area is (x, y, width, height), not {quoted(area)}") from None
-    return Rect(whole(x, "x"), whole(y, "y"), whole(width, "width", 0), whole(height, "height", 0))
+    return Rect(
+        as_integer(x, "x"),
+        as_integer(y, "y"),
+        as_integer(width, "width", 0),
+        as_integer(height, "height", 0),
+    )
 
 
-def against(background: int, differences: States) -> States:
+def true_states(background: int, differences: States) -> States:
     """The true states of cells that are stored as their differences from the background."""
     return differences ^ np.uint8(background) if background else differences
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import lifegame as lg
-from lifegame.util.integers import parse_count, whole
+from lifegame.util.integers import as_integer, parse_count
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def test_absurd_counts_are_refused_before_they_are_computed(typed):
 
 
 def test_only_exact_values_pass_as_whole():
-    assert [whole(value, "N") for value in (1e6, np.uint8(3))] == [10**6, 3]
+    assert [as_integer(value, "N") for value in (1e6, np.uint8(3))] == [10**6, 3]
     for value in (0.5, 1e23, "3", None, float("nan")):
         with pytest.raises(lg.LifeError):
-            whole(value, "N")
+            as_integer(value, "N")

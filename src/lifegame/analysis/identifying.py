@@ -29,7 +29,7 @@ from lifegame.errors import LifeError, quoted
 from lifegame.patterns import Pattern
 from lifegame.rules import RuleLike
 from lifegame.space.boards import Board
-from lifegame.util.integers import whole
+from lifegame.util.integers import as_integer
 from lifegame.worlds.world import World
 
 USUAL_GENERATIONS, USUAL_SECONDS = 200_000, 30
@@ -78,7 +78,7 @@ def identify(
         world = copy(subject) if is_same else World(subject.snapshot(), rule, board)
     else:
         world = World(subject, rule, board)
-    return Identifier(world, generations, seconds, progress).result(takes_last_look=True)
+    return Identifier(world, generations, seconds, progress).result(may_pass_budget=True)
 
 
 class Identifier:
@@ -96,7 +96,7 @@ class Identifier:
         progress: Callable[[float], None] | None = None,
         skip: int = 0,
     ) -> None:
-        budget = whole(budget, "the number of generations", 0)
+        budget = as_integer(budget, "the number of generations", 0)
         if seconds is not None and not (isinstance(seconds, Real) and seconds > 0):
             problem = "the seconds must be above 0, or None for no limit"
             raise LifeError(f"{problem}: not {quoted(seconds)}")
@@ -106,16 +106,16 @@ class Identifier:
         self._found: Identity | None = None
         """The result so far. It is set before its details, in case the time runs out on those."""
 
-    def result(self, takes_last_look: bool = False) -> Identity:
+    def result(self, may_pass_budget: bool = False) -> Identity:
         """Run the search, and return what it found.
 
-        With `takes_last_look`, an undecided search goes on a little past the budget, because a
+        With `may_pass_budget`, an undecided search goes on a little past the budget, because a
         pattern that settles just within the budget can only be recognised later.
         """
         undecided = None
         with suppress(_OutOfTime):
             self._follow()
-            if takes_last_look and not self._found and self._elapsed == self._budget:
+            if may_pass_budget and not self._found and self._elapsed == self._budget:
                 undecided = self._identity("undecided", population=self._world.population)
                 self._budget += min(max(self._budget, _SHORTEST_LAST_LOOK), _LONGEST_LAST_LOOK)
                 self._ash_attempts = 0
@@ -141,7 +141,7 @@ class Identifier:
         max_population = max(_EXPLOSION_FACTOR * populations[0], MAX_CELLS, board_cells)
         while self._elapsed < self._budget and populations[-1] <= max_population:
             populations.append(world.advance(progress=lambda _: self._check()).population)
-            if repeat := repeats.look(world, populations[-1]):
+            if repeat := repeats.observe(world, populations[-1]):
                 self._describe_repeat(repeat)
                 return
             is_due = len(populations) > next_review or self._elapsed == self._budget

@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass, field
 
 from lifegame.patterns import Pattern
-from lifegame.util.integers import whole
+from lifegame.util.integers import as_integer
 from lifegame.worlds.world import World
 
 _EVERY_GENERATION_UP_TO, _SAMPLES = 100_000, 1000
@@ -45,9 +45,9 @@ class Populations:
         The cells are counted at the start, every `step` generations, and at the end. A `step` of
         None is chosen as in `populations`. `progress` is called with the world's generation.
         """
-        goal = world.generation + whole(generations, "the number of generations", 0)
+        goal = world.generation + as_integer(generations, "the number of generations", 0)
         usual = 1 if generations <= _EVERY_GENERATION_UP_TO else -(-generations // _SAMPLES)
-        step = usual if step is None else whole(step, "the step", 1)
+        step = usual if step is None else as_integer(step, "the step", 1)
         while True:
             counts = (
                 world.snapshot().cells.populations(self.states)

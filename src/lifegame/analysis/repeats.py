@@ -42,7 +42,7 @@ class RepeatFinder:
         self._first = self._latest = _reference_of(world)
         self._compared, self._interval = 0, 2
 
-    def look(self, world: World, population: int) -> Repeat | None:
+    def observe(self, world: World, population: int) -> Repeat | None:
         """The repeat that this generation completes, if it completes one."""
         references = (self._first,) if self._latest is self._first else (self._latest, self._first)
         for reference in references:
@@ -83,7 +83,7 @@ def find_repeat(world: World, generations: int) -> Repeat | None:
         cells_left -= _area(probe).area
         if cells_left < 0:
             break
-        if repeat := finder.look(probe.advance(), probe.population):
+        if repeat := finder.observe(probe.advance(), probe.population):
             start = first_in_cycle(world, repeat).generation
             is_in_time = start + repeat.period <= world.generation + generations
             return repeat._replace(start=start) if is_in_time else None

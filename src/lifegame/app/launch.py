@@ -17,7 +17,7 @@ from lifegame.app.web.window import Window
 from lifegame.errors import LifeError, quoted
 from lifegame.patterns import Pattern
 from lifegame.util.extras import import_extra
-from lifegame.util.interrupts import endings_as_ctrl_c
+from lifegame.util.interrupts import termination_as_interrupt
 from lifegame.worlds.world import World
 
 Place = Literal["auto", "notebook", "window", "browser", "address"]
@@ -79,7 +79,7 @@ def launch(host: Host, place: Place, port: int = 0) -> None:
         _display(Widget(host))
         return
     with (
-        endings_as_ctrl_c(),
+        termination_as_interrupt(),
         suppress(KeyboardInterrupt),
         host,
         Server(host, port) as server,

@@ -65,7 +65,7 @@ def crop(cells: Cells, area: Rect) -> Cells:
     return intersection(inside, solid.shift(area.right - side, area.bottom - side))
 
 
-def restated(cells: Cells, states: States) -> Cells:
+def map_states(cells: Cells, states: States) -> Cells:
     """The cells with each state s changed to states[s]. states[0] must be 0."""
     new = states[unpack(cells.leaves, LEAF * LEAF)]
     words = pack(new, planes_for(int(new.max()) + 1))

@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from lifegame.util.interrupts import endings_as_ctrl_c
+from lifegame.util.interrupts import termination_as_interrupt
 
 INTERRUPTED = 130
 
@@ -15,7 +15,7 @@ def main() -> None:
     gc.set_threshold(200_000)
     _replace_closed_streams()
     try:
-        with endings_as_ctrl_c():
+        with termination_as_interrupt():
             # Imported here, so that Ctrl-C during the imports also ends without a traceback.
             from lifegame.cli.app import run_command
 

@@ -70,7 +70,7 @@ def identify(
     limit = None if generations is None else parse_count(generations, "the number of generations")
     world = starting_world(pattern, density, seed, order)
     with identifier_for(world, limit, seconds) as identifier:
-        found = identifier.result(takes_last_look=True)
+        found = identifier.result(may_pass_budget=True)
     if as_json:
         print(json.dumps(found.to_dict()))
     else:

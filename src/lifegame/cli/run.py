@@ -108,7 +108,7 @@ def run(
         if until_stable:
             with identifier_for(world, limit) as identifier:
                 running = identifier.world
-                found = identifier.result(takes_last_look=True)
+                found = identifier.result(may_pass_budget=True)
             running = world
             del identifier  # This frees the identifier's copy of the world.
         steps = _steps_until_stable(found, limit) if found else limit or 0

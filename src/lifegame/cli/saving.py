@@ -9,7 +9,7 @@ from lifegame import formats
 from lifegame.cells.convert import MAX_LISTED_LEAVES
 from lifegame.cli.output import tell
 from lifegame.errors import FileError, FormatError, LifeError, TooLargeError
-from lifegame.formats.writing import SLOW_LEAVES, roomy_format
+from lifegame.formats.writing import SLOW_LEAVES, lossless_format
 from lifegame.patterns import Pattern
 from lifegame.util.integers import counted
 from lifegame.util.paths import as_path, data_folder
@@ -60,7 +60,9 @@ def save_beside(pattern: Pattern, output: str) -> Path:
     path = as_path(output)
     gzip_suffix = ".gz" if path.suffix.lower() == ".gz" else ""
     path = path.with_suffix("") if gzip_suffix else path
-    path = path.with_suffix(".mc" if path.suffix.lower() == ".mc" else f".{roomy_format(pattern)}")
+    path = path.with_suffix(
+        ".mc" if path.suffix.lower() == ".mc" else f".{lossless_format(pattern)}"
+    )
     try:
         beside = name_beside(path, pattern.generation, gzip_suffix)
         _save(pattern, beside)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.export.options import MAX_SIDE, Options
-from lifegame.export.panels import key_for
+from lifegame.export.panels import fate_key
 from lifegame.export.timing import Timing, worlds_by_frame
 from lifegame.patterns import as_area
 from lifegame.render.camera import (
@@ -46,7 +46,7 @@ class Framing:
         self._worlds, self._options, self._is_diagram = worlds, options, is_diagram
         self._usual_size = usual_size or (_USUAL_SIZE if len(panels) == 1 else _USUAL_PANELS_SIZE)
         self._progress = progress
-        key = key_for(worlds) if options.mode == "fate" else ()
+        key = fate_key(worlds) if options.mode == "fate" else ()
         longest = options.size if isinstance(options.size, int) else max(options.size or (0,))
         self._plan = PagePlan(
             panels, options.caption, key, max(1, longest // _PIXELS_PER_TEXT_SCALE)

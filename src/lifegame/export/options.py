@@ -11,7 +11,7 @@ from lifegame.render.colours import MODES
 from lifegame.render.layout import MAX_PANELS
 from lifegame.rules import RuleLike
 from lifegame.space.geometry import Size
-from lifegame.util.integers import whole
+from lifegame.util.integers import as_integer
 
 MAX_FRAMES = 10**6
 MAX_SIDE = 16_000
@@ -49,10 +49,10 @@ class Options:
         return cls(**given)
 
     def __post_init__(self) -> None:
-        self.start = whole(self.start, "the start", 0)
+        self.start = as_integer(self.start, "the start", 0)
         self.frames = _within(self.frames, "the number of frames", MAX_FRAMES)
         self.cell_size = _within(self.cell_size, "the cell size", MAX_SIDE)
-        self.step = None if self.step is None else whole(self.step, "the step", 1)
+        self.step = None if self.step is None else as_integer(self.step, "the step", 1)
         if (
             isinstance(self.size, Sequence)
             and not isinstance(self.size, str)
@@ -97,6 +97,6 @@ class Options:
 
 def _within(value: Any, what: str, limit: int) -> int | None:
     """The value, checked to be None or a whole number from 1 to `limit`."""
-    if value is not None and whole(value, what, 1) > limit:
+    if value is not None and as_integer(value, what, 1) > limit:
         raise LifeError(f"{what} is past the limit of {limit:,}")
-    return None if value is None else whole(value, what)
+    return None if value is None else as_integer(value, what)

@@ -31,7 +31,7 @@ def panels_of(subject: Any, options: Options) -> tuple[list[World], list[int], l
     return list(worlds.values()), world_of, panels
 
 
-def key_for(worlds: list[World]) -> list[tuple[int, str]]:
+def fate_key(worlds: list[World]) -> list[tuple[int, str]]:
     """The colour key for the fate mode: each fate that these rules can give, with its name."""
     rules = [world.rule.transition for world in worlds]
     fates = [Fate.BORN, Fate.SURVIVES, Fate.ISOLATED, Fate.CROWDED]

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from lifegame.errors import FormatError
 from lifegame.formats import image
 from lifegame.formats.header import AmbiguousError
-from lifegame.formats.writing import encoded, roomy_format
+from lifegame.formats.writing import encoded, lossless_format
 from lifegame.patterns import Pattern
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def files_in(data: bytes) -> list[str]:
 
 def _as_file(pattern: Pattern) -> str:
     """The pattern's file without its author and comments, since pictures are often shared."""
-    ending = "mc" if pattern.cells.leaf_count > MAX_LEAVES else roomy_format(pattern)
+    ending = "mc" if pattern.cells.leaf_count > MAX_LEAVES else lossless_format(pattern)
     return encoded(pattern.replace(author="", comments=()), ending)[0].decode()
 
 

@@ -28,7 +28,7 @@ from lifegame.patterns import Pattern
 from lifegame.rules import Folders, RuleFinder, RuleLike, as_folders
 from lifegame.space.boards import split_board
 from lifegame.util import memory
-from lifegame.util.integers import whole
+from lifegame.util.integers import as_integer
 from lifegame.util.memory import OUT_OF_MEMORY
 from lifegame.util.paths import FilePath, as_path
 
@@ -187,7 +187,7 @@ def _header_for(
     name = _FORMAT_OF_ENDING.get(name or "", name)
     if name not in (None, *FORMATS):
         raise FormatError(f"unknown format {quoted(format)}: use one of {', '.join(FORMATS)}")
-    pick = None if pick is None else whole(pick, "the pattern to pick", 1)
+    pick = None if pick is None else as_integer(pick, "the pattern to pick", 1)
     chosen = choose_rule(rule, finder)
     return Header(finder, chosen.rule, chosen.board, name, pick)
 

@@ -105,7 +105,7 @@ def encoded(pattern: Pattern, ending: str) -> tuple[bytes, str]:
     return b"".join(_file_pieces(pattern, writer)), _note(pattern, writer)
 
 
-def roomy_format(pattern: Pattern) -> str:
+def lossless_format(pattern: Pattern) -> str:
     """The ending of a format that keeps everything about the pattern: "rle" or "mc".
 
     Macrocell is chosen if the pattern is compact only as a quadtree: it is large and repetitive, or

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from lifegame.errors import LifeError, quoted
 from lifegame.space.boards import Board
-from lifegame.util.integers import new_seed, whole
+from lifegame.util.integers import as_integer, new_seed
 
 ORDER_NAMES = ("synchronous", "in-place", "random")
 A = TypeVar("A", bound=NDArray[Any])
@@ -53,7 +53,7 @@ def as_order(name: str, seed: int | None, board: Board | None) -> Order:
     if plain != "synchronous" and not (board and board.area):
         raise LifeError(f"the order {plain} needs a finite board, such as torus:64x48")
     if plain == "random":
-        return Order(plain, new_seed() if seed is None else whole(seed, "the seed", 0))
+        return Order(plain, new_seed() if seed is None else as_integer(seed, "the seed", 0))
     if seed is not None:
         raise LifeError("a seed is for the order 'random'; a soup takes its own")
     return Order(plain)

@@ -14,7 +14,7 @@ _DECIMAL = re.compile(r"([0-9]+)(?:\.([0-9]*))?(?:e\+?([0-9]+))?")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(,[0-9]{3})+")
 
 
-def whole(value: Any, what: str, minimum: int | None = None) -> int:
+def as_integer(value: Any, what: str, minimum: int | None = None) -> int:
     """The value as a Python integer, checked. `what` names the value in an error message.
 
     A float is accepted if it is exactly a whole number, as 1e6 is.
@@ -45,7 +45,7 @@ def parse_count(text: str, what: str) -> int:
         fraction = decimal[2] or ""
         exponent = int(decimal[3] or 0) - len(fraction)
         if exponent >= 0:  # Not "1.000", which is one to some people and a thousand to others.
-            return whole(int(decimal[1] + fraction) * _power(10, exponent, what), what)
+            return as_integer(int(decimal[1] + fraction) * _power(10, exponent, what), what)
     raise LifeError(f"{what} must be a whole number such as 1000, 1e6 or 2^20, not {quoted(text)}")
 
 
@@ -76,7 +76,7 @@ def counted(number: int, noun: str) -> str:
 def _power(base: int, exponent: int, what: str) -> int:
     if (base.bit_length() - 1) * exponent > _LIMIT.bit_length():
         raise _past_limit(what)
-    return whole(base**exponent, what)
+    return as_integer(base**exponent, what)
 
 
 def _past_limit(what: str) -> TooLargeError:

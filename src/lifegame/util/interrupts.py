@@ -40,7 +40,7 @@ def deferred() -> Iterator[Callable[[], None]]:
 
 
 @contextmanager
-def endings_as_ctrl_c() -> Iterator[None]:
+def termination_as_interrupt() -> Iterator[None]:
     """Make SIGTERM and SIGHUP raise KeyboardInterrupt in the block, and end the process after it.
 
     A signal that the program handles itself, or ignores as under `nohup`, is left alone.

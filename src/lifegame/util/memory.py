@@ -4,7 +4,7 @@ import re
 
 from lifegame.errors import LifeError, TooLargeError, quoted
 from lifegame.util import containers
-from lifegame.util.integers import whole
+from lifegame.util.integers import as_integer
 
 OUT_OF_MEMORY = "there is not enough memory"
 """The message that users see for a MemoryError."""
@@ -42,7 +42,7 @@ def parse_size(size: int | str) -> int:
         unit = (1024 if parts[3] else 1000) ** " kmgt".index(parts[2] or " ")
         number = int(float(parts[1]) * unit)
     else:
-        number = whole(size, "the memory")
+        number = as_integer(size, "the memory")
     if number < MIN_BUDGET:
         raise LifeError(f"{number:,} bytes of memory is too little: give a size such as 500MB")
     return number

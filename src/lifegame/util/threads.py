@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
 from lifegame.util import containers
-from lifegame.util.integers import whole
+from lifegame.util.integers import as_integer
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
@@ -21,7 +21,7 @@ def thread_count(threads: int | None) -> int:
         len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     )
     cores = min([cores, *containers.cpu_limits()])
-    return cores if threads is None else min(whole(threads, "the number of threads", 1), cores)
+    return cores if threads is None else min(as_integer(threads, "the number of threads", 1), cores)
 
 
 def in_parallel(work: Callable[[T], None], items: Sequence[T], threads: int) -> None:

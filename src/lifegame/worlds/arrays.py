@@ -15,7 +15,7 @@ from lifegame.rules import LIFE, RuleLike
 from lifegame.space.boards import Board, as_board
 from lifegame.space.boards.spelling import check_same_board
 from lifegame.space.order import as_order
-from lifegame.util.integers import whole
+from lifegame.util.integers import as_integer
 from lifegame.util.threads import thread_count
 
 
@@ -60,6 +60,6 @@ def evolve(
     rule.check_state(int(boards.max(initial=0)))
     dynamics = Dynamics(rule.transition, board, as_order(order, seed, board))
     setup = Setup(dynamics, thread_count(threads))
-    result = batch.advance(boards, setup, whole(generations, "the number of generations", 0))
+    result = batch.advance(boards, setup, as_integer(generations, "the number of generations", 0))
     fits = np.uint8(rule.states - 1).astype(given.dtype) == rule.states - 1
     return result.reshape(given.shape).astype(given.dtype if fits else np.uint8, copy=False)

@@ -16,7 +16,7 @@ from lifegame.rules import LIFE, Rule, RuleLike, as_rule
 from lifegame.rules.forms import Sums
 from lifegame.util import memory
 from lifegame.util.addresses import address_of
-from lifegame.util.integers import counted, whole
+from lifegame.util.integers import as_integer, counted
 from lifegame.util.threads import in_parallel, thread_count
 
 _PART_NODES = 1 << 14
@@ -91,13 +91,15 @@ class GraphWorld:
 
     def advance(self, generations: int = 1) -> "GraphWorld":
         """Step forward by so many generations, and return this world."""
-        for _ in range(whole(generations, "the number of generations", 0)):
+        for _ in range(as_integer(generations, "the number of generations", 0)):
             self._state = self._stepped(self._state[0]), self.generation + 1
         return self
 
     def generations(self, number: int | None = None) -> Iterator[States]:
         """Yield the states of the next `number` generations; with no number, for ever."""
-        turns = count() if number is None else range(whole(number, "the number of generations", 0))
+        turns = (
+            count() if number is None else range(as_integer(number, "the number of generations", 0))
+        )
         return (self.advance().to_numpy() for _ in turns)
 
     def get(self, node: Hashable) -> int:
@@ -106,7 +108,7 @@ class GraphWorld:
 
     def set(self, node: Hashable, state: int = 1) -> None:
         """Give one node a state. 0 is dead."""
-        self._rule.check_state(state := whole(state, "a state"))
+        self._rule.check_state(state := as_integer(state, "a state"))
         self._state[0][self._index(node)] = state
 
     def to_numpy(self) -> States:

@@ -16,14 +16,14 @@ from lifegame.engines.auto.engine import engine_for
 from lifegame.engines.base import Engine
 from lifegame.engines.profile import Setup
 from lifegame.errors import BoardError, LifeError
-from lifegame.patterns import Area, Pattern, against, as_area
+from lifegame.patterns import Area, Pattern, as_area, true_states
 from lifegame.rules import LIFE, Rule, RuleLike, Transition
 from lifegame.rules.fates import Explanation, explain, is_within, neighbour_counts, with_rim
 from lifegame.space.boards import Board, Plane
 from lifegame.space.boards.box import Box
 from lifegame.space.geometry import Point, Rect
 from lifegame.util import notebook
-from lifegame.util.integers import counted, whole
+from lifegame.util.integers import as_integer, counted
 from lifegame.util.memory import parse_size, require
 from lifegame.util.threads import thread_count
 from lifegame.worlds.guard import Guard, changing, reading
@@ -166,7 +166,7 @@ class World:
         Rect(x=100, y=100, width=3, height=3)
         """
         engine = self._edited()
-        goal = engine.generation + whole(generations, "the number of generations", 0)
+        goal = engine.generation + as_integer(generations, "the number of generations", 0)
         if goal and not engine.generation and self._first_step:
             self._take_first_step(self._first_step)
         while left := goal - engine.generation:
@@ -183,8 +183,10 @@ class World:
         >>> [each.population for each in lg.World(lg.pattern("R-pentomino")).generations(3)]
         [6, 7, 9]
         """
-        step = whole(step, "the step", 1)
-        turns = count() if number is None else range(whole(number, "the number of generations", 0))
+        step = as_integer(step, "the step", 1)
+        turns = (
+            count() if number is None else range(as_integer(number, "the number of generations", 0))
+        )
         return (self.advance(step).snapshot() for _ in turns)
 
     @reading
@@ -198,7 +200,7 @@ class World:
     @changing
     def set(self, x: int, y: int, state: int = 1) -> None:
         """Give the cell at (x, y) a state. 0 is dead."""
-        state = whole(state, "a state")
+        state = as_integer(state, "a state")
         self._rule.check_state(state)
         cell, state = self._on_board(x, y), state ^ self.background
         if state and not self._board.area and not self._accepted_area.covers(Rect(*cell, 1, 1)):
@@ -234,7 +236,7 @@ class World:
         `area` is (x, y, width, height). By default it is all of a finite board, or else `bounds`.
         """
         shown = (self._board.area or self.bounds) if area is None else as_area(area)
-        return against(self.background, self._edited().raster(shown, 0).pixels)
+        return true_states(self.background, self._edited().raster(shown, 0).pixels)
 
     @property
     def why_unexplained(self) -> str | None:
@@ -275,7 +277,7 @@ class World:
         Its `pixels` are states at zoom 0, and further out densities from 0 to 255. They start at
         the cell (`x`, `y`). The time taken depends on the pixels, not on the cells.
         """
-        zoom = whole(zoom, "the zoom", 0)
+        zoom = as_integer(zoom, "the zoom", 0)
         if zoom > MAX_ZOOM:
             raise LifeError(
                 f"the zoom is a power of two's exponent, at most {MAX_ZOOM}: not {zoom}"
@@ -310,7 +312,7 @@ class World:
         return f"<World: {facts}, {self._rule.label}, {self._board}, {self.engine} engine>"
 
     def _on_board(self, x: int, y: int) -> Point:
-        cell = whole(x, "x"), whole(y, "y")
+        cell = as_integer(x, "x"), as_integer(y, "y")
         if not self._board.covers(Rect(*cell, 1, 1)):
             raise BoardError(f"the cell {cell} is outside the board {self._board}")
         return cell

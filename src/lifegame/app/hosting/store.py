@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 import psutil
 
-from lifegame.formats.writing import roomy_format, save_quietly
+from lifegame.formats.writing import lossless_format, save_quietly
 from lifegame.patterns import Pattern
 from lifegame.util import atomic
 from lifegame.util.paths import data_folder
@@ -103,7 +103,7 @@ def new_owner() -> str:
 
 def write(pattern: Pattern, is_drawn: bool, start: str | None, owner: str) -> SavedFile:
     """Write a state as the owner's provisional file, or as a lasting one if it had one before."""
-    draft = folder(make=True) / f"{atomic.DRAFT_PREFIX}{owner}.{roomy_format(pattern)}"
+    draft = folder(make=True) / f"{atomic.DRAFT_PREFIX}{owner}.{lossless_format(pattern)}"
     try:
         save_quietly(pattern, draft)
         key = _digest(draft)

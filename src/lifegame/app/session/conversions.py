@@ -26,7 +26,9 @@ def with_rule(pattern: Pattern, rule: Rule) -> tuple[Pattern, str]:
         board = Plane()
     if pattern.cells.top_state >= rule.states:
         states = [s if s < rule.states else old.is_alive(s) for s in range(old.states)]
-        pattern = pattern.replace(cells=algebra.restated(pattern.cells, np.array(states, np.uint8)))
+        pattern = pattern.replace(
+            cells=algebra.map_states(pattern.cells, np.array(states, np.uint8))
+        )
         note = f"The states that this rule lacks became live or dead. {_UNDO}"
     # If a rule fills empty space, the generation decides whether stored cells are inverted.
     keeps_generation = not (pattern.dynamics.fills_space or Dynamics(new).fills_space)

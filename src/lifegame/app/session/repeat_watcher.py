@@ -38,7 +38,7 @@ class RepeatWatcher:
             return None
         self._populations.append(population)
         self._observed += 1
-        repeat = self._repeats.look(world, population)
+        repeat = self._repeats.observe(world, population)
         is_likely = repeat or (self._observed >= self._next_try and self._seems_periodic())
         if is_likely and population <= _MAX_CELLS:
             self._next_try = self._observed * 3 // 2  # Each try delays a frame, so they get rarer.

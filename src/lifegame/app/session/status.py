@@ -8,7 +8,7 @@ from lifegame.app.session.appearance import Mode
 from lifegame.app.session.editor import Tool
 from lifegame.app.session.session import Session, Toast
 from lifegame.app.session.timeline import Timeline
-from lifegame.export.panels import key_for
+from lifegame.export.panels import fate_key
 from lifegame.render.colours import Scheme
 from lifegame.rules.names import rule_name
 from lifegame.util.integers import readable, short
@@ -172,7 +172,7 @@ def status_of(session: Session, mode: str, scheme: Scheme, why: WhyText | None) 
 
 def _fate_legend(world: World, scheme: Scheme) -> list[tuple[str, str]]:
     colours = scheme.by_code("fate")
-    return [(colours[fate].tobytes().hex(), name) for fate, name in key_for([world])]
+    return [(colours[fate].tobytes().hex(), name) for fate, name in fate_key([world])]
 
 
 def _chart(timeline: Timeline, now: int) -> Chart:

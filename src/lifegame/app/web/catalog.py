@@ -17,13 +17,11 @@ from lifegame.app.session.appearance import THEME_NAMES
 from lifegame.app.session.speeds import SPEEDS
 from lifegame.cells.bits import States
 from lifegame.cells.raster import raster_of
-from lifegame.errors import BoardError
 from lifegame.patterns import Pattern
 from lifegame.render.diagram import Diagram, row_of
 from lifegame.render.tilings import SquareTiling
 from lifegame.rules.names import NAMED_RULES
 from lifegame.space.boards import Board, Plane
-from lifegame.space.boards.board import TypedSide
 from lifegame.space.boards.registry import BOARDS_WITH_EDGES
 from lifegame.space.geometry import Rect
 from lifegame.space.order import ORDER_NAMES
@@ -139,22 +137,13 @@ def earlier_work(first: int, count: int) -> SaveListing:
 
 def _board_choice(board: type[Board]) -> BoardChoice:
     is_endless = board.endless_sides > 0
-    has_height = board.endless_sides == 1 if is_endless else _takes_unequal_sides(board)
+    has_height = board.endless_sides == 1 if is_endless else not board.is_square
     return {
         "kind": board.kind,
         "label": board.label,
         "is_endless": is_endless,
         "has_height": has_height,
     }
-
-
-def _takes_unequal_sides(board: type[Board]) -> bool:
-    """A sphere, for one, does not."""
-    try:
-        board.from_sides(TypedSide(64), TypedSide(48))
-    except BoardError:
-        return False
-    return True
 
 
 def _described(saved: SavedFile) -> SaveEntry:

@@ -21,7 +21,7 @@ from lifegame.rules.families.species import as_weights, from_table
 from lifegame.rules.forms import Weights, check_table_size, sum_range, weights_of
 from lifegame.rules.transition import HEXAGONAL, MOORE, VON_NEUMANN, Transition
 from lifegame.space.geometry import Point
-from lifegame.util.integers import whole
+from lifegame.util.integers import as_integer
 
 Function = Callable[[int, Any], Any]
 Neighbourhood = str | int | Iterable[Point] | Mapping[Point, int]
@@ -44,7 +44,7 @@ def tabulate(
     function: Function, states: int, neighbourhood: Neighbourhood, weights: Any, takes: Takes | None
 ) -> Transition:
     """The rule that the function describes. `Rule.from_function` explains the arguments."""
-    states = whole(states, "the number of states")
+    states = as_integer(states, "the number of states")
     check_states(states)
     offsets, offset_weights = _offsets(neighbourhood)
     square = as_weights(weights) if weights is not None else weights_of(offsets, offset_weights)
@@ -167,7 +167,9 @@ def _offsets(neighbourhood: Neighbourhood) -> tuple[list[Point], list[int] | Non
             )
         return list(_NAMED_NEIGHBOURHOODS[key]), None
     try:
-        offsets = [(whole(dx, "an offset"), whole(dy, "an offset")) for dx, dy in neighbourhood]
+        offsets = [
+            (as_integer(dx, "an offset"), as_integer(dy, "an offset")) for dx, dy in neighbourhood
+        ]
     except (TypeError, ValueError):
         raise RuleError(
             "a neighbourhood is a list of offsets (dx, dy); rows of numbers go in weights="
@@ -176,6 +178,6 @@ def _offsets(neighbourhood: Neighbourhood) -> tuple[list[Point], list[int] | Non
         raise RuleError(f"a neighbour can be at most {MAX_RANGE} cells away")
     if not isinstance(neighbourhood, Mapping):
         return offsets, None
-    weights = [whole(weight, "a weight") for weight in neighbourhood.values()]
+    weights = [as_integer(weight, "a weight") for weight in neighbourhood.values()]
     check_table_size(sum(map(abs, weights)), "use smaller weights")
     return offsets, weights

@@ -17,7 +17,7 @@ from lifegame.search.census.soups import CensusSettings
 from lifegame.search.census.tally import EXPLODES, Tally
 from lifegame.search.workers import Executor, InProcess, executor_for
 from lifegame.util import atomic, memory
-from lifegame.util.integers import new_seed, whole
+from lifegame.util.integers import as_integer, new_seed
 from lifegame.util.paths import FilePath, as_path
 from lifegame.util.threads import thread_count
 
@@ -89,10 +89,10 @@ def settings_of(
     """A user's settings, checked. The rule defaults to Life, and the seed to a new one."""
     return CensusSettings(
         LIFE if rule is None else as_rule(rule),
-        new_seed() if seed is None else whole(seed, "the seed", 0),
-        whole(size, "the soups' size", 1),
+        new_seed() if seed is None else as_integer(seed, "the seed", 0),
+        as_integer(size, "the soups' size", 1),
         str(symmetry).capitalize(),
-        whole(generations, "the number of generations", 1),
+        as_integer(generations, "the number of generations", 1),
     )
 
 
@@ -105,12 +105,12 @@ def run_census(
     progress: Progress,
 ) -> Census:
     """Run a census with checked settings. `path` is its checkpoint; the rest is as in `census`."""
-    soups = whole(soups, "the number of soups", 1)
+    soups = as_integer(soups, "the number of soups", 1)
     if soups > MAX_SOUPS:
         raise LifeError("the number of soups is past the limit of 10^15")
     if workers is None:
         workers = thread_count(max(1, memory.available() // _WORKER_BYTES))
-    workers = whole(workers, "the number of workers", 1)
+    workers = as_integer(workers, "the number of workers", 1)
     if workers > 4 * thread_count(None) + 4:
         raise LifeError(f"{workers:,} workers are too many for {thread_count(None)} cores")
     tally = _resumed(settings, soups, path) if path else Tally()

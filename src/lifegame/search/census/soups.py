@@ -16,7 +16,7 @@ from lifegame.dynamics import Dynamics
 from lifegame.errors import LifeError, RuleError, quoted
 from lifegame.patterns import Pattern
 from lifegame.rules import Rule
-from lifegame.util.integers import whole
+from lifegame.util.integers import as_integer
 
 MAX_SIZE = 256
 
@@ -90,7 +90,7 @@ class CensusSettings:
 
     def soup(self, number: int) -> Pattern:
         """The soup with this number, with the rule and a name."""
-        (cells,) = self.arrays(range(whole(number, "a soup's number", 0), number + 1))
+        (cells,) = self.arrays(range(as_integer(number, "a soup's number", 0), number + 1))
         about = f"size {self.size}, symmetry {self.symmetry}"
         name = f"soup {number} of seed {self.seed}"
         return Pattern.from_numpy(cells).replace(rule=self.rule, name=name, comments=about)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from lifegame.errors import BoardError
 from lifegame.space.geometry import Point, Rect
-from lifegame.util.integers import readable, whole
+from lifegame.util.integers import as_integer, readable
 
 Coordinate = Any
 """An integer or an array of integers. `fold` uses only arithmetic, so that it works on both."""
@@ -60,6 +60,8 @@ class Board:
     """The name of this kind in a menu."""
     endless_sides: ClassVar[int] = 0
     """How many of the width and the height are 0."""
+    is_square: ClassVar[bool] = False
+    """Whether its height is always its width."""
     is_in_golly: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
@@ -82,7 +84,9 @@ class Board:
 
     def __post_init__(self) -> None:
         for side in ("width", "height"):
-            size = whole(getattr(self, side), f"a board's {side}", 0 if self.endless_sides else 1)
+            size = as_integer(
+                getattr(self, side), f"a board's {side}", 0 if self.endless_sides else 1
+            )
             object.__setattr__(self, side, size)
         if (self.width, self.height).count(0) != self.endless_sides:
             raise BoardError(f"a {self.kind} is endless one way: give 0 as its width or its height")

@@ -17,7 +17,7 @@ class Sphere(Board):
     """
 
     kind, letter, label = "sphere", "S", "Sphere"
-    is_in_golly = True
+    is_square = is_in_golly = True
 
     def __init__(self, size: int) -> None:
         super().__init__(size, size)

@@ -10,7 +10,7 @@ from lifegame.space.boards.board import (
     Edges,
     TypedSide,
 )
-from lifegame.util.integers import whole
+from lifegame.util.integers import as_integer
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,7 +40,7 @@ class Torus(Board):
     def __post_init__(self) -> None:
         super().__post_init__()
         for name, side in (("shift_x", self.width), ("shift_y", self.height)):
-            shift = whole(getattr(self, name), "a shift") % side
+            shift = as_integer(getattr(self, name), "a shift") % side
             if 2 * shift > side:  # Keep the equivalent shift that is nearest to 0.
                 shift -= side
             object.__setattr__(self, name, shift)

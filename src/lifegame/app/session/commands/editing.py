@@ -5,7 +5,7 @@ from lifegame.app.session.editor import Turn
 from lifegame.app.session.session import Session
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.formats import dumps
-from lifegame.formats.writing import roomy_format
+from lifegame.formats.writing import lossless_format
 from lifegame.patterns import Pattern
 from lifegame.space.geometry import Rect
 
@@ -29,7 +29,7 @@ def copy(session: Session) -> str:
         part = Pattern(part.cells, rule=part.rule, generation=generation)
     if not part:
         raise LifeError("there are no cells to copy")
-    text = dumps(part, roomy_format(part))
+    text = dumps(part, lossless_format(part))
     session.editor.clipboard = part
     return text
 
