@@ -23,6 +23,7 @@ def measures(world):
     return world.population, *world.bounds.size
 
 
+@pytest.mark.slow
 def test_lifewiki(corpus, tmp_path):
     with zipfile.ZipFile(corpus / "lifewiki.zip") as archive:
         archive.extractall(tmp_path)
@@ -45,6 +46,7 @@ def test_lifewiki(corpus, tmp_path):
     assert checked == 4113
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ENGINE_NAMES)
 def test_random_rules(corpus, engine):
     cases = [json.loads(line) for line in (corpus / "rules.jsonl").read_text().splitlines()]

@@ -72,6 +72,7 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 def test_the_tutorial_runs(tmp_path):
     notebook = nbformat.read(ROOT / "docs" / "tutorial.ipynb", 4)

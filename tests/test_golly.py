@@ -70,6 +70,7 @@ def test_a_map_of_six_neighbours_is_read_as_each_algorithm_does(golly, tmp_path,
     assert_matches(tmp_path / "in.rle", 8, tmp_path, algorithm=algorithm)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", ["Generations", "Larger-than-Life", "Non-Totalistic", "Loops"])
 def test_gollys_patterns_in_other_rules(golly, tmp_path, folder):
     paths = sorted((golly / "Patterns" / folder).rglob("*.rle"))
@@ -79,6 +80,7 @@ def test_gollys_patterns_in_other_rules(golly, tmp_path, folder):
         assert_matches(path, 8 if "R500" in path.name else 64, tmp_path, golly / "Rules", engines)
 
 
+@pytest.mark.slow
 def test_every_rule_file_of_gollys_on_a_soup(golly, tmp_path):
     paths = [path for path in (golly / "Rules").glob("*.rule") if "shared" not in path.name]
     assert len(paths) > 45
@@ -117,6 +119,7 @@ def gollys_patterns(golly):
     return paths
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*line-puffer-unstable.rle. it holds 2 patterns")
 def test_all_of_gollys_patterns(golly, tmp_path):
     for path in gollys_patterns(golly):
@@ -133,6 +136,7 @@ def test_all_of_gollys_patterns(golly, tmp_path):
         assert (ours, ours.generation) == (theirs, theirs.generation), path.name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["auto", "hashlife"])
 def test_gollys_hashlife_patterns_with_their_positions(golly, tmp_path, engine):
     paths = list((golly / "Patterns" / "HashLife").iterdir())

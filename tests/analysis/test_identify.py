@@ -96,6 +96,7 @@ def test_a_gun_whose_gliders_are_eaten_far_away_does_not_grow_for_ever():
     assert (near.kind, near.period) == ("settles", 30)
 
 
+@pytest.mark.slow
 def test_a_glider_on_its_way_to_a_block_has_not_settled():
     assert lg.identify(GLIDER | BLOCK.shift(10**9, 10**9), generations=500).kind == "undecided"
     assert lg.identify(GLIDER | BLOCK.shift(300, 300)).lifespan > 1100
@@ -132,6 +133,7 @@ def test_objects_are_told_apart_as_catagolue_does(text, objects):
     assert (found.lifespan, named(found)) == (0, objects)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rule", ["B36/S125", "B2/S34H", "B2-a/S12", "B0123478/S01234678", "B017/S1", "345/3/4"]
 )
@@ -217,6 +219,7 @@ def test_the_commands(command):
 MISDESCRIBED = {"killercandlefrobraseatinghwss.rle", "newgun2.rle", "stilllifetagalong.rle"}
 
 
+@pytest.mark.slow
 def test_periods_are_those_that_lifewiki_states(corpus):
     tally = Counter()
     with zipfile.ZipFile(corpus / "lifewiki.zip") as archive:

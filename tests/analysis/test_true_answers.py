@@ -159,6 +159,7 @@ def test_small_soups():
     assert confirm_most(soups, test_settings=settings()).keys() >= {"dies", "settles"}
 
 
+@pytest.mark.slow
 def test_pairs_of_oscillators_at_near_offsets():
     pairs = st.builds(lambda a, b: a | b, placed(SPARKERS), placed(SPARKERS, 9))
     assert confirm_most(pairs, 0.8, settings()).keys() >= {"oscillator", "settles"}
@@ -207,6 +208,7 @@ def confirm_growth(pattern, found, source_area):
     assert (found.lifespan, found.population, found.objects, found.apgcode) == (None,) * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("distance", range(0, 31, 2))
 def test_a_gun_whose_gliders_are_eaten_adds_nothing_to_another(distance):
     other = GUN.flip().shift(-60, 0)
@@ -216,6 +218,7 @@ def test_a_gun_whose_gliders_are_eaten_adds_nothing_to_another(distance):
     confirm_growth(pattern, found, other.bounds)
 
 
+@pytest.mark.slow
 @few
 @given(st.integers(0, 200), st.sampled_from(["pufferfish", "space rake", "backrake"]))
 @example(200, "pufferfish")

@@ -51,6 +51,7 @@ def draw_cells(page, address, count):
     expect(page.locator("#population")).to_have_text(str(count))
 
 
+@pytest.mark.slow
 def test_work_survives_a_kill_and_two_apps_keep_their_own(page, data_folder):
     def saved():
         with suppress(lg.FileError):  # Autosave may replace a file while it is listed.
@@ -69,6 +70,7 @@ def test_work_survives_a_kill_and_two_apps_keep_their_own(page, data_folder):
         expect(page.locator("#population")).to_have_text("4")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="it sends a signal")
 def test_a_paused_app_never_wakes_and_ctrl_c_ends_it(page):
     with running(*LIFEGAME, "open", "glider") as (process, address):
@@ -183,6 +185,7 @@ def display(needs):
         xvfb.terminate()
 
 
+@pytest.mark.slow
 def test_the_window_draws_and_saves_through_the_systems_dialog(display, tmp_path, data_folder):
     def xdotool(*words):
         command = ["xdotool", *map(str, words)]

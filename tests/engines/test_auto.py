@@ -67,6 +67,7 @@ def test_an_edit_after_a_long_jump():
     assert world.advance(60).population == before + 10 + 5
 
 
+@pytest.mark.slow
 def test_the_compile_is_announced_once_and_spares_small_jobs(tmp_path):
     def run(*arguments, cache=tmp_path):
         command = [sys.executable, "-m", "lifegame", "run", "--json", *arguments]

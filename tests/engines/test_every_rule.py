@@ -102,6 +102,7 @@ def naive_line(row, number, generations):
     return row
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("numbers", [range(start, start + 64) for start in range(0, 256, 64)])
 def test_all_elementary_rules_on_a_ring_and_on_an_endless_line(numbers):
     start = np.pad(soup_for("Life", 11, 1, seed=3)[0].astype(int), 20)

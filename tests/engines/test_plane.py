@@ -63,12 +63,13 @@ def test_longer_runs_follow_dense_whatever_the_budget(pattern, rule, legs, memor
     )
 
 
-@fast_engines
-def test_the_r_pentomino_in_uneven_steps(engine):
-    world = lg.World(R_PENTOMINO, engine=engine)
-    for step in itertools.islice(itertools.cycle([1, 1, 2, 7, 64, 25]), 66):
-        world.advance(step)
-    assert world.advance(3).snapshot() == reference(R_PENTOMINO, 1103)
+def test_the_r_pentomino_in_uneven_steps():
+    expected = reference(R_PENTOMINO, 1103)
+    for engine in FAST:
+        world = lg.World(R_PENTOMINO, engine=engine)
+        for step in itertools.islice(itertools.cycle([1, 1, 2, 7, 64, 25]), 66):
+            world.advance(step)
+        assert world.advance(3).snapshot() == expected, engine
 
 
 @pytest.mark.parametrize("engine", ["hashlife", "auto"])

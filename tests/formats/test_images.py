@@ -71,6 +71,7 @@ def test_once_our_picture_is_painted_on_its_pixels_count(tmp_path):
     assert list(lg.parse(file_of(painted, pnginfo=chunks))) == [*GLIDER, (7, 7)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("resampling", ["NEAREST", "BILINEAR", "LANCZOS"])
 def test_a_resized_screenshot_gives_its_cells_or_a_message(resampling):
     rng, read = np.random.default_rng(1), 0
@@ -143,6 +144,7 @@ def test_any_picture_can_be_read_a_pixel_a_cell():
     assert lg.parse(file_of(drawing), format="pixels").population == 500
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_ground_black", [True, False])
 @settings(max_examples=10 * settings().max_examples)
 @given(seed=seeds, margin=st.integers(1, 12))

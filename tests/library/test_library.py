@@ -58,6 +58,7 @@ def test_a_gun_repeats_where_it_stands_and_adds_gliders(entry):
     assert after(warm, entry.period).population - warm.population in (5, 10)
 
 
+@pytest.mark.slow
 @of_kind("puffer")
 def test_a_puffers_front_repeats_as_it_moves(entry):
     turns, (dx, dy) = 8400 // entry.period, entry.moves
@@ -80,6 +81,7 @@ def test_lifespan(entry):
     assert all(measures(each) == measures(after(each, 1200)) for each in settled)
 
 
+@pytest.mark.slow
 @of_kind("growth", "breeder")
 def test_twice_the_time_gives_twice_or_four_times_the_cells(entry):
     ratio = after(entry.pattern(), 2**20).population / after(entry.pattern(), 2**19).population
@@ -123,6 +125,7 @@ def test_speeds_are_written_as_players_write_them():
     ]
 
 
+@pytest.mark.slow
 @of_kind("still life", "oscillator", "spaceship")
 def test_an_object_is_known_by_its_name_in_any_phase(entry):
     found = lg.identify(after(entry.pattern(), 2).shift(-40, 7))
@@ -130,6 +133,7 @@ def test_an_object_is_known_by_its_name_in_any_phase(entry):
     assert library.common_names(str(found.rule))[found.apgcode or min(found.objects)] == entry.name
 
 
+@pytest.mark.slow
 def test_every_named_code_is_canonical():
     for code, name in library.common_names("B3/S23").items():
         found = lg.identify(lg.parse(code))

@@ -45,6 +45,7 @@ def alone():
     return lg.census(SOUPS, 7, workers=1)
 
 
+@pytest.mark.slow
 def test_the_shares_are_catagolues():
     objects = lg.census(100_000, seed=2).objects
     total = sum(objects.values())
@@ -118,12 +119,14 @@ def test_an_explosive_rule_is_reported(rule):
         lg.census(10**9, 1, rule)
 
 
+@pytest.mark.slow
 def test_forgetting_the_shapes_changes_nothing(alone, monkeypatch):
     monkeypatch.setattr(worker, "_MAX_SHAPES", 400)
     vars(worker._kept).clear()
     assert lg.census(SOUPS, 7, workers=1) == alone
 
 
+@pytest.mark.slow
 def test_workers_agree_even_when_one_is_killed(alone, monkeypatch):
     monkeypatch.setattr(running, "_WORTH_A_POOL_SECONDS", 0)
     killed = []
@@ -138,6 +141,7 @@ def test_workers_agree_even_when_one_is_killed(alone, monkeypatch):
     assert killed
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 def test_a_dask_cluster_agrees_even_when_a_worker_is_killed(alone, command):
     from distributed import Client, LocalCluster
@@ -165,6 +169,7 @@ def test_a_dask_cluster_agrees_even_when_a_worker_is_killed(alone, command):
         assert json.loads(out) == alone.to_dict()
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 def test_a_scheduler_with_no_workers_says_that_it_waits(caplog):
     from distributed import Client, LocalCluster
@@ -182,6 +187,7 @@ def test_a_scheduler_with_no_workers_says_that_it_waits(caplog):
     assert caplog.text.count("has no workers") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 def test_an_unreachable_scheduler(command):
     with socket.socket() as closed:
@@ -192,6 +198,7 @@ def test_an_unreachable_scheduler(command):
     assert (status, "cannot reach the scheduler" in err) == (1, True)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="it sends signals")
 def test_a_census_goes_on_after_ctrl_c_and_after_a_kill(data_folder):
     arguments = [sys.executable, "-m", "lifegame", "census", "--soups=25000", "--seed=7", "--json"]

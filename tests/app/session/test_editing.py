@@ -205,6 +205,7 @@ def test_a_new_rule_or_board_keeps_what_it_can_and_says_what_it_cannot():
     assert driver.world.settings["engine"] == "auto"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", ["plane", "klein:30x20"])
 def test_every_named_rule_runs_and_shows_in_every_mode(board):
     driver = SessionDriver(board=board)

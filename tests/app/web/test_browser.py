@@ -297,6 +297,7 @@ def test_all_earlier_work_can_be_reached(open_app):
     tab.shows(population="1")
 
 
+@pytest.mark.slow
 def test_a_paused_page_asks_for_nothing(open_app):
     tab, sent = open_app(lg.World(GLIDER)), []
     tab.page.on("websocket", lambda socket: socket.on("framesent", lambda m: sent.append(m)))

@@ -47,6 +47,7 @@ def lab(tmp_path):
             lab.terminate()
 
 
+@pytest.mark.slow
 def test_the_widget_shares_its_world_both_ways(browser, lab):
     def run_cell(index):
         page.locator(".jp-Cell .cm-content").nth(index).click()

@@ -142,7 +142,7 @@ class CensusWorker:
 
     def _has_room_for_a_shape(self) -> bool:
         has_room_for_key = self._keys_end + self._work.key_length <= _KEY_WORDS
-        return len(self._codes_of_shape) < _MAX_SHAPES and has_room_for_key
+        return len(self._codes_of_shape) < len(self._work.shapes) and has_room_for_key
 
     def _learn_shape(self) -> None:
         """Explain the shape whose key the driver has left."""
