@@ -31,6 +31,7 @@ def test_the_r_pentomino():
     assert named(found) == objects
 
 
+@pytest.mark.slow
 def test_acorn_diehard_and_nothing():
     acorn, diehard = lg.identify(lg.pattern("acorn")), lg.identify(lg.pattern("diehard"))
     assert (acorn.kind, acorn.lifespan, acorn.population) == ("settles", 5206, 633)
@@ -51,6 +52,7 @@ def test_lifespans(entry):
     assert lg.identify(entry.pattern()).lifespan == entry.lifespan
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "entry", [e for e in library.entries() if e.kind in ("gun", "puffer")], ids=lambda e: e.name
 )

@@ -165,6 +165,7 @@ def test_pairs_of_oscillators_at_near_offsets():
     assert confirm_most(pairs, 0.8, settings()).keys() >= {"oscillator", "settles"}
 
 
+@pytest.mark.slow
 def test_objects_that_disturb_each_other_and_recover():
     """A ship's spark touches an oscillator's, and both go on as they were."""
     touching = lg.parse("8o$ob4obo$8o4$6b2o$4bo4bo$3bo$3bo5bo$3b6o!")
@@ -233,6 +234,7 @@ def test_a_gun_whose_gliders_are_eaten_is_not_taken_for_the_source(distance, nam
     assert found.displacement == alone.displacement
 
 
+@pytest.mark.slow
 @few
 @given(st.integers(0, 60))
 def test_a_gun_with_an_eater_settles(distance):

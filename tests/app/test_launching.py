@@ -84,6 +84,7 @@ def test_a_paused_app_never_wakes_and_ctrl_c_ends_it(page):
         assert (process.communicate(timeout=30)[1], process.returncode) == ("", 0)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="it sends signals")
 @pytest.mark.parametrize(
     ("command", "name"),
@@ -97,6 +98,7 @@ def test_a_signal_ends_the_app_with_its_work_saved(page, data_folder, command, n
     assert [lg.load(path).population for path in data_folder.iterdir()] == [3]
 
 
+@pytest.mark.slow
 def test_work_that_cannot_be_saved_is_said_on_the_page_and_at_the_end(page, data_folder):
     data_folder.write_text("in the way")
     with running(*LIFEGAME) as (process, address):

@@ -120,6 +120,7 @@ def test_a_signal_saves_what_the_search_for_a_stable_state_has_reached(tmp_path)
     assert (child.returncode, saved) == (143, lg.World(lg.pattern("acorn")).advance(64).snapshot())
 
 
+@pytest.mark.slow
 def test_a_chart_that_cannot_be_drawn_does_not_stop_the_table(tmp_path):
     outputs = ["--population", tmp_path / "a.png", "--population", tmp_path / "a.csv"]
     arguments = [*LIFEGAME, "run", "glider", "-g", "1e400", "--step", "1e399", *outputs]

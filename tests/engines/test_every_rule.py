@@ -41,7 +41,14 @@ def test_dense_on_any_board(family, seed, boards, generations):
         assert world.snapshot() == reference(soup, generations, rule=rule, board=board)
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+# Each example compiles four kernels, and with many states those are large.
+MANY_STATES = ("generations", "hensel-generations", "species")
+
+
+@pytest.mark.parametrize(
+    "family",
+    [pytest.param(f, marks=pytest.mark.slow) if f in MANY_STATES else f for f in FAMILIES],
+)
 @few
 @given(seeds, st.integers(1, 11))
 def test_every_engine_on_the_plane(family, seed, generations):

@@ -102,6 +102,7 @@ def test_soups_are_the_same_for_ever_and_have_their_symmetry():
         assert 0.3 < soup.mean() < 0.7
 
 
+@pytest.mark.slow
 def test_soups_that_do_not_settle_are_listed():
     settings = settings_of(None, 1, 16, "C1", 30_000)
     assert (

@@ -198,6 +198,7 @@ def test_a_programs_steps_are_no_drawings_but_do_not_cost_one():
     assert restorable() == [world.snapshot(), drawing]
 
 
+@pytest.mark.slow
 def test_a_failure_shows_until_a_later_try_works(data_folder, caplog):
     data_folder.write_text("in the way")
     with Host(lg.World()) as host:

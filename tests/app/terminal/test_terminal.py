@@ -117,6 +117,7 @@ def test_the_right_button_drags_the_picture_and_draws_nothing():
     play(lg.World([[1, 1]]), script)
 
 
+@pytest.mark.slow
 def test_earlier_work_goes_back_past_a_damaged_file_and_a_failure_stays_in_view(data_folder):
     for length in (1, 2, 3):
         row = lg.World([[1] * length]).snapshot()
