@@ -108,11 +108,16 @@ class SlicedBuffer:
 
     def _buffers(self, shape: tuple[int, ...], line_bytes: int) -> tuple[Words, _Addresses]:
         """Both buffers from the cell (0, 0) on, as arrays of this shape and as addresses."""
+        request = self, shape, line_bytes
+        if _scratch.latest and _scratch.latest[0] == request:
+            return _scratch.latest[1]
         address = _scratch.take(2 * self._buffer_bytes)
         margin = SPARE_ROWS * self._row_bytes
         strides = self._buffer_bytes, line_bytes * shape[1], line_bytes, 8
         arrays: Words = np.ndarray((2, *shape), np.uint64, address.owner, margin, strides)
-        return arrays, (address.at(margin), address.at(margin + self._buffer_bytes))
+        buffers = arrays, (address.at(margin), address.at(margin + self._buffer_bytes))
+        _scratch.latest = (request, buffers) if address is _scratch.kept else None
+        return buffers
 
     def _run(self, addresses: _Addresses, phase: int, generations: int) -> int:
         """Step from the first buffer, and tell which one holds the result."""
@@ -195,16 +200,18 @@ buffer_for = lru_cache(maxsize=64)(SlicedBuffer)
 class _Scratch(threading.local):
     """Aligned memory. Keeping it spares a page fault for every 4 kB of every pass."""
 
-    _kept = address_of(np.empty(0, np.uint8))
+    kept = address_of(np.empty(0, np.uint8))
+    latest: tuple[object, tuple[Words, _Addresses]] | None = None
+    """The buffers last laid out in it. On a small board, doing that again is a tenth of a step."""
 
     def take(self, size: int) -> Address:
         """The address of at least so many bytes."""
-        if len(self._kept.owner) >= size:
-            return self._kept
+        if len(self.kept.owner) >= size:
+            return self.kept
         memory = np.empty(size + size // 4 + _ALIGNMENT, np.uint8)
         address = address_of(memory[-address_of(memory) % _ALIGNMENT :])
         if size <= _KEPT_BYTES:
-            self._kept = address
+            self.kept = address
         return address
 
 
