@@ -1,6 +1,8 @@
 """Each format is decoded again, and its frames are compared with the engine's cells."""
 
+import copy
 import io
+import pickle
 import sys
 import tracemalloc
 import xml.etree.ElementTree as ET
@@ -122,6 +124,13 @@ def test_hexagons_touch_the_six_neighbours():
         return np.hypot(np.ptp(xs) - 19, np.ptp(ys) - 22) / 20
 
     assert [round(gap(*offset)) for offset in [(1, 0), (0, 1), (1, 1), (-1, 1)]] == [1, 1, 1, 2]
+
+
+def test_a_copy_of_a_hexagonal_world_is_drawn_in_hexagons_too():
+    world = lg.World(GLIDER, "B2/S34H")
+    expected = lg.record(world, frames=2).data
+    for twin in copy.deepcopy(world.snapshot()), pickle.loads(pickle.dumps(world)):
+        assert lg.record(twin, frames=2).data == expected
 
 
 def test_a_line_is_a_space_time_diagram(tmp_path):

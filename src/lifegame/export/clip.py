@@ -127,7 +127,7 @@ class Clip:
         None unless the image is a single panel of squares, with a fixed camera and nothing else.
         """
         tiling, zoom, (x, y), travel, _ = self._camera
-        if tiling.lattice is not SQUARE or any(travel) or self.layout.size != tiling.size:
+        if tiling.lattice != SQUARE or any(travel) or self.layout.size != tiling.size:
             return None
         if self.is_diagram:
             return Rect(x, self._worlds[0].generation, tiling.columns, self.length * self.step)

@@ -112,7 +112,7 @@ class Framing:
         if lattice.lean:
             view, (dx, dy), duration = self._moving_view(lattice, timing)
             tiling, _ = self._tiling_for(view, lattice)
-            if tiling.lattice is lattice:  # Cells that are too small are drawn as squares.
+            if tiling.lattice == lattice:  # Cells that are too small are drawn as squares.
                 corner = view.x + lattice.row_shift(view.y), view.y
                 return Camera(tiling, 0, corner, (dx + lattice.row_shift(dy), dy), duration)
         view, travel, duration = self._moving_view(SQUARE, timing)

@@ -28,7 +28,7 @@ class Camera(NamedTuple):
 
     def at(self, frame: int) -> tuple[Rect, Point]:
         """The squares that a frame needs, and the pixels to leave out at their left and top."""
-        cell = self.tiling.cell if self.tiling.lattice is SQUARE else 1
+        cell = self.tiling.cell if self.tiling.lattice == SQUARE else 1
         (x, dx), (y, dy) = (
             divmod((start * cell + distance * cell * frame // self.duration) >> self.zoom, cell)
             for start, distance in zip(self.corner, self.travel, strict=True)
@@ -93,6 +93,6 @@ def fitted_tiling(
             cell = min(cell - cell % 2, _LARGEST_CELL)
     wants_lines = cell >= _SMALLEST_LINED_CELL if grid is None else grid
     has_lines = not zoom and cell > 2 and wants_lines
-    if lattice is HEXAGONAL and not zoom and cell >= _SMALLEST_HEXAGON:
+    if lattice == HEXAGONAL and not zoom and cell >= _SMALLEST_HEXAGON:
         return HexagonTiling(columns, rows, cell, has_lines), zoom
     return SquareTiling(columns, rows, cell, has_lines), zoom

@@ -176,7 +176,7 @@ class Layout:
                     stroke_width=tiling.line_width,
                 )
             )
-        edges = "crispEdges" if tiling.lattice is SQUARE else "auto"
+        edges = "crispEdges" if tiling.lattice == SQUARE else "auto"
         return _element("svg", "".join(parts), **area._asdict(), shape_rendering=edges)
 
     def _box(self, box: Rect, index: int) -> str:
