@@ -2,11 +2,13 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
+from queue import SimpleQueue
 from typing import TYPE_CHECKING, TypeVar
 
-from lifegame.util import containers
+from lifegame.util import containers, interrupts
 from lifegame.util.integers import as_integer
 
 if TYPE_CHECKING:
@@ -30,26 +32,41 @@ def in_parallel(work: Callable[[T], None], items: Sequence[T], threads: int) -> 
     KeyboardInterrupt drops the items that have not begun. Items that have begun keep running, so
     `work` must hold a reference to every array whose address it uses.
     """
-    waiting = deque(items)
-
-    def work_through_queue() -> None:
-        while True:
-            try:
-                item = waiting.popleft()
-            except IndexError:
-                return
+    if min(threads, len(items)) <= 1:
+        for item in items:
             work(item)
+        return
+    waiting = deque(items)
+    outcomes = SimpleQueue[BaseException | None]()
 
-    # The calling thread works too, since waking a thread takes as long as a small item does.
-    others = min(threads, len(items)) - 1
-    helpers = [_pool(os.getpid()).submit(work_through_queue) for _ in range(others)]
+    def next_items() -> Iterator[T]:
+        with suppress(IndexError):
+            while True:
+                yield waiting.popleft()
+
+    def help_out() -> None:
+        for item in next_items():
+            try:
+                work(item)
+                outcomes.put(None)
+            except BaseException as error:
+                outcomes.put(error)
+
+    done_by_helpers = len(items)
     try:
-        work_through_queue()
+        # Ctrl-C could leave one of the pool's own locks held, and the next call would then hang.
+        with interrupts.deferred():
+            for _ in range(min(threads, len(items)) - 1):
+                _pool(os.getpid()).submit(help_out)
+        # The calling thread works too, since waking a thread takes as long as a small item does.
+        for item in next_items():
+            work(item)
+            done_by_helpers -= 1
     finally:
         waiting.clear()
-    for helper in helpers:
-        if not helper.cancel():
-            helper.result()
+    for _ in range(done_by_helpers):
+        if error := outcomes.get():
+            raise error
 
 
 @lru_cache(maxsize=1)
