@@ -93,6 +93,14 @@ def test_a_change_in_another_file_is_never_run_stale(run, tmp_path, old, new, re
     assert run() == (result, True)
 
 
+def test_numbas_settings_neither_stop_a_compile_nor_outlast_it(run, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("NUMBA_DISABLE_JIT", "1")
+        patch.setenv("NUMBA_OPT", "0")
+        assert run() == COMPILED
+    assert run() == COMPILED
+
+
 def test_another_cpu_does_not_get_this_ones_code():
     assert cache.path_for("tiled", "0" * 64, "haswell") != cache.path_for("tiled", "0" * 64, "k8")
 

@@ -1,12 +1,13 @@
 """Compiles a driver with Numba into an object file that needs neither Numba nor Python."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
 from llvmlite import binding, ir
-from numba import njit, types
+from numba import config, njit, types
 from numba.core import event
 from numba.extending import overload
 
@@ -35,6 +36,7 @@ def compile_driver(entry_points: list[Function], checks_bounds: bool, failure: i
     # Ctrl-C is put off, because inside one of LLVM's callbacks Python would swallow it.
     with (
         interrupts.deferred() as deliver_signals,
+        _jit_enabled(),
         event.install_listener("numba:run_pass", _BetweenPasses(deliver_signals)),
     ):
         module, *others = [_module_for(each, checks_bounds, failure) for each in entry_points]
@@ -43,6 +45,16 @@ def compile_driver(entry_points: list[Function], checks_bounds: bool, failure: i
         machine = host().machine(optimisation=3)
         _keep_only({each.__name__ for each in entry_points}, module, machine)
         return bytes(machine.emit_object(module))
+
+
+@contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """Users set NUMBA_DISABLE_JIT to debug their own code, but a driver cannot run uncompiled."""
+    was_disabled, config.DISABLE_JIT = config.DISABLE_JIT, False
+    try:
+        yield
+    finally:
+        config.DISABLE_JIT = was_disabled
 
 
 class _BetweenPasses(event.Listener):  # type: ignore[misc]
@@ -96,7 +108,10 @@ def _wrapper(name: str, inner_name: str, inner_type: Any, failure: int) -> ir.Mo
 
 
 def _keep_only(names: set[str], module: binding.ModuleRef, machine: binding.TargetMachine) -> None:
-    """Drop all that these functions do not use, and check that the rest is self-contained."""
+    """Drop all that these functions do not use, and check that the rest is self-contained.
+
+    LLVM may still add calls of `memset` and its like, which it finds in the process's C library.
+    """
     for symbol in (*module.functions, *module.global_variables):
         if not (symbol.is_declaration or symbol.name in names):
             symbol.linkage = "internal"

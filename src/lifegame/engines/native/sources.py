@@ -5,6 +5,7 @@ that outlives an upgrade cannot store its old code under the new code's name.
 """
 
 import inspect
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -19,6 +20,8 @@ from lifegame.engines.native import operations
 from lifegame.engines.native.records import ArrayOf, RecordClass, Reference, layout_of
 
 Function = Callable[..., Any]
+
+_HARMLESS = {"NUMBA_CACHE_DIR", "NUMBA_NUM_THREADS", "NUMBA_THREADING_LAYER"}
 
 
 def functions_in(entry_points: Iterable[Function]) -> list[Function]:
@@ -82,4 +85,9 @@ def _toolchain() -> str:
     for library in map(find_spec, ("numba", "llvmlite")):
         if library and library.origin:
             files += Path(library.origin).parent.glob("_version.py")
-    return "\n".join([sys.version, np.__version__, *(file.read_text("utf-8") for file in files)])
+    # Numba's settings, such as NUMBA_OPT, change the code that it makes.
+    names = sorted(name for name in os.environ.keys() - _HARMLESS if name.startswith("NUMBA_"))
+    settings = [f"{name}={os.environ[name]}" for name in names]
+    return "\n".join(
+        [sys.version, np.__version__, *settings, *(file.read_text("utf-8") for file in files)]
+    )
