@@ -98,6 +98,16 @@ def test_an_engine_needs_only_a_line_in_the_registry_to_be_chosen(monkeypatch):
         assert (world.engine, world.snapshot()) == ("free", GLIDER.shift(10, 10))
 
 
+@pytest.mark.parametrize("cost", [None, Cost(1, 1, 10**9)])
+def test_a_further_engine_leaves_a_finite_board_on_dense(monkeypatch, cost):
+    extra = type("Extra", (reference.ReferenceEngine,), {"name": "extra", "is_compiled": True})
+    extra.cost = classmethod(lambda *_: cost)
+    monkeypatch.setattr(reference, name := f"Extra{bool(cost)}", extra, raising=False)
+    monkeypatch.setitem(registry._CLASSES, "extra", [f"reference.{name}"])
+    world = lg.World(GLIDER, board="torus:2500x2500", memory="1MB").advance(4)
+    assert (world.engine, world.snapshot()) == ("dense", GLIDER.shift(1, 1))
+
+
 def test_a_world_of_more_cells_than_a_float_can_count():
     world = lg.World([[1]], "B12345678/S012345678").advance(10**200)
     assert copy(world).advance(1).population == (2 * 10**200 + 3) ** 2

@@ -14,7 +14,7 @@ from lifegame.dynamics import Dynamics
 from lifegame.util import memory
 
 LARGE = 10**30
-"""Beyond this all jobs are alike, and floats still hold their products."""
+"""Larger sizes are cut down to this, which changes no choice and keeps floats from overflowing."""
 _MAX_DEFAULT_BUDGET = 4 * 10**9
 
 

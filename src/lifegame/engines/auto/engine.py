@@ -24,7 +24,9 @@ def engine_for(name: str, setup: Setup, cells: Cells) -> Engine:
     """A new engine of this name, or for "auto", that can take these cells."""
     if name == "auto":
         suitable = profiles_for(setup.dynamics)
-        name, *others = [each for each in suitable if suitable[each].is_compiled] or suitable
+        # With no population given, an engine that suits only tiny jobs offers no cost.
+        rivals = [each for each in suitable if suitable[each].cost(setup, Workload(0, 0, 0))]
+        name, *others = rivals or list(suitable)[:1]
         if others:
             return AutoEngine(setup)
     engine_class(name).check(setup, cells)

@@ -1,5 +1,7 @@
 """Estimates: what each engine would cost a world, corrected by what has been measured."""
 
+import math
+
 from lifegame.engines.auto.choice import Readiness
 from lifegame.engines.profile import LARGE, Cost, Profile, Setup, Workload
 from lifegame.engines.registry import profiles_for
@@ -36,10 +38,13 @@ class Estimates:
             budget = self._setup.memory or _SMALL_BYTES
         else:
             budget = self._setup.memory_budget()
+        costs = {name: cost for name, cost in costs.items() if name not in self._too_large}
+        # If none is within the budget, the one that needs the least memory may still try.
+        budget = max(budget, math.ceil(min((cost.memory for cost in costs.values()), default=0)))
         self.costs = {
             name: cost.slowed(self._slowness)
             for name, cost in costs.items()
-            if cost.memory <= budget and name not in self._too_large
+            if cost.memory <= budget
         }
 
     def rule_out(self, name: str) -> bool:

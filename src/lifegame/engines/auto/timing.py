@@ -34,7 +34,7 @@ class Timing:
             self._sample = self._sample[0] + seconds, self._sample[1] + generations
 
     def add_lag(self, seconds: float) -> None:
-        """Past gains excuse only so much, since a pattern can turn from order to chaos."""
+        """Time saved counts as credit, up to the time spent: a pattern can still turn chaotic."""
         self.lag = max(self.lag + seconds, -self.spent)
 
     def take_sample(self) -> tuple[float, int]:

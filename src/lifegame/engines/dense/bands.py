@@ -17,7 +17,8 @@ from lifegame.util.threads import in_parallel
 
 _BAND_BYTES = 550_000  # Two buffers of this size stay in the second-level cache.
 _MIN_BAND_ROWS, _MAX_BAND_BYTES = 512, 1 << 23
-_ROWS_PER_DEPTH = 25  # Each generation of a pass steps 2 rows in vain, beside so many real ones.
+# Each generation of a pass needs 2 extra rows, so a band has this many rows for each of them.
+_ROWS_PER_DEPTH = 25
 _MAX_DEPTH = 64
 _THREAD_BYTES = 1 << 21  # Less work than this does not pay for waking a thread.
 

@@ -152,7 +152,7 @@ def index_tiles(grid: Grid) -> int:
 
 @DRIVER.entry_point
 def measure(grid: Grid, buffer: int, extent: Extent) -> int:
-    """Return the population, and set the extent. With no cells, it ends before it begins."""
+    """Return the population, and set the extent. With no cells, its right is less than its left."""
     population = 0
     left, top, right, bottom = _FAR, _FAR, -_FAR, -_FAR
     for tile in range(1, grid.tiles):
