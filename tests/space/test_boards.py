@@ -2,6 +2,7 @@ import pytest
 
 import lifegame as lg
 from lifegame.space.boards import as_board, split_board
+from lifegame.space.boards.registry import BOARDS_WITH_EDGES
 
 
 @pytest.mark.parametrize(
@@ -73,3 +74,9 @@ def test_cells_keep_their_place_or_are_centred_or_are_refused():
 @pytest.mark.parametrize(("given", "same"), [("K30*+3,20", "K30*+1,20"), ("K31*+1,20", "K31*,20")])
 def test_a_klein_bottles_shift_is_read_as_golly_does(given, same):
     assert lg.World(board=given).board == lg.World(board=same).board
+
+
+def test_no_two_kinds_share_a_name_or_a_suffix():
+    names = {kind.kind for kind in BOARDS_WITH_EDGES}
+    suffixes = {(kind.letter, kind.endless_sides) for kind in BOARDS_WITH_EDGES}
+    assert len(names) == len(suffixes) == len(BOARDS_WITH_EDGES)

@@ -66,8 +66,8 @@ class Transition(ABC):
 
     @property
     def is_in_golly(self) -> bool:
-        """Whether Golly can run the rule from its spelling or its file."""
-        return not self.lattice.is_line
+        """Whether Golly can run the rule from its spelling or its file, B0 included."""
+        return False
 
     @property
     def has_dying_states(self) -> bool:

@@ -90,6 +90,10 @@ class MooreTable(Transition):
         return Sums(weights, tuple(int(state == 1) for state in states), table)
 
     @property
+    def is_in_golly(self) -> bool:
+        return True
+
+    @property
     def has_dying_states(self) -> bool:
         return self.states > 2
 

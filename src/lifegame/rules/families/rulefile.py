@@ -52,6 +52,10 @@ class RuleFile(Transition):
     def lattice(self) -> Lattice:
         return lattices.LINE if len(self.tree.offsets) == 3 else super().lattice
 
+    @property
+    def is_in_golly(self) -> bool:
+        return not self.lattice.is_line
+
     @cached_property
     def colours(self) -> Mapping[int, Colour]:
         return self.palette

@@ -51,10 +51,6 @@ class Species(Counting):
         is_line = all(dy == 0 for _, dy in self.neighbourhood)
         return lattices.LINE if is_line else super().lattice
 
-    @property
-    def is_in_golly(self) -> bool:
-        return False
-
     def value(self, state: int) -> int:
         return state
 

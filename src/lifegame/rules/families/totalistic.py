@@ -57,6 +57,10 @@ class Totalistic(Counting):
         return shape_weights(self.shape, self.radius)
 
     @property
+    def is_in_golly(self) -> bool:
+        return True
+
+    @property
     def has_dying_states(self) -> bool:
         return self.states > 2
 
