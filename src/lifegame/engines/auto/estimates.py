@@ -5,6 +5,7 @@ import math
 from lifegame.engines.auto.choice import Readiness
 from lifegame.engines.profile import LARGE, Cost, Profile, Setup, Workload
 from lifegame.engines.registry import profiles_for
+from lifegame.util import clock
 
 _SMALL_BYTES = 1 << 27  # For less than this, it is not worth asking how much memory is free.
 _LEAST_SLOWNESS, _MOST_SLOWNESS = 0.25, 20
@@ -64,7 +65,9 @@ class Estimates:
     def finds_uncached(self, name: str) -> bool:
         """Look in the cache, which takes milliseconds. True if that changes the readiness."""
         profile = self._profiles[name]
-        if profile.is_loaded() or name in self._is_cached or not (driver := profile.driver()):
+        if profile.is_loaded() or name in self._is_cached:
             return False
-        self._is_cached = self._is_cached | {name: driver.is_cached()}
+        with clock.paused():  # This is part of loading an engine, and no measure of stepping.
+            driver = profile.driver()
+            self._is_cached = self._is_cached | {name: driver is None or driver.is_cached()}
         return not self._is_cached[name]
