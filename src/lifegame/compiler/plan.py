@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from lifegame.compiler.circuit import Circuit
 from lifegame.compiler.lowering import circuit_for, tree_for
@@ -43,7 +43,7 @@ class KernelPlan:
         is_circuit = self.kind is KernelKind.CIRCUIT
         return self.circuits if is_circuit else [tree_for(phase) for phase in self.phases]
 
-    @property
+    @cached_property
     def effort(self) -> float:
         """About how many times as long as Life's the kernel takes for a cell."""
         if self.kind is not KernelKind.CIRCUIT:
