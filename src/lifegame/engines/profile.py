@@ -15,7 +15,7 @@ from lifegame.util import memory
 
 LARGE = 10**30
 """Larger sizes are cut down to this, which changes no choice and keeps floats from overflowing."""
-_MAX_DEFAULT_BUDGET = 4 * 10**9
+MAX_DEFAULT_BUDGET = 4 * 10**9
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Setup:
         """The bytes to work in: as the user chose, but never more than there is."""
         free = memory.available()
         return (
-            min(self.memory, free * 3 // 4) if self.memory else min(_MAX_DEFAULT_BUDGET, free // 3)
+            min(self.memory, free * 3 // 4) if self.memory else min(MAX_DEFAULT_BUDGET, free // 3)
         )
 
 
@@ -115,10 +115,10 @@ class Profile:
     @classmethod
     def is_loaded(cls) -> bool:
         """Whether it has no driver to wait for. Nothing is imported to find that out."""
-        if cls.driver_module and cls.driver_module not in sys.modules:
-            return False
-        driver = cls.driver()
-        return driver is None or driver.is_loaded
+        if cls.driver_module is None:
+            return True
+        driver: Loadable | None = getattr(sys.modules.get(cls.driver_module), "DRIVER", None)
+        return driver is not None and driver.is_loaded
 
 
 def why_not_in_blocks(dynamics: Dynamics) -> str | None:

@@ -3,7 +3,7 @@
 import math
 
 from lifegame.engines.auto.choice import Readiness
-from lifegame.engines.profile import LARGE, Cost, Profile, Setup, Workload
+from lifegame.engines.profile import LARGE, MAX_DEFAULT_BUDGET, Cost, Profile, Setup, Workload
 from lifegame.engines.registry import profiles_for
 from lifegame.util import clock
 
@@ -35,9 +35,8 @@ class Estimates:
         if own and own.per_generation and generations:
             slowness = seconds / (own.per_generation * min(generations, LARGE))
             self._slowness = min(max(slowness, _LEAST_SLOWNESS), _MOST_SLOWNESS)
-        if max((cost.memory for cost in costs.values()), default=0) < _SMALL_BYTES:
-            budget = self._setup.memory or _SMALL_BYTES
-        else:
+        budget = self._setup.memory or MAX_DEFAULT_BUDGET
+        if any(_SMALL_BYTES <= cost.memory <= budget for cost in costs.values()):
             budget = self._setup.memory_budget()
         costs = {name: cost for name, cost in costs.items() if name not in self._too_large}
         # If none is within the budget, the one that needs the least memory may still try.
