@@ -111,3 +111,9 @@ def test_a_further_engine_leaves_a_finite_board_on_dense(monkeypatch, cost):
 def test_a_world_of_more_cells_than_a_float_can_count():
     world = lg.World([[1]], "B12345678/S012345678").advance(10**200)
     assert copy(world).advance(1).population == (2 * 10**200 + 3) ** 2
+
+
+@pytest.mark.parametrize("board", [lg.Torus(10**200, 10**200), lg.Tube(10**400, 0)])
+def test_a_board_too_large_for_a_float_is_refused_clearly(board):
+    with pytest.raises(lg.TooLargeError, match="of memory"):
+        lg.World(GLIDER, board=board)

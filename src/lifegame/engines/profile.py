@@ -11,6 +11,7 @@ from typing import ClassVar, NamedTuple, Protocol
 
 from lifegame.cells import bits
 from lifegame.dynamics import Dynamics
+from lifegame.space.boards import Board
 from lifegame.util import memory
 
 LARGE = 10**30
@@ -56,9 +57,10 @@ class Workload(NamedTuple):
     distinct_tiles: int | None = None
     population: int | None = None
 
-    def limited(self) -> "Workload":
-        """With no number past `LARGE`."""
-        return Workload._make(each and min(each, LARGE) for each in self)
+    def on(self, board: Board) -> "Workload":
+        """As costs take it: with the board's size where it has edges, and nothing past `LARGE`."""
+        spanned = self._replace(width=board.width or self.width, height=board.height or self.height)
+        return Workload._make(each and min(each, LARGE) for each in spanned)
 
     @property
     def fits_64_bits(self) -> bool:

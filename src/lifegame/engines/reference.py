@@ -9,7 +9,7 @@ from lifegame.cells import convert
 from lifegame.cells.quadtree import Cells
 from lifegame.dynamics import Dynamics
 from lifegame.engines.base import SparseEngine
-from lifegame.engines.profile import LARGE, Cost, Setup, Workload
+from lifegame.engines.profile import Cost, Setup, Workload
 from lifegame.space.geometry import Point
 from lifegame.util import memory
 
@@ -51,8 +51,8 @@ class ReferenceEngine(SparseEngine):
         # A compiled engine gives no population, and a world never gains by coming back from one.
         if (cells := workload.population) is None or not workload.fits_64_bits:
             return None
-        if area := setup.dynamics.board.area:  # There it visits every cell.
-            cells = min(area.area, LARGE)
+        if setup.dynamics.board.area:  # There it visits every cell.
+            cells = workload.width * workload.height
         return Cost(cells * 2e-6, 1e-5 + cells * 3e-5, cells * _BYTES_PER_CELL)
 
     @classmethod

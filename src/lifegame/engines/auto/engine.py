@@ -157,7 +157,7 @@ class AutoEngine(Engine):
         self._timing.plan_next_review(limit, seconds)
 
     def _estimate(self, workload: Workload) -> None:
-        workload = self._activity.completed(workload.limited())
+        workload = self._activity.completed(workload.on(self.setup.dynamics.board))
         self._estimates.update(workload, self._current, self._timing.take_sample())
 
     def _choice(self, limit: int) -> str:

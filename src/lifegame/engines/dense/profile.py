@@ -17,9 +17,7 @@ class DenseProfile(Profile):
 
     @classmethod
     def cost(cls, setup: Setup, workload: Workload) -> Cost:
-        board = setup.dynamics.board
-        width, height = board.width or workload.width, board.height or workload.height
-        cells = (width + 160) * (height + 64)  # With the window's margins.
+        cells = (workload.width + 160) * (workload.height + 64)  # With the window's margins.
         stored_bits = cells * setup.planes
         threads = min(setup.threads, 1 + stored_bits / 2e6)
         stepping = cells * plan_for(setup.dynamics).effort * 2.2e-11 / threads
