@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from lifegame.cells.bits import States
 from lifegame.rules import Transition
 from lifegame.space.boards import Board
-from lifegame.space.geometry import Rect
+from lifegame.space.geometry import Rect, lies_in
 
 
 class Fate(IntEnum):
@@ -100,7 +100,7 @@ def with_rim(board: Board, read: Callable[[Rect], States], area: Rect, reach: in
     )
     for ys, xs in product(down, across):
         x, y = board.fold(*np.meshgrid(columns[xs], rows[ys]))
-        is_cell = (x >= inside.x) & (x < inside.right) & (y >= inside.y) & (y < inside.bottom)
+        is_cell = lies_in(inside, x, y)
         part = np.zeros(is_cell.shape, np.uint8)
         if len(x := x[is_cell]):
             y = y[is_cell]

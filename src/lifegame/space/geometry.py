@@ -1,7 +1,7 @@
 """Rectangles of cells. x grows right, y grows down, and no coordinate ever wraps."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Point = tuple[int, int]
 Size = tuple[int, int]
@@ -96,3 +96,8 @@ class Rect(NamedTuple):
         """Yield the rectangle from top to bottom, as full-width bands of at most `rows` rows."""
         for top in range(self.y, self.bottom, rows):
             yield Rect(self.x, top, self.width, min(rows, self.bottom - top))
+
+
+def lies_in(area: Rect, x: Any, y: Any) -> Any:
+    """Whether the cell (x, y) lies in the area. Given arrays, it answers for each cell."""
+    return (x >= area.x) & (x < area.right) & (y >= area.y) & (y < area.bottom)

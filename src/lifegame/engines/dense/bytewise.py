@@ -19,7 +19,7 @@ from lifegame.errors import TooLargeError
 from lifegame.rules import Transition
 from lifegame.rules.forms import Tree, taps_of
 from lifegame.space.boards import Board
-from lifegame.space.geometry import Rect
+from lifegame.space.geometry import Rect, lies_in
 from lifegame.util.addresses import Address, address_of
 from lifegame.util.threads import in_parallel
 
@@ -62,7 +62,7 @@ class _Map:
                 numbers = np.arange(start, min(start + _FOLDED_AT_ONCE, strip.area))
                 xs, ys = strip.x + numbers % strip.width, strip.y + numbers // strip.width
                 x, y = board.fold(xs, ys)
-                is_cell = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+                is_cell = lies_in(Rect(0, 0, width, height), x, y)
                 pairs = self.rim[filled : (filled := filled + len(numbers))]
                 pairs[:, 0] = self.origin + ys * self.stride + xs
                 pairs[:, 1] = np.where(is_cell, y * self.pitch + x, height * self.pitch)

@@ -14,6 +14,7 @@ from lifegame.compiler.kernels.rows import SPARE_ROWS, Stitch
 from lifegame.compiler.kernels.slicing import LAYERS
 from lifegame.compiler.targets.native_kernels import RowKernel, slicing_kernels
 from lifegame.space.boards import Board
+from lifegame.space.geometry import Rect, lies_in
 from lifegame.util.addresses import Address, address_of
 
 _CALL_BYTES = 1 << 27  # The most that one native call steps, between two chances for Ctrl-C.
@@ -175,7 +176,7 @@ class SlicedBuffer:
         cell, mask = self._kernel.cell_bytes, 1 << layer if self._layers > 1 else _ALL
         from_x, from_y = board.fold(xs, ys)
         # A position that leads off the board is dead: its stitch reads (0, 0) and takes nothing.
-        is_cell = (from_x >= 0) & (from_x < self._width) & (from_y >= 0) & (from_y < self._height)
+        is_cell = lies_in(Rect(0, 0, self._width, self._height), from_x, from_y)
         from_x, from_y = from_x * is_cell, from_y * is_cell
         targets = (ys - layer * self._rows) * self._row_bytes + xs * cell
         sources = from_y % self._rows * self._row_bytes + from_x * cell
