@@ -91,7 +91,7 @@ class SceneBuilder:
         world, mode = session.world, session.appearance.mode
         if session.viewport.zoom:
             return "density"
-        if not session.current.view.can_annotate:
+        if session.current.view.is_diagram:
             return "state"
         cannot_explain = world.why_unexplained or self._near().area > _MAX_FATE_CELLS
         return "state" if mode == "fate" and cannot_explain else mode
@@ -139,7 +139,7 @@ class SceneBuilder:
         is_legible = (
             not viewport.zoom and viewport.square >= _SMALLEST_LABELLED_SQUARE * viewport.dot
         )
-        if not (ash and session.appearance.has_names and is_legible and view.can_annotate):
+        if not (ash and session.appearance.has_names and is_legible) or view.is_diagram:
             return []
         if len(ash.clusters) > _MAX_LABELLED_CLUSTERS:
             return []

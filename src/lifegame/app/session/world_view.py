@@ -27,9 +27,7 @@ class WorldView:
     """A world that nobody changes, so it can be drawn while another runs ahead. See `view_of`."""
 
     is_diagram: ClassVar[bool] = False
-    """Whether the picture grows by a row in each generation."""
-    can_annotate: ClassVar[bool] = True
-    """Whether the picture can show ages, fates and the names of objects."""
+    """Whether the picture grows by a row in each generation. Then it shows only states."""
 
     def __init__(self, world: World, rows: Rows, is_drawn: bool) -> None:
         self.world, self.generation = world, world.generation
@@ -98,7 +96,7 @@ class WorldView:
 class LineView(WorldView):
     """A line, drawn under the generations that led to it. A click anywhere edits the last row."""
 
-    is_diagram, can_annotate = True, False
+    is_diagram = True
 
     @cached_property
     def picture(self) -> World:
