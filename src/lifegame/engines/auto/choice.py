@@ -54,9 +54,8 @@ def choose(now: Situation) -> str:
         running = paces[name] * min(now.horizon, LARGE)
         if name == now.current:
             return running
-        return (now.costs[name].to_load + running) * (_WORTH_MOVING if now.current else 1) + wait(
-            name
-        )
+        margin = _WORTH_MOVING if now.current else 1
+        return (now.costs[name].to_load + running) * margin + wait(name)
 
     best = min(paces, key=total, default=None)
     if not (best and learner):

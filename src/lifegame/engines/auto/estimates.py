@@ -1,7 +1,5 @@
 """Estimates: what each engine would cost a world, corrected by what has been measured."""
 
-import math
-
 from lifegame.engines.auto.choice import Readiness
 from lifegame.engines.profile import LARGE, MAX_DEFAULT_BUDGET, Cost, Profile, Setup, Workload
 from lifegame.engines.registry import profiles_for
@@ -35,12 +33,12 @@ class Estimates:
         if own and own.per_generation and generations:
             slowness = seconds / (own.per_generation * min(generations, LARGE))
             self._slowness = min(max(slowness, _LEAST_SLOWNESS), _MOST_SLOWNESS)
-        budget = self._setup.memory or MAX_DEFAULT_BUDGET
+        budget: float = self._setup.memory or MAX_DEFAULT_BUDGET
         if any(_SMALL_BYTES <= cost.memory <= budget for cost in costs.values()):
             budget = self._setup.memory_budget()
         costs = {name: cost for name, cost in costs.items() if name not in self._too_large}
         # If none is within the budget, the one that needs the least memory may still try.
-        budget = max(budget, math.ceil(min((cost.memory for cost in costs.values()), default=0)))
+        budget = max(budget, min((cost.memory for cost in costs.values()), default=0))
         self.costs = {
             name: cost.slowed(self._slowness)
             for name, cost in costs.items()

@@ -54,9 +54,8 @@ class DenseEngine(DenseProfile, Engine):
 
     def fork(self) -> "DenseEngine":
         twin = copy(self)
-        vars(twin).pop(
-            "_stepper", None
-        )  # A stepper's memory cannot be shared, so it makes its own.
+        # A stepper's memory cannot be shared, so the twin makes its own when it is first stepped.
+        vars(twin).pop("_stepper", None)
         return twin
 
     @classmethod

@@ -127,7 +127,7 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
             return EMPTY
         found = store.reachable(np.array([root], np.uint32), lowest=LEAF_LOG)
         assert found
-        quarters = store.contents(LEAF_LEVEL, store.children(found[0]).reshape(-1))
+        quarters = store.cells(store.children(found[0]).reshape(-1))
         halves = (
             quarters.view(np.uint16).reshape(-1, 2, 2, store.planes, 16).transpose(0, 3, 1, 4, 2)
         )
@@ -185,7 +185,7 @@ def _moved(tree: _Tree, kept: list[Nodes]) -> _Tree:
     """The tree in a new store that has only these nodes, and the results that are among them."""
     old, new = tree.store, tree.store.fresh()
     new.make_room(sum(map(len, kept)))
-    moved = [new.intern(LEAF_LEVEL, old.contents(LEAF_LEVEL, kept[0]))]
+    moved = [new.intern(LEAF_LEVEL, old.cells(kept[0]))]
     for level, (below, nodes) in enumerate(pairwise(kept), start=LEAF_LEVEL + 1):
         copies = new.intern(level, moved[-1][np.searchsorted(below, old.children(nodes))])
         results = old.results[nodes]

@@ -130,9 +130,9 @@ class Store:
         """Each node's four, in reading order."""
         return self._views.children[nodes]
 
-    def contents(self, level: int, nodes: Nodes) -> Nodes:
-        """Each node's four children, or each leaf's cells."""
-        return self._views.cells[nodes] if level == LEAF_LEVEL else self.children(nodes)
+    def cells(self, leaves: Nodes) -> Nodes:
+        """Each leaf's cells."""
+        return self._views.cells[leaves]
 
     def levels(self, nodes: Nodes) -> Nodes:
         return self.tags[nodes] >> np.uint32(LEVEL_SHIFT)
