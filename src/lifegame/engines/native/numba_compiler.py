@@ -1,28 +1,21 @@
 """Compiles a driver with Numba into an object file that needs neither Numba nor Python."""
 
-import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 from llvmlite import binding, ir
-from numba import config, njit, types
+from numba import config
 from numba.core import event
-from numba.extending import overload
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
 
 from lifegame.compiler.targets.native import host
+from lifegame.engines.native.numba_functions import llvm_code_of, lowered, make_callable
 from lifegame.engines.native.numba_types import type_of
 from lifegame.engines.native.sources import Function, functions_in, parameters_of
 from lifegame.util import interrupts
 
-# With no runtime, Numba refuses whatever would allocate memory.
-_OPTIONS = {
-    "_nrt": False,
-    "error_model": "numpy",
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
-}
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 
 
@@ -32,18 +25,16 @@ def compile_driver(entry_points: list[Function], checks_bounds: bool, failure: i
     Each takes and returns 64-bit words, and returns `failure` if an index is out of bounds.
     """
     for function in functions_in(entry_points):
-        _make_callable(function)
+        make_callable(function)
     # Ctrl-C is put off, because inside one of LLVM's callbacks Python would swallow it.
     with (
         interrupts.deferred() as deliver_signals,
+        global_compiler_lock,
         _jit_enabled(),
         event.install_listener("numba:run_pass", _BetweenPasses(deliver_signals)),
     ):
-        module, *others = [_module_for(each, checks_bounds, failure) for each in entry_points]
-        for other in others:
-            module.link_in(other)
-        machine = host().machine(optimisation=3)
-        _keep_only({each.__name__ for each in entry_points}, module, machine)
+        module, machine = _module_for(entry_points, checks_bounds, failure), host().machine(3)
+        _optimise({each.__name__ for each in entry_points}, module, machine)
         return bytes(machine.emit_object(module))
 
 
@@ -70,34 +61,30 @@ class _BetweenPasses(event.Listener):  # type: ignore[misc]
         """Numba requires this method."""
 
 
-@cache
-def _make_callable(function: Function) -> None:
-    """Let compiled code call a plain function. All but the entry points are inlined."""
-    plain = inspect.unwrap(function)
-    options = _OPTIONS | {"forceinline": plain is function}
-    overload(function, jit_options=options, strict=False)(lambda *_: plain)
-
-
-def _module_for(entry_point: Function, checks_bounds: bool, failure: int) -> binding.ModuleRef:
-    parameters = tuple(type_of(each, checks_bounds) for each in parameters_of(entry_point))
-    dispatcher = njit(types.int64(*parameters), **_OPTIONS)(inspect.unwrap(entry_point))
-    compiled = dispatcher.overloads[parameters]
-    inner = compiled.target_context.call_conv.get_function_type(types.int64, parameters)
-    wrapper = _wrapper(entry_point.__name__, compiled.fndesc.mangled_name, inner, failure)
-    module = binding.parse_assembly(compiled.library.get_llvm_str())
-    wrapper.triple, wrapper.data_layout = module.triple, module.data_layout
-    module.link_in(binding.parse_assembly(str(wrapper)))
-    module.get_function(compiled.fndesc.mangled_name).linkage = "linkonce_odr"
+def _module_for(entry_points: list[Function], checks_bounds: bool, failure: int) -> Any:
+    functions, wrappers = [], []
+    for each in entry_points:
+        parameters = tuple(type_of(layout, checks_bounds) for layout in parameters_of(each))
+        functions.append(lowered(each, parameters))
+        wrappers.append(_wrapper(each.__name__, functions[-1].description, failure))
+    module, *others = map(binding.parse_assembly, llvm_code_of(functions))
+    for wrapper in wrappers:
+        wrapper.triple, wrapper.data_layout = module.triple, module.data_layout
+        others.append(binding.parse_assembly(str(wrapper)))
+    for other in others:
+        module.link_in(other)
     return module
 
 
-def _wrapper(name: str, inner_name: str, inner_type: Any, failure: int) -> ir.Module:
+def _wrapper(name: str, description: Any, failure: int) -> ir.Module:
     """Numba's function returns a status, and takes addresses for its result and its exception.
 
     Numba's own wrappers would report that exception through Python, so we write our own.
     """
     module = ir.Module()
-    inner = ir.Function(module, inner_type, inner_name)
+    convention = cpu_target.target_context.call_conv
+    inner_type = convention.get_function_type(description.restype, description.argtypes)
+    inner = ir.Function(module, inner_type, description.mangled_name)
     outer = ir.Function(module, ir.FunctionType(_I64, inner_type.args[2:]), name)
     builder = ir.IRBuilder(outer.append_basic_block())
     result, exception = (builder.alloca(each.pointee) for each in inner_type.args[:2])
@@ -107,17 +94,17 @@ def _wrapper(name: str, inner_name: str, inner_type: Any, failure: int) -> ir.Mo
     return module
 
 
-def _keep_only(names: set[str], module: binding.ModuleRef, machine: binding.TargetMachine) -> None:
-    """Drop all that these functions do not use, and check that the rest is self-contained.
+def _optimise(names: set[str], module: binding.ModuleRef, machine: binding.TargetMachine) -> None:
+    """Optimise these functions, drop the others, and check that the result is self-contained.
 
     LLVM may still add calls of `memset` and its like, which it finds in the process's C library.
     """
     for symbol in (*module.functions, *module.global_variables):
         if not (symbol.is_declaration or symbol.name in names):
             symbol.linkage = "internal"
-    passes = binding.create_new_module_pass_manager()
-    passes.add_global_dead_code_eliminate_pass()
-    passes.run(module, binding.create_pass_builder(machine, binding.PipelineTuningOptions()))
+    options = binding.PipelineTuningOptions(speed_level=2)
+    builder = binding.create_pass_builder(machine, options)
+    builder.getModulePassManager().run(module, builder)
     module.verify()
     for symbol in (*module.functions, *module.global_variables):
         # Loading a file with a symbol that cannot be found would abort the process.
