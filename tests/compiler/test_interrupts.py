@@ -7,7 +7,7 @@ import pytest
 # In a process of its own, since the fault was a double free.
 CTRL_C_AT_EVERY_LINE = """
 import gc, itertools, signal, sys
-from lifegame.compiler.targets.native import NativeFunction, host
+from lifegame.compiler.targets.native import NativeFunction, compile_kernel, host
 from lifegame.compiler.kernels.writer import I64, Function
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -26,7 +26,7 @@ for chosen in itertools.count(1):
 
     sys.settrace(trace)
     try:
-        kept = NativeFunction(code)
+        kept = NativeFunction(compile_kernel(code))
     except KeyboardInterrupt:
         pass
     else:

@@ -81,6 +81,10 @@ class Circuit:
 
     outputs: tuple[Signal, ...]
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Equal circuits pickle alike. Inputs come first, so that pickle need not recurse."""
+        return {"_signals": _in_order(self.outputs), "outputs": self.outputs}
+
     @property
     def planes(self) -> int:
         return len(self.outputs)

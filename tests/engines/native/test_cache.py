@@ -7,7 +7,8 @@ from importlib.metadata import version
 
 import pytest
 
-from lifegame.engines.native import cache, sources
+from lifegame.compiler.targets import cache
+from lifegame.engines.native import sources
 from lifegame.engines.registry import ENGINE_NAMES
 
 HELPER = """
@@ -117,12 +118,18 @@ def test_it_works_with_no_writable_folder(run, tmp_path):
 
 def test_only_its_own_oldest_files_are_dropped(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "_KEPT_FILES", 2)
-    (tmp_path / "notes.txt").touch()
-    os.utime(tmp_path / "notes.txt", (0, 0))
+    for other in ("notes.txt", "tiled-a.machine-code"):
+        (tmp_path / other).touch()
+        os.utime(tmp_path / other, (0, 0))
     for age, name in enumerate("abc"):
-        cache.write(file := tmp_path / f"{name}.machine-code", b"code")
+        cache.write(file := tmp_path / f"kernel-{name}.machine-code", b"code")
         os.utime(file, (age, age))
-    assert sorted(file.stem for file in tmp_path.iterdir()) == ["b", "c", "notes"]
+    assert sorted(file.stem for file in tmp_path.iterdir()) == [
+        "kernel-b",
+        "kernel-c",
+        "notes",
+        "tiled-a",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 from llvmlite import ir
@@ -19,12 +18,11 @@ def _binary(instruction: str) -> Callable[["Value", "Value | int"], "Value"]:
     return operator
 
 
-@dataclass(frozen=True)
 class Value:
     """An integer, a vector of integers or a pointer. Its operators emit instructions."""
 
-    builder: Any
-    ir: Any
+    def __init__(self, builder: Any, instruction: Any) -> None:
+        self.builder, self.ir = builder, instruction
 
     __and__ = _binary("and_")
     __or__ = _binary("or_")
@@ -111,12 +109,11 @@ class Value:
         return Value(self.builder, instruction)
 
 
-@dataclass
 class Loop:
     """Assign to `carried` to pass values to the next turn, or out of the loop."""
 
-    index: Value
-    carried: list[Value]
+    def __init__(self, index: Value, carried: list[Value]) -> None:
+        self.index, self.carried = index, carried
 
 
 class Function:

@@ -1,6 +1,7 @@
 """LLVM code to machine code for the CPU that we are running on."""
 
 import ctypes
+import struct
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from llvmlite import binding
 from lifegame.compiler.kernels.writer import Function
 from lifegame.util import interrupts
 from lifegame.util.addresses import address_of
+
+_HEADER = struct.Struct("<QQ")
 
 
 class Target(NamedTuple):
@@ -48,10 +51,10 @@ def host() -> Target:
 class MachineCode:
     """Code that is loaded into this process, and stays so for as long as this object lives."""
 
-    def __init__(self, llvm_code: str = "", object_file: bytes = b"") -> None:
+    def __init__(self, object_file: bytes) -> None:
         # llvmlite hands objects over to LLVM in two steps, and frees them twice if cut off between.
         with interrupts.deferred():
-            self._engine = _loaded(llvm_code, object_file)
+            self._engine = _loaded(object_file)
 
     def address(self, name: str) -> int:
         with interrupts.deferred():
@@ -63,27 +66,58 @@ def as_callable(address: int, parameters: int) -> Callable[..., int]:
     return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * parameters)(address)
 
 
-class NativeFunction:
-    """A compiled kernel, which owns its code and its tables."""
+class CompiledKernel(NamedTuple):
+    """A kernel as plain data, which any process on this CPU can load."""
 
-    def __init__(self, function: Function) -> None:
-        self._code = MachineCode(str(function.module))
-        self.address = self._code.address(function.name)
-        self.tables = address_of(np.frombuffer(function.tables, np.uint8))
-        self._call = as_callable(self.address, len(function.arguments) + 1)
+    parameters: int
+    object_file: bytes
+    tables: bytes
+
+    def to_bytes(self) -> bytes:
+        return _HEADER.pack(self.parameters, len(self.object_file)) + self.object_file + self.tables
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "CompiledKernel":
+        (parameters, size), rest = _HEADER.unpack_from(content), content[_HEADER.size :]
+        return cls(parameters, rest[:size], rest[size:])
+
+
+def compile_kernel(function: Function) -> CompiledKernel:
+    with interrupts.deferred():
+        object_file = _object_file(str(function.module))
+    parameters = len(function.arguments) + 1
+    return CompiledKernel(parameters, object_file, bytes(function.tables))
+
+
+class NativeFunction:
+    """A kernel that is ready to run. It owns its code and its tables."""
+
+    def __init__(self, kernel: CompiledKernel) -> None:
+        self._code = MachineCode(kernel.object_file)
+        self.address = self._code.address(Function.name)
+        self.tables = address_of(np.frombuffer(kernel.tables, np.uint8))
+        self._call = as_callable(self.address, kernel.parameters)
 
     def __call__(self, *arguments: int) -> int:
         """Run it. Pass each array as its `address_of`, which keeps it alive during the call."""
         return self._call(*arguments, self.tables)
 
 
-def _loaded(llvm_code: str, object_file: bytes) -> binding.ExecutionEngine:
+def _object_file(llvm_code: str) -> bytes:
     machine = host().machine()
+    return bytes(machine.emit_object(_module(llvm_code, machine)))
+
+
+def _loaded(object_file: bytes) -> binding.ExecutionEngine:
+    machine = host().machine(optimisation=0)  # The engine also compiles its own, empty module.
+    engine = binding.create_mcjit_compiler(_module("", machine), machine)
+    engine.add_object_file(binding.ObjectFileRef.from_data(object_file))
+    engine.finalize_object()
+    return engine
+
+
+def _module(llvm_code: str, machine: binding.TargetMachine) -> binding.ModuleRef:
     module = binding.parse_assembly(llvm_code)
     module.triple, module.data_layout = host().triple, str(machine.target_data)
     module.verify()
-    engine = binding.create_mcjit_compiler(module, machine)
-    if object_file:
-        engine.add_object_file(binding.ObjectFileRef.from_data(object_file))
-    engine.finalize_object()
-    return engine
+    return module

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from lifegame.compiler.block_layout import row_order
 from lifegame.compiler.plan import KernelPlan
+from lifegame.compiler.targets.kernel_cache import native_kernel
 from lifegame.compiler.targets.native import NativeFunction, host
 from lifegame.rules import Transition
 from lifegame.rules.forms import Sums
@@ -54,7 +55,7 @@ def row_kernel(plan: KernelPlan, cell_bytes: int = 1) -> RowKernel:
     circuits, vector_bytes = plan.circuits, host().vector_bytes
     if host().has_spare_registers and max(circuit.gates for circuit in circuits) < _SMALL_CIRCUIT:
         vector_bytes *= 2  # Two vectors at once keep the pipelines fuller.
-    function = NativeFunction(rows.write_kernel(circuits, cell_bytes, vector_bytes))
+    function = native_kernel(rows.write_kernel, circuits, cell_bytes, vector_bytes)
     return RowKernel(function, cell_bytes, vector_bytes, circuits[0].planes, len(circuits))
 
 
@@ -64,8 +65,8 @@ def slicing_kernels() -> tuple[NativeFunction, NativeFunction]:
     from lifegame.compiler.kernels import slicing
 
     return (
-        NativeFunction(slicing.write_kernel(host().vector_bytes, to_sliced=True)),
-        NativeFunction(slicing.write_kernel(host().vector_bytes, to_sliced=False)),
+        native_kernel(slicing.write_kernel, host().vector_bytes, to_sliced=True),
+        native_kernel(slicing.write_kernel, host().vector_bytes, to_sliced=False),
     )
 
 
@@ -74,7 +75,7 @@ def tile_kernel(plan: KernelPlan) -> TileKernel:
     from lifegame.compiler.kernels import blocks
 
     vector_bytes = host().vector_bytes
-    function = NativeFunction(blocks.write_tile_kernel(plan.block_logic, vector_bytes))
+    function = native_kernel(blocks.write_tile_kernel, plan.block_logic, vector_bytes)
     return TileKernel(function, np.argsort(row_order(vector_bytes)).astype(np.int64))
 
 
@@ -82,14 +83,14 @@ def tile_kernel(plan: KernelPlan) -> TileKernel:
 def leaf_kernel(plan: KernelPlan) -> NativeFunction:
     from lifegame.compiler.kernels import blocks
 
-    return NativeFunction(blocks.write_leaf_kernel(plan.block_logic, host().vector_bytes))
+    return native_kernel(blocks.write_leaf_kernel, plan.block_logic, host().vector_bytes)
 
 
 @lru_cache(maxsize=64)
 def lookup_kernel(transition: Transition) -> NativeFunction:
     from lifegame.compiler.kernels import lookups
 
-    return NativeFunction(lookups.write_lookup_kernel(transition.form()))
+    return native_kernel(lookups.write_lookup_kernel, transition.form())
 
 
 @lru_cache(maxsize=64)
@@ -100,13 +101,13 @@ def sum_kernels(transition: Transition) -> SumKernels:
     assert isinstance(form, Sums)
     method = running_sums.method_for(form)
     prepare, apply = (
-        running_sums.write_prepare(form, method),
-        running_sums.write_apply(form, method),
+        native_kernel(running_sums.write_prepare, form, method),
+        native_kernel(running_sums.write_apply, form, method),
     )
-    return SumKernels(NativeFunction(prepare), NativeFunction(apply), method)
+    return SumKernels(prepare, apply, method)
 
 
 def graph_kernel(form: Sums) -> NativeFunction:
     from lifegame.compiler.kernels import lookups
 
-    return NativeFunction(lookups.write_graph_kernel(form))
+    return native_kernel(lookups.write_graph_kernel, form)

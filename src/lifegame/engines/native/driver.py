@@ -59,7 +59,7 @@ class Driver:
 
     def is_cached(self) -> bool:
         """Whether it can probably be loaded without a compile, which takes seconds."""
-        from lifegame.engines.native import cache
+        from lifegame.compiler.targets import cache
 
         return cache.has_any(self._cached_name, self._digest)
 
@@ -77,12 +77,12 @@ class Driver:
 
     @property
     def _cached_name(self) -> str:
-        return f"checked-{self.name}" if self.checks_bounds else self.name
+        return f"checked_{self.name}" if self.checks_bounds else self.name
 
     def _object_file(self) -> bytes:
         # LLVM and Numba are slow to import, and many commands need neither.
+        from lifegame.compiler.targets import cache
         from lifegame.compiler.targets.native import host
-        from lifegame.engines.native import cache
 
         path = cache.path_for(self._cached_name, self._digest, " ".join(host()))
         if code := cache.read(path):
@@ -98,7 +98,7 @@ class Driver:
     def _linked(self, object_file: bytes) -> _Loaded:
         from lifegame.compiler.targets.native import MachineCode, as_callable
 
-        code, functions = MachineCode(object_file=object_file), {}
+        code, functions = MachineCode(object_file), {}
         for function in self._entry_points:
             layouts = sources.parameters_of(function)
             words = sum(layout.dtype.itemsize for layout in layouts) // 8

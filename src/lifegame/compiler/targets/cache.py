@@ -1,10 +1,9 @@
-"""The cache of machine code: one file for each driver, digest of its source, and CPU.
+"""The cache of machine code: one file for each driver or kernel, digest of its source, and CPU.
 
 A file is a SHA-256 checksum of its own name and its code, followed by that code. It is written
 atomically, and one whose checksum is wrong counts as absent.
 """
 
-import logging
 import os
 from contextlib import suppress
 from hashlib import sha256
@@ -19,21 +18,20 @@ from lifegame.util.paths import as_path
 _FOLDER_VARIABLE = "LIFEGAME_CACHE_DIR"
 _ENDING = ".machine-code"
 _CHECKSUM_BYTES = sha256().digest_size
-_KEPT_FILES = 200  # Upgrades leave files behind, of about 20 kB each.
+_KEPT_FILES = 200  # Of each name. Rules and upgrades leave files behind, most of under 20 kB.
 
 
-def path_for(driver: str, source_digest: str, cpu: str) -> Path:
-    """The file for a driver's code on one CPU. Machines may share a folder."""
+def path_for(name: str, source_digest: str, cpu: str) -> Path:
+    """The file for some code on one CPU. Machines may share a folder."""
     return (
-        _folder()
-        / f"{_stem(driver, source_digest)}{sha256(cpu.encode()).hexdigest()[:16]}{_ENDING}"
+        _folder() / f"{_stem(name, source_digest)}{sha256(cpu.encode()).hexdigest()[:16]}{_ENDING}"
     )
 
 
-def has_any(driver: str, source_digest: str) -> bool:
+def has_any(name: str, source_digest: str) -> bool:
     """Whether there is a file for some CPU. Finding out which CPU this is takes far longer."""
     with suppress(OSError):
-        return any(_folder().glob(f"{_stem(driver, source_digest)}*{_ENDING}"))
+        return any(_folder().glob(f"{_stem(name, source_digest)}*{_ENDING}"))
     return False
 
 
@@ -49,6 +47,8 @@ def read(path: Path) -> bytes | None:
 
 def announce_compile(driver: str, path: Path) -> None:
     """Tell the user why they must wait, and whether they will have to again."""
+    import logging
+
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         atomic.check_writable(path)
@@ -59,12 +59,13 @@ def announce_compile(driver: str, path: Path) -> None:
 
 
 def write(path: Path, code: bytes) -> None:
-    """Keep the code if that is possible, and drop the oldest files if there are very many."""
+    """Keep the code if possible, and drop the oldest files of its name if there are very many."""
     with suppress(OSError, FileError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with atomic.replacing(path) as file:
             file.write(_checksum(path, code) + code)
-        by_age = sorted(path.parent.glob(f"*{_ENDING}"), key=os.path.getmtime)
+        name = path.name.partition("-")[0]
+        by_age = sorted(path.parent.glob(f"{name}-*{_ENDING}"), key=os.path.getmtime)
         for old in by_age[:-_KEPT_FILES]:
             old.unlink()
 
@@ -74,8 +75,8 @@ def _folder() -> Path:
     return as_path(chosen) if chosen else user_cache_path("lifegame", appauthor=False)
 
 
-def _stem(driver: str, source_digest: str) -> str:
-    return f"{driver}-{source_digest[:32]}-"
+def _stem(name: str, source_digest: str) -> str:
+    return f"{name}-{source_digest[:32]}-"
 
 
 def _checksum(path: Path, code: bytes) -> bytes:
