@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import GLIDER, GUN, R_PENTOMINO, lifelike_rules, patterns, reference
 
 import lifegame as lg
-from lifegame.engines.hashlife import engine as hashlife
+from lifegame.engines.hashlife import jump
 from lifegame.engines.registry import ENGINE_NAMES
 from lifegame.engines.tiled import engine as tiled
 
@@ -135,7 +135,8 @@ def interrupt_after(lines):
 
 @fast_engines
 def test_an_interruption_anywhere_leaves_a_valid_world(engine, monkeypatch):
-    monkeypatch.setattr(hashlife, "_EFFORT", 300)
+    monkeypatch.setattr(jump, "_FIRST_EFFORT", 100)
+    monkeypatch.setattr(jump, "_EFFORT", 300)
     monkeypatch.setattr(tiled, "_EFFORT", 300)
     for module in ("engine", "store"):
         monkeypatch.setattr(f"lifegame.engines.tiled.{module}.MIN_CAPACITY", 20)

@@ -9,6 +9,8 @@ INSIDE = (1 << TILE) - 1 << RIM
 """The bits of a row that are the tile's own cells."""
 DIRECTIONS = tuple((dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1))
 """A tile's neighbours and itself, in the order of its links and of the bits that wake them."""
+BYTE_LEAF_SIDE = 4
+"""The side of HashLife's leaves for a rule that is looked up."""
 
 
 def row_order(vector_bytes: int) -> tuple[int, ...]:

@@ -38,10 +38,14 @@ class KernelPlan:
         return [circuit for phase in self.phases if (circuit := circuit_for(phase))]
 
     @property
+    def trees(self) -> list[Tree]:
+        """One for each phase."""
+        return [tree_for(phase) for phase in self.phases]
+
+    @property
     def block_logic(self) -> list[Circuit] | list[Tree]:
         """What steps a block of 32x32 cells in each phase. A block is too small for sums to pay."""
-        is_circuit = self.kind is KernelKind.CIRCUIT
-        return self.circuits if is_circuit else [tree_for(phase) for phase in self.phases]
+        return self.circuits if self.kind is KernelKind.CIRCUIT else self.trees
 
     @cached_property
     def effort(self) -> float:

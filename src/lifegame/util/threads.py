@@ -39,13 +39,8 @@ def in_parallel(work: Callable[[T], None], items: Sequence[T], threads: int) -> 
     waiting = deque(items)
     outcomes = SimpleQueue[BaseException | None]()
 
-    def next_items() -> Iterator[T]:
-        with suppress(IndexError):
-            while True:
-                yield waiting.popleft()
-
     def help_out() -> None:
-        for item in next_items():
+        for item in taken_from(waiting):
             try:
                 work(item)
                 outcomes.put(None)
@@ -59,7 +54,7 @@ def in_parallel(work: Callable[[T], None], items: Sequence[T], threads: int) -> 
             for _ in range(min(threads, len(items)) - 1):
                 _pool(os.getpid()).submit(help_out)
         # The calling thread works too, since waking a thread takes as long as a small item does.
-        for item in next_items():
+        for item in taken_from(waiting):
             work(item)
             done_by_helpers -= 1
     finally:
@@ -67,6 +62,32 @@ def in_parallel(work: Callable[[T], None], items: Sequence[T], threads: int) -> 
     for _ in range(done_by_helpers):
         if error := outcomes.get():
             raise error
+
+
+def with_helpers(work: Callable[[int], object], threads: int) -> None:
+    """Call `work(0)` on this thread and meanwhile `work(1)`, `work(2)`... on any that are free.
+
+    A helper that has not begun when `work(0)` ends is dropped. This neither returns nor raises
+    while a helper runs, so each must end soon after `work(0)` does.
+    """
+    if threads == 1:
+        work(0)
+        return
+    with interrupts.deferred():
+        helpers = [_pool(os.getpid()).submit(work, number) for number in range(1, threads)]
+        try:
+            work(0)
+        finally:
+            errors = [helper.exception() for helper in helpers if not helper.cancel()]
+    if error := next(filter(None, errors), None):
+        raise error
+
+
+def taken_from(waiting: deque[T]) -> Iterator[T]:
+    """Each item that no other thread has taken first."""
+    with suppress(IndexError):
+        while True:
+            yield waiting.popleft()
 
 
 @lru_cache(maxsize=1)

@@ -77,10 +77,10 @@ def write_tile_kernel(phases: Sequence[Logic], vector_bytes: int) -> Function:
     return code
 
 
-def write_leaf_kernel(phases: Sequence[Logic], vector_bytes: int) -> Function:
+def write_leaf_kernel(phases: Sequence[Circuit], vector_bytes: int) -> Function:
     """kernel(nw, ne, sw, se, target, generations, phase) steps four 16x16 leaves.
 
-    A leaf's plane is 16 words of 16 bits. The middle 16x16 cells, after 1 to 8 generations, go to
+    A leaf's plane is 16 words of 16 bits. The middle 16x16 cells, after 0 to 8 generations, go to
     `target`.
     """
     code = Function(*[POINTER] * 5, I64, I64)
@@ -95,18 +95,22 @@ def write_leaf_kernel(phases: Sequence[Logic], vector_bytes: int) -> Function:
         north, south = (w.shuffle(e, side_by_side).bits_as(words) for w, e in ((nw, ne), (sw, se)))
         block += [north.shuffle(south, order[at : at + lanes]) for at in range(0, SIDE, lanes)]
 
+    def store_middle(block: Block) -> None:
+        for plane, offset in enumerate(offsets):
+            rows = _joined(block[plane * SIDE // lanes :][: SIDE // lanes])
+            middle = rows.shuffle(rows, [order.index(row) for row in range(8, 24)]) >> 8
+            target.at(offset).store(middle.narrowed(half))
+        code.finish()
+
+    with code.when(generations.compare("==", 0)):
+        store_middle(block)
     with code.loop(generations, carried=block) as generation:
         is_odd = ((generation.index + phase) & 1).compare("==", 1)
-        even, *odd = (_stepped(code, logic, generation.carried) for logic in phases)
+        even, *odd = (_through_circuit(circuit, generation.carried) for circuit in phases)
         generation.carried = (
             [is_odd.select(*pair) for pair in zip(*odd, even, strict=True)] if odd else even
         )
-
-    for plane, offset in enumerate(offsets):
-        rows = _joined(generation.carried[plane * SIDE // lanes :][: SIDE // lanes])
-        middle = rows.shuffle(rows, [order.index(row) for row in range(8, 24)]) >> 8
-        target.at(offset).store(middle.narrowed(half))
-    code.finish()
+    store_middle(generation.carried)
     return code
 
 

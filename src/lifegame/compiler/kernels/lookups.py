@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from llvmlite import ir
 
-from lifegame.compiler.block_layout import SIDE
+from lifegame.compiler.block_layout import BYTE_LEAF_SIDE, SIDE
 from lifegame.compiler.kernels.writer import I8, I32, I64, POINTER, Function, Value
 from lifegame.rules.forms import Form, Sums, Tree
 
@@ -105,6 +105,48 @@ def stepped_block(
             word = (cells & 1 << plane).compare("!=", 0).bits_as(I32)
             words.at((each.index + plane * SIDE) * 4).store(word)
     return [address.load(value.ir.type) for address, value in zip(vectors, block, strict=True)]
+
+
+def write_leaf_kernel(phases: Sequence[Tree]) -> Function:
+    """kernel(nw, ne, sw, se, target, generations, phase) steps four leaves of a byte for each cell.
+
+    Their middle goes to `target`, after any number of generations up to half a leaf's side.
+    """
+    code, side = Function(*[POINTER] * 5, I64, I64), BYTE_LEAF_SIDE
+    *leaves, target, generations, phase = code.arguments
+    row, width = ir.IntType(8 * side), 2 * side
+    squares = code.local(2 * width * width)  # Even generations are in one, and odd in the other.
+    for index, leaf in enumerate(leaves):
+        corner = squares.at(index // 2 * side * width + index % 2 * side)
+        for y in range(side):
+            corner.at(y * width).store(leaf.at(y * side).load(row))
+
+    def square_for(generation: Value) -> Value:
+        return squares.at((generation & 1) * (width * width))
+
+    def step(tree: Tree, before: Value, after: Value, margin: Value) -> None:
+        """Look up the cells that lie at least `margin` from the edge."""
+        count = margin * -2 + width
+        with code.loop(count) as y, code.loop(count, step=2) as x:
+            first = (y.index + margin) * width + x.index + margin
+            source, offsets = before.at(first), [dy * width + dx for dx, dy in tree.offsets]
+            pair = [
+                _walk(code, tree, lambda i, dx=dx: source.at(offsets[i] + dx).load(I8).widened(I64))  # type: ignore[misc]
+                for dx in range(2)
+            ]
+            for dx, state in enumerate(pair):
+                after.at(first + dx).store(state)
+
+    with code.when(generations.compare(">", 0)), code.loop(generations) as generation:
+        before, after = square_for(generation.index), square_for(generation.index + 1)
+        margin = generation.index - generations + (side // 2 + 1)
+        for case in code.switch((generation.index + phase) & 1, len(phases)):
+            step(phases[case], before, after, margin)
+    middle = square_for(generations).at(side // 2 * (width + 1))
+    for y in range(side):
+        target.at(y * side).store(middle.at(y * width).load(row))
+    code.finish()
+    return code
 
 
 def write_graph_kernel(form: Sums) -> Function:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.compiler.block_layout import row_order
-from lifegame.compiler.plan import KernelPlan
+from lifegame.compiler.plan import KernelKind, KernelPlan
 from lifegame.compiler.targets.kernel_cache import native_kernel
 from lifegame.compiler.targets.native import NativeFunction, host
 from lifegame.rules import Transition
@@ -81,9 +81,11 @@ def tile_kernel(plan: KernelPlan) -> TileKernel:
 
 @lru_cache(maxsize=64)
 def leaf_kernel(plan: KernelPlan) -> NativeFunction:
-    from lifegame.compiler.kernels import blocks
+    from lifegame.compiler.kernels import blocks, lookups
 
-    return native_kernel(blocks.write_leaf_kernel, plan.block_logic, host().vector_bytes)
+    if plan.kind is KernelKind.CIRCUIT:
+        return native_kernel(blocks.write_leaf_kernel, plan.circuits, host().vector_bytes)
+    return native_kernel(lookups.write_leaf_kernel, plan.trees)
 
 
 @lru_cache(maxsize=64)

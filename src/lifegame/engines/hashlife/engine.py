@@ -1,30 +1,23 @@
 """HashLife's outer loop: which jump comes next, and what to do when memory is full."""
 
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lifegame.cells.algebra import centred, with_planes
-from lifegame.cells.quadtree import EMPTY, LEAF_LOG, Cells, pruned
-from lifegame.compiler.plan import plan_for
+from lifegame.cells.algebra import centred
+from lifegame.cells.quadtree import EMPTY, LEAF_LOG, Cells
+from lifegame.compiler.plan import KernelKind, plan_for
 from lifegame.compiler.targets.native_kernels import leaf_kernel
 from lifegame.engines.base import SparseEngine
 from lifegame.engines.hashlife import driver
-from lifegame.engines.hashlife.driver import KERNEL_JUMP, Frame
-from lifegame.engines.hashlife.heap import LEAF_LEVEL
+from lifegame.engines.hashlife.conversion import cells_of, copied, root_of
+from lifegame.engines.hashlife.jump import Jump
+from lifegame.engines.hashlife.leaves import BitLeaves, ByteLeaves
 from lifegame.engines.hashlife.profile import HashLifeProfile
 from lifegame.engines.hashlife.store import Nodes, Store
 from lifegame.engines.profile import Setup
 
-_EFFORT = 40_000
-
-
-class _Jump(NamedTuple):
-    generations: int
-    stack: NDArray[Any]
-    """A `Frame` for each level."""
+_MAX_THREADS = 8
 
 
 class _Tree(NamedTuple):
@@ -36,7 +29,7 @@ class _Tree(NamedTuple):
     x: int
     y: int
     generation: int
-    jump: _Jump | None = None
+    jump: Jump | None = None
 
 
 class HashLifeEngine(HashLifeProfile, SparseEngine):
@@ -45,11 +38,14 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self._budget = setup.memory_budget()
-        store = Store(setup.planes, leaf_kernel(plan_for(setup.dynamics)), self._budget)
+        plan, threads = plan_for(setup.dynamics), min(setup.threads, _MAX_THREADS)
+        leaves = (BitLeaves if plan.kind is KernelKind.CIRCUIT else ByteLeaves)(setup.planes)
+        store = Store(leaves, leaf_kernel(plan), self._budget, threads)
+        self._kernel_jump = driver.kernel_jump(leaves.level)
         self._tree = _Tree(store, 0, LEAF_LOG, 0, 0, 0)
         # Jumps start small and double, so that there is progress to show and to keep. That costs
         # little: a long jump begins with the same work as one of half its length.
-        self._stride = KERNEL_JUMP
+        self._stride = self._kernel_jump
         self._survivors = 0
 
     @property
@@ -65,16 +61,15 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
             self._collect_garbage()
             return
         if not (tree.jump and tree.jump.generations <= limit):
-            next_jump = limit % KERNEL_JUMP or min(limit & -limit, self._stride)
+            next_jump = limit % self._kernel_jump or min(limit & -limit, self._stride)
             self._tree = tree = _ready_for(tree._replace(jump=None), next_jump)
         self._work_on_jump(tree)
 
     def _work_on_jump(self, tree: _Tree) -> None:
         store, root, level, x, y, generation, jump = tree
         assert jump
-        code = driver.jump_code(jump.generations, generation % self.setup.dynamics.schedule.period)
-        limit = min(store.make_room(1), self._capacity())
-        result = driver.run(store.heap, jump.stack, root, code, limit, _EFFORT)
+        phase = generation % self.setup.dynamics.schedule.period
+        result = jump.go_on(store, root, phase, min(store.make_room(1), self._capacity()))
         if result != driver.UNFINISHED:
             quarter, later = 1 << level - 2, generation + jump.generations
             self._tree = _Tree(store, result, level - 1, x + quarter, y + quarter, later)
@@ -97,11 +92,11 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
         in_use = _nodes_in_use(tree)
         kept = store.reachable(in_use, with_results=True, limit=capacity // 5)
         if kept is None:
-            can_shorten = tree.jump and tree.jump.generations > KERNEL_JUMP
+            can_shorten = tree.jump and tree.jump.generations > self._kernel_jump
             kept = store.reachable(in_use, limit=capacity // 2 if can_shorten else None)
         if kept is None:
             assert tree.jump
-            self._stride = max(KERNEL_JUMP, tree.jump.generations // 4)
+            self._stride = max(self._kernel_jump, tree.jump.generations // 4)
             tree = tree._replace(jump=None)
             kept = store.reachable(_nodes_in_use(tree))
         assert kept is not None
@@ -110,33 +105,12 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
 
     def _load(self, cells: Cells, generation: int) -> None:
         store, cells = self._tree.store, centred(cells)  # So that rasters need not shift it.
-        leaves = np.ascontiguousarray(with_planes(cells.leaves, store.planes))
-        quarters = (
-            leaves.view(np.uint16).reshape(-1, store.planes, 2, 16, 2).transpose(0, 2, 4, 1, 3)
-        )
-        nodes = store.intern(LEAF_LEVEL, quarters.reshape(-1, store.planes * 16))
-        nodes = store.intern(LEAF_LOG, nodes.reshape(-1, 4))
-        for level, children in enumerate(cells.levels, start=LEAF_LOG + 1):
-            nodes = store.intern(level, nodes[children])
-        root, level = int(nodes[cells.root]), LEAF_LOG + cells.depth
+        root, level = root_of(cells, store), LEAF_LOG + cells.depth
         self._tree = _Tree(store, root, level, cells.x, cells.y, generation)
 
     def _export(self) -> Cells:
         store, root, _, x, y, _, _ = self._tree
-        if not root:
-            return EMPTY
-        found = store.reachable(np.array([root], np.uint32), lowest=LEAF_LOG)
-        assert found
-        quarters = store.cells(store.children(found[0]).reshape(-1))
-        halves = (
-            quarters.view(np.uint16).reshape(-1, 2, 2, store.planes, 16).transpose(0, 3, 1, 4, 2)
-        )
-        leaves = np.ascontiguousarray(halves).view(np.uint32).reshape(-1, store.planes, 32)
-        levels = [
-            np.searchsorted(found[index], store.children(nodes))
-            for index, nodes in enumerate(found[1:])
-        ]
-        return pruned(leaves, levels, x, y)
+        return cells_of(root, store, x, y) if root else EMPTY
 
 
 def _ready_for(tree: _Tree, generations: int) -> _Tree:
@@ -145,9 +119,7 @@ def _ready_for(tree: _Tree, generations: int) -> _Tree:
     while level < 7 or generations > 1 << level - 3 or not _is_in_middle(store, root):
         root = store.with_border(root, level)
         level, x, y = level + 1, x - (1 << level - 1), y - (1 << level - 1)
-    store.heap.level = 0
-    stack = np.zeros(level + 1, Frame.dtype)
-    return _Tree(store, root, level, x, y, generation, _Jump(generations, stack))
+    return _Tree(store, root, level, x, y, generation, Jump(generations, level))
 
 
 def _is_in_middle(store: Store, root: int) -> bool:
@@ -163,50 +135,12 @@ def _is_in_middle(store: Store, root: int) -> bool:
 
 def _nodes_in_use(tree: _Tree) -> Nodes:
     """The root, and every node that the jump under way still needs."""
-    nodes = [np.array([tree.root], np.uint32)]
-    if tree.jump:
-        frames = _open_frames(tree.jump.stack, tree.store)
-        nodes += [frames["node"], frames["squares"][_is_filled(frames)]]
-    return np.concatenate(nodes)
-
-
-def _open_frames(stack: NDArray[Any], store: Store) -> NDArray[Any]:
-    """A view of the frames that are being worked on."""
-    return stack[store.heap.level or len(stack) :]
-
-
-def _is_filled(frames: NDArray[Any]) -> NDArray[np.bool_]:
-    """Which of the frames' squares hold a node."""
-    is_filled: NDArray[np.bool_] = np.arange(frames["squares"].shape[1]) < frames["count"][:, None]
-    return is_filled
+    root = np.array([tree.root], np.uint32)
+    return np.concatenate([root, *(tree.jump.nodes_in_use() if tree.jump else [])])
 
 
 def _moved(tree: _Tree, kept: list[Nodes]) -> _Tree:
     """The tree in a new store that has only these nodes, and the results that are among them."""
-    old, new = tree.store, tree.store.fresh()
-    new.make_room(sum(map(len, kept)))
-    moved = [new.intern(LEAF_LEVEL, old.cells(kept[0]))]
-    for level, (below, nodes) in enumerate(pairwise(kept), start=LEAF_LEVEL + 1):
-        copies = new.intern(level, moved[-1][np.searchsorted(below, old.children(nodes))])
-        results = old.results[nodes]
-        place = np.searchsorted(below, results).clip(max=len(below) - 1)
-        is_kept = below[place] == results
-        new.results[copies[is_kept]] = moved[-1][place[is_kept]]
-        new.tags[copies[is_kept]] = old.tags[nodes[is_kept]]
-        moved.append(copies)
-
-    def in_new_store(nodes: Nodes) -> list[int]:
-        heights = [max(level - LEAF_LEVEL, 0) for level in old.levels(nodes).tolist()]
-        return [
-            int(moved[height][np.searchsorted(kept[height], node)])
-            for node, height in zip(nodes, heights, strict=True)
-        ]
-
-    jump = tree.jump and tree.jump._replace(stack=tree.jump.stack.copy())
-    if jump:
-        frames, new.heap.level = _open_frames(jump.stack, old), old.heap.level
-        squares, is_filled = frames["squares"], _is_filled(frames)
-        frames["node"] = in_new_store(frames["node"])
-        squares[is_filled] = in_new_store(squares[is_filled])
-    (root,) = in_new_store(np.array([tree.root], np.uint32))
-    return tree._replace(store=new, root=root, jump=jump)
+    store, renumbered = copied(tree.store, kept)
+    (root,) = renumbered(np.array([tree.root], np.uint32))
+    return tree._replace(store=store, root=root, jump=tree.jump and tree.jump.moved(renumbered))

@@ -1,5 +1,7 @@
 """HashLife's memory: the arena and the hash table that the driver works in, and their growth."""
 
+from collections import deque
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,26 +11,34 @@ from lifegame.cells.quadtree import distinct
 from lifegame.engines.hashlife import driver
 from lifegame.engines.hashlife.heap import (
     BATCH,
+    CHUNK_WORDS,
     HEADER_WORDS,
-    LEAF_LEVEL,
     LEVEL_SHIFT,
     NODE_WORDS,
     Heap,
     Lookup,
     Node,
 )
-from lifegame.engines.native import Kernel
+from lifegame.engines.hashlife.leaves import LeafLayout
+from lifegame.engines.native import Kernel, isolated_zeros
 from lifegame.errors import TooLargeError
 from lifegame.util import memory
+from lifegame.util.threads import taken_from, with_helpers
 
 Nodes = NDArray[np.uint32]
 
 _MAX_LOAD = 0.625
-_SMALL_TABLE = 1 << 27
-_FIRST_ARENA_BYTES = 1 << 25
+_SMALL_TABLE = 1 << 25
+_FIRST_ARENA_BYTES = 1 << 23
 _MAX_ARENA_BYTES = 1 << 34  # A node is an index of 31 bits, and a word has 8 bytes.
-_CHUNK = 1 << 19  # So many records are handled between two chances for Ctrl-C.
+_PART = 1 << 18  # So many records, or words, are handled between two chances for Ctrl-C.
+_SPARE_RECORDS = driver.STEP_RECORDS + CHUNK_WORDS
+"""What a thread can go past the limit by, with the chunks that it has not counted or filled."""
 _NO_SLOTS = np.zeros(0, np.uint32)
+_SHARED_FIELDS = (
+    *("used_words", "records", "slot_mask", "node_mask"),
+    *("leaf_level", "leaf_words", "kernel", "arena", "slots"),
+)
 
 
 class _Views(NamedTuple):
@@ -56,33 +66,39 @@ class Store:
     index to it. `make_room` comes before each call of the driver, and finishes what was cut short.
     """
 
-    def __init__(self, planes: int, kernel: Kernel, budget: int) -> None:
-        self.planes, self._budget = planes, budget
-        leaf_words = 4 * planes
-        blank_leaf = np.zeros(HEADER_WORDS + leaf_words, np.int64)
-        self._largest_record = blank_leaf.nbytes
+    def __init__(self, leaves: LeafLayout, kernel: Kernel, budget: int, threads: int) -> None:
+        self.leaves, self._budget, self.threads = leaves, budget, threads
+        # The most that a record takes, with its share of the waste at the end of a chunk.
+        self._largest_record = 8 * CHUNK_WORDS // (CHUNK_WORDS // (HEADER_WORDS + leaves.words)) + 1
         self._has_table = False
-        self.heap = Heap(
-            used_words=len(blank_leaf),
-            leaf_words=leaf_words,
+        blank = np.zeros(CHUNK_WORDS, np.int64)  # The first chunk holds only the node 0.
+        self.heap = self._new_heap(
+            used_words=isolated_zeros(1),
+            records=isolated_zeros(1),
+            leaf_level=leaves.level,
+            leaf_words=leaves.words,
             kernel=kernel,
-            arena=blank_leaf,
-            lookups=np.zeros(BATCH, Lookup.dtype),
-            new_leaf=np.zeros(leaf_words, np.int64),
+            arena=blank,
         )
-        self._views = _Views.of(blank_leaf, leaf_words)
+        self.heap.used_words[0] = len(blank)
+        self._views = _Views.of(blank, leaves.words)
 
     def fresh(self) -> "Store":
         """An empty store for the same rule."""
-        return Store(self.planes, self.heap.kernel, self._budget)
+        return Store(self.leaves, self.heap.kernel, self._budget, self.threads)
+
+    def shared_heap(self) -> Heap:
+        """The heap for one of several threads, until `make_room` is next called."""
+        shared = {name: getattr(self.heap, name) for name in _SHARED_FIELDS}
+        return self._new_heap(is_shared=1, **shared)
 
     @property
     def records(self) -> int:
-        return self.heap.records
+        return int(self.heap.records[0]) + self.heap.new_records
 
     @property
     def used_bytes(self) -> int:
-        return 8 * self.heap.used_words
+        return 8 * int(self.heap.used_words[0])
 
     def records_within(self, budget: int) -> int:
         """How many records like those so far fit in the budget, with their slots."""
@@ -91,16 +107,18 @@ class Store:
 
     def make_room(self, records: int) -> int:
         """Make room for so many more records, and return how many it may hold for now."""
-        heap, wanted = self.heap, records + driver.STEP_RECORDS
-        held, used_bytes = heap.records, self.used_bytes
+        heap, spare = self.heap, self.threads * _SPARE_RECORDS
+        held, used_bytes, wanted = self.records, self.used_bytes, records + spare
         if (size := used_bytes + wanted * self._largest_record) > self._views.arena.nbytes:
             self._grow_arena(size)
         if heap.arena is not self._views.arena:  # type: ignore[comparison-overlap]
             heap.update(arena=self._views.arena)
-        if not self._has_table or held + wanted > len(heap.slots) * _MAX_LOAD:
+        is_roomy = self._has_table and held + wanted <= len(heap.slots) * _MAX_LOAD
+        if not is_roomy or size > 8 * heap.node_mask:
             self._build_table(held + wanted)
-        room = (self._views.arena.nbytes - used_bytes) // self._largest_record
-        return min(held + room, int(len(heap.slots) * _MAX_LOAD)) - driver.STEP_RECORDS
+        free_bytes = min(self._views.arena.nbytes, 8 * heap.node_mask) - used_bytes
+        room = free_bytes // self._largest_record
+        return min(held + room, int(len(heap.slots) * _MAX_LOAD)) - spare
 
     def drop_table(self) -> None:
         """Free the table's memory, until `make_room` is next called."""
@@ -111,8 +129,8 @@ class Store:
         """The nodes of one level with these children, or the leaves with these cells."""
         words = np.ascontiguousarray(contents).view(np.int64)
         nodes = np.empty(len(words), np.uint32)
-        for start in range(0, len(nodes), _CHUNK):
-            part = slice(start, start + _CHUNK)
+        for start in range(0, len(nodes), _PART):
+            part = slice(start, start + _PART)
             self.make_room(len(nodes[part]))
             driver.intern(self.heap, level, words[part], nodes[part])
         return nodes
@@ -152,12 +170,13 @@ class Store:
         roots: Nodes,
         with_results: bool = False,
         limit: int | None = None,
-        lowest: int = LEAF_LEVEL,
+        lowest: int | None = None,
     ) -> list[Nodes] | None:
         """For each level from the lowest up, 0 and the nodes that the roots need, in order.
 
         None if there are more than `limit`.
         """
+        lowest = lowest or self.leaves.level
         levels, found, below = self.levels(roots), [], np.zeros(0, np.uint32)
         for level in range(int(levels.max(initial=lowest)), lowest - 1, -1):
             nodes = distinct(
@@ -171,6 +190,10 @@ class Store:
                 below = np.concatenate([below, self.results[nodes]])
         return found[::-1]
 
+    def _new_heap(self, **fields: Any) -> Heap:
+        new_leaves = isolated_zeros(BATCH * self.leaves.words)
+        return Heap(lookups=isolated_zeros(BATCH, Lookup.dtype), new_leaves=new_leaves, **fields)
+
     def _build_table(self, records: int) -> None:
         self.drop_table()
         slots = 1 << int(records / _MAX_LOAD).bit_length()
@@ -180,9 +203,17 @@ class Store:
         end = self.used_bytes + int(slots * _MAX_LOAD - self.records) * self._largest_record
         node_mask = min((1 << (end // 8).bit_length()) - 1, 0x7FFFFFFF)
         self.heap.update(slots=np.zeros(slots, np.uint32), slot_mask=slots - 1, node_mask=node_mask)
-        node, stop = self._largest_record // 8, self.heap.used_words
-        while node < stop:
-            node = driver.index_records(self.heap, node, min(stop, node + 4 * _CHUNK))
+        stop = self.used_bytes // 8
+        parts = range(CHUNK_WORDS, stop, _PART)
+        threads = max(1, min(self.threads, len(parts)))
+
+        def index(waiting: deque[int], _: int) -> None:
+            heap = self.shared_heap() if threads > 1 else self.heap
+            for start in taken_from(waiting):
+                driver.index_records(heap, start, min(stop, start + _PART))
+
+        for first in range(0, len(parts), 8 * threads):
+            with_helpers(partial(index, deque(parts[first : first + 8 * threads])), threads)
         self._has_table = True
 
     def _grow_arena(self, size: int) -> None:
@@ -193,6 +224,6 @@ class Store:
                 f"HashLife is past its limit of {memory.describe(_MAX_ARENA_BYTES)}"
             )
         roomy = max(2 * size, self._budget) if size > _FIRST_ARENA_BYTES else _FIRST_ARENA_BYTES
-        arena, used = np.empty(min(roomy, _MAX_ARENA_BYTES) // 8, np.int64), self.heap.used_words
+        arena, used = np.empty(min(roomy, _MAX_ARENA_BYTES) // 8, np.int64), self.used_bytes // 8
         arena[:used] = self._views.arena[:used]
         self._views = _Views.of(arena, self.heap.leaf_words)

@@ -10,8 +10,12 @@ later process loads it with llvmlite alone.
 
 from lifegame.engines.native.driver import Driver
 from lifegame.engines.native.operations import (
+    atomic_add,
+    atomic_load,
+    atomic_store,
     bit_count,
     call,
+    compare_and_swap,
     highest_bit,
     lowest_bit,
     prefetch,
@@ -24,6 +28,7 @@ from lifegame.engines.native.records import (
     Record,
     Registers,
     UInt32,
+    isolated_zeros,
 )
 
 __all__ = [
@@ -34,9 +39,14 @@ __all__ = [
     "Record",
     "Registers",
     "UInt32",
+    "atomic_add",
+    "atomic_load",
+    "atomic_store",
     "bit_count",
     "call",
+    "compare_and_swap",
     "highest_bit",
+    "isolated_zeros",
     "lowest_bit",
     "prefetch",
     "view",

@@ -298,3 +298,41 @@ def _lowest_bit(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
 @_define(operations.highest_bit, types.Integer, result=types.int64)
 def _highest_bit(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
     return builder.sub(_I64(63), builder.ctlz(arguments[0], ir.IntType(1)(0)))
+
+
+# Atomic operations
+
+
+def _atomic_operands(context: Any, builder: Any, called: Any, arguments: Any) -> list[Any]:
+    """The element's address, and then the other arguments as numbers of the element's width."""
+    kind, (array, index, *values) = called.args[0], arguments
+    element = ir.IntType(8 * kind.element.dtype.itemsize)
+    address = _checked_element_at(context, builder, kind, array, index)
+    narrowed = [builder.trunc(value, element) for value in values]
+    return [builder.bitcast(address, element.as_pointer()), *narrowed]
+
+
+@_define(operations.atomic_load, ArrayType, types.Integer, result=types.int64)
+def _atomic_load(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
+    (address,) = _atomic_operands(context, builder, called, arguments)
+    size = called.args[0].element.dtype.itemsize
+    return builder.zext(builder.load_atomic(address, "acquire", size), _I64)
+
+
+@_define(operations.atomic_store, ArrayType, types.Integer, types.Integer, result=types.none)
+def _atomic_store(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
+    address, value = _atomic_operands(context, builder, called, arguments)
+    builder.store_atomic(value, address, "release", called.args[0].element.dtype.itemsize)
+    return context.get_dummy_value()
+
+
+@_define(operations.atomic_add, ArrayType, types.Integer, types.Integer, result=types.int64)
+def _atomic_add(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
+    address, value = _atomic_operands(context, builder, called, arguments)
+    return builder.zext(builder.atomic_rmw("add", address, value, "acq_rel"), _I64)
+
+
+@_define(operations.compare_and_swap, ArrayType, *[types.Integer] * 3, result=types.boolean)
+def _compare_and_swap(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
+    operands = _atomic_operands(context, builder, called, arguments)
+    return builder.extract_value(builder.cmpxchg(*operands, "acq_rel", "acquire"), 1)

@@ -35,5 +35,27 @@ def call(kernel: Kernel, arguments: tuple[Any, ...]) -> int:
     _only_in_a_driver()
 
 
+# Memory that threads share. What a thread wrote before it changed an element with one of these
+# is seen by any thread that reads the new value with one of them.
+
+
+def atomic_load(array: Array[int], index: int) -> int:
+    _only_in_a_driver()
+
+
+def atomic_store(array: Array[int], index: int, value: int) -> None:
+    _only_in_a_driver()
+
+
+def atomic_add(array: Array[int], index: int, value: int) -> int:
+    """Add to an element, and return what it was before."""
+    _only_in_a_driver()
+
+
+def compare_and_swap(array: Array[int], index: int, old: int, new: int) -> bool:
+    """Replace an element if it is still `old`, and return whether it was."""
+    _only_in_a_driver()
+
+
 def _only_in_a_driver() -> NoReturn:
     raise TypeError("this function works only inside a compiled driver")

@@ -31,7 +31,7 @@ from typing import (
 )
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from lifegame.util.addresses import Address, address_of
 
@@ -43,6 +43,13 @@ Constant = Annotated[int, np.int64, "constant"]
 
 _WORD = np.dtype(np.int64)
 _TWO_WORDS = np.dtype((np.int64, 2))
+_CACHE_LINE_BYTES = 128
+
+
+def isolated_zeros(length: int, dtype: DTypeLike = _WORD) -> NDArray[Any]:
+    """An array that shares no cache line with another, so that two threads never fight over one."""
+    margin = -(-_CACHE_LINE_BYTES // np.dtype(dtype).itemsize)
+    return np.zeros(length + 2 * margin, dtype)[margin:-margin]
 
 
 class Array(Generic[Element]):
@@ -160,7 +167,7 @@ class Registers(Record):
     __slots__ = ("_address", "_owned", "_words")
 
     def __init__(self, **values: Any) -> None:
-        words = np.zeros(type(self).dtype.itemsize // _WORD.itemsize, _WORD)
+        words = isolated_zeros(type(self).dtype.itemsize // _WORD.itemsize, _WORD)
         self._address, self._words = address_of(words), words.data
         self._owned: dict[str, Any] = {}
         self.update(**values)

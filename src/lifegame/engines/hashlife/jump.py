@@ -1,0 +1,76 @@
+"""A jump that is under way: how far each thread has come with it."""
+
+from copy import copy
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifegame.engines.hashlife import driver
+from lifegame.engines.hashlife.conversion import Renumbering
+from lifegame.engines.hashlife.driver import Frame, Stack
+from lifegame.engines.hashlife.store import Nodes, Store
+from lifegame.engines.native import isolated_zeros
+from lifegame.util.threads import with_helpers
+
+_FIRST_EFFORT = 10_000
+"""About a millisecond. A jump that ends within it does not pay for waking threads."""
+_EFFORT = 60_000
+
+
+class Jump:
+    """The work on the result of a root of some level, so many generations ahead."""
+
+    def __init__(self, generations: int, level: int) -> None:
+        self.generations, self._level = generations, level
+        self._must_return = isolated_zeros(1)
+        self._stacks = [self._new_stack(0)]
+
+    def go_on(self, store: Store, root: int, phase: int, limit: int) -> int:
+        """Work for some milliseconds, as `driver.run` does."""
+        code = driver.jump_code(self.generations, phase, store.leaves.level)
+        is_new = not self._stacks[0].level
+        threads, effort = (1, _FIRST_EFFORT) if is_new else (store.threads, _EFFORT)
+        self._stacks += map(self._new_stack, range(len(self._stacks), threads))
+        self._must_return[0] = 0
+        results = [driver.UNFINISHED]
+
+        def work(thread: int) -> None:
+            heap = store.shared_heap() if threads > 1 else store.heap
+            results.append(driver.run(heap, self._stacks[thread], root, code, limit, effort))
+
+        with_helpers(work, threads)
+        return max(results)
+
+    def nodes_in_use(self) -> list[Nodes]:
+        """Every node that it still needs."""
+        frames = np.concatenate([_open_frames(stack) for stack in self._stacks])
+        return [frames["node"], frames["squares"][_is_filled(frames)]]
+
+    def moved(self, renumbered: Renumbering) -> "Jump":
+        """The same jump in a new store."""
+        twin = copy(self)
+        twin._stacks = [self._new_stack(thread) for thread in range(len(self._stacks))]
+        for old, new in zip(self._stacks, twin._stacks, strict=True):
+            new.level = old.level
+            frames = _open_frames(new)
+            frames[:] = _open_frames(old)
+            squares, is_filled = frames["squares"], _is_filled(frames)
+            frames["node"] = renumbered(frames["node"])
+            squares[is_filled] = renumbered(squares[is_filled])
+        return twin
+
+    def _new_stack(self, thread: int) -> Stack:
+        frames = isolated_zeros(self._level + 1, Frame.dtype)
+        return Stack(frames=frames, goes_backwards=thread % 2, must_return=self._must_return)
+
+
+def _open_frames(stack: Stack) -> NDArray[Any]:
+    """A view of the frames that are being worked on."""
+    return np.asarray(stack.frames)[stack.level or len(stack.frames) :]
+
+
+def _is_filled(frames: NDArray[Any]) -> NDArray[np.bool_]:
+    """Which of the frames' squares hold a node."""
+    is_filled: NDArray[np.bool_] = np.arange(frames["squares"].shape[1]) < frames["count"][:, None]
+    return is_filled
