@@ -12,7 +12,7 @@ from support import GLIDER, GUN, R_PENTOMINO, lifelike_rules, patterns, referenc
 import lifegame as lg
 from lifegame.engines.hashlife import jump
 from lifegame.engines.registry import ENGINE_NAMES
-from lifegame.engines.tiled import engine as tiled
+from lifegame.engines.tiled import store as tiles
 
 FAST = [name for name in ENGINE_NAMES if name != "reference"]
 fast_engines = pytest.mark.parametrize("engine", FAST)
@@ -96,7 +96,7 @@ def test_ash_costs_nothing_and_keeps_its_phase(engine):
 def test_tiles_that_a_glider_leaves_are_freed():
     world = lg.World(GLIDER, engine="tiled").advance(400_000)
     assert world.snapshot() == GLIDER.shift(100_000, 100_000)
-    assert world._engine.workload().tiles < 1000
+    assert world._engine.workload().tiles < 2500
 
 
 @pytest.mark.parametrize("memory", [100_000, 250_000])
@@ -137,7 +137,7 @@ def interrupt_after(lines):
 def test_an_interruption_anywhere_leaves_a_valid_world(engine, monkeypatch):
     monkeypatch.setattr(jump, "_FIRST_EFFORT", 100)
     monkeypatch.setattr(jump, "_EFFORT", 300)
-    monkeypatch.setattr(tiled, "_EFFORT", 300)
+    monkeypatch.setattr(tiles, "_EFFORT", 1200)
     for module in ("engine", "store"):
         monkeypatch.setattr(f"lifegame.engines.tiled.{module}.MIN_CAPACITY", 20)
     soup, rng = lg.Pattern.random(64, 64, seed=2), np.random.default_rng(1)

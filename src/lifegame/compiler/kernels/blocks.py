@@ -7,6 +7,7 @@ generation one more ring of its outer cells is wrong.
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 from llvmlite import ir
 
@@ -45,16 +46,16 @@ def write_tile_kernel(phases: Sequence[Logic], vector_bytes: int) -> Function:
         for index in range(len(DIRECTIONS))
     ]
 
-    def gathered(dy: int, offset: int, kind: ir.Type) -> tuple[Value, Value]:
+    def gathered(dy: int, offset: int, kind: ir.Type) -> Value:
         west, own, east = (tile.at(offset).load(kind) for tile in tiles[3 * dy + 3 :][:3])
-        return own, own | west >> TILE | east << TILE
+        return own + (west >> TILE) | east << TILE  # NEON shifts and adds in one instruction.
 
     offsets = range(0, planes * PLANE_BYTES, vector_bytes)
-    before, block = map(list, zip(*(gathered(0, at, vector) for at in offsets), strict=True))
+    block = [gathered(0, offset, vector) for offset in offsets]
     for plane in range(planes):
         for row in (*range(RIM), *range(SIDE - RIM, SIDE)):
             dy = -1 if row < RIM else 1
-            word = gathered(dy, plane * PLANE_BYTES + 4 * order.index(row - dy * TILE), I32)[1]
+            word = gathered(dy, plane * PLANE_BYTES + 4 * order.index(row - dy * TILE), I32)
             index = plane * count + row % count
             block[index] = block[index].with_lane(row // count, word)
 
@@ -72,6 +73,8 @@ def write_tile_kernel(phases: Sequence[Logic], vector_bytes: int) -> Function:
     for offset, value in zip(offsets, block, strict=True):
         target.at(offset).store(value)
 
+    # Loading these again is quicker than holding them in registers all along.
+    before = [tiles[len(tiles) // 2].at(offset).load(vector) for offset in offsets]
     changes = [old ^ new for old, new in zip(before, block, strict=True)]
     code.finish(_reached([_any(changes[index::count]) for index in range(count)]))
     return code
@@ -130,11 +133,16 @@ def _through_circuit(circuit: Circuit, block: Block) -> Block:
 
         return circuit.row(cells)
 
-    def combined(index: int) -> list[Value]:
-        return circuit.combine(lambda feature, dy: rows[index + 1 + dy][feature])
+    @cache
+    def features_at(index: int) -> list[Value]:
+        """Each is worked out only when it is first needed, so that few wait in registers."""
+        if 0 <= index < count:
+            return features(index)
+        return [each.rolled(1 if index < 0 else -1) for each in features_at(index % count)]
 
-    rows = [features(index) for index in range(count)]
-    rows = [[each.rolled(1) for each in rows[-1]], *rows, [each.rolled(-1) for each in rows[0]]]
+    def combined(index: int) -> list[Value]:
+        return circuit.combine(lambda feature, dy: features_at(index + dy)[feature])
+
     outputs = [combined(index) for index in range(count)]
     return [output[plane] for plane in range(circuit.planes) for output in outputs]
 

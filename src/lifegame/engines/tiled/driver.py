@@ -18,14 +18,12 @@ from lifegame.engines.native import (
     Record,
     Registers,
     UInt32,
+    atomic_store,
     bit_count,
-    call,
     highest_bit,
     lowest_bit,
 )
 from lifegame.engines.tiled.grid import (
-    BETWEEN,
-    LINKS,
     Grid,
     blocks_of,
     has_room,
@@ -33,6 +31,13 @@ from lifegame.engines.tiled.grid import (
     slot_of,
     tile_at,
     wake,
+)
+from lifegame.engines.tiled.rounds import (
+    DISMISSED,
+    Helpers,
+    help_with_rounds,
+    visit_alone,
+    visit_with_helpers,
 )
 
 DRIVER = Driver("tiled")
@@ -71,44 +76,48 @@ class View(Registers):
 @DRIVER.entry_point
 def run(grid: Grid, generations: int, effort: int) -> int:
     """Go on by so many generations, or stop sooner: after `effort` visits, or for want of room."""
-    goal = grid.elapsed - grid.is_ahead + generations
-    grid.is_ahead = 0
+    goal, last_visit = _goal(grid, generations), grid.visits + effort
     while grid.elapsed < goal:
-        effort -= _visit_waiting_tiles(grid, effort)
-        if grid.cursor < grid.waiting:
-            return 0
-        grid.current, grid.cursor = 1 - grid.current, 0
-        grid.waiting, grid.woken = grid.woken, 0
-        grid.elapsed += 2
-        if not grid.waiting:
+        visit_alone(grid, min(grid.waiting, grid.cursor + last_visit - grid.visits))
+        if not _begin_next_round(grid, goal):
             break
-    grid.is_ahead = grid.elapsed > goal
     return 0
 
 
-def _visit_waiting_tiles(grid: Grid, most: int) -> int:
-    """Go on with the current round, for at most so many tiles. Return how many that was."""
-    current, cursor, woken = grid.current, grid.cursor, grid.woken
-    source, stop = blocks_of(grid, current, 0, grid.capacity), min(grid.waiting, cursor + most)
-    while cursor < stop and has_room(grid):
-        tile = grid.queues[current * grid.capacity + cursor]
-        cursor += 1
-        grid.queued[tile] &= ~(1 << current)
-        links = grid.links[LINKS * tile : LINKS * (tile + 1)]
-        target, between = blocks_of(grid, 1 - current, tile, 1), blocks_of(grid, BETWEEN, tile, 1)
-        reached = call(grid.kernel, (source, links, target, between))
-        while reached:
-            link = lowest_bit(reached)
-            reached &= reached - 1
-            other = links[link]
-            if not other:
-                place = grid.places[tile]
-                other = tile_at(grid, place.column + link % 3 - 1, place.row + link // 3 - 1)
-            woken = wake(grid, other, 1 - current, woken)
-    visited = cursor - grid.cursor
-    grid.cursor, grid.woken = cursor, woken
-    grid.visits += visited
-    return visited
+@DRIVER.entry_point
+def run_with_helpers(grid: Grid, helpers: Helpers, generations: int, effort: int) -> int:
+    """Do as `run` does, while each of the helpers runs `help_out`."""
+    goal, last_visit = _goal(grid, generations), grid.visits + effort
+    while grid.elapsed < goal:
+        visit_with_helpers(grid, helpers, min(grid.waiting, grid.cursor + last_visit - grid.visits))
+        if not _begin_next_round(grid, goal):
+            break
+    for index in range(len(helpers.tasks)):
+        atomic_store(helpers.tasks[index].state, 0, DISMISSED)
+    return 0
+
+
+@DRIVER.entry_point
+def help_out(grid: Grid, helpers: Helpers, index: int) -> int:
+    help_with_rounds(grid, helpers.tasks[index])
+    return 0
+
+
+def _goal(grid: Grid, generations: int) -> int:
+    goal = grid.elapsed - grid.is_ahead + generations
+    grid.is_ahead = grid.elapsed > goal
+    return goal
+
+
+def _begin_next_round(grid: Grid, goal: int) -> bool:
+    """False if this round is unfinished, or if the next would have nothing to do."""
+    if grid.cursor < grid.waiting:
+        return False
+    grid.current, grid.cursor = 1 - grid.current, 0
+    grid.waiting, grid.woken = grid.woken, 0
+    grid.elapsed += 2
+    grid.is_ahead = grid.elapsed > goal
+    return grid.waiting > 0
 
 
 @DRIVER.entry_point

@@ -21,7 +21,6 @@ from lifegame.errors import TooLargeError
 from lifegame.space.geometry import Rect
 from lifegame.util import memory
 
-_EFFORT = 50_000
 _LONGEST_CALL = 1 << 40
 _PAINT_BATCH = 1 << 16
 _NATIVE_REACH = 1 << 61
@@ -70,7 +69,7 @@ class TiledEngine(TiledProfile, SparseEngine):
         if limit > 2 and not state.tiles.grid.waiting:
             self._state = state._replace(start=state.start + limit - limit % 2)
         else:
-            driver.run(state.tiles.grid, min(limit, _LONGEST_CALL), _EFFORT)
+            state.tiles.run(min(limit, _LONGEST_CALL), self.setup.threads)
 
     def fork(self) -> "TiledEngine":
         twin = copy(self)

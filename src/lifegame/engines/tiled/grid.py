@@ -50,6 +50,8 @@ class Grid(Registers):
     """The tiles that are waiting, as [queue, position]."""
     queued: Array[UInt32]
     """For each tile, bit q is set while it is in queue q."""
+    answers: Array[int]
+    """For each position in this round's queue, a bit for each direction that its tile reached."""
     slots: Array[UInt32]
     """A hash table from places to tiles, twice as long as the capacity."""
 

@@ -6,15 +6,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.compiler.block_layout import PLANE_BYTES, SIDE
+from lifegame.engines.native import isolated_zeros
 from lifegame.engines.tiled import driver
 from lifegame.engines.tiled.grid import BETWEEN, LINKS, Grid, Place, has_room
+from lifegame.engines.tiled.rounds import FIRST_EXTRA, LEAST_TILES_PER_THREAD, Helpers, Task
 from lifegame.space.geometry import Rect
 from lifegame.util import memory
+from lifegame.util.threads import with_helpers
 
 if TYPE_CHECKING:
     from lifegame.compiler.targets.native_kernels import TileKernel
 
 MIN_CAPACITY = 512
+_MAX_THREADS = 6  # With more, they would wait for the main thread to do the waking.
+_EFFORT = 50_000
+"""The visits that one thread makes in a call."""
+_LEAST_SHARED_VISITS = 10_000
 
 
 class Tiles:
@@ -40,8 +47,10 @@ class Tiles:
             places=self.places,
             queues=self.queues,
             queued=self.queued,
+            answers=np.zeros(capacity, np.int64),
             slots=self.slots,
         )
+        self._helpers = Helpers(extra=FIRST_EXTRA)
 
     @property
     def is_full(self) -> bool:
@@ -56,6 +65,23 @@ class Tiles:
     def shown(self) -> NDArray[np.uint32]:
         """The blocks at the world's generation."""
         return self.blocks[self.shown_buffer, : self.grid.tiles]
+
+    def run(self, generations: int, threads: int) -> None:
+        """Go on by so many generations, or for some milliseconds."""
+        grid, helpers = self.grid, self._helpers
+        threads = min(threads, _MAX_THREADS, grid.waiting // LEAST_TILES_PER_THREAD)
+        if threads < 2 or grid.waiting * generations < 2 * _LEAST_SHARED_VISITS:
+            driver.run(grid, generations, _EFFORT // 4)
+            return
+
+        def work(thread: int) -> None:
+            if thread:
+                driver.help_out(grid, helpers, thread - 1)
+            else:
+                driver.run_with_helpers(grid, helpers, generations, _EFFORT * threads)
+
+        helpers.update(tasks=isolated_zeros(threads - 1, Task.dtype))
+        with_helpers(work, threads)
 
     def population(self) -> int:
         return driver.measure(self.grid, self.shown_buffer, self._extent)
@@ -80,7 +106,7 @@ class Tiles:
         size = len(kept)
         new_number = np.zeros(grid.capacity, np.uint32)
         new_number[kept] = np.arange(size)
-        new = Tiles(2 * size + MIN_CAPACITY, grid.planes, self.kernel)
+        new = Tiles(2 * size + 4 * MIN_CAPACITY, grid.planes, self.kernel)
         for source, target in zip(self.blocks, new.blocks, strict=True):
             np.take(source, kept, axis=0, out=target[:size], mode="clip")
         new.links[:size] = new_number[self.links[kept]]
@@ -97,8 +123,8 @@ class Tiles:
         """Tile 0, and then in reading order each that has cells or is awake."""
         count = self.grid.tiles
         is_needed = self.queued[:count] != 0
-        for buffer in self.blocks:
-            is_needed |= buffer[:count].any(axis=(1, 2))
+        cells = np.bitwise_or.reduce(self.blocks[:, :count].reshape(3, count, -1).view(np.uint64))
+        is_needed |= cells.any(axis=1)
         needed = np.flatnonzero(is_needed)
         places = self.places.take(needed)  # Neighbours that lie near in memory are read sooner.
         return np.concatenate([[0], needed[np.lexsort([places["column"], places["row"]])]])
@@ -106,4 +132,4 @@ class Tiles:
 
 def tile_bytes(planes: int) -> int:
     """The memory for one tile, with its share of the tables."""
-    return 3 * planes * PLANE_BYTES + 80
+    return 3 * planes * PLANE_BYTES + 88
