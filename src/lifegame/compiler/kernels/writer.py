@@ -105,6 +105,12 @@ class Value:
     def store(self, value: "Value") -> None:
         self.builder.store(value.ir, self.ir, align=1)
 
+    def call(self, arguments: Sequence["Value"]) -> None:
+        """Call the kernel that has this number as its address."""
+        signature = ir.FunctionType(I64, [each.ir.type for each in arguments])
+        kernel = self.builder.inttoptr(self.ir, signature.as_pointer())
+        self.builder.call(kernel, [each.ir for each in arguments])
+
     def _of(self, instruction: Any) -> "Value":
         return Value(self.builder, instruction)
 
