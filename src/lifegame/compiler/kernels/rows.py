@@ -14,34 +14,15 @@ generation. A row is one line for each plane. Each buffer needs `SPARE_ROWS` row
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from llvmlite import ir
 
 from lifegame.compiler.circuit import Circuit
 from lifegame.compiler.kernels.writer import I64, POINTER, Function, Value
+from lifegame.compiler.row_layout import TURN_ROWS, Stitch
 
 # A column is walked this far, which is about as many rows as a processor can prefetch.
 _STRIP_ROWS = 18
-# A feature is used by three rows, so with three in each turn of the loop it can keep its register.
-_TURN_ROWS = 3
-SPARE_ROWS = _TURN_ROWS + 1
-
-
-class Stitch(NamedTuple):
-    """`target = target & keep | rotate_left(source, rotation) & take`, on so many words.
-
-    The addresses are in bytes from the cell (0, 0), and each advances by its own step.
-    """
-
-    target: int
-    source: int
-    words: int
-    target_step: int
-    source_step: int
-    rotation: int
-    keep: int
-    take: int
 
 
 def write_kernel(circuits: Sequence[Circuit], cell_bytes: int, vector_bytes: int) -> Function:
@@ -49,7 +30,7 @@ def write_kernel(circuits: Sequence[Circuit], cell_bytes: int, vector_bytes: int
     a, b, line_bytes, vectors, rows, stitches, stitch_count, generations, phase = code.arguments
     with code.loop(generations, carried=[a, b, phase]) as generation:
         source, target, phase = generation.carried
-        _write_stitching(code, source, stitches, stitch_count)
+        _write_stitching(code, source, source, stitches, stitch_count)
         for case in code.switch(phase, len(circuits)):
             sweep = _Sweep(code, circuits[case], cell_bytes, vector_bytes, line_bytes)
             sweep.write(source, target, vectors, rows)
@@ -58,14 +39,24 @@ def write_kernel(circuits: Sequence[Circuit], cell_bytes: int, vector_bytes: int
     return code
 
 
-def _write_stitching(code: Function, cells: Value, stitches: Value, stitch_count: Value) -> None:
+def write_stitch_kernel() -> Function:
+    """kernel(target, source, stitches, stitch_count) stitches from one buffer to another."""
+    code = Function(POINTER, POINTER, POINTER, I64)
+    _write_stitching(code, *code.arguments)
+    code.finish()
+    return code
+
+
+def _write_stitching(
+    code: Function, targets: Value, sources: Value, stitches: Value, stitch_count: Value
+) -> None:
     size = len(Stitch._fields)
     with code.loop(stitch_count) as each:
         stitch = stitches.at(each.index * (8 * size))
         target, source, words, target_step, source_step, rotation, keep, take = (
             stitch.at(8 * field).load(I64) for field in range(size)
         )
-        with code.loop(words, carried=[cells.at(target), cells.at(source)]) as repeat:
+        with code.loop(words, carried=[targets.at(target), sources.at(source)]) as repeat:
             target, source = repeat.carried
             word = source.load(I64)
             rotated = word << rotation | word >> ((code.constant(0) - rotation) & 63)
@@ -86,20 +77,40 @@ class _Sweep:
         self._row_bytes = line * circuit.planes
 
     def write(self, source: Value, target: Value, vectors: Value, rows: Value) -> None:
+        if self._reads_one_row():
+            self._write_rows(source, target, vectors, rows)
+            return
         with self._code.loop(rows, step=_STRIP_ROWS) as strip:
             height = (rows - strip.index).minimum(_STRIP_ROWS)
             with self._code.loop(vectors) as column:
                 top = strip.index * self._row_bytes + column.index * self._vector_bytes
                 self._write_column(source.at(top), target.at(top), height)
 
+    def _reads_one_row(self) -> bool:
+        rows: set[int] = set()
+
+        def read(_: int, dy: int) -> int:
+            rows.add(dy)
+            return 0
+
+        self._circuit.combine(read)
+        return rows == {0}
+
+    def _write_rows(self, source: Value, target: Value, vectors: Value, rows: Value) -> None:
+        """A rule on a line has nothing to carry down a column."""
+        with self._code.loop(rows) as row, self._code.loop(vectors) as column:
+            place = row.index * self._row_bytes + column.index * self._vector_bytes
+            self._store(target.at(place), [], self._features(source.at(place)), [])
+
     def _write_column(self, source: Value, target: Value, height: Value) -> None:
         above = self._features(source.at(self._row_bytes * -1))
         here = self._features(source)
         carried = [source, target, *above, *here]
-        with self._code.loop(height, step=_TURN_ROWS, carried=carried) as turn:
+        # A feature is used by three rows, so with three in a turn it can keep its register.
+        with self._code.loop(height, step=TURN_ROWS, carried=carried) as turn:
             source, target, *carried = turn.carried
             above, here = carried[: len(above)], carried[len(above) :]
-            for _ in range(_TURN_ROWS):
+            for _ in range(TURN_ROWS):
                 source = source.at(self._row_bytes)
                 below = self._features(source)
                 self._store(target, above, here, below)

@@ -11,8 +11,7 @@ A line of the bitmap is a whole number of vectors long, and a layer has so many 
 from llvmlite import ir
 
 from lifegame.compiler.kernels.writer import I8, I64, POINTER, Function, Value
-
-LAYERS = 8
+from lifegame.compiler.row_layout import LAYERS
 
 
 def write_kernel(vector_bytes: int, to_sliced: bool) -> Function:

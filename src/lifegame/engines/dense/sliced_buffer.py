@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifegame.cells.bits import Indices, Words, words_for
-from lifegame.compiler.kernels.rows import SPARE_ROWS, Stitch
-from lifegame.compiler.kernels.slicing import LAYERS
+from lifegame.compiler.row_layout import LAYERS, SPARE_ROWS, Stitch
 from lifegame.compiler.targets.native_kernels import RowKernel, slicing_kernels
 from lifegame.space.boards import Board
 from lifegame.space.geometry import Rect, lies_in
