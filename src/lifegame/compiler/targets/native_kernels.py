@@ -109,6 +109,34 @@ def sum_kernels(transition: Transition) -> SumKernels:
     return SumKernels(prepare, apply, method)
 
 
+@cache
+def calling_kernel() -> NativeFunction:
+    from lifegame.compiler.kernels import calls
+
+    return native_kernel(calls.write_kernel)
+
+
+@cache
+def copying_kernel() -> NativeFunction:
+    from lifegame.compiler.kernels import copying
+
+    return native_kernel(copying.write_kernel)
+
+
+@cache
+def stitch_kernel() -> NativeFunction:
+    from lifegame.compiler.kernels import rows
+
+    return native_kernel(rows.write_stitch_kernel)
+
+
+@cache
+def comparing_kernel(by_bytes: bool) -> NativeFunction:
+    from lifegame.compiler.kernels import comparing
+
+    return native_kernel(comparing.write_kernel, by_bytes)
+
+
 def graph_kernel(form: Sums) -> NativeFunction:
     from lifegame.compiler.kernels import lookups
 
