@@ -13,7 +13,7 @@ from support import GLIDER, arrays, lifelike_rules, numpy_life, patterns, refere
 
 import lifegame as lg
 from lifegame.compiler.targets import native, native_kernels
-from lifegame.engines.dense import bands, bytewise, sliced_buffer
+from lifegame.engines.dense import bands, byte_map, calls, sliced_buffer
 from lifegame.engines.dense.steppers import working_bytes
 
 steps = st.lists(st.integers(0, 5), min_size=1, max_size=3)
@@ -112,7 +112,7 @@ def test_long_seams_and_narrow_boards_follow_the_reference(board, width, height,
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sliced_buffer, "_TALL_ROWS", 20)
         patch.setattr(sliced_buffer, "_SEAM_CELLS", 7)
-        patch.setattr(bytewise, "_FOLDED_AT_ONCE", 50)
+        patch.setattr(byte_map, "_FOLDED_AT_ONCE", 50)
         patch.setattr(
             bands, "buffer_for", sliced_buffer.SlicedBuffer
         )  # No other test may get these from the cache.
@@ -159,7 +159,7 @@ def test_a_thread_that_outlives_ctrl_c_still_owns_its_memory(rule, monkeypatch):
         stragglers.append(partial(work, items[0]))
         raise KeyboardInterrupt
 
-    for module in (bands, bytewise):
+    for module in (bands, calls):
         monkeypatch.setattr(module, "in_parallel", interrupted)
     # So large that freed memory goes back to the system, and reading it would crash.
     world = lg.World(GLIDER, rule, lg.Torus(6000, 6000))

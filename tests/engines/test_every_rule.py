@@ -146,12 +146,12 @@ def test_what_cannot_run_says_why(settings, message):
 
 def test_threads_share_one_map_of_the_board(monkeypatch):
     """From Python 3.12 on, nothing keeps two threads from both computing a cached property."""
-    from lifegame.engines.dense import bytewise
+    from lifegame.engines.dense import byte_map, bytewise
 
-    make, made = bytewise._Map.where.func, []
+    make, made = byte_map.ByteMap.where.func, []
     monkeypatch.setattr(bytewise, "_PART_WORK", 500)
     monkeypatch.setattr(
-        bytewise._Map, "where", property(lambda m: made.append(make(m)) or made[-1])
+        byte_map.ByteMap, "where", property(lambda m: made.append(make(m)) or made[-1])
     )
     lg.World(lg.Pattern.random(40, 40, seed=1), board="torus", order="in-place").advance()
     assert len(made) == 1

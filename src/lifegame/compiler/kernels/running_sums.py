@@ -1,76 +1,151 @@
-"""Kernels that step a wide neighbourhood in time that does not grow with its area.
+"""Kernels that step a wide neighbourhood by one of the methods in `sum_methods.py`.
 
-`prepare` writes each cell's value into a board with a rim, and turns those into running sums along
-one or two directions. A neighbourhood's total is then a sum of a few of those, weighted by the
-differences of its weights: four for a square. `apply` adds up these *taps* for each cell, and
-picks its next state. Sums are as narrow as the neighbourhood allows: they wrap round, but their
-differences are exact.
+    prepare(source, sums, count, lags)
+    apply(source, target, sums, count, offsets)
 
-    prepare(source, sums, first_sum, rim, rim_count, width, height, pitch, stride, count, lags)
-    apply(source, target, first_sum, width, rows, pitch, stride, offsets)
+`prepare` makes the running sums of so many cells. `apply` adds up the taps of so many cells, and
+picks their next states. Both see a board and its rim as one long row, with a sum for each cell.
+Several boards are interleaved, so that each position holds one cell of each.
 
-Rows are `pitch` cells apart in `source` and `target`, and `stride` sums apart. `rim` holds pairs of
-a place among the sums and its cell. `lags` and `offsets` are the method's, counted in sums.
+`lags` and `offsets` tell how far away a sum is, in sums: the one that is added to it in each of the
+method's far directions, and each tap. A lag is at least `SUM_STEP_BYTES` long. The sums before the
+first must be 0.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 from llvmlite import ir
-from numpy.typing import NDArray
 
-from lifegame.compiler.kernels.writer import I8, I32, I64, POINTER, Function, Value
-from lifegame.rules.forms import Sums, Weights, taps_of
-from lifegame.space.geometry import Point
+from lifegame.compiler.kernels.writer import I8, I64, POINTER, Function, Value
+from lifegame.compiler.row_layout import BLOCK_BYTES
+from lifegame.compiler.sum_methods import SUM_STEP_BYTES, Method, Run, fades, runs_of
+from lifegame.rules.forms import Sums
 
-VECTOR_BYTES = 64
-_ALONG_ROWS = 1, 0
-_DIRECTIONS = ((), ((0, 1),), (_ALONG_ROWS, (0, 1)), ((1, 1), (-1, 1)))
-_MAX_COMPARISONS = 24
+_MAX_UNROLLED_TAPS = 16
 
 
-class Method(NamedTuple):
-    """One way to add up a neighbourhood."""
-
-    own: int
-    """The weight given to the cell itself, to close the hole in a shape. It is taken off again."""
-    directions: tuple[Point, ...]
-    """Those along which running sums are made."""
-    taps: NDArray[np.int64]
-    """Rows of (dx, dy, weight), in order of weight."""
-    sum_bytes: int
-
-    @property
-    def work(self) -> float:
-        """About how many operations a vector of cells takes."""
-        work: float = len(self.taps) + 2 * len(self.directions)
-        if _ALONG_ROWS in self.directions:  # That sum alone cannot be done in vectors.
-            work += 40 / self.sum_bytes
-        return work
-
-    @property
-    def vector(self) -> ir.VectorType:
-        return ir.VectorType(ir.IntType(8 * self.sum_bytes), VECTOR_BYTES // self.sum_bytes)
-
-
-def method_for(form: Sums) -> Method:
-    """The method that takes the least work."""
-    sum_bytes = next(size for size in (1, 2, 4) if form.table.shape[1] <= 256**size)
-    methods = (
-        Method(own, directions, _taps(form.weights, own, directions), sum_bytes)
-        for own in (0, 1)
-        for directions in _DIRECTIONS
-    )
-    return min(methods, key=lambda method: method.work)
+def write_prepare(form: Sums, method: Method, boards: int) -> Function:
+    code = Function(POINTER, POINTER, I64, POINTER)
+    source, sums, count, lags = code.arguments
+    size, vector = method.sum_bytes, _sums_in(SUM_STEP_BYTES, method)
+    distances = [lags.entry(code.constant(index), I64) * -size for index in range(2)]
+    distances = distances[: len(method.far_directions(boards))]
+    with code.loop(count, step=BLOCK_BYTES // size, carried=[code.constant(0, vector)]) as block:
+        cells, here = source.at(block.index), sums.at(block.index * size)
+        earlier = [here.at(distance) for distance in distances[:1]]
+        for first in range(0, BLOCK_BYTES // size, vector.count):
+            states = cells.at(first).load(ir.VectorType(I8, vector.count))
+            total = _values(code, form, states, vector)
+            if method.sums_within_vectors(boards):
+                total, block.carried[0] = _summed_along(total, block.carried[0], boards)
+            for address in earlier:
+                total += address.at(first * size).load(vector)
+            here.at(first * size).store(total)
+    for distance in distances[1:]:
+        with code.loop(count * size, step=BLOCK_BYTES) as block:
+            for first in range(0, BLOCK_BYTES, SUM_STEP_BYTES):
+                here = sums.at(block.index).at(first)
+                here.store(here.load(vector) + here.at(distance).load(vector))
+    code.finish()
+    return code
 
 
-def _taps(weights: Weights, own: int, directions: tuple[Point, ...]) -> NDArray[np.int64]:
-    differences = np.pad(weights, 2)
-    differences[len(differences) // 2, len(differences) // 2] = own
-    for dx, dy in directions:
-        differences = differences - np.roll(differences, (-dy, -dx), axis=(0, 1))
-    taps = taps_of(differences)
-    return taps[np.argsort(taps[:, 2], kind="stable")]
+def _summed_along(values: Value, before: Value, boards: int) -> tuple[Value, Value]:
+    """Each board's running sums within a vector, after `before`; and `before` for the next."""
+    lanes, shift = values.lanes, boards
+    while shift < lanes:
+        values += values.like(0).shuffle(values, range(lanes - shift, 2 * lanes - shift))
+        shift *= 2
+    last = [lanes - boards + lane % boards for lane in range(lanes)]
+    return values + before, values.shuffle(values, last) + before
+
+
+def write_apply(form: Sums, method: Method) -> Function:
+    code = Function(POINTER, POINTER, POINTER, I64, POINTER)
+    source, target, sums, count, offsets = code.arguments
+    vector, runs = _sums_in(BLOCK_BYTES, method), runs_of(form.table)
+    adder = _unrolled_adder if len(method.taps) <= _MAX_UNROLLED_TAPS else _looping_adder
+    total_at = adder(code, method, offsets)
+    with code.loop(count, step=vector.count) as block:
+        totals = total_at(sums.at(block.index * method.sum_bytes))
+        states = source.at(block.index).load(ir.VectorType(I8, vector.count))
+        if runs is not None:
+            target.at(block.index).store(_compared(form, method, runs, states, totals))
+        else:
+            if method.own:
+                totals -= _values(code, form, states, vector)
+            _look_up(code, form, states, totals - form.lowest, target.at(block.index))
+    code.finish()
+    return code
+
+
+def _unrolled_adder(code: Function, method: Method, offsets: Value) -> Callable[[Value], Value]:
+    """What adds up a few taps round an address. Their offsets stay in registers."""
+    vector, weights = _sums_in(BLOCK_BYTES, method), method.taps[:, 2].tolist()
+    distances = [offsets.at(8 * tap).load(I64) * method.sum_bytes for tap in range(len(weights))]
+
+    def total_at(here: Value) -> Value:
+        total = code.constant(0, vector)
+        for weight, distance in zip(weights[::-1], distances[::-1], strict=True):
+            total += here.at(distance).load(vector) * _wrapped(weight, method)
+        return total
+
+    return total_at
+
+
+def _looping_adder(code: Function, method: Method, offsets: Value) -> Callable[[Value], Value]:
+    """What adds up any number of taps round an address, in groups of equal weight."""
+    vector = _sums_in(BLOCK_BYTES, method)
+    weights, starts = np.unique(method.taps[:, 2], return_index=True)
+    counts = np.diff(starts, append=len(method.taps))
+    groups = code.table(np.stack([starts, counts, weights], axis=1).astype(np.int64))
+
+    def total_at(here: Value) -> Value:
+        zero = code.constant(0, vector)
+        with code.loop(code.constant(len(weights)), carried=[zero]) as group:
+            first, count, weight = (groups.entry(group.index * 3 + each, I64) for each in range(3))
+            with code.loop(count, carried=[zero]) as tap:
+                distance = offsets.entry(first + tap.index, I64) * method.sum_bytes
+                tap.carried = [tap.carried[0] + here.at(distance).load(vector)]
+            scale = weight.narrowed(vector.element).repeated(vector.count)
+            group.carried = [group.carried[0] + tap.carried[0] * scale]
+        return group.carried[0]
+
+    return total_at
+
+
+def _compared(form: Sums, method: Method, runs: list[Run], states: Value, totals: Value) -> Value:
+    """The next states, by comparing each total with the ends of each run."""
+    result = dead = states.like(0)
+    is_fading = fades(form.table)
+    if is_fading.any():
+        result = states + 1
+    for state in np.flatnonzero(~is_fading).tolist():
+        found = dead
+        for run in (run for run in runs if run.state == state):
+            first = _wrapped(run.start + form.lowest + method.own * form.values[state], method)
+            is_within = (totals - first).compare("<=", run.length - 1, signed=False)
+            found |= is_within.select(states.like(run.next_state), dead)
+        result = found if result is dead and not state else _if_in(states, state, found, result)
+    return result
+
+
+def _if_in(states: Value, state: int, if_so: Value, if_not: Value) -> Value:
+    return states.compare("==", state).select(if_so, if_not)
+
+
+def _look_up(code: Function, form: Sums, states: Value, columns: Value, target: Value) -> None:
+    """Store `table[states, columns]`, one cell at a time."""
+    width = form.table.shape[1]
+    spilt, entries = code.local(BLOCK_BYTES), code.table(form.table)
+    # The totals of the rim's own positions may be anything.
+    is_in_table = columns.compare("<=", width - 1, signed=False)
+    spilt.store(is_in_table.select(columns, columns.like(0)))
+    target.store(states)
+    with code.loop(code.constant(states.lanes)) as lane:
+        column = spilt.entry(lane.index, columns.ir.type.element)
+        target.at(lane.index).store(entries.at(target.entry(lane.index) * width + column).load(I8))
 
 
 def _values(code: Function, form: Sums, states: Value, kind: ir.Type) -> Value:
@@ -78,93 +153,14 @@ def _values(code: Function, form: Sums, states: Value, kind: ir.Type) -> Value:
         return states.widened(kind)
     values = code.constant(0, kind)
     for state, value in enumerate(form.values):
-        values = states.compare("==", state).select(values.like(value), values) if value else values
+        values = _if_in(states, state, values.like(value), values) if value else values
     return values
 
 
-def write_prepare(form: Sums, method: Method) -> Function:
-    vector = method.vector
-    code = Function(POINTER, POINTER, POINTER, POINTER, I64, I64, I64, I64, I64, I64, POINTER)
-    source, sums, first, rim, rim_count, width, height, pitch, stride, count, lags = code.arguments
-    one, size = vector.element, vector.element.width // 8
-    with code.loop(height) as row, code.loop(width, step=vector.count) as column:
-        states = source.at(row.index * pitch + column.index).load(ir.VectorType(I8, vector.count))
-        first.at((row.index * stride + column.index) * size).store(
-            _values(code, form, states, vector)
-        )
-    with code.loop(rim_count) as each:
-        place, cell = (rim.entry(each.index * 2 + field, I32) for field in (0, 1))
-        sums.at(place * size).store(_values(code, form, source.at(cell).load(I8), one))
-    for index, direction in enumerate(method.directions):
-        if direction == _ALONG_ROWS:
-            with code.loop(count, carried=[code.constant(0, one)]) as each:
-                each.carried = [each.carried[0] + sums.at(each.index * size).load(one)]
-                sums.at(each.index * size).store(each.carried[0])
-            continue
-        lag = lags.at(8 * index).load(I64)
-        with code.loop(count - lag, step=vector.count) as each:
-            earlier, later = sums.at(each.index * size), sums.at((each.index + lag) * size)
-            later.store(later.load(vector) + earlier.load(vector))
-    code.finish()
-    return code
+def _sums_in(size: int, method: Method) -> ir.VectorType:
+    """The vector of sums that is so many bytes long."""
+    return ir.VectorType(ir.IntType(8 * method.sum_bytes), size // method.sum_bytes)
 
 
-def write_apply(form: Sums, method: Method) -> Function:
-    vector = method.vector
-    code = Function(POINTER, POINTER, POINTER, I64, I64, I64, I64, POINTER)
-    source, target, sums, width, rows, pitch, stride, offsets = code.arguments
-    size, zero = vector.element.width // 8, code.constant(0, vector)
-    weights, starts = np.unique(method.taps[:, 2], return_index=True)
-    groups = code.table(
-        np.stack([starts, np.diff(starts, append=len(method.taps)), weights], axis=1).astype(
-            np.int64
-        )
-    )
-    with code.loop(rows) as row, code.loop(width, step=vector.count) as column:
-        here, cell = (
-            sums.at((row.index * stride + column.index) * size),
-            row.index * pitch + column.index,
-        )
-        with code.loop(code.constant(len(weights)), carried=[zero]) as group:
-            first, count, weight = (
-                groups.entry(group.index * 3 + field, I64) for field in range(3)
-            )
-            with code.loop(count, carried=[zero]) as tap:
-                tap.carried = [
-                    tap.carried[0]
-                    + here.at(offsets.entry(first + tap.index, I64) * size).load(vector)
-                ]
-            scale = weight.narrowed(vector.element).repeated(vector.count)
-            group.carried = [group.carried[0] + tap.carried[0] * scale]
-        states = source.at(cell).load(ir.VectorType(I8, vector.count))
-        own = _values(code, form, states, vector) if method.own else zero
-        _store_next_states(
-            code, form, states, group.carried[0] - own - form.lowest, target.at(cell)
-        )
-    code.finish()
-    return code
-
-
-def _store_next_states(
-    code: Function, form: Sums, states: Value, columns: Value, target: Value
-) -> None:
-    """Look up `table[states, columns]`: by comparing, if the table is a few runs."""
-    table, following = form.table, np.arange(1, len(form.table) + 1, dtype=np.uint8)[:, None]
-    is_start = np.ones(table.shape, np.bool_)
-    is_start[:, 1:] = table[:, 1:] != table[:, :-1]
-    is_start[(table == following).all(axis=1)] = False  # A dying state just becomes the next.
-    if np.count_nonzero(is_start) <= _MAX_COMPARISONS:
-        result = states + 1
-        for state, start in np.argwhere(is_start).tolist():
-            is_reached = states.compare("==", state) & columns.compare(">=", start, signed=False)
-            result = is_reached.select(states.like(int(table[state, start])), result)
-        target.store(result)
-        return
-    spilt, entries = code.local(VECTOR_BYTES), code.table(table)
-    spilt.store(columns)
-    target.store(states)
-    with code.loop(code.constant(states.lanes)) as lane:
-        # Lanes past the end of a row hold anything.
-        column = spilt.entry(lane.index, columns.ir.type.element).minimum(table.shape[1] - 1)
-        row = target.entry(lane.index)
-        target.at(lane.index).store(entries.at(row * table.shape[1] + column).load(I8))
+def _wrapped(number: int, method: Method) -> int:
+    return number % (1 << 8 * method.sum_bytes)

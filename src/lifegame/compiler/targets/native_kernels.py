@@ -3,6 +3,7 @@
 A command needs few of them, so each kernel's writer is imported when it is first used.
 """
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,7 +18,7 @@ from lifegame.rules import Transition
 from lifegame.rules.forms import Sums
 
 if TYPE_CHECKING:
-    from lifegame.compiler.kernels.running_sums import Method
+    from lifegame.compiler.sum_methods import Method
 
 _SMALL_CIRCUIT = 25
 
@@ -43,7 +44,8 @@ class TileKernel(NamedTuple):
 class SumKernels(NamedTuple):
     """The dense engine's two kernels for running sums, and the method that they follow."""
 
-    prepare: NativeFunction
+    prepare: Callable[[int], NativeFunction]
+    """The kernel for so many interleaved boards."""
     apply: NativeFunction
     method: "Method"
 
@@ -98,15 +100,17 @@ def lookup_kernel(transition: Transition) -> NativeFunction:
 @lru_cache(maxsize=64)
 def sum_kernels(transition: Transition) -> SumKernels:
     from lifegame.compiler.kernels import running_sums
+    from lifegame.compiler.sum_methods import method_for
 
     form = transition.form()
     assert isinstance(form, Sums)
-    method = running_sums.method_for(form)
-    prepare, apply = (
-        native_kernel(running_sums.write_prepare, form, method),
-        native_kernel(running_sums.write_apply, form, method),
-    )
-    return SumKernels(prepare, apply, method)
+    method = method_for(form)
+
+    @cache
+    def prepare(boards: int) -> NativeFunction:
+        return native_kernel(running_sums.write_prepare, form, method, boards)
+
+    return SumKernels(prepare, native_kernel(running_sums.write_apply, form, method), method)
 
 
 @cache

@@ -1,188 +1,193 @@
-"""Stepping with a byte for each cell: wide neighbourhoods, large tables, and cells taken in turn.
+"""Stepping with a byte for each cell: wide neighbourhoods, large tables and cells in turn."""
 
-The kernels know nothing of boards. They read through a map of the board with a rim round it, in
-which each position holds the index of the cell that it leads to, or of one that is always dead.
-"""
-
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.cells import bits
 from lifegame.cells.bits import States, Words
-from lifegame.compiler.kernels.running_sums import VECTOR_BYTES, Method
 from lifegame.compiler.plan import KernelKind, plan_for
-from lifegame.compiler.targets.native_kernels import lookup_kernel, sum_kernels
+from lifegame.compiler.row_layout import BLOCK_BYTES
+from lifegame.compiler.sum_methods import SUM_STEP_BYTES, runs_of
+from lifegame.compiler.targets.native_kernels import copying_kernel, lookup_kernel, sum_kernels
+from lifegame.engines.dense import calls
+from lifegame.engines.dense.byte_map import ByteMap
+from lifegame.engines.dense.calls import Call, Stage
+from lifegame.engines.dense.comparison import ALL_BITS, Comparison
 from lifegame.engines.profile import Setup
-from lifegame.errors import TooLargeError
 from lifegame.rules import Transition
 from lifegame.rules.forms import Tree, taps_of
-from lifegame.space.boards import Board
-from lifegame.space.geometry import Rect, lies_in
+from lifegame.util import clock
 from lifegame.util.addresses import Address, address_of
-from lifegame.util.threads import in_parallel
 
-_CALL_WORK = 1 << 27  # Reads of a neighbour in one call, between two chances for Ctrl-C.
-_PART_WORK = 1 << 21
-_FOLDED_AT_ONCE = 1 << 15
+# Work is counted in reads of one neighbour, or in operations on a vector.
+_CALL_WORK = 1 << 26  # One call, between two chances for Ctrl-C.
+_PART_WORK = 1 << 21  # One thread's share of a generation, at the least.
+_GENERATION_WORK = 200  # What a generation costs, however small the board is.
+_SHUFFLE_WORK = 100_000  # The same in a random order, for which Python arranges the cells.
 
 
 def working_bytes(setup: Setup, width: int, height: int) -> int:
     """The memory that a step takes, beside the bitmaps. On a thin board most of it is the rim's."""
-    pitch, rim, stride = _layout(width, setup.dynamics.reach)
-    cells, positions = width * height, (height + 2 * rim) * stride
-    return 2 * pitch * (height + 1) + 18 * cells + 14 * (positions - cells)
-
-
-def _layout(width: int, reach: int) -> tuple[int, int, int]:
-    """The length of a row of cells, the width of the rim, and the length of a row of the map."""
-    rim = reach + 2  # Running sums are read from before the rim.
-    return width + -width % VECTOR_BYTES, rim, max(width + 2 * rim, VECTOR_BYTES + 1)
-
-
-class _Map:
-    """The board with a rim round it. A rim position that finds no cell leads to a blank row, which
-    is stored after the last row of cells.
-    """
-
-    def __init__(self, board: Board, width: int, height: int, reach: int) -> None:
-        self.size = width, height
-        self.pitch, rim, self.stride = _layout(width, reach)
-        self.origin, self.count = rim * self.stride + rim, (height + 2 * rim) * self.stride
-        if max(self.count, self.pitch * (height + 1)) >= 1 << 31:
-            raise TooLargeError("this rule or order is limited to 2^31 cells at a time")
-        self.rim = np.empty((self.count - width * height, 2), np.int32)
-        """Each position round the board, and the cell that it leads to."""
-        ends = [Rect(-rim, top, self.stride, rim) for top in (-rim, height)]
-        sides = [Rect(-rim, 0, rim, height), Rect(width, 0, self.stride - rim - width, height)]
-        filled = 0
-        for strip in ends + sides:
-            for start in range(0, strip.area, _FOLDED_AT_ONCE):
-                numbers = np.arange(start, min(start + _FOLDED_AT_ONCE, strip.area))
-                xs, ys = strip.x + numbers % strip.width, strip.y + numbers // strip.width
-                x, y = board.fold(xs, ys)
-                is_cell = lies_in(Rect(0, 0, width, height), x, y)
-                pairs = self.rim[filled : (filled := filled + len(numbers))]
-                pairs[:, 0] = self.origin + ys * self.stride + xs
-                pairs[:, 1] = np.where(is_cell, y * self.pitch + x, height * self.pitch)
-
-    @cached_property
-    def places(self) -> NDArray[np.int32]:
-        """Each cell's own position."""
-        return self._grid(self.origin, self.stride)
-
-    @cached_property
-    def where(self) -> NDArray[np.int32]:
-        """The index of the cell that each position leads to."""
-        where = np.empty(self.count, np.int32)
-        where[self.places], where[self.rim[:, 0]] = self._grid(0, self.pitch), self.rim[:, 1]
-        return where
-
-    @cached_property
-    def sums(self) -> Address:
-        """Room for a running sum at each position."""
-        return address_of(np.zeros(self.count + 2 * VECTOR_BYTES, np.int32))
-
-    def _grid(self, first: int, stride: int) -> NDArray[np.int32]:
-        columns, rows = (np.arange(size, dtype=np.int32) for size in self.size)
-        return (first + stride * rows[:, None] + columns).reshape(-1)
+    layout, cells = ByteMap(setup.dynamics, width, height), width * height
+    return 6 * layout.size + 14 * cells + 24 * (width + height) * setup.dynamics.reach
 
 
 class _LookupStep:
     """One generation, in which cells are looked up one at a time."""
 
-    def __init__(self, transition: Transition) -> None:
-        form, self._kernel = transition.form(), lookup_kernel(transition)
-        if isinstance(form, Tree):
-            self.taps = np.array([(*offset, 1) for offset in form.offsets], np.int64)
-        else:
-            self.taps = taps_of(form.weights)
+    def __init__(self, transition: Transition, layout: ByteMap) -> None:
+        self._kernel, self._layout = lookup_kernel(transition), layout
+        taps = _lookup_taps(transition)
+        self._taps = address_of(np.stack([layout.distances(taps), taps[:, 2]], axis=1))
+        self.work = layout.area.area * layout.boards * (len(taps) + 8)
 
-    def step(self, source: States, target: States, board: _Map, threads: int) -> None:
-        self.visit(board.places, source, target, board, threads)
+    def stages(self, source: Address, target: Address) -> list[Stage]:
+        return [self.visits(self._layout.places, source, target)]
 
-    def visit(
-        self, places: NDArray[np.int32], source: States, target: States, board: _Map, threads: int
-    ) -> None:
-        """Update the cells at these positions. With one thread, that is in the order given."""
-        dx, dy, weights = self.taps.T
-        taps = np.stack([dy * board.stride + dx, weights], axis=1)
-        arrays = [address_of(array) for array in (source, target, board.where)]
-        size = max(1, _PART_WORK // len(taps))
-
-        def run(start: int) -> None:
-            part = places[start : start + size]
-            self._kernel(*arrays, address_of(part), len(part), address_of(taps), len(taps))
-
-        in_parallel(run, range(0, len(places), size), threads)
+    def visits(self, places: NDArray[np.int32], source: Address, target: Address) -> list[Call]:
+        """The calls that update these cells. Made in turn, they do so in the order given."""
+        first, taps = address_of(places), (self._taps, len(self._taps.owner))
+        shared, size = (source, target, self._layout.where), max(1, _PART_WORK // taps[1])
+        return [
+            Call(self._kernel, (*shared, first.at(4 * at), min(size, places.size - at), *taps))
+            for at in range(0, places.size, size)
+        ]
 
 
 class _SumStep:
     """One generation, in which neighbours are added up from running sums."""
 
-    def __init__(self, transition: Transition) -> None:
-        self._kernels = sum_kernels(transition)
-        self.taps = self._kernels.method.taps
-        self._distances = lru_cache(maxsize=1)(partial(_distances, self._kernels.method))
+    def __init__(self, transition: Transition, layout: ByteMap) -> None:
+        prepare, self._apply, method = sum_kernels(transition)
+        self._prepare = prepare(min(layout.boards, SUM_STEP_BYTES))
+        self._copy, self._layout = copying_kernel(), layout
+        lags = np.zeros((2, 2), np.int64)
+        for index, direction in enumerate(method.far_directions(layout.boards)):
+            lags[index] = direction
+        self._lags = address_of(layout.distances(lags))
+        self._offsets = address_of(layout.distances(method.taps))
+        # Taps reach up to two rows and two cells past the rim.
+        margin, self._sum_bytes = 2 * (layout.row_bytes + layout.boards), method.sum_bytes
+        sums = np.zeros((margin + layout.size + BLOCK_BYTES) * method.sum_bytes, np.uint8)
+        self._sums = address_of(sums).at(margin * method.sum_bytes)
+        cell_work = (method.work + 12) * method.sum_bytes / 16 + 4 * _looks_up(transition)
+        self.work = int(layout.span * cell_work)
+        self._part = (int(_PART_WORK / cell_work) // BLOCK_BYTES + 1) * BLOCK_BYTES
 
-    def step(self, source: States, target: States, board: _Map, threads: int) -> None:
-        prepare, apply, method = self._kernels
-        (width, height), pitch, stride = board.size, board.pitch, board.stride
-        offsets, lags = self._distances(stride)
-        before, after, sums = address_of(source), address_of(target), board.sums
-        first_sum = sums.at(board.origin * method.sum_bytes)
-        rim = address_of(board.rim), len(board.rim)
-        prepare(before, sums, first_sum, *rim, width, height, pitch, stride, board.count, lags)
+    def stages(self, source: Address, target: Address) -> list[Stage]:
+        layout = self._layout
 
-        def run(y: int) -> None:
-            cells = before.at(y * pitch), after.at(y * pitch)
-            start = first_sum.at(y * stride * method.sum_bytes)
-            apply(*cells, start, width, min(rows, height - y), pitch, stride, offsets)
+        def copy(to: Address, runs: Address) -> Call:
+            return Call(self._copy, (to, source, runs, len(runs.owner), layout.boards))
 
-        rows = max(1, 16 * _PART_WORK // (width * (len(self.taps) + 12) * method.sum_bytes))
-        in_parallel(run, range(0, height, rows), threads)
+        def sums_at(index: int) -> Address:
+            return self._sums.at(index * self._sum_bytes)
+
+        top, stop = layout.row_bytes, layout.first + layout.span
+        prepare = source.at(top), sums_at(top), layout.size - top, self._lags
+        parts = (
+            (source.at(at), target.at(at), sums_at(at), min(self._part, stop - at), self._offsets)
+            for at in range(layout.first, stop, self._part)
+        )
+        stages: list[Stage] = [
+            [copy(source, layout.rim_runs)],
+            [Call(self._prepare, prepare)],
+            [Call(self._apply, part) for part in parts],
+        ]
+        return [*stages, [copy(target, layout.frozen_runs)]] if layout.frozen_runs else stages
 
 
-def _distances(method: Method, stride: int) -> tuple[Address, Address]:
-    """How far away each tap is among the sums, and each sum that a running sum is added to."""
-    offsets = method.taps[:, 1] * stride + method.taps[:, 0]
-    lags = np.array([dy * stride + dx for dx, dy in method.directions], np.int64)
-    return address_of(offsets), address_of(lags)
+@lru_cache(maxsize=64)
+def _lookup_taps(transition: Transition) -> NDArray[np.int64]:
+    form = transition.form()
+    if isinstance(form, Tree):
+        return np.array([(*offset, 1) for offset in form.offsets], np.int64)
+    return taps_of(form.weights)
+
+
+@lru_cache(maxsize=64)
+def _looks_up(transition: Transition) -> bool:
+    """Whether the kernel for running sums takes each next state from a table."""
+    form = transition.form()
+    return isinstance(form, Tree) or runs_of(form.table) is None
+
+
+class ByteBoards:
+    """Steps boards of one size together, as states [y, x, board]. They number a power of two."""
+
+    def __init__(self, setup: Setup, width: int, height: int, boards: int = 1) -> None:
+        self._dynamics, self._threads = setup.dynamics, setup.threads
+        self._layout = layout = ByteMap(setup.dynamics, width, height, boards)
+        plan = plan_for(setup.dynamics)
+        with clock.paused():
+            self._phases = [
+                _SumStep(phase, layout)
+                if plan.kind is KernelKind.RUNNING_SUMS
+                else _LookupStep(phase, layout)
+                for phase in plan.phases
+            ]
+        overhead = _GENERATION_WORK if setup.dynamics.is_deterministic else _SHUFFLE_WORK
+        self._generations_per_call = max(1, _CALL_WORK // (self._phases[0].work + overhead))
+
+    def advance(
+        self, cells: States, generation: int, limit: int, comparison: Comparison | None = None
+    ) -> tuple[States, int]:
+        """The cells up to `limit` generations later, and how many."""
+        layout, done = self._layout, min(limit, self._generations_per_call)
+        even = odd = address_of(layout.buffer_of(cells))
+        if not self._dynamics.is_deterministic:
+            for now in range(generation, generation + done):
+                calls.run([self._in_turn(even, now)], 1)
+            return layout.cells_in(even.owner), done
+        if self._dynamics.is_synchronous:
+            odd = address_of(even.owner.copy())
+            first, second = (self._phases[(generation + n) % len(self._phases)] for n in (0, 1))
+            cycle = [first.stages(even, odd), second.stages(odd, even) if done > 1 else []]
+        else:
+            in_turn = self._in_turn(even, generation)
+            cycle = [in_turn, [*in_turn]]
+        if comparison:
+            for stages, call in zip(cycle, self._compare(comparison, done, odd, even), strict=True):
+                stages.append([call])
+        calls.run(cycle, done, self._threads)
+        return layout.cells_in((odd if done % 2 else even).owner), done
+
+    def _in_turn(self, cells: Address, generation: int) -> list[Stage]:
+        """A generation in which each cell sees the new states of those before it."""
+        (phase,) = self._phases
+        assert isinstance(phase, _LookupStep)
+        places = self._dynamics.order.arranged(self._layout.places, generation)
+        return [[call] for call in phase.visits(places, cells, cells)]
+
+    def _compare(self, comparison: Comparison, generations: int, *buffers: Address) -> list[Call]:
+        boards = self._layout.boards
+        first_bits = ALL_BITS // ((1 << boards) - 1)  # A block has one bit for each of its bytes.
+        comparison.begin(generations, [first_bits << board for board in range(boards)])
+        landmark = address_of(self._layout.buffer_of(comparison.landmark))
+        return comparison.calls(buffers, landmark, self._layout.pieces, by_bytes=boards > 1)
 
 
 class ByteStepper:
     """Steps a bitmap under a rule that has no circuit, or in an order that is not synchronous."""
 
     def __init__(self, setup: Setup) -> None:
-        self._dynamics, self._threads = setup.dynamics, setup.threads
-        plan = plan_for(setup.dynamics)
-        kind = _SumStep if plan.kind is KernelKind.RUNNING_SUMS else _LookupStep
-        self._phases: list[_SumStep | _LookupStep] = [kind(phase) for phase in plan.phases]
-        self._map: _Map | None = None
+        self._setup = setup
+        self._boards, self._size = ByteBoards(setup, 1, 1), (1, 1)  # This compiles the kernels.
 
-    def advance(self, words: Words, width: int, generation: int, limit: int) -> tuple[Words, int]:
-        dynamics, height = self._dynamics, len(words)
-        if not (board := self._map) or board.size != (width, height):
-            self._map = board = _Map(dynamics.board, width, height, dynamics.reach)
-        cells = np.zeros((height + 1, board.pitch), np.uint8)
-        cells[:height, :width] = bits.unpack(words, width)
-        spare = np.zeros_like(cells)
-        work = (cells.size + 4000) * (len(self._phases[0].taps) + 8)
-        done = min(limit, max(1, _CALL_WORK // work))
-        for now in range(generation, generation + done):
-            phase = self._phases[now % len(self._phases)]
-            if dynamics.is_synchronous:
-                phase.step(cells, spare, board, self._threads)
-                cells, spare = spare, cells
-            else:
-                assert isinstance(phase, _LookupStep)
-                phase.visit(self._turns(board, now), cells, cells, board, threads=1)
-        return bits.pack(cells[:height, :width], words.shape[1]), done
-
-    def _turns(self, board: _Map, generation: int) -> NDArray[np.int32]:
-        """The positions of the cells that can change, in the order in which they do."""
-        width, height = board.size
-        x, y, columns, rows = self._dynamics.board.interior or (0, 0, width, height)
-        places = board.places.reshape(height, width)[y : y + rows, x : x + columns].ravel()
-        return self._dynamics.order.arranged(places, generation)
+    def advance(
+        self,
+        words: Words,
+        width: int,
+        generation: int,
+        limit: int,
+        comparison: Comparison | None = None,
+    ) -> tuple[Words, int]:
+        if self._size != (size := (width, len(words))):
+            self._boards, self._size = ByteBoards(self._setup, *size), size
+        if comparison:
+            comparison.landmark = bits.unpack(comparison.landmark, width)[..., None]
+        cells = bits.unpack(words, width)[..., None]
+        cells, done = self._boards.advance(cells, generation, limit, comparison)
+        return bits.pack(cells[..., 0], words.shape[1]), done
