@@ -13,7 +13,7 @@ from support import GLIDER, arrays, lifelike_rules, numpy_life, patterns, refere
 
 import lifegame as lg
 from lifegame.compiler.targets import native, native_kernels
-from lifegame.engines.dense import bands, byte_map, calls, sliced_buffer
+from lifegame.engines.dense import bands, byte_map, calls, sliced_buffer, stitches
 from lifegame.engines.dense.steppers import working_bytes
 
 steps = st.lists(st.integers(0, 5), min_size=1, max_size=3)
@@ -111,11 +111,10 @@ SEAMS = ["cross:{}x{}", "klein:{}*x{}", "klein:{}x{}*", "torus:{}+3x{}", "torus:
 def test_long_seams_and_narrow_boards_follow_the_reference(board, width, height, rule, seed):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sliced_buffer, "_TALL_ROWS", 20)
-        patch.setattr(sliced_buffer, "_SEAM_CELLS", 7)
+        patch.setattr(stitches, "_SEAM_CELLS", 7)
         patch.setattr(byte_map, "_FOLDED_AT_ONCE", 50)
-        patch.setattr(
-            bands, "buffer_for", sliced_buffer.SlicedBuffer
-        )  # No other test may get these from the cache.
+        # No other test may get these from the cache.
+        patch.setattr(bands, "buffer_for", sliced_buffer.buffer_for.__wrapped__)
         start = soup_for(rule, width, height, seed)
         assert_follows_reference(start, [1, 2], rule=rule, board=board.format(width, height))
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import lifelike_rules, numpy_life, reference, seeds, sides
+from support import lifelike_rules, numpy_life, reference, seeds, sides, soup_for
 
 import lifegame as lg
 
@@ -71,3 +71,39 @@ def test_mistakes_are_explained(array, settings, message):
 def test_a_type_that_is_too_small_for_the_states_gives_way(dtype, states, expected):
     result = lg.evolve(np.ones((1, 1), dtype), states - 2, f"//{states}")
     assert (result.tolist(), result.dtype) == ([[states - 1]], expected)
+
+
+RADIUS_3 = [(dx, 0) for dx in (-3, -2, -1, 1, 2, 3)]
+RULES = {
+    "a circuit": "B2-a/S12",
+    "a circuit of three planes": "345/2/5",
+    "a circuit on a line": "rule 110",
+    "sums in a square": "R4,C3,S20-50,B25-40",
+    "sums in a diamond": "R7,C2,S30-70,B40-60,NN",
+    "sums of two bytes": "R9,C2,S100-190,B120-150",
+    "sums on a line": lambda: lg.Rule.from_function(
+        lambda state, cells: (state + cells[0] * cells[5] + sum(cells[1:4])) % 2, 2, RADIUS_3
+    ),
+    "look-ups": "LifeHistory",
+}
+
+
+@pytest.mark.parametrize("kind", RULES)
+@settings(max_examples=10)
+@given(
+    seeds,
+    st.sampled_from([2, 3, 7, 12, 40, 64, 100, 1100]),
+    st.sampled_from(["torus", "box", "fixed", "klein", "cross"]),
+    st.sampled_from([1, 2, 5, 9, 33]),
+    st.integers(1, 11),
+    st.sampled_from(["synchronous"] * 3 + ["in-place", "random"]),
+)
+def test_a_board_evolves_in_a_batch_as_in_a_world(kind, seed, count, board, width, height, order):
+    rule = RULES[kind]() if callable(RULES[kind]) else lg.Rule(RULES[kind])
+    shape = (width,) if rule.transition.lattice.is_line else (height, width)
+    batch = soup_for(rule, np.prod(shape), count, seed).reshape(count, *shape)
+    choices = {"board": board, "order": order, "seed": seed if order == "random" else None}
+    result = lg.evolve(batch, 9, rule, **choices)
+    for index in {0, seed % count, count - 1}:
+        expected = lg.World(batch[index], rule, **choices).advance(9).to_numpy()
+        assert np.array_equal(result[index], expected.reshape(shape))

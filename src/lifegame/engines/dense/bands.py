@@ -12,7 +12,9 @@ import numpy as np
 
 from lifegame.cells.bits import Words, clear_tail
 from lifegame.compiler.targets.native_kernels import RowKernel
-from lifegame.engines.dense.sliced_buffer import Seams, buffer_for
+from lifegame.engines.dense.comparison import Comparison
+from lifegame.engines.dense.sliced_buffer import Watched, buffer_for
+from lifegame.engines.dense.stitches import Seams
 from lifegame.util.threads import in_parallel
 
 _BAND_BYTES = 550_000  # Two buffers of this size stay in the second-level cache.
@@ -24,7 +26,14 @@ _THREAD_BYTES = 1 << 21  # Less work than this does not pay for waking a thread.
 
 
 def advance(
-    kernel: RowKernel, field: Words, width: int, seams: Seams, phase: int, limit: int, threads: int
+    kernel: RowKernel,
+    field: Words,
+    width: int,
+    seams: Seams,
+    phase: int,
+    limit: int,
+    threads: int,
+    comparison: Comparison | None = None,
 ) -> tuple[Words, int]:
     """The field after one pass of at most `limit` generations, and how many that was."""
     height, result = len(field), np.empty_like(field)
@@ -34,21 +43,33 @@ def advance(
         first, last = top - depth, bottom + depth
         if not seams.wrap_y:
             first, last = max(first, 0), min(last, height)
-        buffer = buffer_for(kernel, width, last - first, Seams(seams.wrap_x, is_cut=seams.wrap_y))
-        stepped = buffer.step_bitmap(list(_rows(field, first, last)), phase, depth)
-        result[top:bottom] = stepped[top - first : bottom - first]
+        own, watched = range(top - first, bottom - first), None
+        if comparison and not comparison.is_decided:
+            watched = Watched(comparison, list(_rows(comparison.landmark, first, last)), own)
+        cut = seams._replace(wrap_y=False, is_cut=seams.wrap_y)
+        buffer = buffer_for(kernel, width, last - first, cut)
+        stepped = buffer.step(list(_rows(field, first, last)), phase, depth, watched)
+        result[top:bottom] = stepped[own.start : own.stop]
 
     threads = min(threads, max(1, field.nbytes * limit // _THREAD_BYTES))
     count, depth = _plan(field, limit, threads)
     while threads > 1 and field.nbytes * depth < _THREAD_BYTES * threads:
         threads -= 1
         count, depth = _plan(field, limit, threads)
-    if count == 1 or seams.folded:
-        buffer = buffer_for(kernel, width, height, seams)
+    if count == 1 or seams.folded or seams.interior is not None:
+        buffer, watched = buffer_for(kernel, width, height, seams), None
         depth = min(limit, buffer.generations_per_call)
-        result[:] = buffer.step_bitmap([field], phase, depth)
+        if comparison:
+            comparison.begin(depth)
+            watched = Watched(comparison, [comparison.landmark], range(height))
+        result[:] = buffer.step([field], phase, depth, watched)
     else:
-        in_parallel(run_band, range(count), threads)
+        first = 0
+        if comparison:
+            comparison.begin(depth)
+            # A band that differs from the landmark goes first, and usually spares the rest a look.
+            first = int((field != comparison.landmark).argmax()) * count // field.size
+        in_parallel(run_band, [*range(first, count), *range(first)], threads)
     clear_tail(result, width)
     return result, depth
 

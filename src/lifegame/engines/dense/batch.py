@@ -1,82 +1,93 @@
-"""Many boards of one size, stepped with the dense engine's kernel.
+"""Many boards of one size, stepped in groups with the dense engine's kernels."""
 
-Small boards are sliced together: a word holds the same cell of 64 boards, so no part of a vector
-is wasted however small they are. Large boards, and batches of a few, are stepped one by one.
-"""
-
+import threading
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
 
-from lifegame.cells import bits
-from lifegame.cells.bits import States, Words
-from lifegame.compiler.plan import KernelKind, plan_for
-from lifegame.compiler.targets.native_kernels import RowKernel, row_kernel
-from lifegame.engines.dense.sliced_buffer import buffer_for
-from lifegame.engines.dense.steppers import seams_of, stepper_for
+from lifegame.cells.bits import States
+from lifegame.engines.dense.cycles import CycleFinder, generations_before_first_watch
+from lifegame.engines.dense.groups import MAX_COMPARED_BOARDS, Group, Grouping, groupings
 from lifegame.engines.profile import Setup
-from lifegame.space.boards import Edges
 from lifegame.util.threads import in_parallel
 
-_LANES = 64
-_MAX_SLICED_CELLS = 128 * 128
-_MIN_SLICED_BOARDS = 16
-_THREAD_UPDATES = 1 << 22
+# Work is counted in nanoseconds.
+_GROUP_WORK = 50_000  # What Python does for a group.
+_SHUFFLE_WORK = 30_000  # What it does for each generation in a random order.
+_THREAD_WORK = 200_000  # A group with less than this does not pay for a thread.
+_LONG_JOB = 10**9  # So many generations make all other work too small to count.
 
 
 def advance(boards: States, setup: Setup, generations: int) -> States:
     """A new array [board, y, x] of the boards after so many generations."""
-    count, height, width = boards.shape
-    seams, result = seams_of(setup.dynamics), np.empty_like(boards, order="C")
-    plan, abandoned = plan_for(setup.dynamics), False
+    result, job = np.empty_like(boards, order="C"), _Job(setup, generations)
+    shares = list(job.shares(len(boards)))
+    is_long = any(each.work * min(generations, _LONG_JOB) >= _THREAD_WORK for _, each in shares[:1])
+    threads = setup.threads if is_long and len(shares) > 1 else 1
+    # With fewer groups than threads, each group has some of those to itself.
+    group_setup = replace(setup, threads=setup.threads // min(threads, max(len(shares), 1)))
+    made = threading.local()  # A group's memory cannot be shared between threads.
 
-    def run_sliced(start: int) -> None:
-        kernel = row_kernel(plan, _LANES // 8)
-        buffer = buffer_for(kernel, width, height, seams)
-        cells, left = _slice(boards[start : start + _LANES], kernel), generations
-        while left and not abandoned:
-            done = min(left, buffer.generations_per_call)
-            cells, left = buffer.step_sliced(cells, done), left - done
-        result[start : start + _LANES] = _unslice(cells)[: count - start]
+    def run(share: tuple[int, Grouping]) -> None:
+        first, (size, _, make) = share
+        groups: dict[int, Group] = vars(made).setdefault("groups", {})
+        if size not in groups:
+            groups[size] = make(group_setup)
+        job.step(groups[size], size, boards[first : first + size], result[first : first + size])
 
-    def run_single(index: int) -> None:
-        stepper = stepper_for(replace(setup, threads=1) if share_out else setup)
-        words, generation = bits.pack(boards[index], setup.planes), 0
-        while generation < generations and not abandoned:
-            words, done = stepper.advance(words, width, generation, generations - generation)
-            generation += done
-        result[index] = bits.unpack(words, width)
-
-    can_slice = plan.kind is KernelKind.CIRCUIT and setup.dynamics.edges is not Edges.FROZEN
-    sliced = can_slice and count >= _MIN_SLICED_BOARDS and height * width <= _MAX_SLICED_CELLS
-    run, group = (run_sliced, _LANES) if sliced else (run_single, 1)
-    share_out = count > group and group * height * width * generations >= _THREAD_UPDATES
     try:
-        in_parallel(run, range(0, count, group), setup.threads if share_out else 1)
+        in_parallel(run, shares, threads)
     finally:
-        abandoned = True  # After Ctrl-C, no thread may step on for ever.
+        job.is_abandoned = True
     return result
 
 
-def _slice(boards: States, kernel: RowKernel) -> Words:
-    """Words [y, plane, x], whose bit b is from board b."""
-    _, height, width = boards.shape
-    lanes = np.zeros((8, 8, height, width), np.uint8)
-    lanes.reshape(_LANES, height, width)[: len(boards)] = boards
-    sliced = np.empty((height, kernel.planes, width, 8), np.uint8)
-    for plane in range(kernel.planes):
-        packed = np.bitwise_or.reduce((lanes >> plane & 1) << _BIT_OF_BYTE, axis=1)
-        sliced[:, plane] = packed.transpose(1, 2, 0)
-    return sliced.view(np.uint64)[..., 0]
+class _Job:
+    """Stepping boards for so many generations."""
 
+    def __init__(self, setup: Setup, generations: int) -> None:
+        self._setup, self._dynamics, self._generations = setup, setup.dynamics, generations
+        self.is_abandoned = False
+        """After Ctrl-C, no thread may step on for ever."""
 
-def _unslice(words: Words) -> States:
-    height, planes, width = words.shape
-    packed = np.ascontiguousarray(words[..., None].view(np.uint8).transpose(1, 3, 0, 2))
-    lanes = np.zeros((8, 8, height, width), np.uint8)
-    for plane in range(planes):
-        lanes |= (packed[plane, :, None] >> _BIT_OF_BYTE & 1) << plane
-    return lanes.reshape(_LANES, height, width)
+    def shares(self, count: int) -> Iterator[tuple[int, Grouping]]:
+        """The first board of each group, and its size: that which takes least for each board."""
+        choices = list(groupings(self._setup))
+        if self._may_skip_cycles(MAX_COMPARED_BOARDS):
+            choices = [each for each in choices if each.size <= MAX_COMPARED_BOARDS]
+        generations, first = min(self._generations, _LONG_JOB), 0
+        overhead = 0 if self._dynamics.is_deterministic else _SHUFFLE_WORK
+        works = {each: _GROUP_WORK + (each.work + overhead) * (generations + 2) for each in choices}
+        while (left := count - first) > 0:
+            best = min(choices, key=lambda each: works[each] / min(each.size, left))
+            stop = first + max(1, left // best.size) * best.size
+            yield from zip(range(first, stop, best.size), repeat(best))
+            first = stop
 
+    def step(self, group: Group, size: int, boards: States, result: States) -> None:
+        """Fill in the result of one group's boards."""
+        cells, generation = group.packed(boards), 0
+        if size > MAX_COMPARED_BOARDS or not self._may_skip_cycles(size):
+            while (left := self._generations - generation) and not self.is_abandoned:
+                cells, done = group.advance(cells, generation, left, None)
+                generation += done
+            result[:] = group.unpacked(cells)[: len(boards)]
+            return
+        # A board in a cycle is taken out when what is left of the job is a whole number of periods.
+        cycles, waiting = CycleFinder(self._dynamics, size), set(range(len(boards)))
+        while waiting and not self.is_abandoned:
+            left, periods = self._generations - generation, cycles.periods
+            steps = {board: left % periods[board] if periods[board] else left for board in waiting}
+            if finished := [board for board in waiting if not steps[board]]:
+                result[finished] = group.unpacked(cells)[finished]
+                waiting.difference_update(finished)
+            else:
+                cells, done = cycles.advance(group.advance, cells, generation, min(steps.values()))
+                generation += done
 
-_BIT_OF_BYTE = np.arange(8, dtype=np.uint8)[:, None, None]
+    def _may_skip_cycles(self, size: int) -> bool:
+        if not self._dynamics.is_deterministic:
+            return False
+        return self._generations > generations_before_first_watch(self._dynamics, size)

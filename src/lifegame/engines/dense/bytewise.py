@@ -178,8 +178,8 @@ class ByteStepper:
 
     def advance(
         self,
-        words: Words,
         width: int,
+        words: Words,
         generation: int,
         limit: int,
         comparison: Comparison | None = None,

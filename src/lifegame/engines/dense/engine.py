@@ -3,7 +3,7 @@
 import weakref
 from collections.abc import Mapping
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from lifegame.cells.bits import Words
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import WORD_ZOOM, Raster, bitmap_raster, word_counts
 from lifegame.engines.base import Engine
+from lifegame.engines.dense.cycles import CycleFinder
 from lifegame.engines.dense.profile import DenseProfile
 from lifegame.engines.dense.steppers import Stepper, stepper_for, working_bytes
 from lifegame.engines.profile import Setup, Workload
@@ -22,7 +23,6 @@ from lifegame.util import memory
 from lifegame.util.integers import readable
 
 _MAX_MARGIN = 48
-_MAX_REPEAT_CELLS = 1 << 26  # Looking for a cycle takes one more copy of the board.
 _BAND_WORDS = 1 << 18
 
 
@@ -44,9 +44,7 @@ class DenseEngine(DenseProfile, Engine):
         super().__init__(setup)
         self._stepper = stepper_for(setup)
         self._board = setup.dynamics.board
-        is_small = setup.dynamics.board.area and setup.dynamics.board.area.area <= _MAX_REPEAT_CELLS
-        self._may_repeat = is_small and setup.dynamics.is_deterministic
-        self._landmark: tuple[_Window, int] | None = None
+        self._cycles: CycleFinder | None = None
 
     @cached_property
     def _stepper(self) -> Stepper:
@@ -56,6 +54,7 @@ class DenseEngine(DenseProfile, Engine):
         twin = copy(self)
         # A stepper's memory cannot be shared, so the twin makes its own when it is first stepped.
         vars(twin).pop("_stepper", None)
+        twin._cycles = copy(self._cycles)
         return twin
 
     @classmethod
@@ -66,7 +65,7 @@ class DenseEngine(DenseProfile, Engine):
     def load(self, cells: Cells, generation: int) -> None:
         area = self._board.span(_whole_words(cells.bounds))
         planes = self.setup.planes
-        self._landmark = None
+        self._forget_cycle()
         self._window = _Window(convert.to_words(cells, area, planes), area, generation)
 
     def advance(self, limit: int) -> None:
@@ -79,21 +78,26 @@ class DenseEngine(DenseProfile, Engine):
             limit = min(limit, max(1, _MAX_MARGIN // self.setup.dynamics.reach))
             words, area = self._with_margin(words, area, limit)
             self._window = _Window(words, area, generation)  # This frees the old words.
-        words, done = self._stepper.advance(words, area.width, generation, limit)
+        if self._cycles:
+            words, done = self._step_or_skip(self._cycles, limit)
+        else:
+            words, done = self._stepper.advance(area.width, words, generation, limit)
         self._window = _Window(words, area, generation + done)
-        if self._may_repeat and limit > 4 * done:
-            self._skip_cycles(generation + limit)
 
-    def _skip_cycles(self, goal: int) -> None:
-        """Jump over whole periods once the bitmap repeats. This is Brent's method: it is compared
-        with a landmark that moves up at doubling distances.
-        """
-        now, (landmark, patience) = self._window, self._landmark or (self._window, 0)
-        period = now.generation - landmark.generation
-        if period and np.array_equal(now.words, landmark.words):
-            self._window = now._replace(generation=goal - (goal - now.generation) % period)
-        elif period >= patience:
-            self._landmark = now, 2 * period
+    def _step_or_skip(self, cycles: CycleFinder, limit: int) -> tuple[Words, int]:
+        """A finite board some generations later, and how many. Whole periods take no time."""
+        words, area, generation = self._window
+        (period,) = cycles.periods
+        if 0 < period <= limit:
+            return words, limit - limit % period
+        if cycles.needs_landmark and not _has_room_for_landmark(self.setup, area):
+            cycles.postpone()
+        return cycles.advance(partial(self._stepper.advance, area.width), words, generation, limit)
+
+    def _forget_cycle(self) -> None:
+        dynamics = self.setup.dynamics
+        if dynamics.board.area and dynamics.is_deterministic:
+            self._cycles = CycleFinder(dynamics)
 
     @property
     def generation(self) -> int:
@@ -134,7 +138,8 @@ class DenseEngine(DenseProfile, Engine):
         if not all(area.covers(Rect(x, y, 1, 1)) for x, y in states):
             super().edit(states)
             return
-        words, self._landmark = words.copy(), None
+        words = words.copy()
+        self._forget_cycle()
         for (x, y), state in states.items():
             word, bit = divmod(x - area.x, 64)
             for plane, old in enumerate(words[y - area.y, :, word].tolist()):
@@ -152,7 +157,7 @@ class DenseEngine(DenseProfile, Engine):
         before, area = self._with_margin(words, area, 2)
         after, generation = before, self.generation
         while (done := generation - self.generation) < 2:
-            after, done = self._stepper.advance(after, area.width, generation, 2 - done)
+            after, done = self._stepper.advance(area.width, after, generation, 2 - done)
             generation += done
         filled, changed = (word_counts(each, zoom=5) for each in (before, before ^ after))
         tiles, busy = int(np.count_nonzero(filled)), int(np.count_nonzero(changed))
@@ -192,6 +197,11 @@ class DenseEngine(DenseProfile, Engine):
 def _whole_words(area: Rect) -> Rect:
     """Words keep to one grid on the plane, so that a raster's pixels hold still."""
     return Rect.between(area.x // 64 * 64, area.y, area.right, area.bottom)
+
+
+def _has_room_for_landmark(setup: Setup, area: Rect) -> bool:
+    size = 2 * working_bytes(setup, *area.size)
+    return size <= memory.ALWAYS_FITS or size <= memory.available()
 
 
 def _require_window(setup: Setup, area: Rect) -> None:

@@ -1,208 +1,235 @@
-"""The row kernel's working memory: a rectangle of sliced cells, and the stitches round it."""
+"""The row kernel's working memory: buffers of sliced cells, and how cells get in and out."""
 
 import threading
-from collections import defaultdict
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lifegame.cells.bits import Indices, Words, words_for
+from lifegame.cells.bits import Words, words_for
 from lifegame.compiler.row_layout import LAYERS, SPARE_ROWS, Stitch
-from lifegame.compiler.targets.native_kernels import RowKernel, slicing_kernels
-from lifegame.space.boards import Board
-from lifegame.space.geometry import Rect, lies_in
+from lifegame.compiler.targets.native_kernels import RowKernel, slicing_kernels, stitch_kernel
+from lifegame.engines.dense import calls
+from lifegame.engines.dense.calls import Call, Stage
+from lifegame.engines.dense.comparison import ALL_BITS, Comparison, pieces_of
+from lifegame.engines.dense.stitches import Layout, Seams, frozen_stitches, ring_stitches
+from lifegame.util import clock
 from lifegame.util.addresses import Address, address_of
 
 _CALL_BYTES = 1 << 27  # The most that one native call steps, between two chances for Ctrl-C.
 _KEPT_BYTES = 1 << 25
 _ALIGNMENT = 64
 _NARROW, _TALL_ROWS = 256, 1 << 14
-_SEAM_CELLS = 1 << 14  # So many cells of an edge are folded at a time.
-_ALL = (1 << 64) - 1
 
-_Addresses = tuple[Address, Address]
-
-
-class Seams(NamedTuple):
-    """Which pairs of opposite edges are joined. The others are dead."""
-
-    wrap_x: bool = False
-    wrap_y: bool = False
-    is_cut: bool = False
-    """It does not matter what lies above and below, as for a band of a larger field."""
-    folded: Board | None = None
-    """A board whose edges are joined in some other way, and so are stitched by its `fold`."""
+Parts = Sequence[NDArray[Any]]
+"""Rows of cells, in pieces that are stacked."""
 
 
-class SlicedBuffer:
-    """How a field of one size is laid out for the row kernel, and stepped there.
+class Watched(NamedTuple):
+    """What one buffer does for a comparison: it compares these rows with this landmark."""
 
-    With cells of a byte, the layers are eight slabs of one field; with cells of a word, they are 64
-    separate boards.
+    comparison: Comparison
+    landmark: Parts
+    rows: range
 
-    A result lies in memory that the same thread's next step will reuse.
+
+class _Buffers(NamedTuple):
+    """Two buffers that are stepped in turn, and perhaps a landmark's, from the cell (0, 0) on."""
+
+    arrays: NDArray[Any]
+    addresses: list[Address]
+
+
+class SlicedBuffer(ABC):
+    """How boards of one size are laid out for the row kernel, and stepped there."""
+
+    def __init__(self, kernel: RowKernel, layout: Layout, seams: Seams) -> None:
+        self._kernel, self._layout = kernel, layout
+        self._buffer_bytes = (layout.rows + 2 * SPARE_ROWS) * layout.row_bytes
+        self.generations_per_call = max(1, _CALL_BYTES // self._buffer_bytes)
+        shape = layout.line_bytes, _vectors(kernel, layout.width), layout.rows
+        self._arguments = *shape, *_listed(ring_stitches(layout, seams))
+        frozen = [] if seams.interior is None else frozen_stitches(layout, seams.interior)
+        self._frozen = _listed(frozen) if frozen else None
+
+    def step(
+        self, parts: Parts, phase: int, generations: int, watched: Watched | None = None
+    ) -> NDArray[Any]:
+        """The cells, stepped. They may lie in memory that this thread's next step will reuse."""
+        buffers = _scratch.buffers(self, 3 if watched else 2)
+        if watched:
+            self._put(watched.landmark, buffers, 2)
+        self._put(parts, buffers, 0)
+        if watched or self._frozen:
+            calls.run(self._cycle(buffers.addresses, watched), generations)
+        else:
+            self._kernel.run(*buffers.addresses, *self._arguments, generations, phase)
+        return self._taken(buffers, generations % 2)
+
+    @property
+    def board_bits(self) -> list[int]:
+        """The bits of a word that hold each board."""
+        layers, cell_bits = self._layout.layers, 8 * self._layout.cell_bytes
+        first = ALL_BITS // ((1 << cell_bits) - 1) * ((1 << layers) - 1)
+        return [first << start for start in range(0, cell_bits, layers)]
+
+    def lay_out(self, count: int) -> _Buffers:
+        """So many buffers, in this thread's scratch memory."""
+        address = _scratch.take(count * self._buffer_bytes)
+        starts = range(SPARE_ROWS * self._layout.row_bytes, len(address.owner), self._buffer_bytes)
+        shape, strides = self._view()
+        arrays: NDArray[Any] = np.ndarray(
+            (count, *shape), np.uint8, address.owner, starts[0], (self._buffer_bytes, *strides)
+        )
+        return _Buffers(arrays, [address.at(start) for start in starts[:count]])
+
+    def _view(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """The shape and the strides in which `_put` and `_taken` see a buffer's bytes."""
+        layout = self._layout
+        shape = layout.rows, layout.planes, layout.width * layout.cell_bytes
+        return shape, (layout.row_bytes, layout.line_bytes, 1)
+
+    @abstractmethod
+    def _put(self, parts: Parts, buffers: _Buffers, index: int) -> None:
+        """Slice the cells into this buffer. Buffer 1 is free to use."""
+
+    @abstractmethod
+    def _taken(self, buffers: _Buffers, index: int) -> NDArray[Any]:
+        """The cells of buffer 0 or 1. The other is free to use."""
+
+    def _cycle(self, addresses: list[Address], watched: Watched | None) -> list[list[Stage]]:
+        """Two generations of a finite board, which has one phase."""
+        even, odd = addresses[:2]
+        pairs = (even, odd), (odd, even)
+        stages = [[Call(self._kernel.run, (*pair, *self._arguments, 1, 0)) for pair in pairs]]
+        if self._frozen:
+            with clock.paused():
+                stages.append([Call(stitch_kernel(), (b, a, *self._frozen)) for a, b in pairs])
+        if watched:
+            pieces = _pieces(self._layout, watched.rows)
+            stages.append(watched.comparison.calls((odd, even), addresses[2], pieces))
+        return [[[call] for call in generation] for generation in zip(*stages, strict=True)]
+
+
+class BitmapBuffer(SlicedBuffer):
+    """It takes a bitmap, whose eight slabs become the layers.
+
+    The bitmap can hold 2, 4 or 8 boards, each of which is padded to a whole number of layers. In
+    a result, the padding and the bits past a row's end may hold anything.
+    """
+
+    def __init__(
+        self, kernel: RowKernel, width: int, height: int, seams: Seams, boards: int = 1
+    ) -> None:
+        self._bitmap_line_bytes = -(-_vectors(kernel, width) // LAYERS) * kernel.vector_bytes
+        # The padding holds the cells at x = width and x = -1. It also keeps a line's length from
+        # being a power of two, at which a column would fall into one set of the cache.
+        line_bytes = LAYERS * self._bitmap_line_bytes + _ALIGNMENT
+        layout = Layout(width, height, LAYERS // boards, kernel.planes, 1, line_bytes)
+        super().__init__(kernel, layout, seams)
+        self.bitmap_rows = height if boards == 1 else LAYERS * layout.rows
+        self._slicing = line_bytes, self._bitmap_line_bytes, layout.rows * layout.planes
+
+    def _view(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        planes, line_bytes = self._layout.planes, self._bitmap_line_bytes
+        shape = self.bitmap_rows, planes, 8 * words_for(self._layout.width)
+        return shape, (line_bytes * planes, line_bytes, 1)
+
+    def _put(self, parts: Parts, buffers: _Buffers, index: int) -> None:
+        np.concatenate(parts, out=buffers.arrays[1].view(np.uint64))
+        slicing_kernels()[0](buffers.addresses[1], buffers.addresses[index], *self._slicing)
+
+    def _taken(self, buffers: _Buffers, index: int) -> Words:
+        slicing_kernels()[1](buffers.addresses[1 - index], buffers.addresses[index], *self._slicing)
+        return buffers.arrays[1 - index].view(np.uint64)  # type: ignore[no-any-return]
+
+
+class _NarrowBuffer(SlicedBuffer):
+    """It takes the bitmap of a tall and narrow board, which NumPy slices into lines as short.
+
+    The slicing kernels fill lines of several hundred cells, however narrow the board is.
     """
 
     def __init__(self, kernel: RowKernel, width: int, height: int, seams: Seams) -> None:
-        self._kernel, self._width, self._height, self._seams = kernel, width, height, seams
-        self._layers = LAYERS if kernel.cell_bytes == 1 else 1
-        self._rows = -(-height // self._layers)
-        self._vectors = -(-width * kernel.cell_bytes // kernel.vector_bytes)
-        self._bitmap_line_bytes = -(-self._vectors // LAYERS) * kernel.vector_bytes
-        # The padding holds the cells at x = width and x = -1. It also keeps a line's length from
-        # being a power of two, at which a column would fall into one set of the cache.
-        self._line_bytes = LAYERS * self._bitmap_line_bytes + _ALIGNMENT
-        # The slicing kernels fill lines of several hundred cells, however narrow the field is.
-        self._is_narrow = bool(seams.folded) and width <= _NARROW and height > _TALL_ROWS
-        if self._is_narrow:
-            self._line_bytes = self._vectors * kernel.vector_bytes + 8
-        self._row_bytes = self._line_bytes * kernel.planes
-        self._buffer_bytes = (self._rows + 2 * SPARE_ROWS) * self._row_bytes
-        runs = self._row_stitches()
-        runs += self._seam_stitches(seams.folded) if seams.folded else self._column_stitches()
-        stitches = np.array([[field & _ALL for field in each] for each in runs], np.uint64)
-        self._stitch_list = address_of(stitches), len(stitches)
+        line_bytes = _vectors(kernel, width) * kernel.vector_bytes + 16
+        super().__init__(kernel, Layout(width, height, LAYERS, kernel.planes, 1, line_bytes), seams)
 
-    @property
-    def generations_per_call(self) -> int:
-        return max(1, _CALL_BYTES // self._buffer_bytes)
+    def _put(self, parts: Parts, buffers: _Buffers, index: int) -> None:
+        (bitmap,), cells, width = parts, buffers.arrays[index], self._layout.width
+        cells[:] = 0
+        for layer, top in enumerate(self._layout.tops):
+            slab = bitmap[top : top + len(cells)].view(np.uint8)
+            cells[: len(slab)] |= np.unpackbits(slab, -1, width, bitorder="little") << layer
 
-    def step_bitmap(self, parts: list[Words], phase: int, generations: int) -> Words:
-        """The parts of a bitmap, stacked and stepped. Bits past a row's end may hold anything."""
-        if self._is_narrow:
-            return self._step_narrow(*parts, phase=phase, generations=generations)
-        to_sliced, from_sliced = slicing_kernels()
-        planes = self._kernel.planes
-        shape = self._height, planes, words_for(self._width)
-        bitmaps, addresses = self._buffers(shape, self._bitmap_line_bytes)
-        layout = self._line_bytes, self._bitmap_line_bytes, self._rows * planes
-        np.concatenate(parts, out=bitmaps[1])
-        to_sliced(addresses[1], addresses[0], *layout)
-        last = self._run(addresses, phase, generations)
-        from_sliced(addresses[1 - last], addresses[last], *layout)
-        return bitmaps[1 - last]  # type: ignore[no-any-return]
-
-    def step_sliced(self, cells: Words, generations: int) -> Words:
-        """The cells [y, plane, x] of 64 boards, stepped."""
-        fields, addresses = self._buffers(cells.shape, self._line_bytes)
-        fields[0] = cells
-        return fields[self._run(addresses, 0, generations)]  # type: ignore[no-any-return]
-
-    def _step_narrow(self, bitmap: Words, *, phase: int, generations: int) -> Words:
-        """A whole board that is narrow, sliced by NumPy into lines that are as short."""
-        shape = self._rows, self._kernel.planes, -(-self._width // 8)
-        fields, addresses = self._buffers(shape, self._line_bytes)
-        cells, tops = fields.view(np.uint8), range(0, self._height, self._rows)
-        cells[0] = 0
-        for layer, top in enumerate(tops):
-            slab = bitmap[top : top + self._rows].view(np.uint8)[..., : shape[2]]
-            cells[0, : len(slab)] |= np.unpackbits(slab, axis=-1, bitorder="little") << layer
-        stepped, result = cells[self._run(addresses, phase, generations)], np.zeros_like(bitmap)
-        for layer, top in enumerate(tops):
-            slab = result[top : top + self._rows].view(np.uint8)[..., : shape[2]]
-            slab[:] = np.packbits(stepped[: len(slab)] & 1 << layer, axis=-1, bitorder="little")
-        return result
-
-    def _buffers(self, shape: tuple[int, ...], line_bytes: int) -> tuple[Words, _Addresses]:
-        """Both buffers from the cell (0, 0) on, as arrays of this shape and as addresses."""
-        request = self, shape, line_bytes
-        if _scratch.latest and _scratch.latest[0] == request:
-            return _scratch.latest[1]
-        address = _scratch.take(2 * self._buffer_bytes)
-        margin = SPARE_ROWS * self._row_bytes
-        strides = self._buffer_bytes, line_bytes * shape[1], line_bytes, 8
-        arrays: Words = np.ndarray((2, *shape), np.uint64, address.owner, margin, strides)
-        buffers = arrays, (address.at(margin), address.at(margin + self._buffer_bytes))
-        _scratch.latest = (request, buffers) if address is _scratch.kept else None
-        return buffers
-
-    def _run(self, addresses: _Addresses, phase: int, generations: int) -> int:
-        """Step from the first buffer, and tell which one holds the result."""
-        shape = self._line_bytes, self._vectors, self._rows
-        self._kernel.run(*addresses, *shape, *self._stitch_list, generations, phase)
-        return generations % 2
-
-    def _row_stitches(self) -> list[Stitch]:
-        """Give each layer the row above it and the row below it."""
-        masks: dict[tuple[int, int, int, bool], int] = defaultdict(int)
-        for layer, top in enumerate(range(0, self._height, self._rows)):
-            for y in (top - 1, min(top + self._rows, self._height)):
-                if (self._seams.is_cut or self._seams.folded) and not 0 <= y < self._height:
-                    continue
-                source_layer, source_row = divmod(y % self._height, self._rows)
-                is_live = self._seams.wrap_y or 0 <= y < self._height
-                bits = _ALL // 0xFF << layer if self._layers > 1 else _ALL
-                masks[y - top, source_row, (layer - source_layer) % 64, is_live] |= bits
-        size = self._row_bytes
-        return [
-            Stitch(row * size, source * size, size // 8, 8, 8, rotation, ~mask, mask * is_live)
-            for (row, source, rotation, is_live), mask in masks.items()
-        ]
-
-    def _column_stitches(self) -> list[Stitch]:
-        """These come after the rows, and so fill the corners too."""
-        cell, top = self._kernel.cell_bytes, -self._row_bytes
-        mask = (1 << 8 * cell) - 1
-        run = (self._rows + 2) * self._kernel.planes, self._line_bytes, self._line_bytes, 0
-        return [
-            Stitch(
-                top + x * cell, top + x % self._width * cell, *run, ~mask, mask * self._seams.wrap_x
-            )
-            for x in (-1, self._width)
-        ]
-
-    def _seam_stitches(self, board: Board) -> Iterator[Stitch]:
-        """Fill the ring round the board, in each layer that lies next to it."""
-        width, height = self._width, self._height
-        for layer, top in enumerate(range(0, height, self._rows)):
-            rows = range(max(top - 1, 0), min(top + self._rows + 1, height))
-            for start in range(0, len(rows), _SEAM_CELLS):
-                ys = np.arange(rows[start], min(rows[start] + _SEAM_CELLS, rows.stop))
-                for x in (-1, width):
-                    yield from self._edge_stitches(board, layer, np.full_like(ys, x), ys)
-            for y in (y for y in (-1, height) if top - 1 <= y <= top + self._rows):
-                for start in range(-1, width + 1, _SEAM_CELLS):
-                    xs = np.arange(start, min(start + _SEAM_CELLS, width + 1))
-                    yield from self._edge_stitches(board, layer, xs, np.full_like(xs, y))
-
-    def _edge_stitches(
-        self, board: Board, layer: int, xs: Indices, ys: Indices
-    ) -> Iterator[Stitch]:
-        """For cells in a line, one stitch for each stretch that comes from evenly spaced cells."""
-        cell, mask = self._kernel.cell_bytes, 1 << layer if self._layers > 1 else _ALL
-        from_x, from_y = board.fold(xs, ys)
-        # A position that leads off the board is dead: its stitch reads (0, 0) and takes nothing.
-        is_cell = lies_in(Rect(0, 0, self._width, self._height), from_x, from_y)
-        from_x, from_y = from_x * is_cell, from_y * is_cell
-        targets = (ys - layer * self._rows) * self._row_bytes + xs * cell
-        sources = from_y % self._rows * self._row_bytes + from_x * cell
-        rotations = (layer - from_y // self._rows) % 64
-        target_step, source_step = (_usual_step(places) for places in (targets, sources))
-        is_break = (np.diff(sources) != source_step) | (np.diff(rotations) != 0) | np.diff(is_cell)
-        for first, stop in pairwise([0, *(np.flatnonzero(is_break) + 1).tolist(), len(xs)]):
-            take = mask if is_cell[first] else 0
-            run = stop - first, target_step, source_step, int(rotations[first]), ~mask, take
-            for plane in range(0, self._row_bytes, self._line_bytes):
-                yield Stitch(int(targets[first]) + plane, int(sources[first]) + plane, *run)
+    def _taken(self, buffers: _Buffers, index: int) -> Words:
+        cells, (width, height) = buffers.arrays[index], self._layout[:2]
+        bitmap = np.zeros((height, self._layout.planes, words_for(width)), np.uint64)
+        for layer, top in enumerate(self._layout.tops):
+            slab = bitmap[top : top + len(cells)].view(np.uint8)[..., : -(-width // 8)]
+            slab[:] = np.packbits(cells[: len(slab)] & 1 << layer, axis=-1, bitorder="little")
+        return bitmap
 
 
-def _usual_step(places: Indices) -> int:
-    steps = np.sort(np.diff(places))
-    return int(steps[len(steps) // 2]) if len(steps) else 0
+class BoardsBuffer(SlicedBuffer):
+    """It takes cells that are sliced already, as bytes [y, plane, x], with a bit for each board."""
+
+    def __init__(self, kernel: RowKernel, width: int, height: int, seams: Seams) -> None:
+        padding = max(_ALIGNMENT, 2 * kernel.cell_bytes)
+        line_bytes = _vectors(kernel, width) * kernel.vector_bytes + padding
+        layout = Layout(width, height, 1, kernel.planes, kernel.cell_bytes, line_bytes)
+        super().__init__(kernel, layout, seams)
+
+    def _put(self, parts: Parts, buffers: _Buffers, index: int) -> None:
+        np.concatenate(parts, out=buffers.arrays[index])
+
+    def _taken(self, buffers: _Buffers, index: int) -> NDArray[np.uint8]:
+        return buffers.arrays[index]  # type: ignore[no-any-return]
 
 
-buffer_for = lru_cache(maxsize=64)(SlicedBuffer)
+@lru_cache(maxsize=64)
+def buffer_for(kernel: RowKernel, width: int, height: int, seams: Seams) -> SlicedBuffer:
+    """The buffer for one bitmap."""
+    is_whole = seams.folded or seams.interior is not None  # It is not cut into bands.
+    is_narrow = is_whole and width <= _NARROW and height > _TALL_ROWS
+    return (_NarrowBuffer if is_narrow else BitmapBuffer)(kernel, width, height, seams)
+
+
+def _vectors(kernel: RowKernel, width: int) -> int:
+    return -(-width * kernel.cell_bytes // kernel.vector_bytes)
+
+
+def _listed(stitches: list[Stitch]) -> tuple[Address, int]:
+    fields = [field & ALL_BITS for stitch in stitches for field in stitch]
+    return address_of(np.array(fields, np.uint64)), len(stitches)
+
+
+@lru_cache(maxsize=8)
+def _pieces(layout: Layout, rows: range) -> Address:
+    """These rows of each board, as pieces to compare."""
+    bits = np.zeros((layout.rows, layout.planes), np.uint64)
+    for layer, top in enumerate(layout.tops):
+        bits[max(rows.start - top, 0) : max(rows.stop - top, 0)] |= layout.layer_bits(layer)
+    starts = np.arange(bits.size) * layout.line_bytes
+    return pieces_of(starts, layout.width * layout.cell_bytes, bits)
 
 
 class _Scratch(threading.local):
     """Aligned memory. Keeping it spares a page fault for every 4 kB of every pass."""
 
     kept = address_of(np.empty(0, np.uint8))
-    latest: tuple[object, tuple[Words, _Addresses]] | None = None
+    latest: tuple[SlicedBuffer, int, _Buffers] | None = None
     """The buffers last laid out in it. On a small board, doing that again is a tenth of a step."""
+
+    def buffers(self, owner: SlicedBuffer, count: int) -> _Buffers:
+        if self.latest and self.latest[:2] == (owner, count):
+            return self.latest[2]
+        buffers = owner.lay_out(count)
+        is_kept = buffers.addresses[0].owner is self.kept.owner
+        self.latest = (owner, count, buffers) if is_kept else None
+        return buffers
 
     def take(self, size: int) -> Address:
         """The address of at least so many bytes."""

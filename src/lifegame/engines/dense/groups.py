@@ -1,0 +1,192 @@
+"""Ways to step several boards of one size together, so that vectors are full and calls are few.
+
+Under a circuit each bit of a cell is another board, or a layer of one. Under any other kernel each
+board has a byte of every position.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifegame.cells import bits
+from lifegame.cells.bits import States, Words
+from lifegame.compiler.plan import KernelKind, plan_for
+from lifegame.compiler.row_layout import LAYERS, TURN_ROWS
+from lifegame.compiler.targets.native_kernels import row_kernel
+from lifegame.engines.dense.comparison import Comparison
+from lifegame.engines.dense.sliced_buffer import BitmapBuffer, BoardsBuffer, SlicedBuffer, Watched
+from lifegame.engines.dense.steppers import stepper_for
+from lifegame.engines.dense.stitches import seams_of
+from lifegame.engines.profile import Setup
+
+MAX_COMPARED_BOARDS = 64
+"""The most boards of a group in which cycles can be found."""
+_MAX_GROUP_BYTES = 1 << 19  # Two buffers of this size stay in the second-level cache.
+_VECTOR_BYTES = 32
+
+
+class Group(Protocol):
+    """Steps a fixed number of boards, which it holds in a form of its own."""
+
+    def packed(self, boards: States) -> NDArray[Any]:
+        """These boards [board, y, x], of which there may be too few, in its form."""
+
+    def unpacked(self, cells: NDArray[Any]) -> States:
+        """All the boards, as [board, y, x]."""
+
+    def advance(
+        self, cells: NDArray[Any], generation: int, limit: int, comparison: Comparison | None
+    ) -> tuple[NDArray[Any], int]:
+        """New cells, up to `limit` generations later, and how many. It never takes long."""
+
+
+class Grouping(NamedTuple):
+    """One size of group for some boards."""
+
+    size: int
+    work: float
+    """About how many nanoseconds a generation of the group takes."""
+    make: Callable[[Setup], Group]
+
+
+def groupings(setup: Setup) -> Iterator[Grouping]:
+    """The sizes of group that suit these boards, of which the first is 1."""
+    plan, board = plan_for(setup.dynamics), setup.dynamics.board
+    choices: list[tuple[int, Callable[[Setup], Group]]]
+    if plan.kind is KernelKind.CIRCUIT:
+        choices = [(size, partial(_FewBoards, size=size)) for size in (2, 4, 8)]
+        choices += [(size, partial(_ManyBoards, size=size)) for size in (64, 512)]
+        work, stored_bits = partial(_circuit_work, setup), setup.planes
+    else:
+        choices = [(2**power, partial(_ByteGroup, size=2**power)) for power in range(1, 12)]
+        work, stored_bits = partial(_byte_work, setup), 16
+    yield Grouping(1, work(1), _OneBoard)
+    for size, make in choices:
+        if size * board.width * board.height * stored_bits <= 8 * _MAX_GROUP_BYTES:
+            yield Grouping(size, work(size), make)
+
+
+def _circuit_work(setup: Setup, size: int) -> float:
+    board, is_line = setup.dynamics.board, setup.dynamics.lattice.is_line
+    cell_bytes, rows = -(-size // LAYERS), -(-board.height * min(size, LAYERS) // LAYERS)
+    if not is_line:  # The rows above and below are stitched, and read.
+        rows += -rows % TURN_ROWS + 3
+    vectors = -(-board.width * cell_bytes // _VECTOR_BYTES)
+    stitches = -(-cell_bytes // 8) * setup.planes
+    return 10 + rows * (vectors * 3 * plan_for(setup.dynamics).effort + stitches)
+
+
+def _byte_work(setup: Setup, size: int) -> float:
+    board, reach = setup.dynamics.board, setup.dynamics.reach
+    if plan_for(setup.dynamics).kind is KernelKind.LOOKUP:
+        return 20 + size * board.width * board.height * 5
+    return 20 + board.height * (max(size * (board.width + 2 * reach), 32) * 0.25 + 5)
+
+
+class _OneBoard:
+    """A board as a bitmap, which is stepped as a world's is."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._planes, self._width = setup.planes, setup.dynamics.board.width
+        self.advance = partial(stepper_for(setup).advance, self._width)
+
+    def packed(self, boards: States) -> Words:
+        return bits.pack(boards[0], self._planes)
+
+    def unpacked(self, cells: Words) -> States:
+        return bits.unpack(cells, self._width)[None]
+
+
+class _SlicedGroup:
+    _buffer: SlicedBuffer
+
+    def __init__(self, setup: Setup, size: int) -> None:
+        self._size, self._planes = size, setup.planes
+        self._width, self._height = setup.dynamics.board.width, setup.dynamics.board.height
+
+    def advance(
+        self, cells: NDArray[Any], generation: int, limit: int, comparison: Comparison | None
+    ) -> tuple[NDArray[Any], int]:
+        done, watched = min(limit, self._buffer.generations_per_call), None
+        if comparison:
+            comparison.begin(done, self._buffer.board_bits)
+            watched = Watched(comparison, [comparison.landmark], range(self._height))
+        return self._buffer.step([cells], 0, done, watched).copy(), done
+
+
+class _FewBoards(_SlicedGroup):
+    """Boards in one bitmap, which share out the eight layers."""
+
+    def __init__(self, setup: Setup, size: int) -> None:
+        super().__init__(setup, size)
+        kernel, seams = row_kernel(plan_for(setup.dynamics)), seams_of(setup.dynamics)
+        self._buffer = buffer = _few_buffer(kernel, self._width, self._height, seams, size)
+        self._padded_shape = size, buffer.bitmap_rows // size, self._width
+
+    def packed(self, boards: States) -> Words:
+        padded = np.zeros(self._padded_shape, np.uint8)
+        padded[: len(boards), : self._height] = boards
+        return bits.pack(padded.reshape(-1, self._width), self._planes)
+
+    def unpacked(self, cells: Words) -> States:
+        return bits.unpack(cells, self._width).reshape(self._padded_shape)[:, : self._height]
+
+
+class _ManyBoards(_SlicedGroup):
+    """Boards as sliced cells of several bytes, with a bit for each board."""
+
+    def __init__(self, setup: Setup, size: int) -> None:
+        super().__init__(setup, size)
+        kernel = row_kernel(plan_for(setup.dynamics), size // 8)
+        self._buffer = _many_buffer(kernel, self._width, self._height, seams_of(setup.dynamics))
+
+    def packed(self, boards: States) -> States:
+        if len(boards) < self._size:
+            boards = np.concatenate([boards, np.zeros_like(boards, shape=self._missing(boards))])
+        by_byte = boards.reshape(-1, 8, self._height * self._width)
+        cells = np.empty((self._height, self._planes, self._width, len(by_byte)), np.uint8)
+        for plane in range(self._planes):
+            is_set = by_byte if self._planes == 1 else by_byte >> plane & 1
+            packed = np.einsum("abc,b->ac", is_set, _BIT_VALUES)
+            cells[:, plane] = packed.T.reshape(self._height, self._width, -1)
+        return cells.reshape(self._height, self._planes, -1)
+
+    def unpacked(self, cells: States) -> States:
+        cells = cells.reshape(self._height, self._planes, self._width, -1)
+        planes = np.ascontiguousarray(cells.transpose(1, 3, 0, 2)).reshape(
+            self._planes, -1, 1, self._height * self._width
+        )
+        boards = (planes[0] & _BIT_VALUES[:, None] != 0).view(np.uint8)
+        for plane in range(1, self._planes):
+            boards += (planes[plane] & _BIT_VALUES[:, None] != 0).view(np.uint8) * (1 << plane)
+        return boards.reshape(-1, self._height, self._width)  # type: ignore[no-any-return]
+
+    def _missing(self, boards: States) -> tuple[int, ...]:
+        return self._size - len(boards), self._height, self._width
+
+
+class _ByteGroup:
+    """Boards as states [y, x, board]."""
+
+    def __init__(self, setup: Setup, size: int) -> None:
+        from lifegame.engines.dense.bytewise import ByteBoards
+
+        board = setup.dynamics.board
+        self._shape = board.height, board.width, size
+        self.advance = ByteBoards(setup, board.width, board.height, size).advance
+
+    def packed(self, boards: States) -> States:
+        cells = np.zeros(self._shape, np.uint8)
+        cells[..., : len(boards)] = boards.transpose(1, 2, 0)
+        return cells
+
+    def unpacked(self, cells: States) -> States:
+        return cells.transpose(2, 0, 1)
+
+
+_BIT_VALUES = 1 << np.arange(8, dtype=np.uint8)
+_few_buffer = lru_cache(maxsize=16)(BitmapBuffer)
+_many_buffer = lru_cache(maxsize=16)(BoardsBuffer)
