@@ -20,12 +20,13 @@ ASH = Workload(20_000, 20_000, tiles=4000, busy_tiles=100)
 TINY = Workload(3, 3, tiles=1, busy_tiles=1)
 
 
-def chosen(workload, left, current="dense", readiness="loaded", lag=0.0, is_settling=False):
+def chosen(workload, left, current="dense", readiness="loaded", lag=0.0, **others):
     setup = Setup(Dynamics(lg.Rule("Life").transition), threads=1)
     costs = {name: engine_class(name).cost(setup, workload) for name in ("dense", "tiled")}
-    costs["hashlife"] = Cost(0.001, None, 0)
+    costs["hashlife"] = Cost(4e-6 * workload.tiles, None, 0)
     engines = current, costs, defaultdict(lambda: readiness)
-    return choice.choose(choice.Situation(*engines, left, left, 0.1, lag, is_settling))
+    others = {"is_settling": False} | others
+    return choice.choose(choice.Situation(*engines, left, left, 0.1, lag, **others))
 
 
 def test_a_soup_is_stepped_densely_and_its_ash_in_tiles():
@@ -35,14 +36,29 @@ def test_a_soup_is_stepped_densely_and_its_ash_in_tiles():
 
 def test_hashlife_is_tried_on_long_jobs_and_left_when_it_lags():
     assert chosen(ASH, 10**6) == "hashlife"
-    assert chosen(ASH, 10**6, current="hashlife", lag=0.5) == "hashlife"
+    assert chosen(ASH, 10**6, current="hashlife", lag=0.3) == "hashlife"
     assert chosen(ASH, 10**6, current="hashlife", lag=5) == "tiled"
-    assert chosen(ASH, 10**6, current="tiled", lag=0.8) == "tiled"
+    assert chosen(ASH, 10**6, current="tiled", lag=0.3) == "tiled"
     assert chosen(ASH, 10**900, current="hashlife", lag=10**6) == "hashlife"
 
 
+def test_a_jump_that_is_under_way_counts_for_something():
+    assert chosen(ASH, 10**6, current="hashlife", lag=0.8) == "tiled"
+    assert chosen(ASH, 10**6, current="hashlife", lag=0.8, under_way=2**19) == "hashlife"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "is_soup"),
+    [(GUN, False), (lg.Pattern.random(256, 256, seed=1), True), (lg.parse("999o!"), False)],
+)
+def test_only_a_soup_is_expected_to_settle(pattern, is_soup):
+    engine = lg.World(pattern)._engine
+    engine._activity.observe(engine._engine.workload(), 0)
+    assert engine._activity.is_settling == is_soup
+
+
 def test_only_a_large_job_waits_for_a_compile():
-    assert chosen(TINY, 10**6, readiness="cold") == "dense"
+    assert chosen(TINY, 10**5, readiness="cold") == "dense"
     assert chosen(TINY, 10**9, readiness="cold") == "hashlife"
 
 
@@ -50,7 +66,7 @@ def test_the_world_moves_between_engines_as_it_runs():
     soup, seen = lg.Pattern.random(700, 700, seed=1), []
     world = lg.World(soup)
     world.advance(10**9, progress=lambda _: seen.append(world.engine))
-    assert (seen[0], seen[-1]) == ("dense", "hashlife")
+    assert (seen[0] in ("dense", "tiled"), seen[-1]) == (True, "hashlife")
     assert world.snapshot() == lg.World(soup, engine="hashlife").advance(10**9).snapshot()
 
 
@@ -77,6 +93,8 @@ def test_the_compile_is_announced_once_and_spares_small_jobs(tmp_path):
 
     assert run("b2o$2o$bo!", "-g", "1103") == (116, "")
     assert run("3o999999999b$999999999$3o!", "-g", "10") == (6, "")
+    _, message = run("gosper glider gun", "-g", "1e12", cache=tmp_path / "other")
+    assert (message.count("compiling"), message.count("compiling the hashlife")) == (1, 1)
     for engine in ("tiled", "hashlife"):
         population, message = run("b2o$2o$bo!", "-g", "1103", "--engine", engine)
         assert (population, message.count(f"compiling the {engine} engine")) == (116, 1)

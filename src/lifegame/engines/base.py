@@ -40,6 +40,11 @@ class Engine(Profile, ABC):
     def generation(self) -> int:
         """The generation that the cells are in."""
 
+    @property
+    def generations_under_way(self) -> int:
+        """Those that it is working on all at once, and that `generation` does not count yet."""
+        return 0
+
     @abstractmethod
     def snapshot(self) -> Cells:
         """The cells as a quadtree, which later steps leave unchanged."""

@@ -1,5 +1,6 @@
 """The engines by name. Each is imported when it is first needed."""
 
+import sys
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -31,6 +32,11 @@ def new_engine(name: str, setup: Setup) -> Engine:
     """An engine with no cells yet. Compiling its kernels does not count as work."""
     with clock.paused():
         return engine_class(name)(setup)
+
+
+def is_imported(name: str) -> bool:
+    """Whether the engine's own module has been imported, which takes milliseconds."""
+    return f"lifegame.engines.{_CLASSES[name][0].rpartition('.')[0]}" in sys.modules
 
 
 def profiles_for(dynamics: Dynamics) -> dict[str, type[Profile]]:

@@ -6,6 +6,9 @@ from lifegame.engines.profile import Workload
 
 _SETTLING = 0.15  # A soup's activity falls faster than with this power of its age.
 _LEAST_AGE_RATIO = 1.2  # Two measures tell a trend only if they are this far apart.
+_SOUP_CELLS_PER_TILE = 64  # Ash and machines have about half as many.
+_LEAST_SOUP_TILES = 8
+_LEAST_TREND_TILES = 200  # The activity of a smaller pattern rises and falls by chance.
 
 
 @dataclass
@@ -13,19 +16,27 @@ class Activity:
     """What the measures of a world so far say of it."""
 
     is_settling: bool = True
-    _busy_share: float = 0.5
+    _began_as_soup: bool = False
+    _busy_tiles: float | None = None
+    """The last count, until it has been compared with the tiles of an engine that has none."""
+    _busy_share: float = 1
     _earlier: tuple[int, int] | None = None
     """An age in generations, and the changes that were measured then."""
 
     def observe(self, workload: Workload, age: int) -> None:
-        if workload.distinct_tiles is not None:  # A pattern that repeats its tiles is no soup.
-            self.is_settling = workload.tiles < 4 * workload.distinct_tiles
+        if workload.distinct_tiles is not None:
+            self.is_settling = self._began_as_soup = _is_like_soup(workload)
         if workload.busy_tiles is None or workload.changes is None:
+            if self._busy_tiles is not None:
+                self._busy_share = self._busy_tiles / max(workload.tiles, 1)
+            self._busy_tiles = None
             return
-        self._busy_share = workload.busy_tiles / max(workload.tiles, 1)
+        self._busy_tiles = workload.busy_tiles
         if self._earlier and age > _LEAST_AGE_RATIO * self._earlier[0]:
             earlier_age, changes = self._earlier
-            self.is_settling = workload.changes < changes * (earlier_age / age) ** _SETTLING
+            is_falling = workload.changes < changes * (earlier_age / age) ** _SETTLING
+            is_telling = self._began_as_soup or workload.busy_tiles >= _LEAST_TREND_TILES
+            self.is_settling = is_falling and is_telling
             self._earlier = None
         self._earlier = self._earlier or (age, workload.changes)
 
@@ -38,3 +49,10 @@ class Activity:
         if workload.busy_tiles is not None:
             return workload
         return workload._replace(busy_tiles=workload.tiles * self._busy_share)
+
+
+def _is_like_soup(workload: Workload) -> bool:
+    """Whether it has many tiles, which are crowded and seldom repeat."""
+    tiles, cells = workload.tiles, workload.population or 0
+    is_varied = _LEAST_SOUP_TILES <= tiles < 4 * (workload.distinct_tiles or 0)
+    return is_varied and cells > _SOUP_CELLS_PER_TILE * tiles

@@ -3,8 +3,9 @@
 What the *stepping* engines cost can be foreseen, from the area for dense and from the busy tiles
 for tiled. What a *learning* engine costs, as HashLife is, cannot: it is anything from a hundred
 times more to a trillion times less, and most of it comes first. So that engine is tried, and may
-fall behind the best stepping engine by a fixed share of the whole job's time. That bounds the loss
-where it fails, and gives it all the time that it needs where it is the only hope.
+fall behind the best stepping engine by a few milliseconds and a fixed share of the whole job's
+time. That bounds the loss where it fails, and gives it all the time that it needs where it is the
+only hope. It is tried first where it can be, since a pattern is easiest to learn while it is young.
 """
 
 from collections.abc import Mapping
@@ -14,14 +15,18 @@ from lifegame.engines.profile import LARGE, Cost
 from lifegame.errors import TooLargeError
 
 Readiness = Literal["loaded", "cached", "cold"]
-"""How far an engine's driver is from running."""
+"""How far an engine is from running."""
 
-LEARNER_SHARE = 0.2
-_LEARNER_CALL_SECONDS = 3e-4
-_MIN_TRIAL_SECONDS = 0.01
-_WORTH_MOVING = 1.25
-# The gain that is worth a wait: for an engine's kernels, or for its driver to be compiled too.
-_WAIT_SECONDS = {"loaded": 0.002, "cached": 0.08, "cold": 5.0}
+LEARNER_SHARE = 0.12
+_SHARE_WHILE_SETTLING = 0.03
+_FREE_SECONDS = 0.003
+"""The learning engine may always lose so much, since nobody would notice."""
+_LEARNER_CALL_SECONDS = 1e-3
+_MIN_TRIAL_SECONDS = 0.002
+_WORTH_MOVING = 1.15
+# The gain that is worth a wait: for an engine to be loaded, or for its driver to be compiled too.
+# A compile takes longer than this, but it is needed only once.
+_WAIT_SECONDS = {"loaded": 0.0003, "cached": 0.006, "cold": 1.0}
 
 
 class Situation(NamedTuple):
@@ -39,7 +44,9 @@ class Situation(NamedTuple):
     lag: float
     """The seconds that the learning engine has lost so far, beside the best stepping engine."""
     is_settling: bool
-    """The world is still calming down, and a learning engine would only be learning chaos."""
+    """The world is still calming down, so a learning engine would mostly learn chaos."""
+    under_way: int = 0
+    """The generations that the current engine has begun on. They are taken to be half done."""
 
 
 def choose(now: Situation) -> str:
@@ -62,14 +69,20 @@ def choose(now: Situation) -> str:
         if only := best or learner:
             return only
         raise TooLargeError("the pattern is too large for every engine that can run its rule")
-    allowance = LEARNER_SHARE * (now.spent + total(best)) - now.lag
+    if now.is_settling:  # Far less work may be left than it seems.
+        stake = min(_FREE_SECONDS, LEARNER_SHARE * total(best))
+        allowance = stake + _SHARE_WHILE_SETTLING * now.spent
+    elif now.current == learner:
+        allowance = _FREE_SECONDS + LEARNER_SHARE * (now.spent + total(best))
+    else:  # A trial can gain no more than the time that is left.
+        allowance = _FREE_SECONDS + LEARNER_SHARE * total(best)
+    allowance -= now.lag
     if now.current == learner:
-        return learner if allowance > 0 else best
-    # Each new trial must be able to last twice as long as all the failed ones together.
-    can_afford = allowance > now.costs[learner].to_load + max(2 * now.lag, _MIN_TRIAL_SECONDS)
-    is_promising = (
-        paces[best] * min(now.left, LARGE) > _LEARNER_CALL_SECONDS and not now.is_settling
-    )
+        return learner if allowance + paces[best] * min(now.under_way, LARGE) / 2 > 0 else best
+    # Each new trial must be able to last as long as all the failed ones together.
+    can_afford = allowance > now.costs[learner].to_load + max(now.lag, _MIN_TRIAL_SECONDS)
+    least_gain = _LEARNER_CALL_SECONDS + (2 * _FREE_SECONDS if now.current else 0)
+    is_promising = paces[best] * min(now.left, LARGE) > least_gain
     return learner if can_afford and is_promising and total(best) > wait(learner) else best
 
 

@@ -98,10 +98,8 @@ class AutoEngine(Engine):
     def advance(self, limit: int) -> None:
         self._timing.head_for(self.generation + limit)
         try:
-            if self._timing.is_review_due(limit):
+            if self._is_review_due(limit):
                 self._review(limit)
-            elif self.learns:  # It is on trial, and may have fallen too far behind.
-                self._move_to(self._choice(limit))
             began, start = work_time(), self.generation
             self._engine.advance(limit)
             self._account(work_time() - began, self.generation - start)
@@ -139,22 +137,36 @@ class AutoEngine(Engine):
     def _current(self) -> Engine | None:
         return None if isinstance(self._engine, _Unstarted) else self._engine
 
+    @property
+    def _best_pace(self) -> float:
+        """The seconds that the best stepping engine would take for a generation, if any can."""
+        return min(choice.paces_of(self._estimates.costs).values(), default=0)
+
+    def _is_review_due(self, limit: int) -> bool:
+        """A learning engine is slow to measure, so that waits until it seems to fall behind."""
+        if not self.learns:
+            return self._timing.is_review_due(limit)
+        return self._timing.is_job_longer(limit) or self._choice(limit) != self._engine.name
+
     def _account(self, seconds: float, generations: int) -> None:
         self._timing.add(seconds, generations)
-        if self.learns and (paces := choice.paces_of(self._estimates.costs)):
-            self._timing.add_lag(seconds - min(paces.values()) * min(generations, LARGE))
+        if self.learns and (pace := self._best_pace):
+            self._timing.add_lag(seconds - pace * min(generations, LARGE))
 
     def _review(self, limit: int) -> None:
         """Measure the world, and move it if another engine suits it better."""
-        began = work_time()
+        began, timing, old_pace = work_time(), self._timing, self._best_pace
         workload = self._engine.workload()
-        self._activity.observe(workload, self._timing.stepped)
+        self._activity.observe(workload, timing.stepped)
         self._estimate(workload)
         seconds = work_time() - began
         if self.learns:  # Its reviews are slow, and part of what its trial costs.
             self._account(seconds, 0)
+            # If the world has grown since the last one, stepping would have been slower too.
+            growth = max(0, self._best_pace - old_pace)
+            timing.add_lag(-growth / 2 * min(timing.generations_since_review(), LARGE))
         self._move_to(self._choice(limit))
-        self._timing.plan_next_review(limit, seconds)
+        timing.plan_next_review(limit, seconds)
 
     def _estimate(self, workload: Workload) -> None:
         workload = self._activity.completed(workload.on(self.setup.dynamics.board))
@@ -171,6 +183,7 @@ class AutoEngine(Engine):
             spent=timing.spent,
             lag=timing.lag,
             is_settling=self._activity.is_settling,
+            under_way=self._engine.generations_under_way,
         )
         name = choice.choose(situation)
         return self._choice(limit) if estimates.finds_uncached(name) else name
@@ -192,5 +205,7 @@ class AutoEngine(Engine):
             timing.lag += work_time() - began
         self._engine = engine
         self._activity.forget_trend()
+        if engine.learns:  # Its count of tiles is compared with the busy ones that were just seen.
+            self._activity.observe(engine.workload(), timing.stepped)
         timing.take_sample()  # It measured the engine that has been left.
         timing.spent += work_time() - began

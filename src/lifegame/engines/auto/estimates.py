@@ -2,7 +2,7 @@
 
 from lifegame.engines.auto.choice import Readiness
 from lifegame.engines.profile import LARGE, MAX_DEFAULT_BUDGET, Cost, Profile, Setup, Workload
-from lifegame.engines.registry import profiles_for
+from lifegame.engines.registry import is_imported, profiles_for
 from lifegame.util import clock
 
 _SMALL_BYTES = 1 << 27  # For less than this, it is not worth asking how much memory is free.
@@ -19,8 +19,8 @@ class Estimates:
         """Those of the engines that can hold the world."""
         self._too_large = frozenset[str]()
         self._is_cached: dict[str, bool] = {}
-        self._slowness = 1.0
-        """The measured time over the estimated one: it follows the machine and the rule."""
+        self._slowness: dict[str, float] = {}
+        """Each engine's measured time over its estimated one: it follows the machine and rule."""
 
     def update(
         self, workload: Workload, current: Profile | None, sample: tuple[float, int]
@@ -30,9 +30,12 @@ class Estimates:
         costs = {name: cost for name, cost in offers.items() if cost}
         seconds, generations = sample
         own = costs.get(current.name) if current and current.is_compiled else None
-        if own and own.per_generation and generations:
+        if current and own and own.per_generation and generations:
             slowness = seconds / (own.per_generation * min(generations, LARGE))
-            self._slowness = min(max(slowness, _LEAST_SLOWNESS), _MOST_SLOWNESS)
+            slowness = min(max(slowness, _LEAST_SLOWNESS), _MOST_SLOWNESS)
+            self._slowness = self._slowness | {current.name: slowness}
+        # What slows one engine may or may not slow another, so the guess for those lies halfway.
+        guess = next(iter(self._slowness.values()), 1) ** 0.5
         budget: float = self._setup.memory or MAX_DEFAULT_BUDGET
         if any(_SMALL_BYTES <= cost.memory <= budget for cost in costs.values()):
             budget = self._setup.memory_budget()
@@ -40,7 +43,7 @@ class Estimates:
         # If none is within the budget, the one that needs the least memory may still try.
         budget = max(budget, min((cost.memory for cost in costs.values()), default=0))
         self.costs = {
-            name: cost.slowed(self._slowness)
+            name: cost.slowed(self._slowness.get(name, guess))
             for name, cost in costs.items()
             if cost.memory <= budget
         }
@@ -55,7 +58,7 @@ class Estimates:
 
     def readiness(self, name: str) -> Readiness:
         """A driver is taken to be cached until `finds_uncached` has looked."""
-        if self._profiles[name].is_loaded():
+        if is_imported(name) and self._profiles[name].is_loaded():
             return "loaded"
         return "cached" if self._is_cached.get(name, True) else "cold"
 

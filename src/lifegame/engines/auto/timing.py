@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-_FIRST_REVIEW_SECONDS = 0.002
+_FIRST_REVIEW_SECONDS = 0.0007
+_WORK_PER_REVIEW = 20
 _SHORTEST_MEASURED_CALL = 16  # Fewer generations measure only the overhead of a call.
 
 
@@ -19,6 +20,7 @@ class Timing:
     stepped_before_job: int = 0
     _next_review: float = 0
     _planned_for: int = 0
+    _stepped_at_review: int = 0
     _sample: tuple[float, int] = 0, 0
 
     def head_for(self, goal: int) -> None:
@@ -37,18 +39,26 @@ class Timing:
         """Time saved counts as credit, up to the time spent: a pattern can still turn chaotic."""
         self.lag = max(self.lag + seconds, -self.spent)
 
+    def generations_since_review(self) -> int:
+        return self.stepped - self._stepped_at_review
+
     def take_sample(self) -> tuple[float, int]:
         """The seconds and the generations since this was last called."""
         sample, self._sample = self._sample, (0, 0)
         return sample
 
     def is_review_due(self, generations_left: int) -> bool:
-        return self.spent >= self._next_review or generations_left > 4 * self._planned_for
+        return self.spent >= self._next_review or self.is_job_longer(generations_left)
+
+    def is_job_longer(self, generations_left: int) -> bool:
+        """Whether far more is wanted than the last review planned for."""
+        return generations_left > 4 * self._planned_for
 
     def plan_next_review(self, generations_left: int, review_seconds: float) -> None:
         """Reviews get rarer as a job goes on, and never take much of its time."""
-        wait = max(_FIRST_REVIEW_SECONDS, self.spent / 4, 12 * review_seconds)
-        self._next_review = self.spent + wait
+        earned = min(_WORK_PER_REVIEW * review_seconds, 2 * self.spent)
+        wait = max(_FIRST_REVIEW_SECONDS, self.spent / 4, earned)
+        self._next_review, self._stepped_at_review = self.spent + wait, self.stepped
         self._planned_for = max(generations_left, self.stepped)
 
     def call_for_review(self) -> None:

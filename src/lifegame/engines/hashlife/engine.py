@@ -52,6 +52,10 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
     def generation(self) -> int:
         return self._tree.generation
 
+    @property
+    def generations_under_way(self) -> int:
+        return self._tree.jump.generations if self._tree.jump else 0
+
     def advance(self, limit: int) -> None:
         tree = self._tree
         if not tree.root:

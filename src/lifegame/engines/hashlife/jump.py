@@ -23,14 +23,17 @@ class Jump:
 
     def __init__(self, generations: int, level: int) -> None:
         self.generations, self._level = generations, level
+        self._calls = 0
         self._must_return = isolated_zeros(1)
         self._stacks = [self._new_stack(0)]
 
     def go_on(self, store: Store, root: int, phase: int, limit: int) -> int:
         """Work for some milliseconds, as `driver.run` does."""
         code = driver.jump_code(self.generations, phase, store.leaves.level)
-        is_new = not self._stacks[0].level
-        threads, effort = (1, _FIRST_EFFORT) if is_new else (store.threads, _EFFORT)
+        # Calls grow longer as the jump goes on, so that a short trial of the engine can end soon.
+        self._calls += 1
+        effort = min(self._calls * _FIRST_EFFORT, _EFFORT)
+        threads = store.threads if self._calls > 1 else 1
         self._stacks += map(self._new_stack, range(len(self._stacks), threads))
         self._must_return[0] = 0
         results = [driver.UNFINISHED]

@@ -4,6 +4,8 @@ from lifegame.compiler.plan import plan_for
 from lifegame.dynamics import Dynamics
 from lifegame.engines.profile import Cost, Profile, Setup, Workload, why_not_in_blocks
 
+MAX_THREADS = 6  # With more, they would wait for the main thread to do the waking.
+
 
 class TiledProfile(Profile):
     name = "tiled"
@@ -18,5 +20,5 @@ class TiledProfile(Profile):
         if not workload.fits_64_bits:
             return None
         visits = (workload.busy_tiles or 0) * plan_for(setup.dynamics).effort
-        tiles = workload.tiles
-        return Cost(tiles * 1.5e-6, 2e-8 + visits * 5e-8, tiles * setup.planes * 1000)
+        tiles, threads = workload.tiles, min(setup.threads, MAX_THREADS, 1 + visits / 60) ** 0.9
+        return Cost(tiles * 1.5e-6, 2e-8 + visits * 3.3e-8 / threads, tiles * setup.planes * 1000)

@@ -9,6 +9,7 @@ from lifegame.compiler.block_layout import PLANE_BYTES, SIDE
 from lifegame.engines.native import isolated_zeros
 from lifegame.engines.tiled import driver
 from lifegame.engines.tiled.grid import BETWEEN, LINKS, Grid, Place, has_room
+from lifegame.engines.tiled.profile import MAX_THREADS
 from lifegame.engines.tiled.rounds import FIRST_EXTRA, LEAST_TILES_PER_THREAD, Helpers, Task
 from lifegame.space.geometry import Rect
 from lifegame.util import memory
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from lifegame.compiler.targets.native_kernels import TileKernel
 
 MIN_CAPACITY = 512
-_MAX_THREADS = 6  # With more, they would wait for the main thread to do the waking.
 _EFFORT = 50_000
 """The visits that one thread makes in a call."""
 _LEAST_SHARED_VISITS = 10_000
@@ -69,7 +69,7 @@ class Tiles:
     def run(self, generations: int, threads: int) -> None:
         """Go on by so many generations, or for some milliseconds."""
         grid, helpers = self.grid, self._helpers
-        threads = min(threads, _MAX_THREADS, grid.waiting // LEAST_TILES_PER_THREAD)
+        threads = min(threads, MAX_THREADS, grid.waiting // LEAST_TILES_PER_THREAD)
         if threads < 2 or grid.waiting * generations < 2 * _LEAST_SHARED_VISITS:
             driver.run(grid, generations, _EFFORT // 4)
             return
