@@ -6,6 +6,7 @@ import pytest
 from support import GLIDER, GUN
 
 import lifegame as lg
+from lifegame.cli.app import COMMANDS
 
 DIAMOND = "___*___ / __*_*__ / _*___*_ / __*_*__ / ___*___"
 
@@ -115,6 +116,47 @@ def test_bad_input_gets_one_line(command, arguments, message):
     assert status != 0
     assert (out, err.count("\n")) == ("", 1)
     assert message in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("rnu glider", "no command 'rnu': did you mean run?"),
+        ("run glider --generation 1", "no option '--generation': did you mean --generations?"),
+        ("run glider -g", "-g needs a value"),
+        ("run glider --generations=--", "--generations needs a value"),
+        ("run glider gun -g 1", "'gun' is one argument too many"),
+        ("run glider -g 1 --pick first", "--pick"),
+        ("run glider", "--generations"),
+        ("render glider", "--output"),
+        ("convert glider", "OUT"),
+        ("-x", "no option '-x'"),
+    ],
+)
+def test_a_command_line_that_cannot_be_read_has_status_2(command, arguments, message):
+    status, out, err = command(*arguments.split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "identify 3o$$$$2o$2o! -g 9 --area -1,-1,5,3",
+        "identify --area=-1,-1,5,3 --generations=9 3o$$$$2o$2o!",
+        "identify -g9 3o! --json --seconds 9",
+        "identify -g 9 -- ---/OOO/---",
+    ],
+)
+def test_options_come_in_any_order_and_values_may_start_with_a_dash(command, arguments):
+    status, out, _ = command(*arguments.split())
+    assert (status, "xp2_7" in out) == (0, True)
+
+
+def test_the_help_lists_every_command(command):
+    status, out, _ = command("--help")
+    assert (status, re.findall(r"^  (\w+)  ", out, re.MULTILINE)) == (0, list(COMMANDS))
+    assert command("--version") == (0, f"lifegame {lg.__version__}\n", "")
 
 
 def test_play_prints_one_row_a_generation_for_a_line(command):

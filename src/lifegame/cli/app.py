@@ -3,72 +3,94 @@
 import os
 import sys
 import warnings
-from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import Annotated
-
-import typer
 
 import lifegame
 from lifegame.cli.output import tell
+from lifegame.cli.parser import Parser, UsageError, unknown_name
 from lifegame.errors import LifeError
 from lifegame.util.memory import OUT_OF_MEMORY
 
-COMMANDS = ("open", "play", "run", "identify", "census", "render", "convert", "patterns", "rules")
-"""Each is a function in the module of its name, which is imported only if it is needed."""
+COMMANDS = {
+    "open": "Open the app, to draw, run and explore.",
+    "play": "Play in the terminal: full screen, or as text with --step or -g.",
+    "run": "Run a pattern for some generations, and show or save the result.",
+    "identify": "Say whether a pattern dies, repeats, flies, settles or grows.",
+    "census": "Run random soups until they settle, and count what they leave.",
+    "render": "Make a picture, an animation or a video.",
+    "convert": "Save a pattern in another format.",
+    "patterns": "List the built-in patterns. Any of their names can be a PATTERN.",
+    "rules": "List the rules that have names.",
+}
+"""Each is a module, which is imported only if it is the one that runs.
 
+It has a `USAGE` and an `EXAMPLE` for its help, `add_arguments(parser)`, and `main(options)`, which
+returns the exit status.
+"""
+_OVERVIEW = """\
+usage: lifegame [COMMAND] [OPTIONS]
 
-def _app(names: Sequence[str]) -> typer.Typer:
-    app = typer.Typer(
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    app.callback(invoke_without_command=True)(overview)
-    for name in names:
-        app.command(name)(_function_of(name))
-    return app
+Conway's Game of Life and other cellular automata.
+With no command, it opens the app.
 
+commands:
+{commands}
 
-def _function_of(name: str) -> Callable[..., None]:
-    module = import_module(f"lifegame.cli.{name}")
-    return getattr(module, "open_app" if name == "open" else name)  # type: ignore[no-any-return]
-
-
-def overview(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-) -> None:
-    """Conway's Game of Life and other cellular automata. With no command, it opens the app."""
-    if version:
-        print(f"lifegame {lifegame.__version__}")
-        raise typer.Exit
-    if context.invoked_subcommand is None:
-        _function_of("open")()
+options:
+  -h, --help  Show this help. After a command, show that command's.
+  --version   Print the version."""
+_BAD_USAGE = 2
 
 
 def run_command(arguments: list[str]) -> int:
     """Run a command line, and return its exit status."""
-    first = arguments[0] if arguments else ""
-    is_app_option = first.startswith("--") and first not in ("--help", "--version")
-    if is_app_option or (first not in COMMANDS and os.path.isfile(first)):  # noqa: PTH113
-        arguments = ["open", *arguments]
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: tell(f"note: {message}")
-            is_known = arguments and arguments[0] in COMMANDS
-            app = _app(arguments[:1] if is_known else COMMANDS)
-            status = app(arguments, prog_name="lifegame", standalone_mode=False)
+            status = _dispatch(arguments)
             print(end="", flush=True)
-            return int(status or 0)
-    except typer.TyperException as error:
-        tell(f"error: {error.format_message()} (see --help)")
-        return error.exit_code
+            return status
+    except UsageError as error:
+        tell(f"error: {error} (see --help)")
+        return _BAD_USAGE
     except LifeError as error:
         tell(f"error: {error}")
     except OSError as error:  # Files have their own errors, so this is a standard stream.
-        tell(f"error: cannot read the input or write the output: {error.strerror}")
+        if not isinstance(error, BrokenPipeError):  # A reader such as `head` has seen enough.
+            tell(f"error: cannot read the input or write the output: {error.strerror}")
         sys.stdout = None  # Otherwise Python tries to flush the stream again at exit.
     except MemoryError:
         tell(f"error: {OUT_OF_MEMORY}")
     return 1
+
+
+def _dispatch(arguments: list[str]) -> int:
+    first = arguments[0] if arguments else "open"
+    if first in COMMANDS:
+        return _run(first, arguments[1:])
+    if first in ("-h", "--help"):
+        lines = (f"  {name:8}  {summary}" for name, summary in COMMANDS.items())
+        print(_OVERVIEW.format(commands="\n".join(lines)))
+        return 0
+    if first == "--version":
+        print(f"lifegame {lifegame.__version__}")
+        return 0
+    if first.startswith("--") or os.path.isfile(first):  # noqa: PTH113
+        return _run("open", arguments)
+    raise unknown_name("option" if first.startswith("-") else "command", first, COMMANDS)
+
+
+def _run(name: str, arguments: list[str]) -> int:
+    command = import_module(f"lifegame.cli.{name}")
+    parser = Parser(
+        f"lifegame {name}",
+        usage=f"%(prog)s {command.USAGE}",
+        description=COMMANDS[name],
+        epilog=f"Example: lifegame {name} {command.EXAMPLE}",
+    )
+    command.add_arguments(parser)
+    try:
+        options = parser.read(arguments)
+    except SystemExit:  # That is how argparse ends once it has printed the help.
+        return 0
+    return int(command.main(options))

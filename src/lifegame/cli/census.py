@@ -1,18 +1,17 @@
 """`lifegame census`: count the objects that random soups leave."""
 
-import json
 import sys
 import time
+from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from lifegame.cli import INTERRUPTED
-from lifegame.cli.options import JsonOption, RuleOption, RulesDirOption
-from lifegame.cli.output import plain, print_pattern, progress_bar, tell
+from lifegame.cli.options import add_json, add_rule
+from lifegame.cli.output import plain, print_json, print_pattern, progress_bar, tell
+from lifegame.cli.parser import Parser
 from lifegame.cli.saving import check_distinct, save_each
 from lifegame.errors import LifeError
 from lifegame.rules import RuleFinder, as_folders
@@ -24,71 +23,62 @@ if TYPE_CHECKING:
     from lifegame.search.census.result import Census
     from lifegame.search.census.soups import CensusSettings
 
+USAGE = "[--soups N] [OPTIONS]"
+EXAMPLE = "--soups 100000 --seed 1 -o objects.png"
 _COMMONEST, _RAREST, _LISTED_SOUPS = 20, 15, 10
 _LOG_SECONDS = 10
 
 
-def census(
-    soups: Annotated[
-        str, typer.Option("--soups", metavar="N", help="How many: 1000, 1e6 or 2^20.")
-    ] = "10000",
-    seed: Annotated[
-        int | None,
-        typer.Option("--seed", metavar="S", help="By default a new one, which is printed."),
-    ] = None,
-    as_json: JsonOption = False,
-    outputs: Annotated[
-        list[str] | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Also save it: .json, .csv or .png."),
-    ] = None,
-    rule: RuleOption = None,
-    rules_dir: RulesDirOption = None,
-    size: Annotated[
-        int, typer.Option("--size", metavar="N", help="The side of a soup.")
-    ] = USUAL_SIZE,
-    symmetry: Annotated[
-        str, typer.Option("--symmetry", metavar="NAME", help="Such as C2_4, D2_+1 or D8_1.")
-    ] = USUAL_SYMMETRY,
-    generations: Annotated[
-        str, typer.Option("--generations", "-g", metavar="N", help="The most for one soup.")
-    ] = str(USUAL_GENERATIONS),
-    workers: Annotated[
-        int | None, typer.Option("--workers", metavar="N", help="By default, one for each core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster.")
-    ] = None,
-    checkpoint: Annotated[
-        str | None,
-        typer.Option(
-            "--checkpoint", metavar="FILE", help="Keep the count here, and go on from it."
-        ),
-    ] = None,
-    soup: Annotated[
-        int | None, typer.Option("--soup", metavar="K", help="Only print this soup, as RLE.")
-    ] = None,
-) -> None:
-    """Run random soups until they settle, and count the objects that they leave.
+def add_arguments(parser: Parser) -> None:
+    add = parser.add_argument
+    add_json(parser)
+    add("-o", "--output", action="append", metavar="FILE", help="Save it: .json, .csv or .png.")
+    add("--soup", type=int, metavar="K", help="Only print this soup, as RLE.")
 
-    Example: lifegame census --soups 100000 --seed 1 -o objects.png
-    """
+    add = parser.section("soups")
+    add("--soups", default="10000", metavar="N", help="How many, as in 1e6 or 2^20 (%(default)s).")
+    add("--seed", type=int, metavar="S", help="By default a new one, which is printed.")
+    add("--size", type=int, default=USUAL_SIZE, metavar="N", help="A soup's side (%(default)s).")
+    add(
+        "--symmetry",
+        default=USUAL_SYMMETRY,
+        metavar="NAME",
+        help="Such as C2_4, D2_+1 or D8_1 (%(default)s).",
+    )
+    add(
+        "-g",
+        "--generations",
+        default=str(USUAL_GENERATIONS),
+        metavar="N",
+        help="The most for one soup (%(default)s).",
+    )
+    add_rule(parser)
+
+    add = parser.section("running")
+    add("--workers", type=int, metavar="N", help="By default, one for each core.")
+    add("--scheduler", metavar="ADDRESS", help="Use this Dask cluster.")
+    add("--checkpoint", metavar="FILE", help="Keep the count here, and go on from it.")
+
+
+def main(options: Namespace) -> int:
     from lifegame.search.census.result import check_destination
     from lifegame.search.census.running import given_or_saved_seed, run_census, settings_of
 
-    total = parse_count(soups, "the number of soups")
+    checkpoint, outputs, rule = options.checkpoint, options.output or [], options.rule
+    total = parse_count(options.soups, "the number of soups")
     given_path = None if checkpoint is None else as_path(checkpoint)
-    seed = given_or_saved_seed(seed, given_path)
-    if seed is None and soup is not None:
+    seed = given_or_saved_seed(options.seed, given_path)
+    if seed is None and options.soup is not None:
         raise LifeError("--soup goes with the census's --seed")
-    chosen = None if rule is None else RuleFinder(as_folders(rules_dir)).chosen(rule)
-    limit = parse_count(generations, "the number of generations")
-    settings = settings_of(chosen, seed, size, symmetry, limit)
-    if soup is not None:
-        print_pattern(settings.soup(soup))
-        return
-    for output in outputs or []:
+    chosen = None if rule is None else RuleFinder(as_folders(options.rules_dir)).chosen(rule)
+    limit = parse_count(options.generations, "the number of generations")
+    settings = settings_of(chosen, seed, options.size, options.symmetry, limit)
+    if options.soup is not None:
+        print_pattern(settings.soup(options.soup))
+        return 0
+    for output in outputs:
         check_destination(output)
-    check_distinct(filter(None, [checkpoint, *(outputs or [])]))
+    check_distinct(filter(None, [checkpoint, *outputs]))
 
     path_in_use = given_path or _automatic_checkpoint(settings, total)
     again = "run the same command"
@@ -97,20 +87,23 @@ def census(
     with progress_bar() as show:
         meter = _ProgressMeter(total, settings.seed, show)
         try:
-            result = run_census(settings, total, workers, scheduler, path_in_use, meter.update)
+            result = run_census(
+                settings, total, options.workers, options.scheduler, path_in_use, meter.update
+            )
         except KeyboardInterrupt:
             advice = f"; {again} to go on" if path_in_use else ""
             tell(f"interrupted after {max(meter.done, 0):,} soups{advice}")
-            raise typer.Exit(INTERRUPTED) from None
-    is_saved = save_each(partial(result.save, output) for output in outputs or [])
-    if as_json:
-        print(json.dumps(result.to_dict()))
+            return INTERRUPTED
+    is_saved = save_each(partial(result.save, output) for output in outputs)
+    if options.json:
+        print_json(result.to_dict())
     else:
         _print_table(result, meter.rate)
     if not is_saved:  # The checkpoint stays, so no soup need be run again.
-        raise typer.Exit(1)
+        return 1
     if path_in_use and not given_path:
         path_in_use.unlink(missing_ok=True)
+    return 0
 
 
 def _automatic_checkpoint(settings: "CensusSettings", soups: int) -> Path | None:

@@ -1,42 +1,30 @@
 """`lifegame convert`: save a pattern in another format."""
 
-from typing import Annotated
-
-import typer
+from argparse import Namespace
 
 from lifegame import formats
-from lifegame.cli.options import (
-    BoardOption,
-    FormatOption,
-    PickOption,
-    RuleOption,
-    RulesDirOption,
-    Source,
-    starting_pattern,
-)
+from lifegame.cli.options import add_reading, add_rule
 from lifegame.cli.output import print_pattern
+from lifegame.cli.parser import Parser
+from lifegame.cli.start import starting_pattern
+
+USAGE = "IN OUT [OPTIONS]"
+EXAMPLE = '"gosper glider gun" gun.cells'
 
 
-def convert(
-    source: Annotated[
-        str, typer.Argument(metavar="IN", help="A file, - for standard input, or a pattern's text.")
-    ],
-    target: Annotated[
-        str,
-        typer.Argument(metavar="OUT", help="A file, whose ending names the format, or - for RLE."),
-    ],
-    rule: RuleOption = None,
-    rules_dir: RulesDirOption = None,
-    format: FormatOption = None,
-    pick: PickOption = None,
-    board: BoardOption = None,
-) -> None:
-    """Save a pattern in another format.
+def add_arguments(parser: Parser) -> None:
+    add = parser.add_argument
+    add("source", metavar="IN", help="A file, - for standard input, or a pattern's text.")
+    add("target", metavar="OUT", help="A file, whose ending names the format, or - for RLE.")
+    add_reading(parser)
+    add_rule(parser)
+    parser.set_defaults(random=None)
 
-    Example: lifegame convert "gosper glider gun" gun.cells
-    """
-    pattern = starting_pattern(Source(source, format, pick), rule, rules_dir, board)
-    if target == "-":
+
+def main(options: Namespace) -> int:
+    pattern = starting_pattern(options)
+    if options.target == "-":
         print_pattern(pattern)
     else:
-        formats.save(pattern, target)
+        formats.save(pattern, options.target)
+    return 0

@@ -4,11 +4,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
-from lifegame import formats
+import lifegame
 from lifegame.errors import printable
-from lifegame.patterns import Pattern
+
+if TYPE_CHECKING:
+    from lifegame.patterns import Pattern
 
 _PROGRESS_DELAY = 0.5
 
@@ -25,9 +27,16 @@ def tell(message: str) -> None:
         print(plain(f"lifegame: {message}", sys.stderr), file=sys.stderr)
 
 
-def print_pattern(pattern: Pattern) -> None:
+def print_json(facts: object) -> None:
+    """Print a result as one line of JSON."""
+    import json
+
+    print(json.dumps(facts))
+
+
+def print_pattern(pattern: "Pattern") -> None:
     """Print the pattern as RLE: in UTF-8 like a file, or through `plain` for a terminal."""
-    text = formats.dumps(pattern)
+    text = lifegame.dumps(pattern)
     if sys.stdout.isatty():
         print(*(plain(line, sys.stdout) for line in text.splitlines()), sep="\n")
     else:

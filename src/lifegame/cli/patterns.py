@@ -1,27 +1,26 @@
 """`lifegame patterns`: list the built-in patterns."""
 
-from typing import Annotated
+from argparse import Namespace
 
-import typer
+from rich.console import Console
+from rich.table import Table
 
+from lifegame import library
+from lifegame.cli.parser import Parser
 from lifegame.errors import LifeError, quoted
 
+USAGE = "[WORD]"
+EXAMPLE = "gun"
 
-def patterns(
-    word: Annotated[
-        str,
-        typer.Argument(metavar="WORD", help="Only those that mention this.", show_default=False),
-    ] = "",
-) -> None:
-    """List the built-in patterns. Any of their names can stand for a PATTERN.
 
-    Example: lifegame patterns gun
-    """
-    from rich.console import Console
-    from rich.table import Table
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument(
+        "word", nargs="?", default="", metavar="WORD", help="Only those that mention this."
+    )
 
-    from lifegame import library
 
+def main(options: Namespace) -> int:
+    word = options.word
     if not (found := library.search(word)):
         raise LifeError(f"no built-in pattern mentions {quoted(word)}: {library.advice(word)}")
     table = Table(box=None, show_header=False, pad_edge=False)
@@ -34,3 +33,4 @@ def patterns(
     with console.capture() as listing:
         console.print(table)
     print(*map(str.rstrip, listing.get().splitlines()), sep="\n")
+    return 0

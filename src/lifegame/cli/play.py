@@ -3,32 +3,15 @@
 import os
 import shutil
 import sys
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Annotated, Any
 
-import typer
-
-from lifegame.cli.options import (
-    BoardOption,
-    EngineOption,
-    FormatOption,
-    MemoryOption,
-    OrderOption,
-    PatternArgument,
-    PickOption,
-    RandomOption,
-    RuleOption,
-    RulesDirOption,
-    SeedOption,
-    Source,
-    ThreadsOption,
-    app_world,
-    starting_pattern,
-    starting_world,
-)
+from lifegame.cli.options import add_world, engine_settings
 from lifegame.cli.output import tell
+from lifegame.cli.parser import Parser
+from lifegame.cli.start import app_world, starting_pattern, starting_world
 from lifegame.errors import TooLargeError
 from lifegame.patterns import draw
 from lifegame.render.diagram import row_of
@@ -37,48 +20,27 @@ from lifegame.space.geometry import Rect
 from lifegame.util.integers import counted, parse_count, readable
 from lifegame.worlds.world import World
 
+USAGE = "[PATTERN] [OPTIONS]"
+EXAMPLE = "acorn"
 _MAX_SIDE = 2000
 
 
-def play(
-    source: PatternArgument = None,
-    step: Annotated[bool, typer.Option("--step", help="Advance on each Enter.")] = False,
-    generations: Annotated[
-        str | None, typer.Option("--generations", "-g", metavar="N", help="End after so many.")
-    ] = None,
-    rule: RuleOption = None,
-    rules_dir: RulesDirOption = None,
-    format: FormatOption = None,
-    pick: PickOption = None,
-    board: BoardOption = None,
-    order: OrderOption = None,
-    engine: EngineOption = "auto",
-    threads: ThreadsOption = None,
-    memory: MemoryOption = None,
-    density: RandomOption = None,
-    seed: SeedOption = None,
-) -> None:
-    """Play in the terminal: full screen, or with --step or -g as plain text.
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("--step", action="store_true", help="Advance on each Enter.")
+    parser.add_argument("-g", "--generations", metavar="N", help="End after so many.")
+    add_world(parser)
 
-    Example: lifegame play acorn
-    """
-    settings: dict[str, Any] = {
-        "order": order,
-        "engine": engine,
-        "threads": threads,
-        "memory": memory,
-    }
+
+def main(options: Namespace) -> int:
+    source, step, generations = options.source, options.step, options.generations
     last = None if generations is None else parse_count(generations, "the number of generations")
     has_keyboard = sys.stdin.isatty() or (source == "-" and os.name != "nt")
     # Textual draws on standard error.
     if sys.stdout.isatty() and sys.stderr.isatty() and has_keyboard and not step and last is None:
-        world = app_world(
-            Source(source, format, pick), rule, rules_dir, board, density, seed, **settings
-        )
-        _full_screen(world, RuleFinder(as_folders(rules_dir)), is_pattern_on_stdin=source == "-")
-        return
-    pattern = starting_pattern(Source(source, format, pick), rule, rules_dir, board, density, seed)
-    world = starting_world(pattern, density, seed, **settings)
+        finder = RuleFinder(as_folders(options.rules_dir))
+        return _full_screen(app_world(options), finder, is_pattern_on_stdin=source == "-")
+    pattern = starting_pattern(options)
+    world = starting_world(pattern, options, **engine_settings(options))
     is_line = world.is_line and pattern.frame.height <= 1
     fields = _rows(world, pattern.frame, last) if is_line else _fields(world, pattern.frame)
     fields = islice(fields, None if last is None else min(last + 1, sys.maxsize))
@@ -87,9 +49,10 @@ def play(
     else:
         for number, field in enumerate(fields):
             print(field if is_line or not number else f"\n{field}", flush=True)
+    return 0
 
 
-def _full_screen(world: World | None, finder: RuleFinder, is_pattern_on_stdin: bool) -> None:
+def _full_screen(world: World | None, finder: RuleFinder, is_pattern_on_stdin: bool) -> int:
     from lifegame.app.hosting.host import Host
     from lifegame.app.terminal.screen import TerminalApp
 
@@ -98,8 +61,7 @@ def _full_screen(world: World | None, finder: RuleFinder, is_pattern_on_stdin: b
             os.dup2(keys.fileno(), sys.stdin.fileno())
     with Host(world, is_running=bool(world and world.population), finder=finder) as host:
         TerminalApp(host).run()
-    if host.autosave.problem:
-        raise typer.Exit(1)
+    return 1 if host.autosave.problem else 0
 
 
 def _print_on_each_enter(fields: Iterator[str], is_line: bool, is_pattern_on_stdin: bool) -> None:

@@ -1,26 +1,24 @@
 """`lifegame rules`: list the rules that have names."""
 
-from typing import Annotated
+from argparse import Namespace
 
-import typer
-
+from lifegame.cli.parser import Parser
 from lifegame.errors import LifeError, quoted
 from lifegame.rules.names import NAMED_RULES, key_of, nearest_name
 
+USAGE = "[WORD]"
+EXAMPLE = "maze"
 _SPELLING_WIDTH = 16
 
 
-def rules(
-    word: Annotated[
-        str,
-        typer.Argument(metavar="WORD", help="Only those that mention this.", show_default=False),
-    ] = "",
-) -> None:
-    """List the rules that have names.
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument(
+        "word", nargs="?", default="", metavar="WORD", help="Only those that mention this."
+    )
 
-    Example: lifegame rules maze
-    """
-    found = []
+
+def main(options: Namespace) -> int:
+    word, found = options.word, []
     for rule in NAMED_RULES:
         texts = [rule.name, rule.spelling, rule.description, *rule.aliases]
         if key_of(word) in key_of("|".join(texts)):
@@ -37,3 +35,4 @@ def rules(
             print(f"{name:{width}}  {spelling}")
             name = spelling = ""
         print(f"{name:{width}}  {spelling:{_SPELLING_WIDTH}}  {description}")
+    return 0

@@ -1,38 +1,19 @@
 """`lifegame run`: run a pattern, and show or save the result."""
 
-import json
 import sys
+from argparse import Namespace
 from functools import partial
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Annotated, NamedTuple
-
-import typer
+from typing import TYPE_CHECKING, NamedTuple
 
 from lifegame import formats
-from lifegame.analysis.populations import Populations
 from lifegame.cli import INTERRUPTED
-from lifegame.cli.identify import identifier_for, print_identity
-from lifegame.cli.options import (
-    BoardOption,
-    EngineOption,
-    FormatOption,
-    JsonOption,
-    MemoryOption,
-    OrderOption,
-    PatternArgument,
-    PickOption,
-    RandomOption,
-    RuleOption,
-    RulesDirOption,
-    SeedOption,
-    Source,
-    ThreadsOption,
-    starting_pattern,
-    starting_world,
-)
-from lifegame.cli.output import plain, print_pattern, progress_bar, tell
+from lifegame.cli.options import add_json, add_world, engine_settings
+from lifegame.cli.output import plain, print_json, print_pattern, progress_bar, tell
+from lifegame.cli.parser import Parser, UsageError
 from lifegame.cli.saving import check_distinct, name_beside, save_beside, save_each, save_result
+from lifegame.cli.start import starting_pattern, starting_world
 from lifegame.errors import LifeError
 from lifegame.patterns import draw
 from lifegame.util.clock import work_time
@@ -42,97 +23,85 @@ from lifegame.worlds.world import World
 
 if TYPE_CHECKING:
     from lifegame.analysis.identity import Identity
+    from lifegame.analysis.populations import Populations
 
+USAGE = "PATTERN -g N [OPTIONS]"
+EXAMPLE = "'b2o$2o$bo!' -g 1103 -o ash.rle"
 _NOT_STABLE = 3
 _PICTURE_WIDTH, _PICTURE_HEIGHT = 80, 50
 
 
-def run(
-    source: PatternArgument = None,
-    *,
-    generations: Annotated[
-        str | None,
-        typer.Option("--generations", "-g", metavar="N", help="How far: 1000, 1e6 or 2^20."),
-    ] = None,
-    until_stable: Annotated[
-        bool, typer.Option("--until-stable", help="Stop where it has settled; -g is then a limit.")
-    ] = False,
-    output: Annotated[
-        str | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Save the result; - prints it as RLE."),
-    ] = None,
-    as_json: JsonOption = False,
-    population: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--population", metavar="FILE", help="Count the cells over time: .csv, or a chart."
-        ),
-    ] = None,
-    step: Annotated[
-        str | None, typer.Option("--step", metavar="N", help="Generations between counts.")
-    ] = None,
-    rule: RuleOption = None,
-    rules_dir: RulesDirOption = None,
-    format: FormatOption = None,
-    pick: PickOption = None,
-    board: BoardOption = None,
-    order: OrderOption = None,
-    engine: EngineOption = "auto",
-    threads: ThreadsOption = None,
-    memory: MemoryOption = None,
-    density: RandomOption = None,
-    seed: SeedOption = None,
-) -> None:
-    """Run a pattern for some generations, and show or save the result.
+def add_arguments(parser: Parser) -> None:
+    add = parser.add_argument
+    add("-g", "--generations", metavar="N", help="How far: 1000, 1e6 or 2^20.")
+    add(
+        "--until-stable",
+        action="store_true",
+        help="Stop where it has settled; -g is then a limit.",
+    )
+    add("-o", "--output", metavar="FILE", help="Save the result; - prints it as RLE.")
+    add_json(parser)
+    add(
+        "--population",
+        action="append",
+        metavar="FILE",
+        help="Count the cells over time: .csv, or a chart.",
+    )
+    add("--step", metavar="N", help="Generations between counts.")
+    add_world(parser)
 
-    Example: lifegame run 'b2o$2o$bo!' -g 1103 -o ash.rle
-    """
-    if generations is None and not until_stable:
-        raise typer.BadParameter("say how far to go, with --generations N or --until-stable")
+
+def main(options: Namespace) -> int:
+    generations, step = options.generations, options.step
+    output, population = options.output, options.population
+    if generations is None and not options.until_stable:
+        raise UsageError("say how far to go, with --generations N or --until-stable")
     limit = None if generations is None else parse_count(generations, "the number of generations")
     interval = None if step is None else parse_count(step, "the step")
-    if output == "-" and as_json:
+    if output == "-" and options.json:
         raise LifeError("standard output can take -o - or --json, not both")
     if step is not None and not population:
         raise LifeError("--step goes with --population")
     outputs = _OutputFiles(None if output == "-" else output, population or [])
     outputs.check()
-    pattern = starting_pattern(Source(source, format, pick), rule, rules_dir, board, density, seed)
-    settings = {"engine": engine, "threads": threads, "memory": memory}
-    world, name = starting_world(pattern, density, seed, order, **settings), pattern.name
+    pattern = starting_pattern(options)
+    world, name = starting_world(pattern, options, **engine_settings(options)), pattern.name
     del pattern  # The pattern can take as much memory as the world.
 
-    history, found = Populations(world.rule.states), None
+    history, found = _new_history(world) if population else None, None
     running = world  # The world that Ctrl-C saves.
     try:
-        if until_stable:
+        if options.until_stable:
+            from lifegame.cli.identify import identifier_for, print_identity
+
             with identifier_for(world, limit) as identifier:
                 running = identifier.world
                 found = identifier.result(may_pass_budget=True)
             running = world
             del identifier  # This frees the identifier's copy of the world.
         steps = _steps_until_stable(found, limit) if found else limit or 0
-        seconds = _advance(world, steps, history if population else None, interval)
+        seconds = _advance(world, steps, history, interval)
         is_saved = outputs.save(world, history)
     except KeyboardInterrupt:
         tell(f"interrupted at generation {running.generation}")
         outputs.save_unfinished(running, history)
-        raise typer.Exit(INTERRUPTED) from None
+        return INTERRUPTED
     if output == "-":
         print_pattern(world.snapshot())
-    elif as_json:
-        print(json.dumps(_facts(world, seconds) | ({"identity": found.to_dict()} if found else {})))
+    elif options.json:
+        print_json(_facts(world, seconds) | ({"identity": found.to_dict()} if found else {}))
     elif output is None:
         _print_summary(world, name, seconds)
         if found:
             print()
             print_identity(found)
     if not is_saved:
-        raise typer.Exit(1)
+        return 1
     if found and found.lifespan != steps:
         verdict = "was not found to be" if found.kind == "undecided" else "did not become"
         tell(f"it {verdict} stable, and was stopped at generation {world.generation:,}")
-        raise typer.Exit(_NOT_STABLE)
+        return _NOT_STABLE
+    return 0
 
 
 class _OutputFiles(NamedTuple):
@@ -149,13 +118,13 @@ class _OutputFiles(NamedTuple):
             _plots().check_populations_destination(as_path(path))
         check_distinct(filter(None, [self.cells, *self.populations]))
 
-    def save(self, world: World, history: Populations) -> bool:
+    def save(self, world: World, history: "Populations | None") -> bool:
         """Write every file, and return whether all were written as asked."""
         saves = [partial(save_result, world.snapshot(), self.cells)] if self.cells else []
         saves += [partial(_plots().save_populations, history, path) for path in self.populations]
         return save_each(saves)
 
-    def save_unfinished(self, world: World, history: Populations) -> None:
+    def save_unfinished(self, world: World, history: "Populations | None") -> None:
         """Save an interrupted run under new names, and leave the files that were named alone."""
 
         def save_cells(output: str) -> None:
@@ -167,9 +136,15 @@ class _OutputFiles(NamedTuple):
             tell(f"saved the populations as {beside}")
 
         saves = [partial(save_cells, self.cells)] if self.cells else []
-        if history.generations:
+        if history and history.generations:
             saves += [partial(save_populations, output) for output in self.populations]
         save_each(saves)
+
+
+def _new_history(world: World) -> "Populations":
+    from lifegame.analysis.populations import Populations
+
+    return Populations(world.rule.states)
 
 
 def _plots() -> ModuleType:
@@ -177,7 +152,9 @@ def _plots() -> ModuleType:
     return import_module("lifegame.export.plots")
 
 
-def _advance(world: World, steps: int, history: Populations | None, interval: int | None) -> float:
+def _advance(
+    world: World, steps: int, history: "Populations | None", interval: int | None
+) -> float:
     """Advance the world, counting into `history` if there is one. Returns the seconds taken."""
     start, began = world.generation, work_time()
     with progress_bar() as show:
