@@ -15,18 +15,19 @@ from lifegame.rules import Folders, RuleFinder, as_folders
 from lifegame.space.boards import split_board
 from lifegame.space.boards.spelling import check_same_board
 from lifegame.space.order import plain_order_name
+from lifegame.util import lazy
 from lifegame.util.integers import new_seed
 from lifegame.worlds.world import World
 
 _SOUP_SIDE = 256
 # An argument is a pattern's text, and not a name, if it has several lines, or if it looks like RLE,
 # an apgcode, a nested list or a picture.
-_PATTERN_TEXT = re.compile(
+_PATTERN_TEXT = lazy.regex(
     r".*\n.*|\s*[xX]\s*=.*|[0-9bo.A-X\s]*+[$!][0-9bo$.A-X\s!]*+|x[spq][0-9]+_\w+(/\S+)?|\[\s*\[.*"
     r"|[._ /-]*+[Oo*#][._Oo*# /-]*+|[01 ]++(/[01 ]++)++",
     re.DOTALL,
 )
-_FILE_ENDING = re.compile(r"\.(?!o+\Z)[a-z][a-z0-9]{1,4}\Z", re.IGNORECASE)
+_FILE_ENDING = lazy.regex(r"\.(?!o+\Z)[a-z][a-z0-9]{1,4}\Z", re.IGNORECASE)
 
 
 def starting_pattern(options: Namespace) -> Pattern:

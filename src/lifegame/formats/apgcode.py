@@ -17,8 +17,9 @@ from lifegame.formats.base import Reader
 from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
 from lifegame.space.geometry import Point
+from lifegame.util import lazy
 
-_CODE = re.compile(
+_CODE = lazy.regex(
     r"\s*+((x[spq]|yl|ov_[spq]|zz)([0-9]*+)_(\w*+))(?:/(\S++))?\s*+", re.IGNORECASE | re.ASCII
 )
 _STRIP_ROWS, _LONGEST_BLANK = 5, 39

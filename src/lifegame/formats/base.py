@@ -15,6 +15,7 @@ from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE
 from lifegame.space.geometry import Rect
+from lifegame.util import lazy
 from lifegame.util.integers import readable
 
 MAX_FILE_BYTES = 10**9
@@ -26,7 +27,7 @@ Golly reads whatever is past a line's first 10,000 bytes as cells.
 """
 
 Content = TypeVar("Content", str, bytes)
-_LINE = re.compile(r"^.*$", re.MULTILINE)
+_LINE = lazy.regex(r"^.*$", re.MULTILINE)
 _SEPARATORS_TO_SPACES = str.maketrans(",;\xa0", "   ")
 
 

@@ -6,9 +6,11 @@ have nothing after its nodes, so there each line of the rule is a comment that s
 
 import re
 
-_START = re.compile(r"^[^\S\n]*@RULE\b", re.MULTILINE)
-_RLE_HEADER = re.compile(r"^(?:#CXRLE|[^\S\n]*+x *+= *+[0-9]++ *+, *+y *+=)", re.MULTILINE)
-_COMMENTED = re.compile(r"^#@ ?(.*)$", re.MULTILINE)
+from lifegame.util import lazy
+
+_START = lazy.regex(r"^[^\S\n]*@RULE\b", re.MULTILINE)
+_RLE_HEADER = lazy.regex(r"^(?:#CXRLE|[^\S\n]*+x *+= *+[0-9]++ *+, *+y *+=)", re.MULTILINE)
+_COMMENTED = lazy.regex(r"^#@ ?(.*)$", re.MULTILINE)
 
 
 def split(text: str) -> tuple[str, str]:

@@ -14,25 +14,26 @@ from lifegame.rules import LIFE, Rule, RuleFinder
 from lifegame.space.boards import Board, split_board
 from lifegame.space.geometry import Point, Size
 from lifegame.space.order import Order, as_order
+from lifegame.util import lazy
 from lifegame.util.integers import counted
 
 Part = TypeVar("Part")
-_RULE_IN_PROSE = re.compile(r"\brule *+([=:]) *+(\S++)", re.IGNORECASE)
-_RULE_LINE = re.compile(r"rule(?:s|string)?(?: *+[=:,;\t]| ) *+(.++)", re.IGNORECASE)
+_RULE_IN_PROSE = lazy.regex(r"\brule *+([=:]) *+(\S++)", re.IGNORECASE)
+_RULE_LINE = lazy.regex(r"rule(?:s|string)?(?: *+[=:,;\t]| ) *+(.++)", re.IGNORECASE)
 _SPELLING_STARTS = (
     r"b(?=[0-9/])[0-9a-z-]*?[/_ ]*+s(?![a-z])",  # B36/S23
     r"s[0-9][0-9a-z-]*+/b",  # S23/B36
     r"r[0-9]++,[cms]",  # R5,C0,M1,...
     r"map[a-z0-9+/]{22}",
 )
-_SPELLING = re.compile(rf"(?:{'|'.join(_SPELLING_STARTS)})[\w,.+*/:=-]*+", re.IGNORECASE)
-_DIGITS = re.compile(r"[0-8]*+/[0-8]*+(?:/[0-9]++)?")
-_DATE = re.compile(
+_SPELLING = lazy.regex(rf"(?:{'|'.join(_SPELLING_STARTS)})[\w,.+*/:=-]*+", re.IGNORECASE)
+_DIGITS = lazy.regex(r"[0-8]*+/[0-8]*+(?:/[0-9]++)?")
+_DATE = lazy.regex(
     r"(?:[0-2]?[0-9]|3[01])/(?:[0-2]?[0-9]|3[01])(?:/[0-9]{2})?|[0-9]{4}/[0-9]{2}/[0-9]{2}"
 )
-_MAY_BE_A_RULE = re.compile("/|[a-z]{3}|^w[0-9]", re.IGNORECASE)
-_SPELLING_IN_PROSE = re.compile(r"(?<![\w/])B[0-9][\w-]*+/S[\w/-]*+", re.IGNORECASE)
-_ORDER = re.compile(r"Update order: (in-place|random)(?:, seed ([0-9]{1,1001}))?")
+_MAY_BE_A_RULE = lazy.regex("/|[a-z]{3}|^w[0-9]", re.IGNORECASE)
+_SPELLING_IN_PROSE = lazy.regex(r"(?<![\w/])B[0-9][\w-]*+/S[\w/-]*+", re.IGNORECASE)
+_ORDER = lazy.regex(r"Update order: (in-place|random)(?:, seed ([0-9]{1,1001}))?")
 _MAX_TITLE = 200
 
 

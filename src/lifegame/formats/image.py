@@ -16,14 +16,14 @@ from lifegame.formats.base import Reader
 from lifegame.formats.grid_detection import Mask
 from lifegame.formats.header import AmbiguousError, Header
 from lifegame.patterns import Pattern
-from lifegame.util import memory
+from lifegame.util import lazy, memory
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_PIXELS = 10**8
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "TIFF", "WEBP", "PPM")
-_SIGNATURE = re.compile(
+_SIGNATURE = lazy.regex(
     rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|BM....\0\0\0\0|II\*\0|MM\0\*|RIFF....WEBP|P[1-6]\s++(?:#[^\n]*+\s++)*+[0-9]++\s++[0-9]++\s",
     re.DOTALL,
 )

@@ -19,6 +19,7 @@ from lifegame.formats import image
 from lifegame.formats.header import AmbiguousError
 from lifegame.formats.writing import encoded, lossless_format
 from lifegame.patterns import Pattern
+from lifegame.util import lazy
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -27,8 +28,8 @@ PNG_KEY, EXIF_DESCRIPTION = "lifegame", 270
 MAX_LEAVES = 4096
 """Four million cells, which is more than a picture of the usual size shows one by one."""
 _MAX_BYTES = 10**8
-_CARRIED = re.compile(r"lifegame ([0-9a-f]{8}) ([A-Za-z0-9+/=]*+)")
-_IN_SVG = re.compile(rb"<svg[^>]*+>\s*+<metadata>(lifegame [^<]*+)</metadata>")
+_CARRIED = lazy.regex(r"lifegame ([0-9a-f]{8}) ([A-Za-z0-9+/=]*+)")
+_IN_SVG = lazy.regex(rb"<svg[^>]*+>\s*+<metadata>(lifegame [^<]*+)</metadata>")
 
 
 def carried_form(patterns: Sequence[Pattern], picture: "Image | None") -> str:

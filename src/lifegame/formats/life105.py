@@ -10,11 +10,12 @@ from lifegame.formats.base import Reader, chosen_part, later_matches
 from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE
+from lifegame.util import lazy
 
-_START = re.compile(r"^[^\S\n]*+# *+Life *+1\.05", re.IGNORECASE | re.MULTILINE)
-_FIRST_BLOCK = re.compile(r"^#P[^\n]*+\n\s*+[.*]++[^\S\n]*+$", re.IGNORECASE | re.MULTILINE)
-_BLOCK = re.compile(r"#P\s*(?:([-+]?[0-9]{1,18})[\s,]+([-+]?[0-9]{1,18}))?", re.IGNORECASE)
-_STRAY = re.compile(r"[^.*Oo]")
+_START = lazy.regex(r"^[^\S\n]*+# *+Life *+1\.05", re.IGNORECASE | re.MULTILINE)
+_FIRST_BLOCK = lazy.regex(r"^#P[^\n]*+\n\s*+[.*]++[^\S\n]*+$", re.IGNORECASE | re.MULTILINE)
+_BLOCK = lazy.regex(r"#P\s*(?:([-+]?[0-9]{1,18})[\s,]+([-+]?[0-9]{1,18}))?", re.IGNORECASE)
+_STRAY = lazy.regex(r"[^.*Oo]")
 
 
 def recognises(text: str) -> bool:

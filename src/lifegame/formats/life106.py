@@ -19,10 +19,11 @@ from lifegame.formats.base import (
 from lifegame.formats.grids.lines import is_spreadsheet_error
 from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
+from lifegame.util import lazy
 
-_START = re.compile(r"^[^\S\n]*+#[^\S\n]*+Life[^\S\n]*+1\.06.*", re.IGNORECASE | re.MULTILINE)
+_START = lazy.regex(r"^[^\S\n]*+#[^\S\n]*+Life[^\S\n]*+1\.06.*", re.IGNORECASE | re.MULTILINE)
 _PAIR = r"[^\S\n]*+[-+]?[0-9]{1,18}+[ \t,;]++[-+]?[0-9]{1,18}+[^\S\n]*+$"
-_OTHER_LINE = re.compile(rf"^(?!{_PAIR}|[^\S\n]*+$).+", re.MULTILINE)
+_OTHER_LINE = lazy.regex(rf"^(?!{_PAIR}|[^\S\n]*+$).+", re.MULTILINE)
 
 
 def recognises(text: str) -> bool:

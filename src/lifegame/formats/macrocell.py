@@ -25,13 +25,14 @@ from lifegame.formats.base import (
 )
 from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
+from lifegame.util import lazy
 from lifegame.util.integers import MAX_DIGITS
 
 MAX_LEVEL = 4000
 _PICTURE_LEVEL = 3
-_START = re.compile(r"^[^\S\n]*+\[M2\]", re.IGNORECASE | re.MULTILINE)
-_PICTURE = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
-_NODE = re.compile(r"([0-9]{1,9})" + r"\s+([0-9]{1,18})" * 4)
+_START = lazy.regex(r"^[^\S\n]*+\[M2\]", re.IGNORECASE | re.MULTILINE)
+_PICTURE = lazy.regex(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
+_NODE = lazy.regex(r"([0-9]{1,9})" + r"\s+([0-9]{1,18})" * 4)
 _ROW_TEXT = [
     f"{row:08b}"[::-1].rstrip("0").replace("0", ".").replace("1", "*") for row in range(256)
 ]

@@ -11,10 +11,11 @@ from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
 from lifegame.space.boards.box import Box
 from lifegame.space.boards.torus import Torus
+from lifegame.util import lazy
 
-_START = re.compile(r"^[^\S\n]*+#(?:MCell|GAME)\b", re.IGNORECASE | re.MULTILINE)
-_FIRST_LINE = re.compile(r"^[^\S\n]*+#MCell\b", re.IGNORECASE | re.MULTILINE)
-_BODY = re.compile(r"^[^\S\n]*+#(?:L\b|MCell)", re.IGNORECASE | re.MULTILINE)
+_START = lazy.regex(r"^[^\S\n]*+#(?:MCell|GAME)\b", re.IGNORECASE | re.MULTILINE)
+_FIRST_LINE = lazy.regex(r"^[^\S\n]*+#MCell\b", re.IGNORECASE | re.MULTILINE)
+_BODY = lazy.regex(r"^[^\S\n]*+#(?:L\b|MCell)", re.IGNORECASE | re.MULTILINE)
 _SETTINGS = (
     "MCELL",
     "GAME",

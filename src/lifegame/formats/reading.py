@@ -27,7 +27,7 @@ from lifegame.formats.header import Header, Note
 from lifegame.patterns import Pattern
 from lifegame.rules import Folders, RuleFinder, RuleLike, as_folders
 from lifegame.space.boards import split_board
-from lifegame.util import memory
+from lifegame.util import lazy, memory
 from lifegame.util.integers import as_integer
 from lifegame.util.memory import OUT_OF_MEMORY
 from lifegame.util.paths import FilePath, as_path
@@ -48,7 +48,7 @@ _TEXT_READERS = (
 FORMATS = tuple(name for reader in (*_TEXT_READERS, *_BINARY_READERS) for name in reader.formats)
 # File endings that `format=` accepts too. Those that map to None can hold several formats.
 _FORMAT_OF_ENDING = {"mc": "macrocell", "cells": "picture"} | dict.fromkeys(["txt", "csv", "json"])
-_ADDRESS = re.compile(r"\s*+(?:(?:https?|ftp)://|www\.)\S++\s*+", re.IGNORECASE)
+_ADDRESS = lazy.regex(r"\s*+(?:(?:https?|ftp)://|www\.)\S++\s*+", re.IGNORECASE)
 
 
 class Reading(NamedTuple):

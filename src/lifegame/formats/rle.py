@@ -22,35 +22,36 @@ from lifegame.patterns import Pattern
 from lifegame.rules import LIFE
 from lifegame.space.boards import Plane
 from lifegame.space.geometry import Point, Rect, Size
+from lifegame.util import lazy
 from lifegame.util.integers import MAX_DIGITS
 
 _NUMBER = rf"[0-9]{{1,{2 * MAX_DIGITS}}}"
 # A pasted header may have something before it, such as a forum's [code].
-_HEADER_START = re.compile(
+_HEADER_START = lazy.regex(
     r"^(?:[^\S\n]*+(?=x[^\S\n]*+=)|(?![^\S\n]*+[#!])[^\n]{1,200}?\b(?=x ?= ?[0-9]+, ?y ?=))",
     re.IGNORECASE | re.MULTILINE,
 )
 # Other keys in a header, such as h = -1 and v = 0, by which old programs placed the pattern. Golly
 # ignores them.
 _OTHER_KEY = r"(?!r(?:ule)?\s*+=(?!\s*+-?[0-9]++\s*+(?:[,;]|$)))[a-z]++\s*+=\s*+[^\s,;]++"
-_HEADER = re.compile(
+_HEADER = lazy.regex(
     rf"\s*+x\s*+=\s*+(?P<width>{_NUMBER})[\s,;]*+y\s*+=\s*+(?P<height>{_NUMBER})[\s,;]*+"
     rf"(?:{_OTHER_KEY}[\s,;]*+)*+(?:(?P<key>r(?:ule)?)\s*+=\s*+(?P<rule>.*)|(?P<body>[0-9bo$\s]*+!.*))?",
     re.IGNORECASE,
 )
 # Without a header, a body is recognised by a line of only runs that has a '$' or ends in '!'.
-_BARE_BODY = re.compile(
+_BARE_BODY = lazy.regex(
     r"^(?:[0-9bo.A-Xp-z \t]*+\$[0-9bo.A-Xp-z$ \t]*+(?:!.*)?"
     r"|(?:[0-9bo.A-D \t]++|[0-9BO]++)![^\S\n]*+)$",
     re.MULTILINE,
 )
-_NEXT_PATTERN = re.compile(
+_NEXT_PATTERN = lazy.regex(
     r"^(?![^\S\n]*+#)[^\n]{0,200}?\b(?=x *+= *+[0-9]++ *+, *+y *+=)|(?<=\])(?=x *+= *+[0-9])"
     r"|^(?=(?:[0-9bo$]++\n)*+[0-9bo$]*+!)(?=[0-9bo]*+\$)",
     re.IGNORECASE | re.MULTILINE,
 )
-_END = re.compile(r"^[^\S\n]*+#.*|!", re.MULTILINE)
-_POSITION = re.compile(rf"(-?{_NUMBER}),(-?{_NUMBER})")
+_END = lazy.regex(r"^[^\S\n]*+#.*|!", re.MULTILINE)
+_POSITION = lazy.regex(rf"(-?{_NUMBER}),(-?{_NUMBER})")
 
 
 def recognises(text: str) -> bool:
@@ -116,7 +117,8 @@ def _later_starts(text: str) -> Iterator[int]:
     """The offset at which each pattern after the first begins, with the comments above it."""
     start = _HEADER_START.search(text) if "=" in text else None
     while start := start or _BARE_BODY.search(text):
-        end = text.find("!", start.start() if start.re is _BARE_BODY else start.end())
+        is_bare = start.re.pattern == _BARE_BODY.pattern
+        end = text.find("!", start.start() if is_bare else start.end())
         # A '!' in a comment line does not end the pattern.
         while end >= 0 and text[text.rfind("\n", 0, end) + 1 : end].lstrip().startswith("#"):
             line_end = text.find("\n", end)

@@ -4,7 +4,6 @@ The body is read in batches that fit the CPU's cache. Gaps and long runs are nev
 cells.
 """
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from lifegame.cells.runs import from_runs
 from lifegame.errors import FormatError, quoted
 from lifegame.rules import Rule
 from lifegame.space.geometry import Point, Size
-from lifegame.util import memory
+from lifegame.util import lazy, memory
 
 MAX_LIVE_RUN = 10**7
 _MAX_DIGITS = 18
@@ -31,9 +30,9 @@ _BLANKS = b" \t\n\f\v\xa0"
 _DEAD, _NEW_ROW, _PREFIX = 10, 35, 36
 _SYMBOLS = b"0123456789.ABCDEFGHIJKLMNOPQRSTUVWX$pqrstuvwxy"
 _CODES = bytes.maketrans(_SYMBOLS + b"bo", bytes([*range(len(_SYMBOLS)), _DEAD, _DEAD + 1]))
-_END_OF_RUN = re.compile(rb"[bo.$A-X]")
-_OTHER_LIVE = re.compile(rb"[xy](?![A-X])|z")
-_STRAY = re.compile(rb"[^0-9bo.$A-Xp-y]|[p-y](?![A-X])")
+_END_OF_RUN = lazy.regex(rb"[bo.$A-X]")
+_OTHER_LIVE = lazy.regex(rb"[xy](?![A-X])|z")
+_STRAY = lazy.regex(rb"[^0-9bo.$A-Xp-y]|[p-y](?![A-X])")
 
 
 class _Runs(NamedTuple):

@@ -2,16 +2,16 @@
 
 import operator
 import os
-import re
 from typing import Any
 
 from lifegame.errors import LifeError, TooLargeError, quoted
+from lifegame.util import lazy
 
 MAX_DIGITS = 1000
 _LIMIT = 10**MAX_DIGITS
-_POWER = re.compile(r"([0-9]+)(?:\^|\*\*)([0-9]+)")
-_DECIMAL = re.compile(r"([0-9]+)(?:\.([0-9]*))?(?:e\+?([0-9]+))?")
-_THOUSANDS = re.compile(r"[0-9]{1,3}(,[0-9]{3})+")
+_POWER = lazy.regex(r"([0-9]+)(?:\^|\*\*)([0-9]+)")
+_DECIMAL = lazy.regex(r"([0-9]+)(?:\.([0-9]*))?(?:e\+?([0-9]+))?")
+_THOUSANDS = lazy.regex(r"[0-9]{1,3}(,[0-9]{3})+")
 
 
 def as_integer(value: Any, what: str, minimum: int | None = None) -> int:

@@ -10,8 +10,9 @@ from lifegame.errors import FormatError
 from lifegame.formats.grids import positions
 from lifegame.formats.grids.lines import Nested, Row, is_drawn
 from lifegame.formats.header import Header
+from lifegame.util import lazy
 
-_LISTS_OF_CELLS = re.compile(r"(?:a?liv(?:e|ing)|position|coord|point).*", re.IGNORECASE)
+_LISTS_OF_CELLS = lazy.regex(r"(?:a?liv(?:e|ing)|position|coord|point).*", re.IGNORECASE)
 _RULE_KEYS = ("rule", "rules", "rulestring", "rule_string")
 _MAX_DEPTH = 4
 

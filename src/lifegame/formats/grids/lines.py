@@ -5,25 +5,27 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lifegame.util import lazy
+
 LIVE_MARKS = "Oo*#Xx@+1\u2588\u2593\u25a0\u25aa\u25cf\u25fc\u2b1b\u2022"
 DEAD_MARKS = "._-0b\u00b7\u2591\u25a1\u25ab\u25cb\u25fb\u2b1c"
 SEPARATORS = ";\t,|"
 """In order of precedence. Files with decimal commas use ';' or a tab, so those come first."""
-NUMBER = re.compile(r"[-+]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]++)(?:e[-+]?[0-9]++)?", re.IGNORECASE)
+NUMBER = lazy.regex(r"[-+]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]++)(?:e[-+]?[0-9]++)?", re.IGNORECASE)
 
-_LETTERS = re.compile(r"[^\W\d_]++")
-_DATE = re.compile(r"[12][0-9]{3}-[01][0-9]-[0-3][0-9]")
-_NO_WORD = re.compile(r"[ox]++|[ob]++|e|true|false|nan?|null|inf", re.IGNORECASE)
-_SPREADSHEET_ERROR = re.compile(
+_LETTERS = lazy.regex(r"[^\W\d_]++")
+_DATE = lazy.regex(r"[12][0-9]{3}-[01][0-9]-[0-3][0-9]")
+_NO_WORD = lazy.regex(r"[ox]++|[ob]++|e|true|false|nan?|null|inf", re.IGNORECASE)
+_SPREADSHEET_ERROR = lazy.regex(
     r"#(?:[\w/\u00a1\u00bf]++[!?]|N/[AD]|NV)\s*+(?:[,;|0-9#-]|$)", re.IGNORECASE
 )
-_HASH_ROW = re.compile(
+_HASH_ROW = lazy.regex(
     r"#[,;\t].*|[#._-]++[^\s#._-][#._-]++"  # A picture's row, perhaps with a typo in it.
     r"|#(?: #)*+ 0(?: [#0])*+"
     r"|#[^\s,;]{2,}+[,;\t]-?[0-9.]++(?:[,;\t].*)?"  # Such as a colour, and then a position.
 )
 _SIDE, _BY = r'"?([1-9][0-9]{0,8})"?', r"[\s,;xX\u00d7]++"
-_SIZE = re.compile(rf"{_SIDE}(?:{_BY}{_SIDE}(?:{_BY}{_SIDE})?)?[\s,;]*+")
+_SIZE = lazy.regex(rf"{_SIDE}(?:{_BY}{_SIDE}(?:{_BY}{_SIDE})?)?[\s,;]*+")
 
 
 class Line(NamedTuple):

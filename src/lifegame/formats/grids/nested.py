@@ -7,21 +7,22 @@ from lifegame.errors import FormatError, quoted
 from lifegame.formats.grids import json_objects
 from lifegame.formats.grids.lines import Line, Nested, Row, is_drawn
 from lifegame.formats.header import Header
+from lifegame.util import lazy
 
 _ASSIGNMENT = (
     r"(?:[\w \[\].:<>,*]{1,100}=\s*+)?(?:new \w++(?:\[[0-9]*+\])++\s*+)?"
     r"(?:[\w.]{0,20}(?:array|tensor)\()?"
 )
-_START = re.compile(
+_START = lazy.regex(
     rf"""\s*+{_ASSIGNMENT}[\[({{]\s*+(?:[\[({{"']|"""
     r"""[-+]?[0-9.e]++\s*+(?:,|[0-9-]|[\]}])|true|false|//|# |$)""",
     re.IGNORECASE,
 )
-_REMARK = re.compile(r"//.*|(?<=[,\[\]{}])[ \t]++# .*")
-_ROW = re.compile(r"[\[({]([^\[\](){}]*+)[\])}]")
-_FIELD = re.compile(r"""["'][^"'\n]*+["']|[^\s,;]++""")
-_BETWEEN_ROWS = re.compile(r"[\s,;\[\](){}]*+(?:dtype=[\w.]++[\s)]*+)?")
-_NEXT_LIST = re.compile(
+_REMARK = lazy.regex(r"//.*|(?<=[,\[\]{}])[ \t]++# .*")
+_ROW = lazy.regex(r"[\[({]([^\[\](){}]*+)[\])}]")
+_FIELD = lazy.regex(r"""["'][^"'\n]*+["']|[^\s,;]++""")
+_BETWEEN_ROWS = lazy.regex(r"[\s,;\[\](){}]*+(?:dtype=[\w.]++[\s)]*+)?")
+_NEXT_LIST = lazy.regex(
     rf"[\]}}],?\s*+[\]}}][);]*+[^\S\n]*+\n(?=\s*+{_ASSIGNMENT}[\[{{]\s*+[\[{{])"
 )
 

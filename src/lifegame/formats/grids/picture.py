@@ -13,12 +13,13 @@ from lifegame.formats.base import Writer, check_two_states, comment_lines, writt
 from lifegame.formats.grids.lines import DEAD_MARKS, LIVE_MARKS, Line
 from lifegame.patterns import Pattern, draw
 from lifegame.space.geometry import Size
+from lifegame.util import lazy
 
 _FURTHER_STATES = "23456789"
 _MARKS = re.escape(LIVE_MARKS + DEAD_MARKS + _FURTHER_STATES)
-_STRAY = re.compile(rf"[^{_MARKS} ]")
-_ROWS_ON_ONE_LINE = re.compile(rf"[{_MARKS} ]*+(?:/[{_MARKS} ]*+)++")
-_COUNTED_ROW = re.compile(r"(?:[0-9]*+[.Oo*])*+")
+_STRAY = lazy.regex(rf"[^{_MARKS} ]")
+_ROWS_ON_ONE_LINE = lazy.regex(rf"[{_MARKS} ]*+(?:/[{_MARKS} ]*+)++")
+_COUNTED_ROW = lazy.regex(r"(?:[0-9]*+[.Oo*])*+")
 _STATES = (
     dict.fromkeys(LIVE_MARKS, 1)
     | dict.fromkeys(DEAD_MARKS + " ", 0)

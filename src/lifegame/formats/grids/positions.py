@@ -12,16 +12,17 @@ from lifegame.formats.base import parse_pairs
 from lifegame.formats.grids import table
 from lifegame.formats.grids.lines import NUMBER, Row
 from lifegame.space.geometry import Point
+from lifegame.util import lazy
 
 _AXES = (("x", "y"), ("col", "row"), ("column", "row"), ("c", "r"), ("j", "i"))
-_AFFIX = re.compile(
+_AFFIX = lazy.regex(
     r"^(?:cell|pos|position|coord|grid)[ _.]?(?=.)"
     r"|[ _.-]?(?:pos|position|coord|coordinate|index|idx)$|(?<=row|col)s$|\?$"
 )
 _STATES = ("state", "alive", "is_alive", "isalive", "live", "living", "value", "val", "status")
 _DEAD, _ALIVE = {"n", "f", "off"}, {"y", "t", "on", "live"}
-_ORDER_IN_PROSE = re.compile(r"\b(row|y)\b[ ,;]{1,3}(col|column|x)\b|^\W*+x[ ,;]++y\W*+$", re.I)
-_PLAIN_PAIRS = re.compile(r"(?P<names>x,y\n)?(?P<pairs>(?:-?[0-9]{1,18}+[ ,]-?[0-9]{1,18}+\n)++)")
+_ORDER_IN_PROSE = lazy.regex(r"\b(row|y)\b[ ,;]{1,3}(col|column|x)\b|^\W*+x[ ,;]++y\W*+$", re.I)
+_PLAIN_PAIRS = lazy.regex(r"(?P<names>x,y\n)?(?P<pairs>(?:-?[0-9]{1,18}+[ ,]-?[0-9]{1,18}+\n)++)")
 _TIMES = ("generation", "gen", "t", "time", "step", "frame", "z")
 _INDICES = ("", "id", "index", "unnamed: 0")
 

@@ -20,14 +20,15 @@ from lifegame.formats.grids.lines import (
     sizes_in,
 )
 from lifegame.formats.header import Header
+from lifegame.util import lazy
 
 _SAMPLE_ROWS = 20
 _MAX_SIZE_OR_BANNER_LINES = 4
 """Two lines of a banner and two of a size may come among the titles."""
-_RULED_LINE = re.compile(r"\s*+([#*+_-])\1\1++\s*+")
-_TAG = re.compile(r"!\s*+(name|author)\s*+:(.*)", re.IGNORECASE)
-_PAIR = re.compile(r"\s*+-?[0-9.]++[\s,;]++-?[0-9]++[\s0.,;]*+")
-_OTHER_LIVE_MARK = re.compile(f"[{re.escape(LIVE_MARKS.replace('#', ''))}]")
+_RULED_LINE = lazy.regex(r"\s*+([#*+_-])\1\1++\s*+")
+_TAG = lazy.regex(r"!\s*+(name|author)\s*+:(.*)", re.IGNORECASE)
+_PAIR = lazy.regex(r"\s*+-?[0-9.]++[\s,;]++-?[0-9]++[\s0.,;]*+")
+_OTHER_LIVE_MARK = lazy.regex(f"[{re.escape(LIVE_MARKS.replace('#', ''))}]")
 
 
 class Body(NamedTuple):

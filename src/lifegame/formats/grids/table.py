@@ -1,6 +1,5 @@
 """Tables of states, as spreadsheets, pandas and `numpy.savetxt` write them."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from string import ascii_lowercase
@@ -15,12 +14,13 @@ from lifegame.formats.grids.lines import NUMBER, Row, is_prose
 from lifegame.formats.header import Header, Note
 from lifegame.patterns import Pattern
 from lifegame.space.geometry import Size
+from lifegame.util import lazy
 
 _MARKS = dict.fromkeys(["x", "o", "*", "#", "true", "alive", "yes"], 1) | dict.fromkeys(
     ["", ".", "_", "-", "false", "dead", "no"], 0
 )
 _FEW_COLUMNS = (["0", "1"], ["0", "1", "2"])
-_NUMBERED = re.compile(r"([^0-9]*+)([0-9]{1,9})")
+_NUMBERED = lazy.regex(r"([^0-9]*+)([0-9]{1,9})")
 
 
 def read(names: list[str], rows: list[Row], header: Header) -> tuple[Cells, Size]:

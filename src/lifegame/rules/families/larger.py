@@ -15,9 +15,10 @@ from lifegame.rules.families.moore_table import check_states, counted_blocks, fr
 from lifegame.rules.families.totalistic import SHAPES, Totalistic, shape_weights
 from lifegame.rules.forms import offsets_of
 from lifegame.rules.transition import Transition
+from lifegame.util import lazy
 
 MAX_RANGE = 500
-_RUN = re.compile(r"(-?[0-9]{1,9})(?:(?:\.\.|-)(-?[0-9]{1,9}))?")
+_RUN = lazy.regex(r"(-?[0-9]{1,9})(?:(?:\.\.|-)(-?[0-9]{1,9}))?")
 
 
 def parse(text: str) -> Transition | None:

@@ -17,6 +17,7 @@ from lifegame.errors import RuleError, TooLargeError, quoted
 from lifegame.rules.families.moore_table import check_states
 from lifegame.rules.forms import Tree
 from lifegame.space.geometry import Point
+from lifegame.util import lazy
 
 _RING = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 _NEIGHBOURHOODS: dict[str, tuple[Point, ...]] = {
@@ -25,7 +26,7 @@ _NEIGHBOURHOODS: dict[str, tuple[Point, ...]] = {
     "hexagonal": tuple((dx, dy) for dx, dy in _RING if dx * dy >= 0),
     "onedimensional": ((-1, 0), (1, 0)),
 }
-_ENTRY = re.compile(r"\{[^{}]*\}|[^\s,]+")
+_ENTRY = lazy.regex(r"\{[^{}]*\}|[^\s,]+")
 _MAX_TRANSITIONS, _MAX_WORK = 10**6, 25 * 10**6
 
 Choices = tuple[int, ...]

@@ -7,10 +7,11 @@ from lifegame.space.boards.board import Board, TypedSide
 from lifegame.space.boards.plane import Plane
 from lifegame.space.boards.registry import BOARDS_WITH_EDGES
 from lifegame.space.geometry import Size
+from lifegame.util import lazy
 
 _ONE_ROW_LETTERS = {"ring": "T", "strip": "P"}
 _SIDE = r"([0-9]{1,30})(\*?)([-+][0-9]{1,30})?"
-_SIDES = re.compile(rf"{_SIDE}(?:[x,\u00d7]{_SIDE})?")
+_SIDES = lazy.regex(rf"{_SIDE}(?:[x,\u00d7]{_SIDE})?")
 
 
 def as_board(board: Board | str, size: Size | None = None) -> Board:
