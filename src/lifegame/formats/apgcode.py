@@ -13,7 +13,6 @@ import numpy as np
 
 from lifegame.cells import convert
 from lifegame.errors import FormatError, quoted
-from lifegame.formats.base import Reader
 from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
 from lifegame.space.geometry import Point
@@ -83,6 +82,3 @@ def _strip(columns: dict[int, int]) -> str:
         text += "yz" * runs + (_SHORT_BLANKS[blanks] if blanks < 4 else f"y{_DIGITS[blanks - 4]}")
         text, last = text + _DIGITS[columns[x]], x
     return text
-
-
-READER = Reader(("apgcode",), recognises, read)

@@ -1,11 +1,9 @@
-"""The Reader and Writer that each format provides, and helpers that several formats share."""
+"""Helpers that several formats share."""
 
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
-from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -26,30 +24,8 @@ _MAX_COMMENT = 2000
 Golly reads whatever is past a line's first 10,000 bytes as cells.
 """
 
-Content = TypeVar("Content", str, bytes)
 _LINE = lazy.regex(r"^.*$", re.MULTILINE)
 _SEPARATORS_TO_SPACES = str.maketrans(",;\xa0", "   ")
-
-
-@dataclass(frozen=True)
-class Reader(Generic[Content]):
-    """How to recognise and read one kind of file, from its text or from its bytes."""
-
-    formats: tuple[str, ...]
-    """The names by which a user can ask for this reader, with `format=`."""
-    recognises: Callable[[Content], bool]
-    read: Callable[[Content, Header], Pattern]
-    memory_per_byte: int = 30
-    """About how many bytes of memory reading needs, for each character of a text."""
-
-
-class Writer(NamedTuple):
-    """How to write one format. `name` is for messages, and `write` yields the file in pieces."""
-
-    name: str
-    write: Callable[[Pattern], Iterable[str | bytes]]
-    keeps_rule: bool = True
-    """Whether the format has a place for the rule, the board and the order."""
 
 
 def check_two_states(pattern: Pattern, format: str) -> None:

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from lifegame.errors import FormatError, LifeError, TooLargeError
 from lifegame.formats import grid_detection
-from lifegame.formats.base import Reader
 from lifegame.formats.grid_detection import Mask
 from lifegame.formats.header import AmbiguousError, Header
 from lifegame.patterns import Pattern
@@ -162,6 +161,3 @@ def _extent(mask: Mask) -> tuple[slice, slice]:
     if not len(rows):
         return slice(None), slice(None)
     return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
-
-
-READER = Reader(("image", "pixels", "dark", "light"), recognises, read)

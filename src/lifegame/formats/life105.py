@@ -6,7 +6,7 @@ import numpy as np
 
 from lifegame.cells import convert
 from lifegame.errors import FormatError, quoted
-from lifegame.formats.base import Reader, chosen_part, later_matches
+from lifegame.formats.base import chosen_part, later_matches
 from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE
@@ -59,6 +59,3 @@ def read(text: str, header: Header) -> Pattern:
     column, row = convert.ragged_positions(live, list(map(len, texts)))
     xs, ys = np.array(lefts, np.int64)[row] + column, np.array(tops, np.int64)[row]
     return header.pattern(convert.from_coordinates(xs, ys).shift(-dx, -dy))
-
-
-READER = Reader(("life105",), recognises, read)

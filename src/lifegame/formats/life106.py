@@ -8,8 +8,6 @@ import numpy as np
 from lifegame.cells import convert
 from lifegame.errors import FormatError, quoted
 from lifegame.formats.base import (
-    Reader,
-    Writer,
     check_two_states,
     chosen_part,
     error_at,
@@ -76,7 +74,3 @@ def write(pattern: Pattern) -> Iterator[str]:
         segment, offset = np.nonzero(states)
         cells = zip((xs[segment] + offset + x).tolist(), (ys[segment] + y).tolist(), strict=True)
         yield "".join(f"{column} {row}\n" for column, row in cells)
-
-
-READER = Reader(("life106",), recognises, read)
-WRITER = Writer("Life 1.06", write, keeps_rule=False)

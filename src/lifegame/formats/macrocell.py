@@ -15,8 +15,6 @@ from lifegame.cells.quadtree import LEAF_LOG, Cells, distinct, distinct_rows, pr
 from lifegame.errors import FormatError, quoted
 from lifegame.formats import embedding
 from lifegame.formats.base import (
-    Reader,
-    Writer,
     chosen_part,
     comment_lines,
     later_matches,
@@ -223,7 +221,3 @@ def _leaf_lines(blocks: Blocks, states: int) -> Iterator[str]:
         corners = ((blocks[..., None] >> np.arange(2) & 1) * weights).sum(axis=1).reshape(-1, 4)
         for a, b, c, d in corners.tolist():
             yield f"1 {a} {b} {c} {d}\n"
-
-
-READER = Reader(("macrocell",), recognises, read, memory_per_byte=15)
-WRITER = Writer("macrocell", write)

@@ -5,7 +5,7 @@ import re
 from lifegame.cells import algebra
 from lifegame.errors import FormatError, quoted
 from lifegame.formats import run_reader
-from lifegame.formats.base import Reader, chosen_part, later_matches
+from lifegame.formats.base import chosen_part, later_matches
 from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
@@ -97,6 +97,3 @@ def _read_board(settings: dict[str, tuple[str, int]], header: Header) -> None:
             raise FormatError(f"the board {quoted(text)} is not like 400x400", line)
         kind = Box if settings.get("WRAP", ("0", 0))[0] == "0" else Torus
         header.board = kind(int(size[1]), int(size[2]))
-
-
-READER = Reader(("mcell",), recognises, read)

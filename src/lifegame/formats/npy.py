@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifegame.errors import FormatError
-from lifegame.formats.base import Reader, Writer, written_frame
+from lifegame.formats.base import written_frame
 from lifegame.formats.header import Header
 from lifegame.patterns import Pattern
 
@@ -36,7 +36,3 @@ def write(pattern: Pattern) -> Iterator[bytes]:
     file = io.BytesIO()
     np.save(file, pattern.to_numpy(written_frame(pattern, "an array")))
     yield file.getvalue()
-
-
-READER = Reader(("npy",), recognises, read)
-WRITER = Writer(".npy", write, keeps_rule=False)

@@ -5,25 +5,10 @@ import re
 import warnings
 from typing import BinaryIO, NamedTuple
 
-import webencodings
-
 from lifegame.errors import FileError, FormatError, LifeError, LifeWarning, TooLargeError, quoted
-from lifegame.formats import (
-    apgcode,
-    archives,
-    embedding,
-    golly,
-    grids,
-    image,
-    image_metadata,
-    life105,
-    life106,
-    macrocell,
-    mcell,
-    npy,
-    rle,
-)
+from lifegame.formats import archives, embedding, golly
 from lifegame.formats.header import Header, Note
+from lifegame.formats.registry import BINARY_READERS, IMAGE_READER, TEXT_READERS
 from lifegame.patterns import Pattern
 from lifegame.rules import Folders, RuleFinder, RuleLike, as_folders
 from lifegame.space.boards import split_board
@@ -31,21 +16,10 @@ from lifegame.util import lazy, memory
 from lifegame.util.integers import as_integer
 from lifegame.util.memory import OUT_OF_MEMORY
 from lifegame.util.paths import FilePath, as_path
+from lifegame.util.text import decoded
 
 MAX_LINES = 2 * 10**7
-# Readers are tried in order, from the most distinctive signature to the least. The grid reader
-# needs no signature, so it comes last.
-_BINARY_READERS = (npy.READER, image.READER)
-_TEXT_READERS = (
-    macrocell.READER,
-    life105.READER,
-    mcell.READER,
-    life106.READER,
-    rle.READER,
-    apgcode.READER,
-    grids.READER,
-)
-FORMATS = tuple(name for reader in (*_TEXT_READERS, *_BINARY_READERS) for name in reader.formats)
+FORMATS = tuple(name for reader in (*TEXT_READERS, *BINARY_READERS) for name in reader.formats)
 # File endings that `format=` accepts too. Those that map to None can hold several formats.
 _FORMAT_OF_ENDING = {"mc": "macrocell", "cells": "picture"} | dict.fromkeys(["txt", "csv", "json"])
 _ADDRESS = lazy.regex(r"\s*+(?:(?:https?|ftp)://|www\.)\S++\s*+", re.IGNORECASE)
@@ -209,12 +183,21 @@ def _reading(content: str | bytes, header: Header) -> Reading:
 
 def _from_bytes(data: bytes, header: Header) -> Pattern:
     data = archives.unpacked(data, header)
-    if not header.format and (carried := image_metadata.files_in(data)):
+    if not header.format and (carried := _files_carried_by(data)):
         return _from_text(header.choose(carried), header)
-    for reader in _BINARY_READERS:
+    for reader in BINARY_READERS:
         if header.format in reader.formats or (not header.format and reader.recognises(data)):
             return reader.read(data, header)
-    return _from_text(webencodings.decode(data, "utf-8")[0], header)
+    return _from_text(decoded(data), header)
+
+
+def _files_carried_by(data: bytes) -> list[str]:
+    """The pattern files in the metadata of a picture, if the data is one."""
+    if not (data.startswith(b"<svg") or IMAGE_READER.recognises(data)):
+        return []
+    from lifegame.formats import image_metadata
+
+    return image_metadata.files_in(data)
 
 
 def _from_text(text: str, header: Header) -> Pattern:
@@ -236,7 +219,7 @@ def _from_text(text: str, header: Header) -> Pattern:
             f"not a pattern but a web page or a drawing: {quoted(markup[0].strip(), 40)}", 1
         )
     header.finder = header.finder._replace(embedded=embedded)
-    for reader in _TEXT_READERS:
+    for reader in TEXT_READERS:
         if (not header.format or header.format in reader.formats) and reader.recognises(text):
             memory.require(reader.memory_per_byte * len(text) + 300 * lines, "reading it")
             return reader.read(text, header)

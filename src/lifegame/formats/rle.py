@@ -8,8 +8,6 @@ from lifegame.cells.convert import MAX_SPAN
 from lifegame.errors import BoardError, FormatError, quoted
 from lifegame.formats import run_reader, run_writer
 from lifegame.formats.base import (
-    Reader,
-    Writer,
     chosen_part,
     comment_lines,
     error_at,
@@ -245,7 +243,3 @@ def body_of(pattern: Pattern) -> str:
     """The pattern's runs on one line, without a header or comments."""
     lines = "".join(p if isinstance(p, str) else p.decode() for p in write(Pattern(pattern.cells)))
     return "".join(line for line in lines.splitlines() if not line.startswith(("#", "x")))
-
-
-READER = Reader(("rle",), recognises, read, memory_per_byte=4)
-WRITER = Writer("RLE", write)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from lifegame.errors import FormatError, LifeError, LifeWarning, TooLargeError
-from lifegame.formats import golly, life106, macrocell, npy, rle
-from lifegame.formats.base import MAX_FILE_BYTES, Writer
-from lifegame.formats.grids import picture, table
+from lifegame.formats import golly
+from lifegame.formats.base import MAX_FILE_BYTES
+from lifegame.formats.registry import WRITERS, Writer
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE
 from lifegame.util import atomic
@@ -17,16 +17,6 @@ from lifegame.util.memory import describe
 from lifegame.util.paths import FilePath, as_path
 
 SLOW_LEAVES = 100_000
-WRITERS = {
-    "rle": rle.WRITER,
-    "mc": macrocell.WRITER,
-    "cells": picture.PLAINTEXT_WRITER,
-    "txt": picture.STARS_WRITER,
-    "lif": life106.WRITER,
-    "life": life106.WRITER,
-    "csv": table.WRITER,
-    "npy": npy.WRITER,
-}
 
 
 def dumps(pattern: Pattern, format: str = "rle") -> str:
@@ -42,7 +32,7 @@ def dumps(pattern: Pattern, format: str = "rle") -> str:
     ***
     """
     writer = _writer_for(format.lstrip("."), format)
-    if writer is npy.WRITER:
+    if writer is WRITERS["npy"]:
         raise FormatError(".npy is not text: use save, or to_numpy")
     text = b"".join(_file_pieces(pattern, writer)).decode()
     _warn(_note(pattern, writer))

@@ -11,7 +11,7 @@ from support import FAMILIES, GLIDER, GUN, at_origin, random_rule, reference, se
 import lifegame as lg
 from lifegame.app.session import downloads
 from lifegame.app.session.why import explain_cell
-from lifegame.formats.writing import WRITERS
+from lifegame.formats.registry import WRITERS
 from lifegame.rules.names import NAMED_RULES
 
 cells = st.tuples(st.integers(-12, 12), st.integers(-12, 12))

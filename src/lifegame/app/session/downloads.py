@@ -11,7 +11,8 @@ from lifegame.app.session.tasks import Task
 from lifegame.errors import FormatError, quoted
 from lifegame.export.encoders import ENCODERS
 from lifegame.export.recording import record
-from lifegame.formats.writing import WRITERS, encoded
+from lifegame.formats.registry import WRITERS
+from lifegame.formats.writing import encoded
 from lifegame.patterns import Pattern
 from lifegame.space.geometry import Rect
 from lifegame.worlds.world import World

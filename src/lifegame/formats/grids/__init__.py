@@ -5,16 +5,3 @@ two readings do, the user is asked to choose. `preamble.py` and `sizes.py` remov
 the grid, `nested.py` and `json_objects.py` take rows out of brackets, and `reader.py` passes the
 rows to `picture.py`, `table.py` or `positions.py`.
 """
-
-from lifegame.formats.base import Reader
-from lifegame.formats.header import Header
-from lifegame.patterns import Pattern
-
-
-def _read(text: str, header: Header) -> Pattern:
-    from lifegame.formats.grids import reader  # Slow to import, and most commands never need it.
-
-    return reader.read(text, header)
-
-
-READER = Reader(("picture", "dblife", "table", "positions"), lambda _: True, _read)

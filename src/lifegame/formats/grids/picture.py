@@ -9,7 +9,7 @@ from lifegame.cells import convert
 from lifegame.cells.quadtree import Cells
 from lifegame.errors import FormatError, quoted
 from lifegame.formats import run_reader
-from lifegame.formats.base import Writer, check_two_states, comment_lines, written_frame
+from lifegame.formats.base import check_two_states, comment_lines, written_frame
 from lifegame.formats.grids.lines import DEAD_MARKS, LIVE_MARKS, Line
 from lifegame.patterns import Pattern, draw
 from lifegame.space.geometry import Size
@@ -117,7 +117,3 @@ def _drawn(pattern: Pattern, symbols: str) -> Iterator[str]:
     frame = written_frame(pattern, "plain text")
     for band in frame.bands(max(1, (1 << 22) // frame.width)):
         yield draw(pattern.to_numpy(band), symbols) + "\n"
-
-
-PLAINTEXT_WRITER = Writer("plaintext", write_plaintext, keeps_rule=False)
-STARS_WRITER = Writer("a picture", write_stars, keeps_rule=False)

@@ -18,6 +18,11 @@ from lifegame.formats.header import AmbiguousError, Header, Note
 from lifegame.patterns import Pattern
 
 
+def recognises(text: str) -> bool:
+    """True, since a typed grid has no signature: `read` says what is wrong with any other text."""
+    return True
+
+
 def read(text: str, header: Header) -> Pattern:
     """The pattern in a typed file. Raises AmbiguousError if two readings fit equally well."""
     if rows := picture.rows_on_one_line(text):

@@ -9,7 +9,7 @@ import numpy as np
 from lifegame.cells import convert
 from lifegame.cells.quadtree import Cells
 from lifegame.errors import FormatError, quoted
-from lifegame.formats.base import Writer, written_frame
+from lifegame.formats.base import written_frame
 from lifegame.formats.grids.lines import NUMBER, Row, is_prose
 from lifegame.formats.header import Header, Note
 from lifegame.patterns import Pattern
@@ -201,6 +201,3 @@ def _state(field: str) -> int:
     if not (0 <= number <= 255 and number.is_integer()):
         raise FormatError(f"{quoted(field)} is not a state, which is a whole number from 0 to 255")
     return int(number)
-
-
-WRITER = Writer("CSV", write, keeps_rule=False)

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import webencodings
 
 from lifegame.errors import LifeError, RuleError
 from lifegame.rules.families import ruletable
@@ -22,6 +21,7 @@ from lifegame.rules.transition import Colour, Transition
 from lifegame.space import lattices
 from lifegame.space.geometry import Point
 from lifegame.space.lattices import Lattice
+from lifegame.util.text import decoded
 
 MAX_RULE_BYTES = 10**8
 _TREE_ORDER = ((-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0))
@@ -112,7 +112,7 @@ def name_in(text: str) -> str | None:
 
 def parse(content: str | bytes) -> RuleFile | Palette:
     """The rule that a file's content defines, or its palette if it has no table or tree."""
-    text = content if isinstance(content, str) else webencodings.decode(content, "utf-8")[0]
+    text = content if isinstance(content, str) else decoded(content)
     text = re.sub(r"\r\n?", "\n", text)
     if not (name := name_in(text)):
         raise RuleError("a rule file starts with @RULE and the rule's name")
