@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING
 from lifegame.errors import FormatError, LifeError, TooLargeError
 from lifegame.formats.base import MAX_FILE_BYTES
 from lifegame.formats.header import Header, Note
-from lifegame.rules.families.rulefile import MAX_RULE_BYTES
+from lifegame.rules.files import MAX_RULE_BYTES
 from lifegame.util import memory
 
 if TYPE_CHECKING:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+_WITHOUT_SEPARATORS = str.maketrans("", "", " \t-_'\u2019")
+
 
 class NamedRule(NamedTuple):
     """A well-known rule, as `lifegame rules` lists it."""
@@ -86,7 +88,7 @@ def rule_name(spelling: str) -> str | None:
 
 def key_of(name: str) -> str:
     """The name in the form used for comparing: lower case, without spaces, hyphens or the like."""
-    return "".join(c for c in name.lower().replace("&", "and") if c not in " \t-_'\u2019")
+    return name.lower().replace("&", "and").translate(_WITHOUT_SEPARATORS)
 
 
 def nearest_name(name: str, others: Iterable[str] = ()) -> str | None:

@@ -4,22 +4,23 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from lifegame.errors import LifeError, RuleError, quoted
-from lifegame.rules.families import classics, functions, rulefile
-from lifegame.rules.families.functions import Function, Neighbourhood, Takes
+from lifegame.rules import files
 from lifegame.rules.families.registry import parse_spelling
-from lifegame.rules.families.rulefile import Palette, RuleFile
 from lifegame.rules.families.totalistic import Totalistic
-from lifegame.rules.installed import golly_rule_folders
-from lifegame.rules.names import nearest_name, spelling_of
+from lifegame.rules.files import Palette
 from lifegame.rules.transition import Colour, Transition
 from lifegame.util.paths import FilePath, as_path
+
+if TYPE_CHECKING:
+    from lifegame.rules.families.functions import Neighbourhood, Takes
 
 _LONGEST_LABEL = 100
 
 File = TypeVar("File")
+Function = Callable[[int, Any], Any]
 Folders = FilePath | Sequence[FilePath] | None
 
 
@@ -52,10 +53,10 @@ class Rule:
         cls,
         function: Function,
         states: int = 2,
-        neighbourhood: Neighbourhood = "moore",
+        neighbourhood: "Neighbourhood" = "moore",
         *,
         weights: Any = None,
-        takes: Takes | None = None,
+        takes: "Takes | None" = None,
     ) -> "Rule":
         """The rule whose next state is `function(state, count)` or `function(state, neighbours)`.
 
@@ -74,7 +75,9 @@ class Rule:
         >>> lg.Rule.from_function(lambda state, count: count == 3 or (state and count == 2))
         Rule('B3/S23')
         """
-        return cls(functions.tabulate(function, states, neighbourhood, weights, takes))
+        from lifegame.rules.families.functions import tabulate
+
+        return cls(tabulate(function, states, neighbourhood, weights, takes))
 
     @property
     def states(self) -> int:
@@ -138,7 +141,7 @@ class RuleFinder(NamedTuple):
             raise RuleError(f"a rule is text such as 'B3/S23', not {quoted(rule)}")
         text = os.fspath(rule)
         if text.lower().endswith(".rule") and "\0" not in text:
-            found = rulefile.load(as_path(text))
+            found = files.load(as_path(text))
             try:
                 return self._rule_of_file(found)
             except RuleError as error:
@@ -147,7 +150,7 @@ class RuleFinder(NamedTuple):
 
     def from_file(self, content: str | bytes) -> Rule:
         """The rule that a rule file defines. A file of colours alone gives the rule it names."""
-        return self._rule_of_file(rulefile.parse(content))
+        return self._rule_of_file(files.parse(content))
 
     def named(self, text: str) -> Rule:
         """The rule that a pattern file names. The text is never used as a path."""
@@ -155,7 +158,7 @@ class RuleFinder(NamedTuple):
             raise RuleError(f"{quoted(text)} names a board after the ':', and a Rule holds none")
         return self._resolve(text.strip(), None)
 
-    def _rule_of_file(self, found: RuleFile | Palette) -> Rule:
+    def _rule_of_file(self, found: Transition | Palette) -> Rule:
         return self._resolve(found.name, found) if isinstance(found, Palette) else Rule(found)
 
     def _resolve(self, name: str, palette: Palette | None) -> Rule:
@@ -171,17 +174,17 @@ class RuleFinder(NamedTuple):
         if palette:
             problem = f"the rule {quoted(name)} has neither a @TABLE nor a @TREE"
             raise RuleError(f"{problem}, and no rule of that name is known for it to colour")
-        files = [stem for folder in self.folders for stem in rulefile.files_in(folder)]
-        raise fault or _unknown_rule_error(name, [*self.packed, *files], self.hint)
+        stems = [stem for folder in self.folders for stem in files.files_in(folder)]
+        raise fault or _unknown_rule_error(name, [*self.packed, *stems], self.hint)
 
     def _candidates_for(self, name: str) -> Iterator[Transition | Palette | RuleError]:
         """Yield what the name could mean, in order of precedence.
 
         A faulty spelling is yielded as its error, which is raised only if no rule is found.
         """
-        embedded_name = rulefile.name_in(self.embedded)
+        embedded_name = files.name_in(self.embedded)
         if embedded_name and name.lower() == embedded_name.lower():
-            yield rulefile.parse(self.embedded)
+            yield files.parse(self.embedded)
         yield from (each.transition for each in self.loaded[::-1] if _is_labelled(each, name))
         try:
             spelt = parse_spelling(name)
@@ -195,26 +198,22 @@ class RuleFinder(NamedTuple):
             yield spelt
         yield from self._packed_files_called(name)
         yield from _files_called(name, self.folders)
-        if spelling := spelling_of(name):
-            built_in = classics.parse(spelling) or parse_spelling(spelling)
-            if built_in:
-                yield built_in
-        yield from _files_called(name, golly_rule_folders())
+        yield from _installed_rules_called(name)
 
-    def _files_named_after(self, rule: Transition) -> Iterator[RuleFile | Palette]:
+    def _files_named_after(self, rule: Transition) -> Iterator[Transition | Palette]:
         """The files named after the rule's spelling, as Golly names B3_S23.rule for colours."""
         if not (self.embedded or self.packed or self.folders):
             return  # There is nowhere to look, and `rule.spelling` can be slow to compute.
         name = rule.spelling.replace("/", "_")
-        if name == rulefile.name_in(self.embedded):
-            yield rulefile.parse(self.embedded)
+        if name == files.name_in(self.embedded):
+            yield files.parse(self.embedded)
         yield from self._packed_files_called(name)
         paths = (folder / f"{name}.rule" for folder in self.folders)
-        yield from map(rulefile.load, filter(os.path.isfile, paths))
+        yield from map(files.load, filter(os.path.isfile, paths))
 
-    def _packed_files_called(self, name: str) -> list[RuleFile | Palette]:
+    def _packed_files_called(self, name: str) -> list[Transition | Palette]:
         try:
-            return [rulefile.parse(unpack()) for unpack in _matching_name(name, self.packed)]
+            return [files.parse(unpack()) for unpack in _matching_name(name, self.packed)]
         except LifeError as error:
             raise error.within(f"{name}.rule") from None
 
@@ -237,19 +236,35 @@ def _is_labelled(rule: Rule, name: str) -> bool:
     return rule.label.lower() == name.lower()
 
 
-def _matching_name(name: str, files: Mapping[str, File]) -> list[File]:
+def _matching_name(name: str, by_stem: Mapping[str, File]) -> list[File]:
     """A list of the one file with this name, or an empty list. An exact match of case wins."""
-    stems = [name] if name in files else [stem for stem in files if stem.lower() == name.lower()]
-    return [files[stem] for stem in stems[:1]]
+    stems = (
+        [name] if name in by_stem else [each for each in by_stem if each.lower() == name.lower()]
+    )
+    return [by_stem[stem] for stem in stems[:1]]
 
 
-def _files_called(name: str, folders: Iterable[Path]) -> Iterator[RuleFile | Palette]:
+def _files_called(name: str, folders: Iterable[Path]) -> Iterator[Transition | Palette]:
     for folder in folders:
-        yield from map(rulefile.load, _matching_name(name, rulefile.files_in(folder)))
+        yield from map(files.load, _matching_name(name, files.files_in(folder)))
 
 
-def _unknown_rule_error(text: str, files: list[str], hint: str) -> RuleError:
-    near = nearest_name(text, files)
+def _installed_rules_called(name: str) -> Iterator[Transition | Palette]:
+    """The built-in rule with this name, and then the files of an installed Golly."""
+    from lifegame.rules.families import classics
+    from lifegame.rules.installed import golly_rule_folders
+    from lifegame.rules.names import spelling_of
+
+    spelling = spelling_of(name)
+    if spelling and (built_in := classics.parse(spelling) or parse_spelling(spelling)):
+        yield built_in
+    yield from _files_called(name, golly_rule_folders())
+
+
+def _unknown_rule_error(text: str, stems: list[str], hint: str) -> RuleError:
+    from lifegame.rules.names import nearest_name
+
+    near = nearest_name(text, stems)
     advice = f"did you mean {near}?" if near else hint
     return RuleError(f"unknown rule {quoted(text)}: {advice}")
 

@@ -1,19 +1,16 @@
 """Rules defined by Golly's `.rule` files, such as `Codd.rule`, and spelt by their names.
 
-A file gives the rule as a @TABLE of transitions or as a @TREE, and may give @COLORS. It is only
-ever read as data.
+A file gives the rule as a @TABLE of transitions or as a @TREE. `rules/files.py` finds the file.
 """
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from lifegame.errors import LifeError, RuleError
+from lifegame.errors import RuleError
 from lifegame.rules.families import ruletable
 from lifegame.rules.families.moore_table import check_states
 from lifegame.rules.forms import Tree
@@ -21,9 +18,7 @@ from lifegame.rules.transition import Colour, Transition
 from lifegame.space import lattices
 from lifegame.space.geometry import Point
 from lifegame.space.lattices import Lattice
-from lifegame.util.text import decoded
 
-MAX_RULE_BYTES = 10**8
 _TREE_ORDER = ((-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0))
 
 Lines = list[tuple[int, str]]
@@ -39,6 +34,12 @@ class RuleFile(Transition):
     tree: Tree = field(compare=False, repr=False)
     text: str = field(compare=False, repr=False)
     palette: Mapping[int, Colour] = field(compare=False, repr=False)
+
+    @classmethod
+    def of(cls, name: str, tree: Tree, text: str, palette: Mapping[int, Colour]) -> "RuleFile":
+        """The rule with this tree, from the file with this text."""
+        fingerprint = tree.offsets, *(level.astype(np.int32).tobytes() for level in tree.levels)
+        return cls(name, tree.levels[0].shape[1], fingerprint, tree, text, palette)
 
     @property
     def neighbourhood(self) -> tuple[Point, ...]:
@@ -72,74 +73,9 @@ class RuleFile(Transition):
         return self.tree
 
 
-class Palette(NamedTuple):
-    """A rule file with neither a table nor a tree. It only gives colours to the rule it names."""
-
-    name: str
-    lines: Lines
-
-    def applied_to(self, rule: Transition) -> Transition:
-        """The rule with this file's colours."""
-        return rule.with_colours(_colours(self.lines, rule.states))
-
-
-def files_in(folder: Path) -> dict[str, Path]:
-    """The rule files in a folder, by name.
-
-    A rule's name in a pattern file is looked up in this listing, so it is never used as a path.
-    """
-    found = sorted(folder.glob("*.[rR][uU][lL][eE]"))
-    return {path.stem: path for path in reversed(found) if path.is_file()}
-
-
-def load(path: Path) -> RuleFile | Palette:
-    """The rule or the palette in the file at this path. Errors name the path."""
-    try:
-        if path.stat().st_size > MAX_RULE_BYTES:
-            raise RuleError("it is past the limit of 100 MB")
-        return parse(path.read_bytes())
-    except OSError as error:
-        raise RuleError(f"cannot read {path}: {error.strerror}") from None
-    except LifeError as error:
-        raise error.within(str(path)) from None
-
-
-def name_in(text: str) -> str | None:
-    """The name on the text's @RULE line, or None if there is no such line."""
-    title = re.search(r"^[^\S\n]*+@RULE[^\S\n]+([^\s:]+)", text, re.MULTILINE)
-    return title[1] if title else None
-
-
-def parse(content: str | bytes) -> RuleFile | Palette:
-    """The rule that a file's content defines, or its palette if it has no table or tree."""
-    text = content if isinstance(content, str) else decoded(content)
-    text = re.sub(r"\r\n?", "\n", text)
-    if not (name := name_in(text)):
-        raise RuleError("a rule file starts with @RULE and the rule's name")
-    sections = _sections(text)
-    kind = next((kind for kind in sections if kind in ("@TABLE", "@TREE")), None)
-    if not kind:
-        return Palette(name, sections.get("@COLORS", []))
-    tree = (ruletable.read if kind == "@TABLE" else _read_tree)(sections[kind])
-    states = tree.levels[0].shape[1]
-    fingerprint = tree.offsets, *(level.astype(np.int32).tobytes() for level in tree.levels)
-    source = text[text.index("@RULE") :].rstrip() + "\n"
-    return RuleFile(
-        name, states, fingerprint, tree, source, _colours(sections.get("@COLORS", []), states)
-    )
-
-
-def _sections(text: str) -> dict[str, Lines]:
-    """Each section's numbered lines, without comments. Of two with one name, the first is kept."""
-    sections: dict[str, Lines] = {}
-    lines: Lines = []
-    for number, line in enumerate(text.split("\n"), start=1):
-        if title := re.match(r"\s*(@[A-Z]+)", line):
-            lines = []
-            sections.setdefault(title[1], lines)
-        elif line := line.partition("#")[0].strip():
-            lines.append((number, line))
-    return sections
+def tree_of(kind: str, lines: Lines) -> Tree:
+    """The decision diagram in the lines of a section, whose `kind` is "@TABLE" or "@TREE"."""
+    return ruletable.read(lines) if kind == "@TABLE" else _read_tree(lines)
 
 
 def _read_tree(lines: Lines) -> Tree:
@@ -180,22 +116,3 @@ def _read_tree(lines: Lines) -> Tree:
     return Tree.reduced(
         _TREE_ORDER[-depths[-1] :], [np.array(levels[d]) for d in range(depths[-1], 0, -1)]
     )
-
-
-def _colours(lines: Lines, states: int) -> dict[int, Colour]:
-    """The colours of a @COLORS section.
-
-    Each line is a state and its colour, or the two ends of a gradient over the live states.
-    """
-    colours: dict[int, Colour] = {}
-    for _, line in lines:
-        leading = re.match(r"(?:[0-9]{1,9}(?:[\s,]+|$))*", line)
-        numbers = [
-            min(int(word), 255) for word in re.findall("[0-9]+", leading[0] if leading else "")
-        ]
-        if len(numbers) >= 6:
-            steps = np.linspace(numbers[:3], numbers[3:6], states - 1).round().astype(int).tolist()
-            colours |= {state: (r, g, b) for state, (r, g, b) in enumerate(steps, start=1)}
-        elif len(numbers) >= 4 and numbers[0] < states:
-            colours[numbers[0]] = numbers[1], numbers[2], numbers[3]
-    return colours

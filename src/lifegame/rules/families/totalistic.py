@@ -1,9 +1,10 @@
 """Outer totalistic rules, in which a cell is born or survives by its number of live neighbours.
 
 These are the Life-like rules (`B3/S23`), Generations (`345/2/4`), Larger than Life and HROT.
-`moore_table.py` and `larger.py` parse their spellings.
+`moore_table.py` and `larger.py` parse their spellings, apart from the commonest one.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -110,6 +111,14 @@ class Totalistic(Counting):
             return f"R{self.radius},C{states},M1,S{s1 + 1}..{s2 + 1},B{b1}..{b2},N{self.shape}"
         birth, survival = list_of(self.birth, "-"), list_of(self.survival, "-")
         return f"R{self.radius},C{self.states},S{survival},B{birth},N{self.shape}"
+
+
+def parse(text: str) -> Totalistic | None:
+    """The rule for a spelling just like `B3/S23`, which most files have; or None for other text."""
+    parts = re.fullmatch("B([0-8]*)/S([0-8]*)", text.upper())
+    if not parts:
+        return None
+    return Totalistic(frozenset(map(int, parts[1])), frozenset(map(int, parts[2])))
 
 
 def birth_survival(birth: str, survival: str, states: int) -> str:
