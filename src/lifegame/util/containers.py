@@ -16,6 +16,7 @@ _MEMORY_FILES = (
     ("memory.max", "memory.current", "active_file", "inactive_file"),
     ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_active_file", "total_inactive_file"),
 )
+_NO_LIMIT = 1 << 62  # Version 1 gives a number this large, where version 2 says "max".
 
 
 @cache
@@ -25,7 +26,7 @@ def cpu_limits() -> tuple[int, ...]:
     for group in _groups("cpu"):
         for names in _CPU_FILES:
             with suppress(OSError, ValueError):  # A group with no quota has "max" or -1.
-                quota, period = map(int, " ".join((group / n).read_text() for n in names).split())
+                quota, period = map(int, " ".join(_read(group, n) for n in names).split())
                 if quota > 0:
                     limits.append(-(-quota // period))
     return tuple(limits)
@@ -37,10 +38,17 @@ def free_memory() -> list[int]:
     for group in _groups("memory"):
         for limit, usage, *cached in _MEMORY_FILES:
             with suppress(OSError, ValueError):
-                left = int((group / limit).read_text()) - int((group / usage).read_text())
-                figures = map(str.split, (group / "memory.stat").read_text().splitlines())
+                if (most := int(_read(group, limit))) >= _NO_LIMIT:
+                    continue
+                left = most - int(_read(group, usage))
+                figures = map(str.split, _read(group, "memory.stat").splitlines())
                 free.append(left + sum(int(size) for name, size in figures if name in cached))
     return free
+
+
+def _read(group: Path, name: str) -> str:
+    with open(f"{group}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 - This is 3x as fast.
+        return file.read().decode()
 
 
 def _groups(controller: str) -> Iterator[Path]:

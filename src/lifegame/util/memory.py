@@ -1,6 +1,8 @@
 """How much memory is free, so that a job that is too large is refused before it allocates."""
 
 import re
+from collections.abc import Iterator
+from pathlib import Path
 
 from lifegame.errors import LifeError, TooLargeError, quoted
 from lifegame.util import containers
@@ -15,13 +17,28 @@ ALWAYS_FITS = 1 << 27
 
 def available() -> int:
     """The number of bytes that this process can still allocate."""
-    import psutil
+    try:
+        room = [*_room_on_linux(), *containers.free_memory()]
+    except (OSError, ValueError):
+        import psutil  # It takes 8 ms to import, so it is left for other systems.
 
-    process = psutil.Process()
-    room = [psutil.virtual_memory().available, *containers.free_memory()]
-    if hasattr(psutil, "RLIMIT_AS") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
-        room.append(cap - process.memory_info().vms)
+        room = [psutil.virtual_memory().available]
     return max(0, min(room))
+
+
+def _room_on_linux() -> Iterator[int]:
+    """The bytes that the machine has available, and those left under any `ulimit -v`."""
+    yield _bytes_listed("/proc/meminfo", "MemAvailable:")
+    import resource
+
+    if (cap := resource.getrlimit(resource.RLIMIT_AS)[0]) > 0:
+        yield cap - _bytes_listed("/proc/self/status", "VmSize:")
+
+
+def _bytes_listed(path: str, label: str) -> int:
+    """The size on the line with this label, in a file of lines such as `VmSize: 1024 kB`."""
+    words = Path(path).read_bytes().split()
+    return int(words[words.index(label.encode()) + 1]) * 1024
 
 
 def require(size: int, what: str, advice: str = "") -> None:
