@@ -2,20 +2,19 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import cache
-from importlib.resources import files
-from typing import Any
+from functools import cache, lru_cache
+from itertools import chain
+from math import gcd
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from lifegame.errors import LifeError, quoted
 from lifegame.formats import parse
 from lifegame.patterns import Pattern, moved_to
-from lifegame.rules.names import key_of, rule_name
+from lifegame.rules.names import key_of, rule_name, spelling_of
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """One built-in pattern, as `patterns.toml` describes it."""
 
     name: str
@@ -46,7 +45,7 @@ class Entry:
     def pattern(self) -> Pattern:
         """The entry as a Pattern, with its description and facts as comments."""
         notes = f"{self.description[0].upper()}{self.description[1:]}.", f"({self.facts})"
-        found = parse(f"x = 0, y = 0\n{self.cells}", self.rule)
+        found = parse(f"x = 0, y = 0\n{self.cells}", spelling_of(self.rule) or self.rule)
         return found.replace(name=self.name, comments=notes)
 
 
@@ -55,7 +54,7 @@ def speed(moves: tuple[int, int], period: int) -> str:
     short, long = sorted(map(abs, moves))
     if short not in (0, long):
         return f"({long},{short})c/{period}"
-    cells, generations = Fraction(long, period).as_integer_ratio()
+    cells, generations = long // gcd(long, period), period // gcd(long, period)
     pace = f"{cells if cells > 1 else ''}c" + (f"/{generations}" if generations > 1 else "")
     return f"{pace} {'diagonal' if short else 'orthogonal'}"
 
@@ -63,23 +62,31 @@ def speed(moves: tuple[int, int], period: int) -> str:
 @cache
 def entries() -> tuple[Entry, ...]:
     """All the built-in patterns, in the order of `patterns.toml`."""
-    return tuple(
-        Entry(name, **_lists_as_tuples(table))
-        for name, table in _read_toml("patterns.toml").items()
-    )
+    return tuple(_entries_in(_text_of("patterns.toml")))
 
 
-def _read_toml(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__name__).joinpath(name).read_text("utf-8"))
+def _entries_in(text: str) -> list[Entry]:
+    return [Entry(name, **_lists_as_tuples(table)) for name, table in tomllib.loads(text).items()]
+
+
+def _text_of(name: str) -> str:
+    return Path(__file__).with_name(name).read_text("utf-8")
 
 
 def _lists_as_tuples(table: dict[str, Any]) -> dict[str, Any]:
     return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
 
 
+@lru_cache
 def find(name: str) -> Entry | None:
     """The entry with this name or alias, ignoring case, spaces and hyphens; or None."""
-    return _entries_by_key().get(key_of(name))
+    key = key_of(name)
+    # Parsing is slow, so only the tables that mention the name are parsed. Blank lines part them.
+    tables = (each for each in _text_of("patterns.toml").split("\n\n") if key in key_of(each))
+    for entry in chain.from_iterable(map(_entries_in, tables)):
+        if key in map(key_of, (entry.name, *entry.aliases)):
+            return entry
+    return None
 
 
 def pattern(name: str) -> Pattern:
@@ -98,7 +105,7 @@ def pattern(name: str) -> Pattern:
 @cache
 def common_names(rule: str) -> dict[str, str]:
     """The names of a rule's still lifes, oscillators and spaceships, by their apgcodes."""
-    names: dict[str, dict[str, str]] = _read_toml("names.toml")
+    names: dict[str, dict[str, str]] = tomllib.loads(_text_of("names.toml"))
     return names.get(rule, {})
 
 
