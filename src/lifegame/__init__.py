@@ -8,28 +8,33 @@
 `pattern` read patterns; `identify` and `census` analyse them; `record` and `show` display them.
 """
 
+from functools import cache
 from typing import Any
-
-import lazy_loader
 
 from lifegame.util import notebook
 
-# The public names are listed in `__init__.pyi`. Each is imported when it is first used, so that a
-# command loads only what it needs.
-_public_name, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
-
 
 def __getattr__(name: str) -> Any:
+    """A public name. Each is imported when it is first used, so a command loads what it needs."""
     if name == "__version__":
         from importlib.metadata import version
 
         return version("lifegame")
-    globals()[name] = value = _public_name(name)
+    public_name, _, names = _stub()
+    globals()[name] = value = names if name == "__all__" else public_name(name)
     return value
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [*__getattr__("__all__"), "__version__"]
+
+
+@cache
+def _stub() -> Any:
+    """The public names, which are listed in `__init__.pyi`, and a function that imports one."""
+    import lazy_loader
+
+    return lazy_loader.attach_stub(__name__, __file__)
 
 
 @notebook.set_picture_maker

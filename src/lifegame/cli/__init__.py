@@ -13,6 +13,8 @@ def main() -> None:
     """Run the command line that the process was started with, and exit with its status."""
     # At the default threshold, the garbage collector would scan the imported modules many times.
     gc.set_threshold(200_000)
+    # No command multiplies large matrices, and OpenBLAS's idle threads would spin on every core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _replace_closed_streams()
     try:
         with termination_as_interrupt():

@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from lifegame import formats
 from lifegame.cli.options import add_reading, add_rule
 from lifegame.cli.output import print_pattern
 from lifegame.cli.parser import Parser
 from lifegame.cli.start import starting_pattern
+from lifegame.formats import save
 
 USAGE = "IN OUT [OPTIONS]"
 EXAMPLE = '"gosper glider gun" gun.cells'
@@ -26,5 +26,5 @@ def main(options: Namespace) -> int:
     if options.target == "-":
         print_pattern(pattern)
     else:
-        formats.save(pattern, options.target)
+        save(pattern, options.target)
     return 0

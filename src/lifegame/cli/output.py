@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, TextIO
 
-import lifegame
 from lifegame.errors import printable
 
 if TYPE_CHECKING:
@@ -36,7 +35,9 @@ def print_json(facts: object) -> None:
 
 def print_pattern(pattern: "Pattern") -> None:
     """Print the pattern as RLE: in UTF-8 like a file, or through `plain` for a terminal."""
-    text = lifegame.dumps(pattern)
+    from lifegame.formats import dumps
+
+    text = dumps(pattern)
     if sys.stdout.isatty():
         print(*(plain(line, sys.stdout) for line in text.splitlines()), sep="\n")
     else:

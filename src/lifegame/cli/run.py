@@ -7,7 +7,6 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
-from lifegame import formats
 from lifegame.cli import INTERRUPTED
 from lifegame.cli.options import add_json, add_world, engine_settings
 from lifegame.cli.output import plain, print_json, print_pattern, progress_bar, tell
@@ -15,6 +14,7 @@ from lifegame.cli.parser import Parser, UsageError
 from lifegame.cli.saving import check_distinct, name_beside, save_beside, save_each, save_result
 from lifegame.cli.start import starting_pattern, starting_world
 from lifegame.errors import LifeError
+from lifegame.formats import check_destination
 from lifegame.patterns import draw
 from lifegame.util.clock import work_time
 from lifegame.util.integers import counted, parse_count
@@ -113,7 +113,7 @@ class _OutputFiles(NamedTuple):
     def check(self) -> None:
         """Raise a LifeError, before the run, if a file cannot be used."""
         if self.cells is not None:
-            formats.check_destination(self.cells)
+            check_destination(self.cells)
         for path in self.populations:
             _plots().check_populations_destination(as_path(path))
         check_distinct(filter(None, [self.cells, *self.populations]))

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable
 from itertools import combinations, count
 from pathlib import Path
 
-from lifegame import formats
 from lifegame.cells.convert import MAX_LISTED_LEAVES
 from lifegame.cli.output import tell
 from lifegame.errors import FileError, FormatError, LifeError, TooLargeError
-from lifegame.formats.writing import SLOW_LEAVES, lossless_format
+from lifegame.formats.writing import SLOW_LEAVES, lossless_format, save
 from lifegame.patterns import Pattern
 from lifegame.util.integers import counted
 from lifegame.util.paths import as_path, data_folder
@@ -27,9 +26,9 @@ def check_distinct(outputs: Iterable[str]) -> None:
 def save_each(saves: Iterable[Callable[[], None]]) -> bool:
     """Call each save, and return whether all worked. A failure is printed, and the rest go on."""
     is_complete = True
-    for save in saves:
+    for each in saves:
         try:
-            save()
+            each()
         except LifeError as error:
             tell(f"error: {error}")
             is_complete = False
@@ -88,4 +87,4 @@ def _save(pattern: Pattern, path: Path) -> None:
     stored = len(pattern.cells.leaves) if ".mc" in path.suffixes else pattern.cells.leaf_count
     if SLOW_LEAVES < stored <= MAX_LISTED_LEAVES:
         tell(f"saving {counted(pattern.population, 'cell')} as {path}")
-    formats.save(pattern, path)
+    save(pattern, path)

@@ -6,10 +6,9 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from lifegame import formats
 from lifegame.cli.options import engine_settings
 from lifegame.errors import FileError, LifeError, quoted
-from lifegame.formats.reading import reading_in, refuse_address
+from lifegame.formats.reading import choose_rule, load, parse, reading_in, refuse_address
 from lifegame.patterns import Pattern
 from lifegame.rules import Folders, RuleFinder, as_folders
 from lifegame.space.boards import split_board
@@ -49,7 +48,7 @@ def starting_pattern(options: Namespace) -> Pattern:
 
 def chosen_rule(rule: str | None, rules_dir: Folders) -> Pattern:
     """An empty pattern with the rule, and with the board of its suffix."""
-    return formats.choose_rule(rule, RuleFinder(as_folders(rules_dir)))
+    return choose_rule(rule, RuleFinder(as_folders(rules_dir)))
 
 
 def starting_world(pattern: Pattern, options: Namespace, **settings: Any) -> World:
@@ -91,26 +90,24 @@ def _read(text: str, options: Namespace) -> Pattern:
         finder = RuleFinder(as_folders(rules_dir))
         return reading_in(sys.stdin.buffer, "standard input", finder, **how).announced()
     if os.path.isfile(text):  # noqa: PTH113 - Path.is_file raises for long text.
-        return formats.load(text, rules_dir=rules_dir, **how)
+        return load(text, rules_dir=rules_dir, **how)
     refuse_address(text)
     # On Windows, a path such as C:\new.rle holds what looks like a typed line break.
     is_path = _FILE_ENDING.search(text) and "\n" not in text
     typed = text.replace("\\n", "\n")
     if not is_path and _PATTERN_TEXT.fullmatch(typed):
-        return formats.parse(typed, rules_dir=rules_dir, **how)
-    from lifegame import library
+        return parse(typed, rules_dir=rules_dir, **how)
+    from lifegame.library import advice, find
 
-    if entry := library.find(text):
+    if entry := find(text):
         _refuse_reading_options(options, "a built-in pattern")
         chosen = chosen_rule(options.rule, rules_dir)
         return entry.pattern().replace(rule=chosen.rule, board=chosen.board)
     if is_path or os.path.lexists(text) or re.search(r"[/\\]", text):
-        return formats.load(text, rules_dir=rules_dir, **how)
+        return load(text, rules_dir=rules_dir, **how)
     if options.format is not None:
-        return formats.parse(text, rules_dir=rules_dir, **how)
-    raise FileError(
-        f"there is no such file or built-in pattern as {quoted(text)}: {library.advice(text)}"
-    )
+        return parse(text, rules_dir=rules_dir, **how)
+    raise FileError(f"there is no such file or built-in pattern as {quoted(text)}: {advice(text)}")
 
 
 def _soup(settings: Pattern, board: str | None, density: float, seed: int | None) -> Pattern:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lifegame.cells import convert
 from lifegame.cells.convert import MAX_SPAN
 from lifegame.errors import BoardError, FormatError, quoted
-from lifegame.formats import run_reader, run_writer
+from lifegame.formats import run_reader
 from lifegame.formats.base import (
     chosen_part,
     comment_lines,
@@ -92,6 +92,8 @@ def read(text: str, header: Header) -> Pattern:
 
 def write(pattern: Pattern) -> Iterator[str]:
     """Yield the pieces of an RLE file. If a rule file defines the rule, that comes last."""
+    from lifegame.formats import run_writer
+
     pattern = pattern.placed()
     convert.check_listable(pattern.cells)
     board = pattern.board or Plane()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,15 +18,16 @@ from lifegame.engines.profile import Setup
 from lifegame.errors import BoardError, LifeError
 from lifegame.patterns import Area, Pattern, as_area, true_states
 from lifegame.rules import LIFE, Rule, RuleLike, Transition
-from lifegame.rules.fates import Explanation, explain, is_within, neighbour_counts, with_rim
 from lifegame.space.boards import Board, Plane
-from lifegame.space.boards.box import Box
 from lifegame.space.geometry import Point, Rect
 from lifegame.util import notebook
 from lifegame.util.integers import as_integer, counted
 from lifegame.util.memory import parse_size, require
 from lifegame.util.threads import thread_count
 from lifegame.worlds.guard import Guard, changing, reading
+
+if TYPE_CHECKING:
+    from lifegame.rules.fates import Explanation
 
 _NEAR = 1024
 MAX_ZOOM = 4000
@@ -249,12 +250,15 @@ class World:
         return None
 
     @reading
-    def explain(self, area: Area | None = None) -> Explanation:
+    def explain(self, area: Area | None = None) -> "Explanation":
         """Why each cell changes in the next step, and its neighbour count, without taking it.
 
         The arrays cover `area`; by default a finite board, or else `bounds` and the cells round it
         that may be born.
         """
+        from lifegame.rules.fates import Explanation, explain, is_within, neighbour_counts, with_rim
+        from lifegame.space.boards.box import Box
+
         setup, reach, board = self._engine.setup, self._rule.transition.reach, self._board
         if reason := self.why_unexplained:
             raise LifeError(reason)

@@ -1,11 +1,8 @@
 """The board with no edges."""
 
-from dataclasses import dataclass
-
 from lifegame.space.boards.board import Board
 
 
-@dataclass(frozen=True, init=False, repr=False)
 class Plane(Board):
     """The board that is endless in every direction. It is a World's default.
 

@@ -5,7 +5,6 @@ import re
 from lifegame.errors import BoardError, quoted
 from lifegame.space.boards.board import Board, TypedSide
 from lifegame.space.boards.plane import Plane
-from lifegame.space.boards.registry import BOARDS_WITH_EDGES
 from lifegame.space.geometry import Size
 from lifegame.util import lazy
 
@@ -25,7 +24,7 @@ def as_board(board: Board | str, size: Size | None = None) -> Board:
         return Plane()
     if re.match(r":?[a-z][0-9]", text):
         return _from_suffix(text.lstrip(":"))
-    kinds = {kind.kind: kind for kind in BOARDS_WITH_EDGES}
+    kinds = {kind.kind: kind for kind in _kinds_with_edges()}
     if name in _ONE_ROW_LETTERS:
         width = sides or _required_size(size, f"{name}:64")[0]
         return _from_letter(_ONE_ROW_LETTERS[name], f"{width}x1", board)
@@ -57,6 +56,13 @@ def check_same_board(of_rule: Board | None, given: Board | None) -> None:
         raise BoardError(f"the rule names the board {of_rule}, but {given} is given")
 
 
+def _kinds_with_edges() -> list[type[Board]]:
+    """They are imported only here, since most patterns are on the plane."""
+    from lifegame.space.boards.registry import BOARDS_WITH_EDGES
+
+    return BOARDS_WITH_EDGES
+
+
 def _required_size(size: Size | None, example: str) -> Size:
     if not (size and all(size)):
         raise BoardError(f"the board needs a size, as in {example}")
@@ -65,7 +71,7 @@ def _required_size(size: Size | None, example: str) -> Size:
 
 def _from_suffix(suffix: str) -> Board:
     letter, typed = suffix[:1].upper(), f":{suffix.upper()}"
-    letters = list(dict.fromkeys(kind.letter for kind in BOARDS_WITH_EDGES))
+    letters = list(dict.fromkeys(kind.letter for kind in _kinds_with_edges()))
     if letter not in letters:
         listed = f"{', '.join(letters[:-1])} or {letters[-1]}"
         raise BoardError(f"unknown board {quoted(typed)}: it starts with {listed}")
@@ -90,7 +96,7 @@ def _typed_sides(sides: str) -> tuple[TypedSide, TypedSide]:
 
 def _kind_for(letter: str, endless_sides: int) -> type[Board]:
     """The class for a letter, which can stand for several: T is a torus, a tube or the plane."""
-    kinds = {kind.endless_sides: kind for kind in BOARDS_WITH_EDGES if kind.letter == letter}
+    kinds = {kind.endless_sides: kind for kind in _kinds_with_edges() if kind.letter == letter}
     if 1 in kinds:  # A letter that allows one side of 0 also allows two, for the plane.
         kinds[2] = Plane
     if endless_sides not in kinds:
