@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegame.cells.quadtree import distinct_rows
 from lifegame.errors import TooLargeError
 from lifegame.space.geometry import Point
 
@@ -68,8 +69,9 @@ class Tree(NamedTuple):
         """The tree with equal nodes merged."""
         merged, renamed = [], None
         for level in reversed(levels):
-            nodes = level if renamed is None else renamed.reshape(-1)[level]
-            nodes, renamed = np.unique(nodes, axis=0, return_inverse=True)
+            nodes = level if renamed is None else renamed[level]
+            nodes, places = distinct_rows(nodes)
+            renamed = places.astype(np.intp)
             merged.append(nodes)
         return cls(tuple(offsets), tuple(merged[::-1]))
 

@@ -5,16 +5,15 @@ clockwise from north, and its next state. Variables and symmetries let one line 
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import product
 from math import prod
+from operator import itemgetter
 
-import numpy as np
-
-from lifegame.errors import RuleError, TooLargeError, quoted
+from lifegame.errors import RuleError, quoted
 from lifegame.rules.families.moore_table import check_states
+from lifegame.rules.families.table_trees import Choices, TableEntry, levels_of
 from lifegame.rules.forms import Tree
 from lifegame.space.geometry import Point
 from lifegame.util import lazy
@@ -26,13 +25,13 @@ _NEIGHBOURHOODS: dict[str, tuple[Point, ...]] = {
     "hexagonal": tuple((dx, dy) for dx, dy in _RING if dx * dy >= 0),
     "onedimensional": ((-1, 0), (1, 0)),
 }
+_SETTING = lazy.regex(r"(\w++)\s*+:\s*+(\S++)")
+_VARIABLE = lazy.regex(r"var\s++([^\s={]++)\s*+=?\s*+\{?([^{}]*+)\}?")
 _ENTRY = lazy.regex(r"\{[^{}]*\}|[^\s,]+")
-_MAX_TRANSITIONS, _MAX_WORK = 10**6, 25 * 10**6
+_MAX_TRANSITIONS = 10**6
 
-Choices = tuple[int, ...]
-"""The states that one position in a transition accepts."""
-Variants = frozenset[tuple[Choices, ...]]
-"""The arrangements of neighbours that a transition accepts, once its symmetry is applied."""
+Ring = tuple[Choices, ...]
+"""What a transition accepts for each neighbour."""
 
 
 def read(lines: Iterable[tuple[int, str]]) -> Tree:
@@ -54,29 +53,28 @@ class _Table:
         self._ring: tuple[Point, ...] = ()
         self._symmetry = "none"
         self._variables: dict[str, Choices] = {}
-        self._transitions: list[tuple[Choices, Variants, bool, int]] = []
+        self._transitions: list[TableEntry] = []
+        self._known: dict[str, Choices] = {}
+        """The sorted choices of each word that has been met, since most words recur."""
 
     def read_line(self, line: str) -> None:
-        if setting := re.fullmatch(r"(\w++)\s*+:\s*+(\S++)", line):
+        if setting := _SETTING.fullmatch(line):
             self._read_setting(setting[1].lower(), setting[2])
         elif not (self._states and self._ring):
             raise RuleError(
                 "n_states: and neighborhood: must come before variables and transitions"
             )
-        elif variable := re.fullmatch(r"var\s++([^\s={]++)\s*+=?\s*+\{?([^{}]*+)\}?", line):
+        elif variable := _VARIABLE.fullmatch(line):
             self._variables[variable[1]] = self._choices(variable[2])
+            self._known.clear()
         else:
             self._read_transition(line)
 
     def tree(self) -> Tree:
         if not (self._states and self._ring):
             raise RuleError("the @TABLE needs n_states: and neighborhood:")
-        diagram = _Diagram(self._states, len(self._ring))
-        # The first transition that matches wins, so they are added last to first, and each
-        # overrides those added before it.
-        for transition in reversed(self._transitions):
-            diagram.override(*transition)
-        return Tree.reduced(((0, 0), *self._ring), diagram.levels())
+        levels = levels_of(self._transitions, self._states, len(self._ring))
+        return Tree.reduced(((0, 0), *self._ring), levels)
 
     def _read_setting(self, name: str, value: str) -> None:
         if name == "symmetries":
@@ -100,7 +98,7 @@ class _Table:
         for word in re.findall(r"[^\s,{}]+", text):
             if word in self._variables:
                 states += self._variables[word]
-            elif not re.fullmatch(r"[0-9]{1,9}", word):
+            elif not (word.isascii() and word.isdigit() and len(word) < 10):
                 raise RuleError(f"{quoted(word)} is neither a state nor a variable that is defined")
             elif int(word) >= self._states:
                 raise RuleError(f"there is no state {word}: n_states is {self._states}")
@@ -111,25 +109,29 @@ class _Table:
     def _read_transition(self, line: str) -> None:
         words = self._entries(line)
         # A variable that appears twice has the same state both times.
-        bound = sorted(
-            (w for w, n in Counter(words).items() if n > 1 and w in self._variables), reverse=True
-        )
+        names = [word for word in words if word in self._variables]
+        bound = sorted({name for name in names if names.count(name) > 1}, reverse=True)
         options = [self._variables[name] for name in bound]
         if len(self._transitions) + prod(map(len, options)) > _MAX_TRANSITIONS:
             raise RuleError(f"its variables make more than {_MAX_TRANSITIONS:,} transitions")
-        free = [self._choices(word) for word in words]
-        if words[-1] not in bound and len(free[-1]) != 1:
+        places = [self._known.get(word) or self._sorted_choices(word) for word in words]
+        if words[-1] not in bound and len(places[-1]) != 1:
             raise RuleError(f"the result {quoted(words[-1])} must also be among the inputs")
+        uses = [(at, bound.index(word)) for at, word in enumerate(words) if word in bound]
         for states in product(*options):
-            fixed = dict(zip(bound, states, strict=True))
-            places = [
-                (fixed[w],) if w in fixed else tuple(sorted(c))
-                for w, c in zip(words, free, strict=True)
-            ]
-            variants = frozenset(self._variants(tuple(places[1:-1])))
-            self._transitions.append(
-                (places[0], variants, self._symmetry == "permute", places[-1][0])
-            )
+            for at, variable in uses:
+                places[at] = (states[variable],)
+            self._add(places[0], tuple(places[1:-1]), places[-1][0])
+
+    def _sorted_choices(self, word: str) -> Choices:
+        self._known[word] = tuple(sorted(self._choices(word)))
+        return self._known[word]
+
+    def _add(self, centres: Choices, ring: Ring, result: int) -> None:
+        in_any_order = self._symmetry == "permute"
+        ring = tuple(sorted(ring)) if in_any_order else ring
+        variants = frozenset([arrange(ring) for arrange in _arrangers(self._symmetry, len(ring))])
+        self._transitions.append(TableEntry(centres, variants, in_any_order, result))
 
     def _entries(self, line: str) -> list[str]:
         """The entries of a transition's line.
@@ -146,85 +148,18 @@ class _Table:
             raise RuleError(f"a transition has {size} entries, not {len(words)}")
         return words[:size]
 
-    def _variants(self, ring: tuple[Choices, ...]) -> Iterator[tuple[Choices, ...]]:
-        """The neighbours' entries in each rotation and reflection that the symmetry allows."""
-        size = len(ring)
-        parts = re.fullmatch(
-            r"none|permute|(?:rotate([2-8]))?(reflect(?:_horizontal)?)?", self._symmetry
-        )
-        turns = int(parts[1] or 1) if parts else 1
-        if not parts or size % turns:
-            raise RuleError(
-                f"the symmetry {quoted(self._symmetry)} does not suit this neighborhood"
-            )
-        if self._symmetry == "permute":
-            ring = tuple(sorted(ring))
-        mirror = ring[::-1] if size == 2 else (ring[0], *ring[:0:-1])
-        for each in (ring, mirror) if parts[2] else (ring,):
-            for start in range(0, size, size // turns):
-                yield each[start:] + each[:start]
 
-
-class _Diagram:
-    """A decision diagram in which equal nodes are shared. A node is its index in its level."""
-
-    def __init__(self, states: int, neighbours: int) -> None:
-        self._states, self._depth = states, neighbours + 1
-        self._nodes: list[list[tuple[int, ...]]] = [[] for _ in range(self._depth)]
-        self._numbers: list[dict[tuple[int, ...], int]] = [{} for _ in range(self._depth)]
-        self._work = 0
-        # Node n of each level below the root always gives state n, since a cell that matches no
-        # transition keeps its state.
-        for level in range(1, self._depth):
-            for state in range(states):
-                self._node(level, (state,) * states)
-        self._root = list(range(states))
-
-    def override(
-        self, centres: Choices, variants: Variants, in_any_order: bool, result: int
-    ) -> None:
-        """Make a cell in one of `centres`, with neighbours in `variants`, become `result`."""
-
-        @cache
-        def remainders(rests: Variants) -> dict[int, Variants]:
-            """For each state that the next neighbour may have, what the others must then match."""
-            found: dict[int, set[tuple[Choices, ...]]] = {}
-            for rest in rests:
-                for index in range(len(rest) if in_any_order else 1):
-                    for state in rest[index]:
-                        found.setdefault(state, set()).add(rest[:index] + rest[index + 1 :])
-            self._count_work(8 * sum(map(len, found.values())))
-            return {state: frozenset(each) for state, each in found.items()}
-
-        @cache
-        def overridden(level: int, node: int, rests: Variants) -> int:
-            if level == self._depth or node == result:
-                return result
-            self._count_work(self._states + 16)
-            children = list(self._nodes[level][node])
-            for state, later in remainders(rests).items():
-                children[state] = overridden(level + 1, children[state], later)
-            return self._node(level, tuple(children))
-
-        for centre in centres:
-            self._root[centre] = overridden(1, self._root[centre], variants)
-
-    def levels(self) -> list[np.ndarray]:
-        """The levels as arrays, with only the nodes that the root still leads to."""
-        levels = [np.array([self._root])]
-        for nodes in self._nodes[1:]:
-            used, places = np.unique(levels[-1], return_inverse=True)
-            levels[-1] = places.reshape(-1, self._states)
-            levels.append(np.array([nodes[node] for node in used]))
-        return levels
-
-    def _node(self, level: int, children: tuple[int, ...]) -> int:
-        number = self._numbers[level].setdefault(children, len(self._nodes[level]))
-        if number == len(self._nodes[level]):
-            self._nodes[level].append(children)
-        return number
-
-    def _count_work(self, work: int) -> None:
-        self._work += work
-        if self._work > _MAX_WORK:
-            raise TooLargeError("the @TABLE is too intricate: building its tree is past the limit")
+@cache
+def _arrangers(symmetry: str, size: int) -> list[Callable[[Ring], Ring]]:
+    """A function for each rotation and reflection of `size` neighbours that the symmetry allows."""
+    parts = re.fullmatch(r"none|permute|(?:rotate([2-8]))?(reflect(?:_horizontal)?)?", symmetry)
+    turns = int(parts[1] or 1) if parts else 1
+    if not parts or size % turns:
+        raise RuleError(f"the symmetry {quoted(symmetry)} does not suit this neighborhood")
+    ring = list(range(size))
+    mirror = ring[::-1] if size == 2 else [0, *ring[:0:-1]]
+    return [
+        itemgetter(*each[start:], *each[:start])
+        for each in ([ring, mirror] if parts[2] else [ring])
+        for start in range(0, size, size // turns)
+    ]
