@@ -12,6 +12,7 @@ from lifegame.rules.families.registry import parse_spelling
 from lifegame.rules.families.totalistic import Totalistic
 from lifegame.rules.files import Palette
 from lifegame.rules.transition import Colour, Transition
+from lifegame.util import lazy
 from lifegame.util.paths import FilePath, as_path
 
 if TYPE_CHECKING:
@@ -251,13 +252,11 @@ def _files_called(name: str, folders: Iterable[Path]) -> Iterator[Transition | P
 
 def _installed_rules_called(name: str) -> Iterator[Transition | Palette]:
     """The built-in rule with this name, and then the files of an installed Golly."""
-    from lifegame.rules.families import classics
     from lifegame.rules.installed import golly_rule_folders
     from lifegame.rules.names import spelling_of
 
-    spelling = spelling_of(name)
-    if spelling and (built_in := classics.parse(spelling) or parse_spelling(spelling)):
-        yield built_in
+    if spelling := spelling_of(name):
+        yield parse_spelling(spelling) or lazy.imported("rules.families.classics.parse")(spelling)
     yield from _files_called(name, golly_rule_folders())
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from lifegame.errors import RuleError
 from lifegame.rules.forms import (
     Form,
     Sums,
@@ -28,6 +29,12 @@ VON_NEUMANN = tuple((dx, dy) for dx, dy in MOORE if not dx * dy)
 MAX_STATES = 256
 
 Colour = tuple[int, int, int]
+
+
+def check_states(states: int) -> None:
+    """Raise RuleError unless a rule can have this number of states."""
+    if not 2 <= states <= MAX_STATES:
+        raise RuleError(f"the number of states must be from 2 to {MAX_STATES}, not {states}")
 
 
 class Transition(ABC):

@@ -16,10 +16,9 @@ import numpy as np
 from lifegame.errors import RuleError, TooLargeError, quoted
 from lifegame.rules.families.determinism import Case, fixed_answers
 from lifegame.rules.families.larger import MAX_RANGE
-from lifegame.rules.families.moore_table import check_states
 from lifegame.rules.families.species import as_weights, from_table
 from lifegame.rules.forms import Weights, check_table_size, sum_range, weights_of
-from lifegame.rules.transition import HEXAGONAL, MOORE, VON_NEUMANN, Transition
+from lifegame.rules.transition import HEXAGONAL, MOORE, VON_NEUMANN, Transition, check_states
 from lifegame.space.geometry import Point
 from lifegame.util.integers import as_integer
 

@@ -11,10 +11,10 @@ import re
 from collections.abc import Set
 
 from lifegame.errors import RuleError, quoted
-from lifegame.rules.families.moore_table import check_states, counted_blocks, from_blocks
+from lifegame.rules.families.moore_table import counted_blocks, from_blocks
 from lifegame.rules.families.totalistic import SHAPES, Totalistic, shape_weights
 from lifegame.rules.forms import offsets_of
-from lifegame.rules.transition import Transition
+from lifegame.rules.transition import Transition, check_states
 from lifegame.util import lazy
 
 MAX_RANGE = 500

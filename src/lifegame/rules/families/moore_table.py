@@ -23,7 +23,7 @@ from lifegame.rules.families import hensel
 from lifegame.rules.families.hensel import CENTRE, bit_of
 from lifegame.rules.families.totalistic import Totalistic, aged, birth_survival
 from lifegame.rules.forms import Sums, weights_of
-from lifegame.rules.transition import HEXAGONAL, MAX_STATES, MOORE, VON_NEUMANN, Transition
+from lifegame.rules.transition import HEXAGONAL, MOORE, VON_NEUMANN, Transition, check_states
 from lifegame.space.geometry import Point
 
 _BLOCKS = range(512)
@@ -143,12 +143,6 @@ def counted_blocks(birth: Set[int], survival: Set[int], neighbourhood: Sequence[
     """The blocks that have a live centre after a step, under these birth and survival counts."""
     mask = sum(map(bit_of, neighbourhood))
     return {b for b in _BLOCKS if (b & mask).bit_count() in (survival if b & CENTRE else birth)}
-
-
-def check_states(states: int) -> None:
-    """Raise RuleError unless a rule can have this number of states."""
-    if not 2 <= states <= MAX_STATES:
-        raise RuleError(f"the number of states must be from 2 to {MAX_STATES}, not {states}")
 
 
 def parse(text: str) -> Transition | None:

@@ -6,23 +6,26 @@ To add a family, write a module with a `Transition` and a `parse`, and add that 
 from lifegame.rules.transition import Transition
 from lifegame.util import lazy
 
-PARSERS = [
-    "totalistic.parse",
-    "moore_table.parse",
-    "larger.parse",
-    "elementary.parse",
-    "species.parse",
-]
-"""Each returns None for text of another family, and raises RuleError for a mistake in its own.
+_DIGITS = tuple("0123456789")
+PARSERS = {
+    "totalistic.parse": ("b",),
+    "moore_table.parse": ("b", "s", "g", "w", "map", "/", "_", *_DIGITS),
+    "larger.parse": ("r", *_DIGITS),
+    "elementary.parse": ("rule",),
+    "species.parse": ("species",),
+}
+"""Each parser, and how its spellings can start in lower case. For other text it is not imported.
 
-They are tried in order, and a family is imported only when its turn comes.
+A parser returns None for text of another family, and raises RuleError for a mistake in its own.
 """
 
 
 def parse_spelling(text: str) -> Transition | None:
     """The rule from the first family that recognises the text, or None if no family does."""
-    for parser in PARSERS:
-        rule: Transition | None = lazy.imported(f"rules.families.{parser}")(text)
-        if rule:
-            return rule
+    plain = "".join(text.lower().split())
+    for parser, starts in PARSERS.items():
+        if plain.startswith(starts):
+            rule: Transition | None = lazy.imported(f"rules.families.{parser}")(text)
+            if rule:
+                return rule
     return None

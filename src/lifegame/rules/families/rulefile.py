@@ -12,9 +12,8 @@ import numpy as np
 
 from lifegame.errors import RuleError
 from lifegame.rules.families import ruletable
-from lifegame.rules.families.moore_table import check_states
 from lifegame.rules.forms import Tree
-from lifegame.rules.transition import Colour, Transition
+from lifegame.rules.transition import Colour, Transition, check_states
 from lifegame.space import lattices
 from lifegame.space.geometry import Point
 from lifegame.space.lattices import Lattice

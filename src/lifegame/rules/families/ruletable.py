@@ -12,9 +12,9 @@ from math import prod
 from operator import itemgetter
 
 from lifegame.errors import RuleError, quoted
-from lifegame.rules.families.moore_table import check_states
 from lifegame.rules.families.table_trees import Choices, TableEntry, levels_of
 from lifegame.rules.forms import Tree
+from lifegame.rules.transition import check_states
 from lifegame.space.geometry import Point
 from lifegame.util import lazy
 
