@@ -21,6 +21,12 @@ def test_the_roots_last_quarter_starts_at_0_1():
     assert lg.parse(HEAD + ".*$..*$***$\n4 0 0 0 1\n") == GLIDER.shift(0, 1)
 
 
+def test_short_and_full_pictures_and_any_spaces():
+    lines = ["........$.......*", "$$$$$$$*$", "$$$$$$$********", "$", "4\t1  2\xa03 4 "]
+    expected = [(-8 + 7, -7 + 1), (0, -7 + 7), *[(x, 1 + 7) for x in range(-8, 0)]]
+    assert list(lg.parse(HEAD + "\n".join(lines))) == expected
+
+
 def test_many_states():
     assert states_of(lg.parse("[M2]\n1 0 3 255 0\n2 0 0 0 1")) == {(1, 1): 3, (0, 2): 255}
 
@@ -77,6 +83,8 @@ def test_engines_that_would_expand_it_refuse(vast, engine):
         ("*$\n5 1 0 0 0", "line 4: a node of level 5 has node 1, of level 3"),
         ("*$\n0 0 0 0 0", "line 4: a node's level"),
         ("999999 0 0 0 0", "line 3: a node's level"),
+        ("1 0 256 0 0", "line 3: the state 256"),
+        ("*$\n#C Between.\n\n4 1 0 3 0", "line 6: it refers to node 3"),
         ("*********$", "line 3: .* neither"),
         ("*$\n4 1 0", "line 4: .* neither"),
         ("*$\n4 1 0 0 0\n**$", "cut short"),

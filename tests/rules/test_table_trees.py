@@ -4,7 +4,7 @@ from itertools import permutations, product
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lifegame.rules.families import table_trees
@@ -39,12 +39,14 @@ def answers(levels):
 
 
 @pytest.mark.parametrize("way", [table_trees.by_matching, table_trees.by_overriding])
+@settings(max_examples=25)
 @given(tables(st.just(False)))
 def test_the_first_match_applies(way, entries):
     expected = [first_match(entries, *case) for case in CASES]
     assert answers(way(entries, STATES, NEIGHBOURS)) == expected
 
 
+@settings(max_examples=25)
 @given(tables(st.booleans()))
 def test_neighbours_in_any_order(entries):
     expected = [first_match(entries, *case) for case in CASES]

@@ -13,7 +13,7 @@ from lifegame.cells import algebra, bits
 from lifegame.cells.bits import Indices
 from lifegame.cells.quadtree import LEAF_LOG, Cells, distinct, distinct_rows, pruned
 from lifegame.errors import FormatError, quoted
-from lifegame.formats import embedding
+from lifegame.formats import embedding, node_reader
 from lifegame.formats.base import (
     chosen_part,
     comment_lines,
@@ -22,19 +22,12 @@ from lifegame.formats.base import (
     rule_with_board,
 )
 from lifegame.formats.header import Header
+from lifegame.formats.node_reader import PICTURE_LEVEL
 from lifegame.patterns import Pattern
 from lifegame.util import lazy
 from lifegame.util.integers import MAX_DIGITS
 
-MAX_LEVEL = 4000
-_PICTURE_LEVEL = 3
 _START = lazy.regex(r"^[^\S\n]*+\[M2\]", re.IGNORECASE | re.MULTILINE)
-_PICTURE = lazy.regex(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
-_NODE = lazy.regex(r"([0-9]{1,9})" + r"\s+([0-9]{1,18})" * 4)
-_ROW_TEXT = [
-    f"{row:08b}"[::-1].rstrip("0").replace("0", ".").replace("1", "*") for row in range(256)
-]
-_ROW_BITS = {text: row for row, text in enumerate(_ROW_TEXT)}
 
 Blocks = NDArray[np.uint32]
 """Squares of up to 32 cells, indexed [square, plane, y]."""
@@ -47,10 +40,9 @@ def recognises(text: str) -> bool:
 
 def read(text: str, header: Header) -> Pattern:
     """The pattern in a macrocell text."""
-    nodes = _read_lines(chosen_part(text, later_matches(_START, text), header), header)
-    if len(nodes) == 1:
+    table = _read_lines(chosen_part(text, later_matches(_START, text), header), header)
+    if len(table) == 1:
         raise FormatError("the macrocell has no nodes")
-    table = np.array(nodes, np.int64)
     level = int(table[-1, 0])
     top_nodes = np.count_nonzero(table[:, 0] >= level)
     if top_nodes > 1:
@@ -78,31 +70,20 @@ def write(pattern: Pattern) -> Iterator[str]:
     yield from _node_lines(cells, states) if cells else ["$\n" if states == 2 else "1 0 0 0 0\n"]
 
 
-def _read_lines(text: str, header: Header) -> list[tuple[int, ...]]:
-    """A row for each node: its level, 1 if it holds cells, and its four children or its cells.
-
-    Node 0 is the blank node. An 8x8 picture has its cells in two 32-bit numbers.
-    """
-    nodes: list[tuple[int, ...]] = [(0, 0, 0, 0, 0, 0)]
-    has_started = False
+def _read_lines(text: str, header: Header) -> Indices:
+    """The nodes, as `node_reader.decode` gives them. The other lines go into the header."""
+    lines, numbers, has_started = [], [], False
     for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
-        if parts := _NODE.fullmatch(line):
-            nodes.append(_checked_node(tuple(map(int, parts.groups())), nodes, number))
-        elif not line:
+        if not line:
             continue
-        elif line.startswith("#"):
+        if line[0] == "#":
             _read_hash_line(line, number, header)
-        elif not has_started:
-            has_started = bool(_START.match(line))
-            if not has_started:
-                header.read_title(line, number)
-        elif _PICTURE.fullmatch(line):
-            rows = bytes(_ROW_BITS[row.rstrip(".")] for row in line.split("$")[:8]).ljust(8, b"\0")
-            halves = int.from_bytes(rows[:4], "little"), int.from_bytes(rows[4:], "little")
-            nodes.append((_PICTURE_LEVEL, 1, *halves, 0, 0))
-        else:
-            raise FormatError(f"{quoted(line)} is neither an 8x8 picture nor five numbers", number)
-    return nodes
+        elif has_started:
+            lines.append(line)
+            numbers.append(number)
+        elif not (has_started := bool(_START.match(line))):
+            header.read_title(line, number)
+    return node_reader.decode(lines, numbers)
 
 
 def _read_hash_line(line: str, number: int, header: Header) -> None:
@@ -117,27 +98,6 @@ def _read_hash_line(line: str, number: int, header: Header) -> None:
         header.generation = int(value.replace(",", ""))
     else:
         raise FormatError(f"the generation {quoted(value)} is not a whole number", number)
-
-
-def _checked_node(
-    fields: tuple[int, ...], nodes: list[tuple[int, ...]], line: int
-) -> tuple[int, ...]:
-    level, *children = fields
-    if not 1 <= level <= MAX_LEVEL:
-        raise FormatError(f"a node's level must be from 1 to {MAX_LEVEL}, not {level}", line)
-    if level == 1:
-        if max(children) > 255:
-            raise FormatError(f"the state {max(children)} is past the limit of 255", line)
-        return level, 1, *children
-    for child in children:
-        if child >= len(nodes):
-            raise FormatError(f"it refers to node {child}, which is not defined before it", line)
-        if child and nodes[child][0] != level - 1:
-            problem = (
-                f"a node of level {level} has node {child}, of level {nodes[child][0]}, as a child"
-            )
-            raise FormatError(problem, line)
-    return level, 0, *children
 
 
 def _tree(table: Indices, top: int) -> Cells:
@@ -157,7 +117,7 @@ def _tree(table: Indices, top: int) -> Cells:
     blocks = states[..., ::2] | states[..., 1::2] << 1
     for level, (nodes, children) in enumerate(tables[1:LEAF_LOG], start=2):
         blocks = _joined(blocks, children)
-        if level == _PICTURE_LEVEL:
+        if level == PICTURE_LEVEL:
             pictures = np.flatnonzero(holds_cells[nodes])
             blocks[pictures, 0] = contents[nodes[pictures], :2].astype(np.uint32).view(np.uint8)
     leaves = np.pad(blocks, [(0, 0), (0, 0), (0, 32 - blocks.shape[2])])
@@ -188,7 +148,7 @@ def _node_lines(cells: Cells, states: int) -> Iterator[str]:
     leaves, levels = algebra.reframed(cells, -half, -half + 1, level - LEAF_LOG)
 
     # Split the 32x32 leaves into the format's smallest nodes, merging equal ones at each level.
-    lowest = _PICTURE_LEVEL if states == 2 else 1
+    lowest = PICTURE_LEVEL if states == 2 else 1
     blocks, root = _distinct_blocks(leaves)
     tables = [root[levels[0]], *levels[1:]] if levels else []
     for _ in range(LEAF_LOG - lowest):
@@ -196,28 +156,44 @@ def _node_lines(cells: Cells, states: int) -> Iterator[str]:
         tables.insert(0, children.reshape(-1, 4))
 
     is_filled = blocks.any(axis=(1, 2))
-    yield "".join(_leaf_lines(blocks[is_filled], states))
+    yield _leaf_lines(blocks[is_filled], states)
     numbers, count = np.where(is_filled, np.cumsum(is_filled), 0), int(is_filled.sum())
     for level, children in enumerate(tables, start=lowest + 1):
         rows, places = distinct_rows(numbers[children])
         is_filled = rows.any(axis=1)
-        yield "".join(f"{level} {a} {b} {c} {d}\n" for a, b, c, d in rows[is_filled].tolist())
+        yield _lines_of(level, rows[is_filled])
         numbers = ((count + np.cumsum(is_filled)) * is_filled)[places]
         count += int(is_filled.sum())
 
 
 def _distinct_blocks(blocks: Blocks) -> tuple[Blocks, Indices]:
-    whole = np.ascontiguousarray(blocks).reshape(len(blocks), -1).view(f"V{blocks[0].nbytes}")
-    _, first, places = np.unique(whole[:, 0], return_index=True, return_inverse=True)
+    if blocks.shape[1:] == (1, 8):  # A picture fits in one number, and numbers sort faster.
+        keys = blocks[:, 0].astype(np.uint8).view(">u8").astype(np.uint64)
+    else:
+        keys = np.ascontiguousarray(blocks).reshape(len(blocks), -1).view(f"V{blocks[0].nbytes}")
+    _, first, places = np.unique(keys[:, 0], return_index=True, return_inverse=True)
     return blocks[first], places
 
 
-def _leaf_lines(blocks: Blocks, states: int) -> Iterator[str]:
+def _leaf_lines(blocks: Blocks, states: int) -> str:
     if states == 2:
-        for rows in blocks[:, 0].tolist():
-            yield "$".join([_ROW_TEXT[row] for row in rows]).rstrip("$") + "$\n"
-    else:
-        weights = 1 << np.arange(blocks.shape[1])[:, None, None]
-        corners = ((blocks[..., None] >> np.arange(2) & 1) * weights).sum(axis=1).reshape(-1, 4)
-        for a, b, c, d in corners.tolist():
-            yield f"1 {a} {b} {c} {d}\n"
+        return _picture_lines(blocks[:, 0])
+    weights = 1 << np.arange(blocks.shape[1])[:, None, None]
+    corners = ((blocks[..., None] >> np.arange(2) & 1) * weights).sum(axis=1).reshape(-1, 4)
+    return _lines_of(1, corners)
+
+
+def _lines_of(level: int, children: Indices) -> str:
+    return f"{level} %d %d %d %d\n" * len(children) % tuple(children.ravel().tolist())
+
+
+def _picture_lines(rows: NDArray[np.uint32]) -> str:
+    """A line for each eight rows, without the dead cells and blank rows at their ends."""
+    # Each possible row is spelt in nine bytes. Unused bytes are 0, and are deleted at the end.
+    rest = np.arange(256)[:, None] >> np.arange(9)
+    spellings = np.where(rest & 1, ord("*"), ord(".") * (rest > 0)).astype(np.uint8)
+    spellings[:, -1] = ord("$")
+    spelt = spellings.take(rows, axis=0)
+    spelt[..., -1] *= np.logical_or.accumulate(rows[:, ::-1] != 0, axis=1)[:, ::-1]
+    lines = np.insert(spelt.reshape(-1, 8 * 9), 8 * 9, ord("\n"), axis=1)
+    return lines.tobytes().translate(None, b"\0").decode("ascii")
