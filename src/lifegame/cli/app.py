@@ -81,6 +81,9 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _run(name: str, arguments: list[str]) -> int:
+    # Every command needs NumPy. Deep in a chain of imports it loads more slowly, since Python keeps
+    # allocating and freeing a piece of its stack.
+    import_module("numpy")
     command = import_module(f"lifegame.cli.{name}")
     parser = Parser(
         f"lifegame {name}",
