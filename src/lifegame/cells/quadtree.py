@@ -210,16 +210,19 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
 def distinct_rows(rows: Indices) -> tuple[Indices, Indices]:
     """The distinct rows of non-negative numbers, sorted, and each input row's index among them."""
     radix = int(rows.max(initial=0)) + 1
+    is_new = np.ones(len(rows), np.bool_)
     if radix ** rows.shape[1] < 1 << 63:
-        order = np.argsort(rows @ radix ** np.arange(rows.shape[1])[::-1], kind="stable")
+        keys = rows @ radix ** np.arange(rows.shape[1])[::-1]
+        order = np.argsort(keys, kind="stable")
+        keys = keys[order]
+        is_new[1:] = keys[1:] != keys[:-1]
     else:
         order = np.lexsort(rows.T[::-1])
-    ordered = rows[order]
-    is_new = np.ones(len(rows), np.bool_)
-    is_new[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+        ordered = rows[order]
+        is_new[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
     places = np.empty(len(rows), np.int32)
     places[order] = np.cumsum(is_new) - 1
-    return ordered[is_new], places
+    return rows[order[is_new]], places
 
 
 def with_blank(nodes: NDArray[Any]) -> NDArray[Any]:
