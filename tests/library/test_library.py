@@ -138,3 +138,8 @@ def test_every_named_code_is_canonical():
     for code, name in library.common_names("B3/S23").items():
         found = lg.identify(lg.parse(code))
         assert (found.apgcode, found.name) == (code, name)
+
+
+def test_every_name_finds_its_whole_entry():
+    for entry in library.entries():
+        assert {library.find(name) for name in (entry.name, *entry.aliases)} == {entry}
