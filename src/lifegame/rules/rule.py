@@ -12,7 +12,6 @@ from lifegame.rules.families.registry import parse_spelling
 from lifegame.rules.families.totalistic import Totalistic
 from lifegame.rules.files import Palette
 from lifegame.rules.transition import Colour, Transition
-from lifegame.util import lazy
 from lifegame.util.paths import FilePath, as_path
 
 if TYPE_CHECKING:
@@ -256,7 +255,10 @@ def _installed_rules_called(name: str) -> Iterator[Transition | Palette]:
     from lifegame.rules.names import spelling_of
 
     if spelling := spelling_of(name):
-        yield parse_spelling(spelling) or lazy.imported("rules.families.classics.parse")(spelling)
+        from lifegame.rules.families import classics
+
+        if built_in := classics.parse(spelling) or parse_spelling(spelling):
+            yield built_in
     yield from _files_called(name, golly_rule_folders())
 
 

@@ -47,7 +47,7 @@ def free_memory() -> list[int]:
 
 
 def _read(group: Path, name: str) -> str:
-    with open(f"{group}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 - This is 3x as fast.
+    with open(f"{group}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 - Path is slower.
         return file.read().decode()
 
 
