@@ -58,7 +58,7 @@ def test_only_a_soup_is_expected_to_settle(pattern, is_soup):
 
 
 def test_only_a_large_job_waits_for_a_compile():
-    assert chosen(TINY, 10**5, readiness="cold") == "dense"
+    assert chosen(TINY, 10**4, readiness="cold") == "dense"
     assert chosen(TINY, 10**9, readiness="cold") == "hashlife"
 
 

@@ -12,7 +12,7 @@ from lifegame.rules.forms import Sums, Tree
 from lifegame.util import clock
 
 _LIFE_GATES = 15
-_LOOKUP_EFFORT = 80
+_LOOKUP_EFFORT = 150
 
 
 class KernelKind(Enum):

@@ -56,6 +56,8 @@ class Workload(NamedTuple):
     """Any measure that falls while a pattern settles."""
     distinct_tiles: int | None = None
     population: int | None = None
+    variety: float | None = None
+    """Near 1 for random cells, and near 0 for a pattern that is made of a few shapes."""
 
     def on(self, board: Board) -> "Workload":
         """As costs take it: with the board's size where it has edges, and nothing past `LARGE`."""

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from lifegame.cells.quadtree import Cells
 from lifegame.engines.profile import Workload
 
 _SETTLING = 0.15  # A soup's activity falls faster than with this power of its age.
 _LEAST_AGE_RATIO = 1.2  # Two measures tell a trend only if they are this far apart.
-_SOUP_CELLS_PER_TILE = 64  # Ash and machines have about half as many.
+_SOUP_VARIETY = 0.75  # Ash and machines repeat the same few rows.
+_SOUP_CELLS_PER_TILE = 64  # Most of them also have far fewer cells.
+_SAMPLED_LEAVES = 64
 _LEAST_SOUP_TILES = 8
 _LEAST_TREND_TILES = 200  # The activity of a smaller pattern rises and falls by chance.
 
@@ -24,7 +27,7 @@ class Activity:
     """An age in generations, and the changes that were measured then."""
 
     def observe(self, workload: Workload, age: int) -> None:
-        if workload.distinct_tiles is not None:
+        if workload.variety is not None:
             self.is_settling = self._began_as_soup = _is_like_soup(workload)
         if workload.busy_tiles is None or workload.changes is None:
             if self._busy_tiles is not None:
@@ -51,8 +54,17 @@ class Activity:
         return workload._replace(busy_tiles=workload.tiles * self._busy_share)
 
 
+def variety_of(cells: Cells) -> float:
+    """The share of some sampled rows of 32 cells that are unlike all the others."""
+    sample = cells.leaves[:: len(cells.leaves) // _SAMPLED_LEAVES + 1, 0]
+    rows = sample[sample != 0]
+    # A leaf that the tree holds once for many places is no less repetitive for that.
+    unshared = len(cells.leaves) / max(cells.leaf_count, len(cells.leaves))
+    return unshared * len(set(rows.tolist())) / max(len(rows), 1)
+
+
 def _is_like_soup(workload: Workload) -> bool:
-    """Whether it has many tiles, which are crowded and seldom repeat."""
-    tiles, cells = workload.tiles, workload.population or 0
-    is_varied = _LEAST_SOUP_TILES <= tiles < 4 * (workload.distinct_tiles or 0)
-    return is_varied and cells > _SOUP_CELLS_PER_TILE * tiles
+    """Whether it has many tiles, which are crowded and varied."""
+    tiles, cells, variety = workload.tiles, workload.population or 0, workload.variety or 0
+    is_crowded = cells > _SOUP_CELLS_PER_TILE * tiles
+    return tiles >= _LEAST_SOUP_TILES and is_crowded and variety > _SOUP_VARIETY

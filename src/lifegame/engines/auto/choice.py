@@ -25,8 +25,8 @@ _LEARNER_CALL_SECONDS = 1e-3
 _MIN_TRIAL_SECONDS = 0.002
 _WORTH_MOVING = 1.15
 # The gain that is worth a wait: for an engine to be loaded, or for its driver to be compiled too.
-# A compile takes longer than this, but it is needed only once.
-_WAIT_SECONDS = {"loaded": 0.0003, "cached": 0.006, "cold": 1.0}
+# A compile takes over a second, but every later job gains from it too.
+_WAIT_SECONDS = {"loaded": 0.0003, "cached": 0.006, "cold": 0.2}
 
 
 class Situation(NamedTuple):

@@ -9,7 +9,7 @@ from copy import copy
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import Raster
 from lifegame.engines.auto import choice
-from lifegame.engines.auto.activity import Activity
+from lifegame.engines.auto.activity import Activity, variety_of
 from lifegame.engines.auto.estimates import Estimates
 from lifegame.engines.auto.timing import Timing
 from lifegame.engines.base import Engine, SparseEngine
@@ -48,7 +48,7 @@ class _Unstarted(SparseEngine):
     def workload(self) -> Workload:
         cells = self.snapshot()
         measures = {"population": cells.population, "distinct_tiles": len(cells.leaves)}
-        return super().workload()._replace(**measures)
+        return super().workload()._replace(**measures, variety=variety_of(cells))
 
     def _load(self, cells: Cells, generation: int) -> None:
         self._state = cells, generation

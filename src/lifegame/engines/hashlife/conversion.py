@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from lifegame.cells.algebra import with_planes
-from lifegame.cells.quadtree import LEAF_LOG, Cells, pruned
+from lifegame.cells.quadtree import LEAF_LOG, Cells, Leaves, pruned
+from lifegame.engines.hashlife.leaves import ByteLeaves
 from lifegame.engines.hashlife.store import Nodes, Store
 
 Renumbering = Callable[[Nodes], list[int]]
@@ -16,15 +17,26 @@ Renumbering = Callable[[Nodes], list[int]]
 def root_of(cells: Cells, store: Store) -> int:
     """Enter a quadtree's nodes in the store, and return its root."""
     leaves = store.leaves
-    contents = leaves.cut(with_planes(cells.leaves, leaves.planes))
+    # Cutting a block into small leaves is slow, and a machine read from RLE repeats most blocks.
+    is_slow = isinstance(leaves, ByteLeaves)
+    blocks, places = _distinct(cells.leaves) if is_slow else (cells.leaves, slice(None))
+    contents = leaves.cut(with_planes(blocks, leaves.planes))
     nodes = store.intern(leaves.level, contents.reshape(-1, 8 * leaves.words))
     for level in range(leaves.level + 1, LEAF_LOG + 1):
         across = 1 << LEAF_LOG - level
         fours = nodes.reshape(-1, across, 2, across, 2).swapaxes(2, 3)
         nodes = store.intern(level, fours.reshape(-1, 4))
+    nodes = nodes[places]
     for level, children in enumerate(cells.levels, start=LEAF_LOG + 1):
         nodes = store.intern(level, nodes[children])
     return int(nodes[cells.root])
+
+
+def _distinct(blocks: Leaves) -> tuple[Leaves, list[int]]:
+    """The distinct blocks, and each block's index among them."""
+    seen: dict[bytes, int] = {}
+    places = [seen.setdefault(block.tobytes(), len(seen)) for block in blocks]
+    return np.frombuffer(b"".join(seen), np.uint32).reshape(-1, *blocks.shape[1:]), places
 
 
 def cells_of(root: int, store: Store, x: int, y: int) -> Cells:

@@ -13,9 +13,10 @@ from lifegame.engines.hashlife.store import Nodes, Store
 from lifegame.engines.native import isolated_zeros
 from lifegame.util.threads import with_helpers
 
-_FIRST_EFFORT = 10_000
-"""About a millisecond. A jump that ends within it does not pay for waking threads."""
-_EFFORT = 60_000
+_FIRST_EFFORT, _EFFORT = 10_000, 60_000
+"""The steps of one call, at first and at most. The first takes about a millisecond."""
+_CALLS_ALONE = 2
+"""A jump that ends within so many would lose more by waking threads than it gains."""
 
 
 class Jump:
@@ -33,7 +34,7 @@ class Jump:
         # Calls grow longer as the jump goes on, so that a short trial of the engine can end soon.
         self._calls += 1
         effort = min(self._calls * _FIRST_EFFORT, _EFFORT)
-        threads = store.threads if self._calls > 1 else 1
+        threads = store.threads if self._calls > _CALLS_ALONE else 1
         self._stacks += map(self._new_stack, range(len(self._stacks), threads))
         self._must_return[0] = 0
         results = [driver.UNFINISHED]

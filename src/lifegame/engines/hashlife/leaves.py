@@ -15,6 +15,8 @@ from lifegame.compiler.block_layout import BYTE_LEAF_SIDE
 
 Contents = NDArray[np.uint8]
 """Indexed [block, row, column, byte]: the bytes of each leaf of each block."""
+_ROW = np.dtype(f"u{BYTE_LEAF_SIDE}")
+"""A row of a leaf of bytes as one number, which NumPy moves far sooner."""
 
 
 class LeafLayout(Protocol):
@@ -64,10 +66,11 @@ class ByteLeaves(NamedTuple):
     def cut(self, blocks: Leaves) -> Contents:
         side, across = BYTE_LEAF_SIDE, LEAF // BYTE_LEAF_SIDE
         states = bits.unpack(np.ascontiguousarray(blocks), LEAF * LEAF)
-        cells = states.reshape(-1, across, side, across, side).swapaxes(2, 3)
-        return cells.reshape(len(blocks), across, across, -1)
+        rows = states.view(_ROW).reshape(-1, across, side, across).swapaxes(2, 3)
+        return np.ascontiguousarray(rows).view(np.uint8)
 
     def joined(self, contents: Contents) -> Leaves:
         side, across = BYTE_LEAF_SIDE, LEAF // BYTE_LEAF_SIDE
-        cells = contents.reshape(-1, across, across, side, side).swapaxes(2, 3)
-        return bits.pack(cells.reshape(-1, LEAF * LEAF), self.planes).view(np.uint32)
+        rows = contents.view(_ROW).reshape(-1, across, across, side).swapaxes(2, 3)
+        states = np.ascontiguousarray(rows).view(np.uint8).reshape(-1, LEAF * LEAF)
+        return bits.pack(states, self.planes).view(np.uint32)

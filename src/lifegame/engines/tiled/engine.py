@@ -45,6 +45,7 @@ class TiledEngine(TiledProfile, SparseEngine):
         super().__init__(setup)
         # A round is two generations, so each starts in the phase of the generation that was loaded.
         plan = plan_for(setup.dynamics)
+        self._effort = plan.effort
         self._kernels = [tile_kernel(plan.starting_at(generation)) for generation in (0, 1)]
 
     @classmethod
@@ -69,7 +70,7 @@ class TiledEngine(TiledProfile, SparseEngine):
         if limit > 2 and not state.tiles.grid.waiting:
             self._state = state._replace(start=state.start + limit - limit % 2)
         else:
-            state.tiles.run(min(limit, _LONGEST_CALL), self.setup.threads)
+            state.tiles.run(min(limit, _LONGEST_CALL), self.setup.threads, self._effort)
 
     def fork(self) -> "TiledEngine":
         twin = copy(self)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MIN_CAPACITY = 512
 _EFFORT = 50_000
-"""The visits that one thread makes in a call."""
+"""The visits that one thread makes in a call, with Life's kernel."""
 _LEAST_SHARED_VISITS = 10_000
 
 
@@ -66,19 +66,19 @@ class Tiles:
         """The blocks at the world's generation."""
         return self.blocks[self.shown_buffer, : self.grid.tiles]
 
-    def run(self, generations: int, threads: int) -> None:
+    def run(self, generations: int, threads: int, kernel_effort: float) -> None:
         """Go on by so many generations, or for some milliseconds."""
-        grid, helpers = self.grid, self._helpers
+        grid, helpers, visits = self.grid, self._helpers, int(_EFFORT / kernel_effort)
         threads = min(threads, MAX_THREADS, grid.waiting // LEAST_TILES_PER_THREAD)
-        if threads < 2 or grid.waiting * generations < 2 * _LEAST_SHARED_VISITS:
-            driver.run(grid, generations, _EFFORT // 4)
+        if threads < 2 or grid.waiting * generations * kernel_effort < 2 * _LEAST_SHARED_VISITS:
+            driver.run(grid, generations, visits // 4 + 1)
             return
 
         def work(thread: int) -> None:
             if thread:
                 driver.help_out(grid, helpers, thread - 1)
             else:
-                driver.run_with_helpers(grid, helpers, generations, _EFFORT * threads)
+                driver.run_with_helpers(grid, helpers, generations, visits * threads)
 
         helpers.update(tasks=isolated_zeros(threads - 1, Task.dtype))
         with_helpers(work, threads)
