@@ -29,7 +29,7 @@ BOARDS = ["torus", "box", "fixed", "klein", "cross"]
 
 
 def history(cells, **choices):
-    """Every generation until one repeats, one step at a time, and the first that is in the cycle."""
+    """Every generation until one repeats, one step at a time, and the first in the cycle."""
     world, seen = lg.World(cells, **choices), {}
     while (key := world.to_numpy().tobytes()) not in seen:
         seen[key] = world.generation

@@ -12,7 +12,7 @@ BLOCK_BYTES = 64
 """The kernels that add up or compare cells take so many bytes at once, even past a row's end."""
 PIECE_BYTES = 256
 """The most that is compared between two looks at the result."""
-CALL_ARGUMENTS = 10
+CALL_ARGUMENTS = 11
 """The most arguments of a kernel in a list of calls, with the address of its tables."""
 
 
@@ -30,3 +30,23 @@ class Stitch(NamedTuple):
     rotation: int
     keep: int
     take: int
+
+
+class ComparisonState(NamedTuple):
+    """What the kernel that compares generations with a landmark works from, as 64-bit words."""
+
+    kernel: int
+    """Its own address and that of its tables, for the row kernel to call it by."""
+    tables: int
+    landmark: int
+    pieces: int
+    """Each is an offset, a length of up to `PIECE_BYTES`, and the bits of its words that count."""
+    piece_count: int
+    first_board_bits: int
+    next_result: int
+    """Each generation has a word, in which the bits of each board that differs are set."""
+    first_piece: int = 0
+    witness: int = 0
+    """The offset of a word that differed, its bits that count, and their values in the landmark."""
+    witness_bits: int = 0
+    witness_value: int = 0

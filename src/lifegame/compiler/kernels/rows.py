@@ -7,10 +7,11 @@ The kernel knows nothing of boards. Before each generation it applies a list of 
 copy bits into the ring of cells around the rectangle; a torus and a box differ only in that list.
 Then it walks down each column of vectors, carrying the features of two rows in registers.
 
-    kernel(a, b, line_bytes, vectors, rows, stitches, stitch_count, generations, phase)
+    kernel(a, b, line_bytes, vectors, rows, stitches, stitch_count, generations, phase, comparison)
 
 `a` and `b` are the addresses of the cell (0, 0) in two buffers of one layout, which swap roles each
 generation. A row is one line for each plane. Each buffer needs `SPARE_ROWS` rows above and below.
+`comparison` is 0, or the state with which `comparing.py` looks at each new generation.
 """
 
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ from collections.abc import Sequence
 from llvmlite import ir
 
 from lifegame.compiler.circuit import Circuit
+from lifegame.compiler.kernels.comparing import write_comparison
 from lifegame.compiler.kernels.writer import I64, POINTER, Function, Value
 from lifegame.compiler.row_layout import TURN_ROWS, Stitch
 
@@ -26,14 +28,17 @@ _STRIP_ROWS = 18
 
 
 def write_kernel(circuits: Sequence[Circuit], cell_bytes: int, vector_bytes: int) -> Function:
-    code = Function(POINTER, POINTER, I64, I64, I64, POINTER, I64, I64, I64)
-    a, b, line_bytes, vectors, rows, stitches, stitch_count, generations, phase = code.arguments
+    code = Function(POINTER, POINTER, I64, I64, I64, POINTER, I64, I64, I64, POINTER)
+    a, b, line_bytes, vectors, rows, stitches, stitch_count = code.arguments[:-3]
+    generations, phase, comparison = code.arguments[-3:]
     with code.loop(generations, carried=[a, b, phase]) as generation:
         source, target, phase = generation.carried
         _write_stitching(code, source, source, stitches, stitch_count)
         for case in code.switch(phase, len(circuits)):
             sweep = _Sweep(code, circuits[case], cell_bytes, vector_bytes, line_bytes)
             sweep.write(source, target, vectors, rows)
+        with code.when(comparison.compare("!=", code.constant(None, POINTER))):
+            write_comparison(code, target, comparison)
         generation.carried = [target, source, (phase + 1) & (len(circuits) - 1)]
     code.finish()
     return code

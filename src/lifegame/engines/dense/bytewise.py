@@ -14,7 +14,7 @@ from lifegame.compiler.targets.native_kernels import copying_kernel, lookup_kern
 from lifegame.engines.dense import calls
 from lifegame.engines.dense.byte_map import ByteMap
 from lifegame.engines.dense.calls import Call, Stage
-from lifegame.engines.dense.comparison import ALL_BITS, Comparison
+from lifegame.engines.dense.comparison import ALL_BITS, Comparer, Comparison
 from lifegame.engines.profile import Setup
 from lifegame.rules import Transition
 from lifegame.rules.forms import Tree, taps_of
@@ -149,8 +149,9 @@ class ByteBoards:
             in_turn = self._in_turn(even, generation)
             cycle = [in_turn, [*in_turn]]
         if comparison:
-            for stages, call in zip(cycle, self._compare(comparison, done, odd, even), strict=True):
-                stages.append([call])
+            comparer = self._comparer(comparison, done)
+            for stages, target in zip(cycle, (odd, even), strict=True):
+                stages.append([comparer.call(target)])
         calls.run(cycle, done, self._threads)
         return layout.cells_in((odd if done % 2 else even).owner), done
 
@@ -161,12 +162,12 @@ class ByteBoards:
         places = self._dynamics.order.arranged(self._layout.places, generation)
         return [[call] for call in phase.visits(places, cells, cells)]
 
-    def _compare(self, comparison: Comparison, generations: int, *buffers: Address) -> list[Call]:
+    def _comparer(self, comparison: Comparison, generations: int) -> Comparer:
         boards = self._layout.boards
         first_bits = ALL_BITS // ((1 << boards) - 1)  # A block has one bit for each of its bytes.
         comparison.begin(generations, [first_bits << board for board in range(boards)])
         landmark = address_of(self._layout.buffer_of(comparison.landmark))
-        return comparison.calls(buffers, landmark, self._layout.pieces, by_bytes=boards > 1)
+        return comparison.comparer(landmark, self._layout.pieces, by_bytes=boards > 1)
 
 
 class ByteStepper:

@@ -1,13 +1,14 @@
 """Comparing each generation of a step with an earlier one, cell for cell, in native code."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.cells.bits import Words
-from lifegame.compiler.row_layout import PIECE_BYTES
+from lifegame.compiler.row_layout import PIECE_BYTES, ComparisonState
+from lifegame.compiler.targets.native import NativeFunction
 from lifegame.compiler.targets.native_kernels import comparing_kernel
 from lifegame.engines.dense.calls import Call
 from lifegame.util import clock
@@ -28,35 +29,57 @@ class Comparison:
 
     def first_matches(self) -> dict[int, int]:
         """For each board that equalled the landmark, after how many generations it first did."""
-        candidates = np.flatnonzero(self._differences != ALL_BITS)
-        is_equal = self._differences[candidates] & self._board_bits[:, None] == 0
-        return {
-            self._wanted[row]: 1 + int(candidates[is_equal[row].argmax()])
-            for row in np.flatnonzero(is_equal.any(axis=1)).tolist()
-        }
+        if self.is_decided:
+            return {}
+        candidates = np.flatnonzero(self._results != ALL_BITS)
+        results, firsts = np.unique(self._results[candidates], return_index=True)
+        matches: dict[int, int] = {}
+        for first, result in sorted(
+            zip(candidates[firsts].tolist(), results.tolist(), strict=True)
+        ):
+            for board in self._wanted:
+                if not result & self._board_bits[board]:
+                    matches.setdefault(board, first + 1)
+        return matches
 
     def begin(self, generations: int, board_bits: Sequence[int] = (ALL_BITS,)) -> None:
         """The stepper tells how far it will go, and which bits of a word are each board's."""
-        self._board_bits = np.array(board_bits, np.uint64)[self._wanted]
-        others = ~np.bitwise_or.reduce(self._board_bits)
-        self._differences: Words = np.full(generations, others)
-        # One board differs if any bit does. Several are sure to if all bits do: that is -1.
-        self._enough = 1 if len(board_bits) == 1 else -1
+        self._board_bits = board_bits
+        unwanted = ALL_BITS - sum(board_bits[board] for board in self._wanted)
+        self._results: Words = np.full(generations, unwanted, np.uint64)
 
     @property
     def is_decided(self) -> bool:
-        """Whether the bands of one board that have been stepped differ in every generation."""
-        return bool(self._differences.all())
+        """Whether every board has been seen to differ in every generation."""
+        return int(self._results.min()) == ALL_BITS
 
-    def calls(
-        self, buffers: Sequence[Address], landmark: Address, pieces: Address, by_bytes: bool = False
-    ) -> list[Call]:
-        """For each buffer, the call that compares it as the next generation."""
+    def comparer(self, landmark: Address, pieces: Address, by_bytes: bool = False) -> "Comparer":
+        """What compares one buffer's generations, in turn, with a landmark of the same layout."""
         with clock.paused():
             kernel = comparing_kernel(by_bytes)
-        results = address_of(self._differences), address_of(np.zeros(2, np.int64))
-        shared = landmark, pieces, len(pieces.owner), self._enough, *results
-        return [Call(kernel, (buffer, *shared)) for buffer in buffers]
+        arrays = landmark, pieces, address_of(self._results)
+        state = ComparisonState(
+            kernel.address,
+            kernel.tables,
+            landmark,
+            pieces,
+            len(pieces.owner),
+            self._board_bits[0],
+            arrays[2],
+        )
+        return Comparer(kernel, address_of(np.array(state, np.uint64)), arrays)
+
+
+class Comparer(NamedTuple):
+    """The comparing kernel with its state. It must be held while either is used."""
+
+    kernel: NativeFunction
+    state: Address
+    arrays: tuple[Address, ...]
+    """Those that the state refers to."""
+
+    def call(self, cells: Address) -> Call:
+        return Call(self.kernel, (cells, self.state))
 
 
 def pieces_of(starts: NDArray[np.int64], length: int, bits: Words | int = ALL_BITS) -> Address:

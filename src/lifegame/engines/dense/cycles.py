@@ -21,8 +21,8 @@ Step = Callable[[NDArray[Any], int, int, Comparison | None], tuple[NDArray[Any],
 
 _GROWTH = 3
 # The pause for each generation of a watch. One board is told from its landmark by a few cells, but
-# several are compared whole.
-_PAUSE_FOR_ONE, _PAUSE_FOR_SEVERAL = 2, 7
+# several take more, which counts most beside the few gates of a rule on a line.
+_PAUSE_FOR_ONE, _PAUSE_FOR_SEVERAL, _PAUSE_FOR_LINES = 2, 8, 16
 # Work is counted in cells stepped under Life, of which a core does about 50 in a nanosecond.
 _GENERATION_WORK = 2048  # What a generation costs, however small the board is.
 _CALL_WORK = 1 << 26  # The pause that pays for setting up a comparison, with `_CALL_GENERATIONS`.
@@ -43,7 +43,7 @@ class CycleFinder:
         self.periods = (0,) * boards
         """Each board's least period, or 0 until that is known. Then it is in its cycle."""
         self._call_pause = _call_pause(dynamics, boards)
-        self._pause_rate = _PAUSE_FOR_ONE if boards == 1 else _PAUSE_FOR_SEVERAL
+        self._pause_rate = _pause_rate(dynamics, boards)
         self._pause = generations_before_first_watch(dynamics, boards)
         self._watch = 2 * self._pause // (1 + self._pause_rate)
         self._landmark: tuple[NDArray[Any], int] | None = None
@@ -89,7 +89,16 @@ def generations_before_first_watch(dynamics: Dynamics, boards: int) -> int:
     return _CALLS_BEFORE_FIRST_WATCH * _call_pause(dynamics, boards)
 
 
+def _pause_rate(dynamics: Dynamics, boards: int) -> int:
+    for_several = _PAUSE_FOR_LINES if dynamics.lattice.is_line else _PAUSE_FOR_SEVERAL
+    smallness = _GENERATION_WORK / _generation_work(dynamics, boards)  # From 0 to 1.
+    return round((_PAUSE_FOR_ONE if boards == 1 else for_several) * (1 + smallness))
+
+
 def _call_pause(dynamics: Dynamics, boards: int) -> int:
+    return _CALL_GENERATIONS + int(_CALL_WORK / _generation_work(dynamics, boards))
+
+
+def _generation_work(dynamics: Dynamics, boards: int) -> float:
     cells = boards * dynamics.board.width * dynamics.board.height
-    work = cells * plan_for(dynamics).effort + _GENERATION_WORK
-    return _CALL_GENERATIONS + int(_CALL_WORK / work)
+    return cells * plan_for(dynamics).effort + _GENERATION_WORK

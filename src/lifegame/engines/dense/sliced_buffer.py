@@ -14,7 +14,7 @@ from lifegame.compiler.row_layout import LAYERS, SPARE_ROWS, Stitch
 from lifegame.compiler.targets.native_kernels import RowKernel, slicing_kernels, stitch_kernel
 from lifegame.engines.dense import calls
 from lifegame.engines.dense.calls import Call, Stage
-from lifegame.engines.dense.comparison import ALL_BITS, Comparison, pieces_of
+from lifegame.engines.dense.comparison import ALL_BITS, Comparer, Comparison, pieces_of
 from lifegame.engines.dense.stitches import Layout, Seams, frozen_stitches, ring_stitches
 from lifegame.util import clock
 from lifegame.util.addresses import Address, address_of
@@ -60,13 +60,19 @@ class SlicedBuffer(ABC):
     ) -> NDArray[Any]:
         """The cells, stepped. They may lie in memory that this thread's next step will reuse."""
         buffers = _scratch.buffers(self, 3 if watched else 2)
+        comparer = None
         if watched:
             self._put(watched.landmark, buffers, 2)
+            pieces = _pieces(self._layout, watched.rows)
+            comparer = watched.comparison.comparer(buffers.addresses[2], pieces)
         self._put(parts, buffers, 0)
-        if watched or self._frozen:
-            calls.run(self._cycle(buffers.addresses, watched), generations)
+        even, odd = buffers.addresses[:2]
+        if self._frozen:
+            pairs = (even, odd), (odd, even)
+            calls.run([self._frozen_stages(*pair, comparer) for pair in pairs], generations)
         else:
-            self._kernel.run(*buffers.addresses, *self._arguments, generations, phase)
+            state = comparer.state if comparer else 0
+            self._kernel.run(even, odd, *self._arguments, generations, phase, state)
         return self._taken(buffers, generations % 2)
 
     @property
@@ -100,18 +106,15 @@ class SlicedBuffer(ABC):
     def _taken(self, buffers: _Buffers, index: int) -> NDArray[Any]:
         """The cells of buffer 0 or 1. The other is free to use."""
 
-    def _cycle(self, addresses: list[Address], watched: Watched | None) -> list[list[Stage]]:
-        """Two generations of a finite board, which has one phase."""
-        even, odd = addresses[:2]
-        pairs = (even, odd), (odd, even)
-        stages = [[Call(self._kernel.run, (*pair, *self._arguments, 1, 0)) for pair in pairs]]
-        if self._frozen:
-            with clock.paused():
-                stages.append([Call(stitch_kernel(), (b, a, *self._frozen)) for a, b in pairs])
-        if watched:
-            pieces = _pieces(self._layout, watched.rows)
-            stages.append(watched.comparison.calls((odd, even), addresses[2], pieces))
-        return [[[call] for call in generation] for generation in zip(*stages, strict=True)]
+    def _frozen_stages(
+        self, source: Address, target: Address, comparer: Comparer | None
+    ) -> list[Stage]:
+        """A generation, after which the frozen cells are put back. A finite board has one phase."""
+        assert self._frozen
+        with clock.paused():
+            put_back = Call(stitch_kernel(), (target, source, *self._frozen))
+        step = Call(self._kernel.run, (source, target, *self._arguments, 1, 0, 0))
+        return [[step], [put_back], *([[comparer.call(target)]] if comparer else [])]
 
 
 class BitmapBuffer(SlicedBuffer):
