@@ -25,14 +25,6 @@ def other_families(folder):
         yield Row(f"{title}, 512² torus, {generations} generations", algorithm, *times, target)
 
 
-def large_table(folder):
-    path, table = golly_pattern("Loops/Langtons-Loops.rle"), golly_pattern("", "Rules")
-    rule = lg.Rule("Langtons-Loops", table)
-    theirs = bgolly(path, 5000, "RuleLoader", folder, "-s", f"{table}/", rule=rule)
-    times = race(stepping(lg.load(path, rule), 5000), theirs, rounds=3)
-    yield Row("Langton's loops to 5,000", "RuleLoader", *times)
-
-
 def beside_life(_):
     """Hensel's slowest is that of the five largest circuits among 200 random rules."""
     soup, rng = lg.Pattern.random(512, 512, seed=1), random.Random(1)
@@ -84,4 +76,4 @@ def graph(_):
     yield Row(title, "SciPy's product alone", *race(ours, product_alone), at_least=1)
 
 
-WORKLOADS = [other_families, large_table, beside_life, graph]
+WORKLOADS = [other_families, beside_life, graph]

@@ -9,12 +9,14 @@ import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import geometric_mean
 
 import numpy as np
 
 import lifegame as lg
 
 ROUNDS = 5
+MISSED = "**missed**"
 LIFEGAME = [sys.executable, "-m", "lifegame"]
 
 
@@ -24,7 +26,7 @@ class MissingPeerError(Exception):
 
 @dataclass
 class Row:
-    """With `at_most`, the ratio is ours over the peer's; otherwise it is how much faster we are."""
+    """`at_least` is a target for how much faster we are, and `at_most` for ours over the peer's."""
 
     workload: str
     peer: str
@@ -37,19 +39,20 @@ class Row:
     """Seconds that `at_most` allows on top."""
 
     @property
-    def ratio(self):
-        return self.ours / self.theirs if self.at_most else self.theirs / self.ours
+    def is_met(self):
+        if self.at_most is not None:
+            return self.ours <= self.at_most * self.theirs + self.plus
+        return self.theirs >= (self.at_least or 0) * self.ours
 
     def __str__(self):
-        if self.at_most:
-            target = f"at most {self.at_most:g}" + (f", plus {self.plus:g} s" if self.plus else "")
-            is_met = self.ours <= self.at_most * self.theirs + self.plus
-        else:
-            target = f"at least {self.at_least:g}" if self.at_least else ""
-            is_met = self.ratio >= (self.at_least or 0)
-        target += "" if is_met else ": **missed**"
-        ratio = f"{self.ratio:.2f}" if self.at_most else f"{self.ratio:.1f}x faster"
-        ratio = f"{1 / self.ratio:.1f}x slower" if self.ratio < 1 and not self.at_most else ratio
+        speed = self.theirs / self.ours
+        ratio = f"{speed:.1f}x faster" if speed >= 1 else f"{1 / speed:.1f}x slower"
+        target = f"at least {self.at_least:g}x" if self.at_least else ""
+        if self.plus:
+            target = f"at most {self._figure(self.at_most * self.theirs + self.plus)}"
+        elif self.at_most:
+            ratio, target = f"{1 / speed:.2f}", f"at most {self.at_most:g}"
+        target += "" if self.is_met else f": {MISSED}"
         figures = [self._figure(self.ours), self._figure(self.theirs), ratio]
         return f"| {' | '.join([self.workload, self.peer, *figures, target])} |"
 
@@ -58,6 +61,11 @@ class Row:
         if unit == "s" and value < 1:
             value, unit = (value * 1e3, "ms") if value >= 1e-3 else (value * 1e6, "us")
         return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
+
+
+def mean_of(rows, title, at_least):
+    means = [geometric_mean(getattr(row, side) for row in rows) for side in ("ours", "theirs")]
+    return Row(title, rows[0].peer, *means, at_least)
 
 
 def timed(work):
@@ -109,9 +117,25 @@ def golly_pattern(name, folder="Patterns"):
     return path
 
 
+def prepared(jobs, folder):
+    """Each job's title, file and generations. A number in place of a name is a soup's side."""
+    for engine in ("tiled", "hashlife"):  # So that the cache of machine code is warm.
+        lg.World(engine=engine)
+    for name, generations in jobs:
+        if isinstance(name, int):
+            lg.save(lg.Pattern.random(name, name, seed=1), path := folder / "soup.rle")
+            title = f"{name}² soup"
+        else:
+            path = golly_pattern(name)
+            title = path.name.split(".")[0].removesuffix("-hashlife-friendly")
+        is_power = generations.bit_count() == 1 and generations >= 1024
+        length = f"2^{generations.bit_length() - 1}" if is_power else f"{generations:,}"
+        yield f"{title} to {length}", path, generations
+
+
 def bgolly(source, generations, algorithm, folder, *options, rule=None):
     """A runner that gives Golly's stepping time, by its own clock, and the cells that it saves."""
-    target = folder / ("golly.mc" if algorithm == "HashLife" else "golly.rle")
+    target = folder / ("golly.mc" if algorithm in ("HashLife", "RuleLoader") else "golly.rle")
     command = golly_command(source, generations, algorithm, *options, "-o", target)
 
     def run():
@@ -122,7 +146,7 @@ def bgolly(source, generations, algorithm, folder, *options, rule=None):
     return run
 
 
-def lifegame(source, generations, folder, *options):
+def lifegame(source, generations, folder, *options, rule=None):
     """A runner that gives a new `lifegame run`'s stepping time, and the cells that it saves."""
     target = folder / "ours.mc"
     arguments = ["run", source, "-g", generations, "--json", "-o", target, *options]
@@ -130,7 +154,7 @@ def lifegame(source, generations, folder, *options):
     def run():
         command = [*LIFEGAME, *map(str, arguments)]
         output = subprocess.run(command, check=True, capture_output=True).stdout
-        return json.loads(output)["seconds"], lg.load(target)
+        return json.loads(output)["seconds"], lg.load(target, rule)
 
     return run
 

@@ -1,7 +1,6 @@
 """The tiled engine, HashLife and the automatic choice, each job in a new process."""
 
 import subprocess
-from statistics import geometric_mean
 
 import lifegame as lg
 from benchmarks.harness import (
@@ -10,16 +9,17 @@ from benchmarks.harness import (
     bgolly,
     check_equal,
     golly_command,
-    golly_pattern,
     lifegame,
+    mean_of,
     peak_memory,
+    prepared,
     race,
     stepping,
     timed,
 )
 from lifegame.util.clock import work_time
 
-SOUP = "1024² soup"
+SOUP = 1024
 QUICKLIFE_JOBS = [
     ("Life/Methuselahs/lidka-predecessor.rle", 100_000),
     ("Life/Breeders/breeder.lif", 8000),
@@ -32,8 +32,11 @@ HASHLIFE_JOBS = [
     ("HashLife/metapixel-galaxy.mc.gz", 2**22),
     ("HashLife/catacryst.mc", 2**24),
 ]
+SHORT_JOBS = [("Life/Methuselahs/acorn.lif", 2**13), ("Life/Breeders/breeder.lif", 2**13)]
 # The benchmark's eight jobs say nothing of whether the choice suits other patterns.
 OTHER_JOBS = [
+    (256, 2**12),
+    (2048, 2**10),
     ("Life/Methuselahs/rabbits.lif", 10**6),
     ("Life/Breeders/spacefiller.rle", 20_000),
     ("Life/Puffers/puffer-train.rle", 30_000),
@@ -45,40 +48,36 @@ OTHER_JOBS = [
 FORCED_PATIENCE = 3
 
 
-def prepared(jobs, folder):
-    """Each job's title, file and generations."""
-    for engine in ("tiled", "hashlife"):  # So that the cache of machine code is warm.
-        lg.World(engine=engine)
-    for name, generations in jobs:
-        if name == SOUP:
-            lg.save(lg.Pattern.random(1024, 1024, seed=1), path := folder / "soup.rle")
-        else:
-            path = golly_pattern(name)
-        yield f"{name.split('/')[-1].split('.')[0]} to {generations:,}", path, generations
-
-
 def against_golly(jobs, folder, engine, algorithm, each_at_least, mean_at_least):
     rows = []
     for title, path, generations in prepared(jobs, folder):
         ours = lifegame(path, generations, folder, "--engine", engine)
         times = race(ours, bgolly(path, generations, algorithm, folder), rounds=3)
-        rows.append(Row(f"{engine}: {title}", algorithm, *times, each_at_least))
+        rows.append(Row(title, algorithm, *times, each_at_least))
         yield rows[-1]
-    means = [geometric_mean(getattr(row, side) for row in rows) for side in ("ours", "theirs")]
-    yield Row(f"{engine}: geometric mean", algorithm, *means, mean_at_least)
+    yield mean_of(rows, "Geometric mean", mean_at_least)
 
 
 def tiled(folder):
-    yield from against_golly(QUICKLIFE_JOBS, folder, "tiled", "QuickLife", None, 1.5)
+    yield from against_golly(QUICKLIFE_JOBS, folder, "tiled", "QuickLife", None, 3.5)
 
 
 def hashlife(folder):
-    yield from against_golly(HASHLIFE_JOBS, folder, "hashlife", "HashLife", 1.2, 4)
+    yield from against_golly(HASHLIFE_JOBS, folder, "hashlife", "HashLife", 3, 8)
     for title, path, generations in prepared(HASHLIFE_JOBS[:2], folder):
         ours, _ = peak_memory([*LIFEGAME, "run", path, "-g", generations, "--engine", "hashlife"])
         theirs, _ = peak_memory(golly_command(path, generations, "HashLife"))
         megabytes = ours / 1e6, theirs / 1e6
-        yield Row(f"hashlife: peak memory, {title}", "HashLife", *megabytes, at_most=0.5, unit="MB")
+        yield Row(f"Peak memory, {title}", "HashLife", *megabytes, at_most=0.5, unit="MB")
+
+
+def hashlife_threads(folder):
+    for title, path, generations in prepared([*HASHLIFE_JOBS, *SHORT_JOBS], folder):
+        options = "--engine", "hashlife", "--threads"
+        runners = [lifegame(path, generations, folder, *options, count) for count in (2, 1)]
+        two, one = race(*runners, rounds=3 if generations > 10**4 else 9)
+        target = {"at_least": 1.4} if generations > 10**4 else {"at_most": 1.05}
+        yield Row(f"Two threads, {title}", "one thread", two, one, **target)
 
 
 class OutrunError(Exception):
@@ -112,10 +111,16 @@ def auto(folder):
         forced = [lifegame(path, generations, folder, "--engine", each) for each in engines]
         ours, *theirs = race(chosen, *forced, rounds=3)
         if not engines:
-            yield Row(f"auto: {title}", "no forced engine ended within", ours, patience)
+            yield Row(title, "no forced engine ended within", ours, patience)
             continue
         best, engine = min(zip(theirs, engines, strict=True))
-        yield Row(f"auto: {title}", f"our {engine}", ours, best, at_most=1.5, plus=0.1)
+        yield Row(title, f"our {engine}", ours, best, at_most=1.2, plus=0.005)
+
+
+def auto_on_a_soup(folder):
+    for title, path, generations in prepared([(2048, 2**10)], folder):
+        theirs = bgolly(path, generations, "QuickLife", folder)
+        yield Row(title, "QuickLife", *race(lifegame(path, generations, folder), theirs), 7)
 
 
 def scaling(_):
@@ -153,6 +158,3 @@ def loading(folder):
 
     times = race(lambda: timed(lambda: lg.load(path)), with_golly)
     yield Row("Loading a 4096² soup from RLE", "bgolly", *times, at_most=2)
-
-
-WORKLOADS = [tiled, hashlife, auto, scaling, loading]

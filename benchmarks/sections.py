@@ -1,0 +1,49 @@
+"""The workloads, in the sections of the performance page."""
+
+from typing import NamedTuple
+
+from benchmarks import app, census, commands, dense, families, pictures, plane, tables
+
+
+class Section(NamedTuple):
+    title: str
+    workloads: list
+    note: str = ""
+
+
+SECTIONS = [
+    Section(
+        "Whole commands",
+        commands.WORKLOADS,
+        "`lifegame run FILE -g N` from its start to its exit, beside `bgolly` with its better\n"
+        "algorithm. The target is half of Golly's time, plus 2.2 times that of\n"
+        '`python -c "import numpy"`. Golly starts in a few milliseconds, so it wins short jobs.',
+    ),
+    Section(
+        "The tiled engine",
+        [plane.tiled],
+        "Here and below, a time is for the stepping alone unless the row says otherwise.",
+    ),
+    Section(
+        "HashLife",
+        [plane.hashlife, plane.hashlife_threads],
+        "The soup is dense, which suits no hashing algorithm: its rows compare two poor choices.",
+    ),
+    Section(
+        "The automatic choice",
+        [plane.auto, plane.auto_on_a_soup],
+        "An engine that is named takes the cells before its clock starts, and `auto` after.",
+    ),
+    Section("Large rule tables", tables.WORKLOADS),
+    Section(
+        "Other rules",
+        families.WORKLOADS,
+        "Golly has only hashing algorithms for Brian's Brain and WireWorld, and a dense soup on a\n"
+        "torus is their worst case. Those two ratios say nothing of other patterns.",
+    ),
+    Section("Soups and arrays", dense.WORKLOADS),
+    Section("Scaling and loading", [plane.scaling, plane.loading]),
+    Section("The census", census.WORKLOADS),
+    Section("Pictures", pictures.WORKLOADS),
+    Section("The app", app.WORKLOADS),
+]
