@@ -48,6 +48,36 @@ def test_the_window_follows_a_glider(turns):
     )
 
 
+@given(
+    st.sampled_from(["B1/S1", "B0/S", "R2,C2,S1-9,B1-2", "rule 30"]),
+    st.sampled_from(["plane", "tube:0x9", "channel:70x0"]),
+    st.lists(st.sampled_from([1, 2, 13, 14, 15, 29, 57]), min_size=2, max_size=4),
+)
+def test_margins_last_for_any_steps_and_edits(rule, board, steps):
+    """These rules spread at the speed of light, and a new world has no margins to use again."""
+    world = lg.World([[1]], rule, board, engine="dense")
+    for step in steps:
+        expected = lg.World(world.snapshot(), engine="dense").advance(step).snapshot()
+        for part in (1, step - 1):
+            world.advance(part)
+        assert (world.snapshot(), world.bounds) == (expected, expected.bounds)
+        if step % 2 and (window := world._engine._window.area).area:
+            world.set(window.right - 1, window.bottom - 1)
+
+
+@given(patterns(st.integers(1, 150)))
+def test_the_workload_counts_cells_that_differ_from_two_generations_ago(pattern):
+    world = lg.World(pattern, engine="dense")
+    workload, later = world._engine.workload(), lg.World(pattern).advance(2).snapshot()
+    changed = set(pattern) ^ set(later)
+    assert (workload.width, workload.height) == pattern.bounds.size
+    assert workload.changes == len(changed)
+    for count, cells in (workload.tiles, pattern), (workload.busy_tiles, changed):
+        tiles = len({(x // 32, y // 32) for x, y in cells})  # The engine's may be offset.
+        assert tiles / 2 <= count <= 2 * tiles
+    assert world.snapshot() == pattern
+
+
 def test_the_window_keeps_up_with_the_speed_of_light():
     world = lg.World([[1]], rule="B12345678/S012345678", engine="dense").advance(300)
     assert (world.population, world.bounds) == (601**2, (-300, -300, 601, 601))

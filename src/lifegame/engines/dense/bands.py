@@ -19,7 +19,7 @@ from lifegame.util.threads import in_parallel
 
 _BAND_BYTES = 550_000  # Two buffers of this size stay in the second-level cache.
 _MIN_BAND_ROWS, _MAX_BAND_BYTES = 512, 1 << 23
-# Each generation of a pass needs 2 extra rows, so a band has this many rows for each of them.
+# Each generation of a pass needs 2 extra rows at a cut, so there are this many rows for each.
 _ROWS_PER_DEPTH = 25
 _MAX_DEPTH = 64
 _THREAD_BYTES = 1 << 21  # Less work than this does not pay for waking a thread.
@@ -52,10 +52,10 @@ def advance(
         result[top:bottom] = stepped[own.start : own.stop]
 
     threads = min(threads, max(1, field.nbytes * limit // _THREAD_BYTES))
-    count, depth = _plan(field, limit, threads)
+    count, depth = _plan(field, limit, threads, seams.wrap_y)
     while threads > 1 and field.nbytes * depth < _THREAD_BYTES * threads:
         threads -= 1
-        count, depth = _plan(field, limit, threads)
+        count, depth = _plan(field, limit, threads, seams.wrap_y)
     if count == 1 or seams.folded or seams.interior is not None:
         buffer, watched = buffer_for(kernel, width, height, seams), None
         depth = min(limit, buffer.generations_per_call)
@@ -74,12 +74,13 @@ def advance(
     return result, depth
 
 
-def _plan(field: Words, limit: int, threads: int) -> tuple[int, int]:
+def _plan(field: Words, limit: int, threads: int, is_ring: bool) -> tuple[int, int]:
     """The number of bands, which is a multiple of the threads, and the depth of a pass."""
     height, row_bytes = len(field), field.nbytes // len(field) + 16
     rows = max(_BAND_BYTES // row_bytes, min(_MIN_BAND_ROWS, _MAX_BAND_BYTES // row_bytes), 8)
     count = min(height, -(-height // (rows * threads)) * threads)
-    deepest = min(_MAX_DEPTH, max(1, height // count // _ROWS_PER_DEPTH))
+    cuts = count if is_ring else max(1, count - 1)
+    deepest = min(_MAX_DEPTH, max(1, height // cuts // _ROWS_PER_DEPTH))
     passes = -(-limit // deepest)
     return count, -(-limit // passes)
 

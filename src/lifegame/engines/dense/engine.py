@@ -4,7 +4,6 @@ import weakref
 from collections.abc import Mapping
 from copy import copy
 from functools import cached_property, partial
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,27 +16,20 @@ from lifegame.engines.base import Engine
 from lifegame.engines.dense.cycles import CycleFinder
 from lifegame.engines.dense.profile import DenseProfile
 from lifegame.engines.dense.steppers import Stepper, stepper_for, working_bytes
+from lifegame.engines.dense.window import Window, filled_tiles, on_word_grid
 from lifegame.engines.profile import Setup, Workload
 from lifegame.space.geometry import Point, Rect
 from lifegame.util import memory
 from lifegame.util.integers import readable
 
-_MAX_MARGIN = 48
+_MAX_MARGIN = 56
 _BAND_WORDS = 1 << 18
-
-
-class _Window(NamedTuple):
-    """The cells of an area at one generation. It is replaced whole and never changed."""
-
-    words: Words
-    area: Rect
-    generation: int
 
 
 class DenseEngine(DenseProfile, Engine):
     """Steps every cell of one bitmap in every generation."""
 
-    _window: _Window
+    _window: Window
     _counts: tuple[weakref.ref[Words], NDArray[np.uint16]] | None = None
 
     def __init__(self, setup: Setup) -> None:
@@ -63,30 +55,40 @@ class DenseEngine(DenseProfile, Engine):
         _require_window(setup, setup.dynamics.board.span(cells.bounds))
 
     def load(self, cells: Cells, generation: int) -> None:
-        area = self._board.span(_whole_words(cells.bounds))
+        area = self._board.span(on_word_grid(cells.bounds))
         planes = self.setup.planes
         self._forget_cycle()
-        self._window = _Window(convert.to_words(cells, area, planes), area, generation)
+        self._window = Window(convert.to_words(cells, area, planes), area, generation)
 
     def advance(self, limit: int) -> None:
-        words, area, generation = self._window
         if not self._board.area:
-            words, area = self._trimmed()
-            if not area.area:
-                self._window = _Window(words, area, generation + limit)
-                return
-            limit = min(limit, max(1, _MAX_MARGIN // self.setup.dynamics.reach))
-            words, area = self._with_margin(words, area, limit)
-            self._window = _Window(words, area, generation)  # This frees the old words.
+            self._advance_window(limit)
+            return
+        words, area, generation, _ = self._window
         if self._cycles:
             words, done = self._step_or_skip(self._cycles, limit)
         else:
             words, done = self._stepper.advance(area.width, words, generation, limit)
-        self._window = _Window(words, area, generation + done)
+        self._window = Window(words, area, generation + done)
+
+    def _advance_window(self, limit: int) -> None:
+        """Step on an endless board. The window is moved only when its margins are used up."""
+        longest = max(1, _MAX_MARGIN // self.setup.dynamics.reach)
+        wanted = -(-limit // -(-limit // longest))  # A job is cut into equal parts.
+        if 2 * self._window.room < wanted:
+            if not (bounds := self.bounds()).area:
+                words, _, generation, _ = self._window
+                self._window = Window(words[:0, :, :0].copy(), bounds, generation + limit)
+                return
+            # This frees the old words.
+            self._window = self._with_room(bounds, max(wanted, longest // 4))
+        words, area, generation, room = self._window
+        words, done = self._stepper.advance(area.width, words, generation, min(limit, room))
+        self._window = Window(words, area, generation + done, room - done)
 
     def _step_or_skip(self, cycles: CycleFinder, limit: int) -> tuple[Words, int]:
         """A finite board some generations later, and how many. Whole periods take no time."""
-        words, area, generation = self._window
+        words, area, generation, _ = self._window
         (period,) = cycles.periods
         if 0 < period <= limit:
             return words, limit - limit % period
@@ -104,7 +106,7 @@ class DenseEngine(DenseProfile, Engine):
         return self._window.generation
 
     def snapshot(self) -> Cells:
-        words, area, _ = self._window
+        words, area = self._window[:2]
         return convert.from_words(words, area.x, area.y)
 
     def population(self) -> int:
@@ -113,15 +115,10 @@ class DenseEngine(DenseProfile, Engine):
         return sum(int(np.bitwise_count(bits.live_bits(part)).sum()) for part in parts)
 
     def bounds(self) -> Rect:
-        words, area = self._trimmed()
-        if not area.area:
-            return area
-        left = bits.bit_span(int(np.bitwise_or.reduce(words[..., 0], axis=None)))[0]
-        right = bits.bit_span(int(np.bitwise_or.reduce(words[..., -1], axis=None)))[1]
-        return Rect.between(area.x + left, area.y, area.right - 64 + right, area.bottom)
+        return self._window.bounds()
 
     def raster(self, area: Rect, zoom: int) -> Raster:
-        words, window, _ = self._window
+        words, window = self._window[:2]
         if zoom == 0 and area == window and area.area:
             convert.check_array_size(area)
             return Raster(bits.unpack(words, area.width), area.x, area.y, 0)
@@ -134,7 +131,7 @@ class DenseEngine(DenseProfile, Engine):
         return int(self.raster(Rect(x, y, 1, 1), 0).pixels[0, 0])
 
     def edit(self, states: Mapping[Point, int]) -> None:
-        words, area, generation = self._window
+        words, area, generation, _ = self._window
         if not all(area.covers(Rect(x, y, 1, 1)) for x, y in states):
             super().edit(states)
             return
@@ -144,59 +141,36 @@ class DenseEngine(DenseProfile, Engine):
             word, bit = divmod(x - area.x, 64)
             for plane, old in enumerate(words[y - area.y, :, word].tolist()):
                 words[y - area.y, plane, word] = old & ~(1 << bit) | (state >> plane & 1) << bit
-        self._window = _Window(words, area, generation)
+        self._window = Window(words, area, generation)
 
     def edits_in_place(self, states: Mapping[Point, int]) -> bool:
         bounds = self.bounds()
         return all(bounds.covers(Rect(x, y, 1, 1)) for x, y in states)
 
     def workload(self) -> Workload:
-        words, area = self._trimmed()
-        if not area.area:
+        if not (bounds := self.bounds()).area:
             return Workload(0, 0, 0, 0, 0)
-        before, area = self._with_margin(words, area, 2)
-        after, generation = before, self.generation
-        while (done := generation - self.generation) < 2:
-            after, done = self._stepper.advance(area.width, after, generation, 2 - done)
-            generation += done
-        filled, changed = (word_counts(each, zoom=5) for each in (before, before ^ after))
-        tiles, busy = int(np.count_nonzero(filled)), int(np.count_nonzero(changed))
-        return Workload(*area.size, tiles, busy, int(changed.sum()))
+        has_room = self._board.area or self._window.room >= 2
+        before, area, generation, _ = self._window if has_room else self._with_room(bounds, 2)
+        after, left = before, 2
+        while left:
+            after, done = self._stepper.advance(area.width, after, generation + 2 - left, left)
+            left -= done
+        after ^= before
+        changes = int(np.bitwise_count(bits.live_bits(after)).sum())
+        return Workload(*bounds.size, filled_tiles(before), filled_tiles(after), changes)
 
-    def _trimmed(self) -> tuple[Words, Rect]:
-        """The window without its blank outer rows and words."""
-        words, area, _ = self._window
-        columns = np.flatnonzero(np.bitwise_or.reduce(words, axis=(0, 1)))
-        if not len(columns):
-            return words[:0, :, :0], Rect()
-        rows = np.flatnonzero(np.bitwise_or.reduce(words, axis=(1, 2)))
-        left, right, top, bottom = (
-            int(columns[0]),
-            int(columns[-1]) + 1,
-            int(rows[0]),
-            int(rows[-1]) + 1,
-        )
-        kept = Rect.between(64 * left, top, 64 * right, bottom).shift(area.x, area.y)
-        return words[top:bottom, :, left:right], kept
-
-    def _with_margin(self, words: Words, area: Rect, generations: int) -> tuple[Words, Rect]:
-        """A trimmed window with room for its cells to spread, wherever the board is endless."""
-        rows = generations * self.setup.dynamics.reach
-        columns = 64 * bits.words_for(rows)
-        wider = Rect(
-            area.x - columns, area.y - rows, area.width + 2 * columns, area.height + 2 * rows
-        )
-        _require_window(self.setup, window := self._board.span(wider))
-        grown = np.zeros((window.height, words.shape[1], bits.words_for(window.width)), np.uint64)
-        grown[area.y - window.y :, :, (area.x - window.x) // 64 :][
-            : len(words), :, : words.shape[2]
-        ] = words
-        return grown, window
-
-
-def _whole_words(area: Rect) -> Rect:
-    """Words keep to one grid on the plane, so that a raster's pixels hold still."""
-    return Rect.between(area.x // 64 * 64, area.y, area.right, area.bottom)
+    def _with_room(self, bounds: Rect, generations: int) -> Window:
+        """The window with room for its cells to spread, wherever the board is endless."""
+        dynamics = self.setup.dynamics
+        x, y, width, height = on_word_grid(bounds.grown(generations * dynamics.reach))
+        # Round sizes cost no more to step, and they recur, so what is made for one is used again.
+        width, height = width + -width % 32, height + -height % 8
+        if dynamics.lattice.is_line:
+            y, height = bounds.y, bounds.height
+        area = self._board.span(Rect(x, y, width, height))
+        _require_window(self.setup, area)
+        return self._window.moved_to(area, generations)
 
 
 def _has_room_for_landmark(setup: Setup, area: Rect) -> bool:
