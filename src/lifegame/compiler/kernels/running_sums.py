@@ -1,11 +1,11 @@
 """Kernels that step a wide neighbourhood by one of the methods in `sum_methods.py`.
 
     prepare(source, sums, count, lags)
-    apply(source, target, sums, count, offsets)
+    apply(source, target, sums, count, rows, row_bytes, offsets)
 
-`prepare` makes the running sums of so many cells. `apply` adds up the taps of so many cells, and
-picks their next states. Both see a board and its rim as one long row, with a sum for each cell.
-Several boards are interleaved, so that each position holds one cell of each.
+`prepare` makes the running sums of so many cells. `apply` adds up the taps of so many cells in each
+of so many rows, and picks their next states. Each position of a board and its rim has a sum, and
+a count may run on into later rows. Several boards are interleaved: a position holds a cell of each.
 
 `lags` and `offsets` tell how far away a sum is, in sums: the one that is added to it in each of the
 method's far directions, and each tap. A lag is at least `SUM_STEP_BYTES` long. The sums before the
@@ -38,7 +38,7 @@ def write_prepare(form: Sums, method: Method, boards: int) -> Function:
             states = cells.at(first).load(ir.VectorType(I8, vector.count))
             total = _values(code, form, states, vector)
             if method.sums_within_vectors(boards):
-                total, block.carried[0] = _summed_along(total, block.carried[0], boards)
+                total = block.carried[0] = _summed_along(total, block.carried[0], boards)
             for address in earlier:
                 total += address.at(first * size).load(vector)
             here.at(first * size).store(total)
@@ -51,31 +51,32 @@ def write_prepare(form: Sums, method: Method, boards: int) -> Function:
     return code
 
 
-def _summed_along(values: Value, before: Value, boards: int) -> tuple[Value, Value]:
-    """Each board's running sums within a vector, after `before`; and `before` for the next."""
+def _summed_along(values: Value, before: Value, boards: int) -> Value:
+    """Each board's running sums in a vector, which go on from those in the vector before."""
     lanes, shift = values.lanes, boards
     while shift < lanes:
         values += values.like(0).shuffle(values, range(lanes - shift, 2 * lanes - shift))
         shift *= 2
     last = [lanes - boards + lane % boards for lane in range(lanes)]
-    return values + before, values.shuffle(values, last) + before
+    return values + before.shuffle(before, last)
 
 
 def write_apply(form: Sums, method: Method) -> Function:
-    code = Function(POINTER, POINTER, POINTER, I64, POINTER)
-    source, target, sums, count, offsets = code.arguments
+    code = Function(POINTER, POINTER, POINTER, I64, I64, I64, POINTER)
+    source, target, sums, count, rows, row_bytes, offsets = code.arguments
     vector, runs = _sums_in(BLOCK_BYTES, method), runs_of(form.table)
     adder = _unrolled_adder if len(method.taps) <= _MAX_UNROLLED_TAPS else _looping_adder
     total_at = adder(code, method, offsets)
-    with code.loop(count, step=vector.count) as block:
-        totals = total_at(sums.at(block.index * method.sum_bytes))
-        states = source.at(block.index).load(ir.VectorType(I8, vector.count))
+    with code.loop(rows) as row, code.loop(count, step=vector.count) as block:
+        cell = row.index * row_bytes + block.index
+        totals = total_at(sums.at(cell * method.sum_bytes))
+        states = source.at(cell).load(ir.VectorType(I8, vector.count))
         if runs is not None:
-            target.at(block.index).store(_compared(form, method, runs, states, totals))
+            target.at(cell).store(_compared(form, method, runs, states, totals))
         else:
             if method.own:
                 totals -= _values(code, form, states, vector)
-            _look_up(code, form, states, totals - form.lowest, target.at(block.index))
+            _look_up(code, form, states, totals - form.lowest, target.at(cell))
     code.finish()
     return code
 

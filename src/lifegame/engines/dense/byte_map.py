@@ -41,8 +41,6 @@ class ByteMap:
         """The bytes of a buffer, with the blank row and the rim."""
         self.first = self._position(0, 0) * boards
         """Where the cell (0, 0) is."""
-        self.span = (height - 1) * self.row_bytes + width * boards
-        """The bytes from the first cell to the last."""
 
     def buffer_of(self, cells: States) -> States:
         """A new buffer that holds these cells [y, x, board]."""
@@ -56,6 +54,17 @@ class ByteMap:
         """A view of a buffer's cells, as [y, x, board]."""
         shape = self.area.height, self.area.width, self.boards
         return np.ndarray(shape, np.uint8, buffer, self.first, (self.row_bytes, self.boards, 1))
+
+    def parts(self, size: int) -> list[tuple[int, int, int]]:
+        """The cells in parts of about this size: the start, row length and rows of each."""
+        height, count = self.area.height, self.area.width * self.boards
+        if count + -count % BLOCK_BYTES < self.row_bytes <= size:
+            rows = size // self.row_bytes
+            tops = range(0, height, rows)
+            return [(self.first + y * self.row_bytes, count, min(rows, height - y)) for y in tops]
+        # Otherwise it is quicker to take the rim between the rows too, as if all were one row.
+        stop, size = self.first + (height - 1) * self.row_bytes + count, size + -size % BLOCK_BYTES
+        return [(start, min(size, stop - start), 1) for start in range(self.first, stop, size)]
 
     def distances(self, offsets: Indices) -> NDArray[np.int64]:
         """How many bytes away the cells at these rows of (dx, dy) are."""
@@ -125,11 +134,13 @@ def _strips_between(outer: Rect, inner: Rect) -> list[Rect]:
 
 def _positions_in(strips: list[Rect]) -> Iterator[tuple[Indices, Indices]]:
     """The x and the y of each position, in batches."""
-    for strip in strips:
-        for start in range(0, strip.area, _FOLDED_AT_ONCE):
-            numbers = np.arange(start, min(start + _FOLDED_AT_ONCE, strip.area))
-            ys, xs = np.divmod(numbers, strip.width)
-            yield strip.x + xs, strip.y + ys
+    lefts, tops, widths, heights = np.array(strips).T
+    ends = np.cumsum(widths * heights)
+    for start in range(0, ends[-1], _FOLDED_AT_ONCE):
+        numbers = np.arange(start, min(start + _FOLDED_AT_ONCE, ends[-1]))
+        strip = ends.searchsorted(numbers, side="right")
+        ys, xs = np.divmod(numbers - (ends - widths * heights)[strip], widths[strip])
+        yield lefts[strip] + xs, tops[strip] + ys
 
 
 def _runs(targets: Indices, sources: Indices) -> NDArray[np.int32]:

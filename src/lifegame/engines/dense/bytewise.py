@@ -1,6 +1,7 @@
 """Stepping with a byte for each cell: wide neighbourhoods, large tables and cells in turn."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,8 +74,8 @@ class _SumStep:
         sums = np.zeros((margin + layout.size + BLOCK_BYTES) * method.sum_bytes, np.uint8)
         self._sums = address_of(sums).at(margin * method.sum_bytes)
         cell_work = (method.work + 12) * method.sum_bytes / 16 + 4 * _looks_up(transition)
-        self.work = int(layout.span * cell_work)
-        self._part = (int(_PART_WORK / cell_work) // BLOCK_BYTES + 1) * BLOCK_BYTES
+        self.work = int(layout.area.height * layout.row_bytes * cell_work)
+        self._parts = layout.parts(int(_PART_WORK / cell_work) + 1)
 
     def stages(self, source: Address, target: Address) -> list[Stage]:
         layout = self._layout
@@ -85,16 +86,16 @@ class _SumStep:
         def sums_at(index: int) -> Address:
             return self._sums.at(index * self._sum_bytes)
 
-        top, stop = layout.row_bytes, layout.first + layout.span
+        def apply(at: int, count: int, rows: int) -> Call:
+            arrays = source.at(at), target.at(at), sums_at(at)
+            return Call(self._apply, (*arrays, count, rows, layout.row_bytes, self._offsets))
+
+        top = layout.row_bytes
         prepare = source.at(top), sums_at(top), layout.size - top, self._lags
-        parts = (
-            (source.at(at), target.at(at), sums_at(at), min(self._part, stop - at), self._offsets)
-            for at in range(layout.first, stop, self._part)
-        )
         stages: list[Stage] = [
             [copy(source, layout.rim_runs)],
             [Call(self._prepare, prepare)],
-            [Call(self._apply, part) for part in parts],
+            [apply(*part) for part in self._parts],
         ]
         return [*stages, [copy(target, layout.frozen_runs)]] if layout.frozen_runs else stages
 
@@ -132,15 +133,15 @@ class ByteBoards:
         self._generations_per_call = max(1, _CALL_WORK // (self._phases[0].work + overhead))
 
     def advance(
-        self, cells: States, generation: int, limit: int, comparison: Comparison | None = None
-    ) -> tuple[States, int]:
+        self, cells: NDArray[Any], generation: int, limit: int, comparison: Comparison | None
+    ) -> tuple[NDArray[Any], int]:
         """The cells up to `limit` generations later, and how many."""
-        layout, done = self._layout, min(limit, self._generations_per_call)
-        even = odd = address_of(layout.buffer_of(cells))
+        done = min(limit, self._generations_per_call)
+        even = odd = address_of(self._buffer_of(cells))
         if not self._dynamics.is_deterministic:
             for now in range(generation, generation + done):
                 calls.run([self._in_turn(even, now)], 1)
-            return layout.cells_in(even.owner), done
+            return self._cells_in(even.owner), done
         if self._dynamics.is_synchronous:
             odd = address_of(even.owner.copy())
             first, second = (self._phases[(generation + n) % len(self._phases)] for n in (0, 1))
@@ -153,7 +154,13 @@ class ByteBoards:
             for stages, target in zip(cycle, (odd, even), strict=True):
                 stages.append([comparer.call(target)])
         calls.run(cycle, done, self._threads)
-        return layout.cells_in((odd if done % 2 else even).owner), done
+        return self._cells_in((odd if done % 2 else even).owner), done
+
+    def _buffer_of(self, cells: NDArray[Any]) -> States:
+        return self._layout.buffer_of(cells)
+
+    def _cells_in(self, buffer: States) -> NDArray[Any]:
+        return self._layout.cells_in(buffer)
 
     def _in_turn(self, cells: Address, generation: int) -> list[Stage]:
         """A generation in which each cell sees the new states of those before it."""
@@ -166,8 +173,19 @@ class ByteBoards:
         boards = self._layout.boards
         first_bits = ALL_BITS // ((1 << boards) - 1)  # A block has one bit for each of its bytes.
         comparison.begin(generations, [first_bits << board for board in range(boards)])
-        landmark = address_of(self._layout.buffer_of(comparison.landmark))
+        landmark = address_of(self._buffer_of(comparison.landmark))
         return comparison.comparer(landmark, self._layout.pieces, by_bytes=boards > 1)
+
+
+class _ByteBitmap(ByteBoards):
+    """One board, which it takes and gives as a bitmap."""
+
+    def _buffer_of(self, cells: Words) -> States:
+        return super()._buffer_of(bits.unpack(cells, self._layout.area.width)[..., None])
+
+    def _cells_in(self, buffer: States) -> Words:
+        planes = bits.planes_for(self._dynamics.transition.states)
+        return bits.pack(super()._cells_in(buffer)[..., 0], planes)
 
 
 class ByteStepper:
@@ -175,7 +193,8 @@ class ByteStepper:
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self._boards, self._size = ByteBoards(setup, 1, 1), (1, 1)  # This compiles the kernels.
+        self._board: _ByteBitmap | None = None
+        self._size = 0, 0
 
     def advance(
         self,
@@ -185,10 +204,7 @@ class ByteStepper:
         limit: int,
         comparison: Comparison | None = None,
     ) -> tuple[Words, int]:
-        if self._size != (size := (width, len(words))):
-            self._boards, self._size = ByteBoards(self._setup, *size), size
-        if comparison:
-            comparison.landmark = bits.unpack(comparison.landmark, width)[..., None]
-        cells = bits.unpack(words, width)[..., None]
-        cells, done = self._boards.advance(cells, generation, limit, comparison)
-        return bits.pack(cells[..., 0], words.shape[1]), done
+        size = width, len(words)
+        if not self._board or self._size != size:
+            self._board, self._size = _ByteBitmap(self._setup, *size), size
+        return self._board.advance(words, generation, limit, comparison)
