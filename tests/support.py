@@ -13,6 +13,20 @@ from lifegame.cells import convert
 GLIDER = lg.parse(".O.\n..O\nOOO")
 R_PENTOMINO = lg.parse(".OO\nOO.\n.O.")
 GUN = lg.pattern("Gosper glider gun")
+# A table with so many states that it has no circuit, and so is looked up.
+WIDE_TABLE = """o!
+@RULE Wide
+@TABLE
+n_states:17
+neighborhood:vonNeumann
+symmetries:rotate4
+0,1,0,0,0,1
+0,1,1,0,0,16
+1,0,0,0,0,0
+1,1,0,0,0,16
+16,0,0,0,0,1
+16,1,0,0,0,0
+"""
 
 seeds = st.integers(0, 2**32)
 # Sizes round the widths of a byte, a leaf, a word and a vector.

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import GLIDER, seeds, soup_for
+from support import GLIDER, WIDE_TABLE, seeds, soup_for
 
 import lifegame as lg
 from lifegame.cells import bits
@@ -23,6 +23,7 @@ SETTINGS = [
     {"rule": "B0123/S01234"},
     {"rule": "/2/3"},
     {"rule": "R2,C2,S5-9,B6-7"},
+    {"rule": lg.parse(WIDE_TABLE).rule},
     {"rule": "Life", "order": "in-place"},
 ]
 BOARDS = ["torus", "box", "fixed", "klein", "cross"]
@@ -70,7 +71,7 @@ def test_any_small_board_goes_far_ahead(choices, seed, board, width, height, ext
 
 @pytest.mark.parametrize("choices", SETTINGS, ids=str)
 @pytest.mark.parametrize(
-    ("count", "board"), [(1, "torus"), (3, "klein"), (7, "fixed"), (70, "box")]
+    ("count", "board"), [(1, "torus"), (3, "klein"), (7, "fixed"), (16, "cross"), (70, "box")]
 )
 def test_each_board_of_a_batch_has_its_own_cycle(choices, count, board):
     batch = soup_for(choices["rule"], 5, 4 * count, seed=count).reshape(count, 4, 5)
@@ -102,7 +103,7 @@ def test_rule_60_on_a_ring():
     assert np.array_equal(lg.evolve(start, FAR, "rule 60"), expected)
 
 
-@pytest.mark.parametrize("size", [(131, 127), (251, 241)])
+@pytest.mark.parametrize("size", [(131, 127), pytest.param((251, 241), marks=pytest.mark.slow)])
 def test_the_least_period_is_found_within_a_few_periods(size, stepped):
     world, period = lg.World(GLIDER, board=lg.Torus(*size)), 4 * size[0] * size[1]
     world.advance(FAR * period)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import lifelike_rules, numpy_life, reference, seeds, sides, soup_for
+from support import WIDE_TABLE, lifelike_rules, numpy_life, reference, seeds, sides, soup_for
 
 import lifegame as lg
 
@@ -84,7 +84,7 @@ RULES = {
     "sums on a line": lambda: lg.Rule.from_function(
         lambda state, cells: (state + cells[0] * cells[5] + sum(cells[1:4])) % 2, 2, RADIUS_3
     ),
-    "look-ups": "LifeHistory",
+    "look-ups": lambda: lg.parse(WIDE_TABLE).rule,
 }
 
 
@@ -92,7 +92,7 @@ RULES = {
 @settings(max_examples=10)
 @given(
     seeds,
-    st.sampled_from([2, 3, 7, 12, 40, 64, 100, 1100]),
+    st.sampled_from([2, 3, 7, 12, 30, 64, 100, 1100]),
     st.sampled_from(["torus", "box", "fixed", "klein", "cross"]),
     st.sampled_from([1, 2, 5, 9, 33]),
     st.integers(1, 11),

@@ -16,25 +16,26 @@ from lifegame.util.threads import in_parallel
 # Work is counted in nanoseconds.
 _GROUP_WORK = 50_000  # What Python does for a group.
 _SHUFFLE_WORK = 30_000  # What it does for each generation in a random order.
-_THREAD_WORK = 200_000  # A group with less than this does not pay for a thread.
+_THREAD_WORK = 250_000  # A group with less than this does not pay for a thread.
 _LONG_JOB = 10**9  # So many generations make all other work too small to count.
 
 
 def advance(boards: States, setup: Setup, generations: int) -> States:
     """A new array [board, y, x] of the boards after so many generations."""
     result, job = np.empty_like(boards, order="C"), _Job(setup, generations)
+    if not len(boards):
+        return result
     shares = list(job.shares(len(boards)))
-    is_long = any(each.work * min(generations, _LONG_JOB) >= _THREAD_WORK for _, each in shares[:1])
-    threads = setup.threads if is_long and len(shares) > 1 else 1
-    # With fewer groups than threads, each group has some of those to itself.
-    group_setup = replace(setup, threads=setup.threads // min(threads, max(len(shares), 1)))
+    threads = min(setup.threads, len(shares)) if job.work(shares[0][1]) >= _THREAD_WORK else 1
+    if threads > 1:  # Any threads that are left over can share a group's own work.
+        setup = replace(setup, threads=setup.threads // threads)
     made = threading.local()  # A group's memory cannot be shared between threads.
 
     def run(share: tuple[int, Grouping]) -> None:
         first, (size, _, make) = share
         groups: dict[int, Group] = vars(made).setdefault("groups", {})
         if size not in groups:
-            groups[size] = make(group_setup)
+            groups[size] = make(setup, size)
         job.step(groups[size], size, boards[first : first + size], result[first : first + size])
 
     try:
@@ -52,17 +53,27 @@ class _Job:
         self.is_abandoned = False
         """After Ctrl-C, no thread may step on for ever."""
 
+    def work(self, grouping: Grouping) -> float:
+        """What the whole job takes for one group. Packing it is like two more generations."""
+        each = grouping.work + (0 if self._dynamics.is_deterministic else _SHUFFLE_WORK)
+        return _GROUP_WORK + each * (min(self._generations, _LONG_JOB) + 2)
+
     def shares(self, count: int) -> Iterator[tuple[int, Grouping]]:
         """The first board of each group, and its size: that which takes least for each board."""
-        choices = list(groupings(self._setup))
-        if self._may_skip_cycles(MAX_COMPARED_BOARDS):
+        choices = list(groupings(self._setup, count))
+        if count > MAX_COMPARED_BOARDS and self._may_skip_cycles(MAX_COMPARED_BOARDS):
             choices = [each for each in choices if each.size <= MAX_COMPARED_BOARDS]
-        generations, first = min(self._generations, _LONG_JOB), 0
-        overhead = 0 if self._dynamics.is_deterministic else _SHUFFLE_WORK
-        works = {each: _GROUP_WORK + (each.work + overhead) * (generations + 2) for each in choices}
-        while (left := count - first) > 0:
-            best = min(choices, key=lambda each: works[each] / min(each.size, left))
-            stop = first + max(1, left // best.size) * best.size
+        first, for_each_thread = 0, -(-count // self._setup.threads)
+
+        def work_for_each_board(grouping: Grouping) -> float:
+            work = self.work(grouping)
+            # A long job in too few groups would leave threads idle.
+            most = for_each_thread if work >= 2 * _THREAD_WORK else count
+            return work / min(grouping.size, count - first, most)
+
+        while first < count:
+            best = min(choices, key=work_for_each_board)
+            stop = first + max(1, (count - first) // best.size) * best.size
             yield from zip(range(first, stop, best.size), repeat(best))
             first = stop
 

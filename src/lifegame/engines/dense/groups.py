@@ -26,6 +26,7 @@ MAX_COMPARED_BOARDS = 64
 """The most boards of a group in which cycles can be found."""
 _MAX_GROUP_BYTES = 1 << 19  # Two buffers of this size stay in the second-level cache.
 _VECTOR_BYTES = 32
+_BIT_VALUES = 1 << np.arange(8, dtype=np.uint8)
 
 
 class Group(Protocol):
@@ -49,24 +50,26 @@ class Grouping(NamedTuple):
     size: int
     work: float
     """About how many nanoseconds a generation of the group takes."""
-    make: Callable[[Setup], Group]
+    make: Callable[[Setup, int], Group]
 
 
-def groupings(setup: Setup) -> Iterator[Grouping]:
-    """The sizes of group that suit these boards, of which the first is 1."""
-    plan, board = plan_for(setup.dynamics), setup.dynamics.board
-    choices: list[tuple[int, Callable[[Setup], Group]]]
-    if plan.kind is KernelKind.CIRCUIT:
-        choices = [(size, partial(_FewBoards, size=size)) for size in (2, 4, 8)]
-        choices += [(size, partial(_ManyBoards, size=size)) for size in (64, 512)]
-        work, stored_bits = partial(_circuit_work, setup), setup.planes
+def groupings(setup: Setup, boards: int) -> Iterator[Grouping]:
+    """The sizes of group that might suit so many boards, from 1 upwards."""
+    choices: list[tuple[int, Callable[[Setup, int], Group]]] = [(1, _OneBoard)]
+    if plan_for(setup.dynamics).kind is KernelKind.CIRCUIT:
+        choices += [(size, _FewBoards) for size in (2, 4, 8)]
+        choices += [(size, _ManyBoards) for size in (16, 32, 64, 512)]
+        work, cell_bits = _circuit_work, setup.planes
     else:
-        choices = [(2**power, partial(_ByteGroup, size=2**power)) for power in range(1, 12)]
-        work, stored_bits = partial(_byte_work, setup), 16
-    yield Grouping(1, work(1), _OneBoard)
-    for size, make in choices:
-        if size * board.width * board.height * stored_bits <= 8 * _MAX_GROUP_BYTES:
-            yield Grouping(size, work(size), make)
+        choices += [(2**power, _ByteGroup) for power in range(1, 9)]
+        work, cell_bits = _byte_work, 16  # A cell and its sum.
+    board_bits = setup.dynamics.board.width * setup.dynamics.board.height * cell_bits
+    for size, kind in choices:
+        if size > 1 and size * board_bits > 8 * _MAX_GROUP_BYTES:
+            return
+        yield Grouping(size, work(setup, size), kind)
+        if size >= boards:
+            return
 
 
 def _circuit_work(setup: Setup, size: int) -> float:
@@ -76,7 +79,8 @@ def _circuit_work(setup: Setup, size: int) -> float:
         rows += -rows % TURN_ROWS + 3
     vectors = -(-board.width * cell_bytes // _VECTOR_BYTES)
     stitches = -(-cell_bytes // 8) * setup.planes
-    return 10 + rows * (vectors * 3 * plan_for(setup.dynamics).effort + stitches)
+    vector_work = (1.25 if is_line else 4) * plan_for(setup.dynamics).effort
+    return 8 + rows * (vectors * vector_work + stitches)
 
 
 def _byte_work(setup: Setup, size: int) -> float:
@@ -89,7 +93,8 @@ def _byte_work(setup: Setup, size: int) -> float:
 class _OneBoard:
     """A board as a bitmap, which is stepped as a world's is."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, size: int) -> None:
+        assert size == 1
         self._planes, self._width = setup.planes, setup.dynamics.board.width
         self.advance = partial(stepper_for(setup).advance, self._width)
 
@@ -144,8 +149,8 @@ class _ManyBoards(_SlicedGroup):
         self._buffer = _many_buffer(kernel, self._width, self._height, seams_of(setup.dynamics))
 
     def packed(self, boards: States) -> States:
-        if len(boards) < self._size:
-            boards = np.concatenate([boards, np.zeros_like(boards, shape=self._missing(boards))])
+        if missing := self._size - len(boards):
+            boards = np.concatenate([boards, np.zeros((missing, *boards.shape[1:]), np.uint8)])
         by_byte = boards.reshape(-1, 8, self._height * self._width)
         cells = np.empty((self._height, self._planes, self._width, len(by_byte)), np.uint8)
         for plane in range(self._planes):
@@ -155,17 +160,12 @@ class _ManyBoards(_SlicedGroup):
         return cells.reshape(self._height, self._planes, -1)
 
     def unpacked(self, cells: States) -> States:
-        cells = cells.reshape(self._height, self._planes, self._width, -1)
-        planes = np.ascontiguousarray(cells.transpose(1, 3, 0, 2)).reshape(
-            self._planes, -1, 1, self._height * self._width
-        )
-        boards = (planes[0] & _BIT_VALUES[:, None] != 0).view(np.uint8)
-        for plane in range(1, self._planes):
-            boards += (planes[plane] & _BIT_VALUES[:, None] != 0).view(np.uint8) * (1 << plane)
+        by_plane = cells.reshape(self._height, self._planes, self._width, -1).transpose(1, 3, 0, 2)
+        planes = np.ascontiguousarray(by_plane).reshape(self._planes, self._size // 8, 1, -1)
+        boards, *higher = ((each & _BIT_VALUES[:, None] != 0).view(np.uint8) for each in planes)
+        for plane, is_set in enumerate(higher, start=1):
+            boards += is_set * (1 << plane)
         return boards.reshape(-1, self._height, self._width)  # type: ignore[no-any-return]
-
-    def _missing(self, boards: States) -> tuple[int, ...]:
-        return self._size - len(boards), self._height, self._width
 
 
 class _ByteGroup:
@@ -187,6 +187,5 @@ class _ByteGroup:
         return cells.transpose(2, 0, 1)
 
 
-_BIT_VALUES = 1 << np.arange(8, dtype=np.uint8)
 _few_buffer = lru_cache(maxsize=16)(BitmapBuffer)
 _many_buffer = lru_cache(maxsize=16)(BoardsBuffer)
