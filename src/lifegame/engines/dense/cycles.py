@@ -51,7 +51,7 @@ class CycleFinder:
     @property
     def needs_landmark(self) -> bool:
         """Whether the next step would keep the cells that it starts from."""
-        return not self._landmark and self._pause <= 0 and not all(self.periods)
+        return self._pause <= 0 and not self._landmark and not all(self.periods)
 
     def postpone(self) -> None:
         """Pause in place of the next watch."""

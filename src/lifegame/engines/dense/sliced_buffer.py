@@ -46,10 +46,12 @@ class _Buffers(NamedTuple):
 class SlicedBuffer(ABC):
     """How boards of one size are laid out for the row kernel, and stepped there."""
 
+    _dtype: type[np.unsignedinteger[Any]] = np.uint8
+
     def __init__(self, kernel: RowKernel, layout: Layout, seams: Seams) -> None:
         self._kernel, self._layout = kernel, layout
         self._buffer_bytes = (layout.rows + 2 * SPARE_ROWS) * layout.row_bytes
-        self.generations_per_call = max(1, _CALL_BYTES // self._buffer_bytes)
+        self.generations_per_call = max(1, _CALL_BYTES // ((layout.rows + 2) * layout.row_bytes))
         shape = layout.line_bytes, _vectors(kernel, layout.width), layout.rows
         self._arguments = *shape, *_listed(ring_stitches(layout, seams))
         frozen = [] if seams.interior is None else frozen_stitches(layout, seams.interior)
@@ -88,12 +90,12 @@ class SlicedBuffer(ABC):
         starts = range(SPARE_ROWS * self._layout.row_bytes, len(address.owner), self._buffer_bytes)
         shape, strides = self._view()
         arrays: NDArray[Any] = np.ndarray(
-            (count, *shape), np.uint8, address.owner, starts[0], (self._buffer_bytes, *strides)
+            (count, *shape), self._dtype, address.owner, starts[0], (self._buffer_bytes, *strides)
         )
         return _Buffers(arrays, [address.at(start) for start in starts[:count]])
 
     def _view(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
-        """The shape and the strides in which `_put` and `_taken` see a buffer's bytes."""
+        """The shape and the strides in which `_put` and `_taken` see a buffer."""
         layout = self._layout
         shape = layout.rows, layout.planes, layout.width * layout.cell_bytes
         return shape, (layout.row_bytes, layout.line_bytes, 1)
@@ -124,6 +126,8 @@ class BitmapBuffer(SlicedBuffer):
     a result, the padding and the bits past a row's end may hold anything.
     """
 
+    _dtype = np.uint64
+
     def __init__(
         self, kernel: RowKernel, width: int, height: int, seams: Seams, boards: int = 1
     ) -> None:
@@ -138,16 +142,16 @@ class BitmapBuffer(SlicedBuffer):
 
     def _view(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
         planes, line_bytes = self._layout.planes, self._bitmap_line_bytes
-        shape = self.bitmap_rows, planes, 8 * words_for(self._layout.width)
-        return shape, (line_bytes * planes, line_bytes, 1)
+        shape = self.bitmap_rows, planes, words_for(self._layout.width)
+        return shape, (line_bytes * planes, line_bytes, 8)
 
     def _put(self, parts: Parts, buffers: _Buffers, index: int) -> None:
-        np.concatenate(parts, out=buffers.arrays[1].view(np.uint64))
+        np.concatenate(parts, out=buffers.arrays[1])
         slicing_kernels()[0](buffers.addresses[1], buffers.addresses[index], *self._slicing)
 
     def _taken(self, buffers: _Buffers, index: int) -> Words:
         slicing_kernels()[1](buffers.addresses[1 - index], buffers.addresses[index], *self._slicing)
-        return buffers.arrays[1 - index].view(np.uint64)  # type: ignore[no-any-return]
+        return buffers.arrays[1 - index]  # type: ignore[no-any-return]
 
 
 class _NarrowBuffer(SlicedBuffer):
@@ -157,7 +161,7 @@ class _NarrowBuffer(SlicedBuffer):
     """
 
     def __init__(self, kernel: RowKernel, width: int, height: int, seams: Seams) -> None:
-        line_bytes = _vectors(kernel, width) * kernel.vector_bytes + 16
+        line_bytes = _vectors(kernel, width) * kernel.vector_bytes + 8
         super().__init__(kernel, Layout(width, height, LAYERS, kernel.planes, 1, line_bytes), seams)
 
     def _put(self, parts: Parts, buffers: _Buffers, index: int) -> None:
@@ -227,7 +231,7 @@ class _Scratch(threading.local):
     """The buffers last laid out in it. On a small board, doing that again is a tenth of a step."""
 
     def buffers(self, owner: SlicedBuffer, count: int) -> _Buffers:
-        if self.latest and self.latest[:2] == (owner, count):
+        if self.latest and self.latest[0] is owner and self.latest[1] == count:
             return self.latest[2]
         buffers = owner.lay_out(count)
         is_kept = buffers.addresses[0].owner is self.kept.owner
