@@ -110,6 +110,44 @@ def small_work(_):
     yield Row("`evolve` on 10,000 32² boards, 100 generations, 1 thread", "NumPy", ours, theirs, 20)
 
 
+def batches(_):
+    """`evolve` beside one World in which the boards are stacked, which is another job as large."""
+    table = np.random.default_rng(1).integers(0, 2, (2,) * 7)
+    radius_3 = lg.Rule.from_function(
+        lambda state, cells: table[state, *cells], 2, [(dx, 0) for dx in (-3, -2, -1, 1, 2, 3)]
+    )
+    for title, rule, shape, generations in [
+        ("500 lines of 149, a function of radius 3", radius_3, (500, 149), 300),
+        ("500 lines of 149, rule 30", "rule 30", (500, 149), 3000),
+        ("500 32² boards, Bugs", "Bugs", (500, 32, 32), 100),
+        ("5 64² boards, Life", "Life", (5, 64, 64), 1000),
+        ("10,000 8² boards, Life", "Life", (10_000, 8, 8), 1),
+    ]:
+        times = _batch_and_world(soup(*shape), generations, rule)
+        yield Row(f"`evolve` on {title}, to {generations:,}", "one World", *times, at_most=1)
+
+
+def _batch_and_world(batch, generations, rule):
+    def in_world(cells):
+        return lg.World(cells, rule, "torus").advance(generations).to_numpy()
+
+    result = lg.evolve(batch, generations, rule)
+    for index in (0, -1):
+        check_equal(result[index], in_world(batch[index]).reshape(batch.shape[1:]))
+    stacked = batch.reshape(-1, batch.shape[-1])
+    return race(
+        lambda: (timed(lambda: lg.evolve(batch, generations, rule))[0], None),
+        lambda: (timed(lambda: in_world(stacked))[0], None),
+    )
+
+
+def wide_neighbourhood(folder):
+    start = lg.Pattern.from_numpy(soup(512, 512)).replace(rule="Bugs", board="torus")
+    lg.save(start, path := folder / "soup.rle")
+    times = race(stepping(start, 2000), bgolly(path, 2000, "Larger than Life", folder), rounds=3)
+    yield Row("Bugs, 512² torus, 2,000 generations", "Larger than Life", *times, at_least=4)
+
+
 def footprint(folder):
     arguments = ["run", "--random", 0.5, "--board", "torus:32768", "-g", 64, "--json"]
     peak, output = peak_memory([*LIFEGAME, *arguments])
@@ -130,4 +168,4 @@ def footprint(folder):
     yield Row("`lifegame run` on a glider", '`python -c "import numpy"`', ours, theirs, at_most=4)
 
 
-WORKLOADS = [torus, dense_plane, other_rules, small_work, footprint]
+WORKLOADS = [torus, dense_plane, other_rules, small_work, batches, wide_neighbourhood, footprint]
