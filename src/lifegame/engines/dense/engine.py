@@ -22,7 +22,7 @@ from lifegame.space.geometry import Point, Rect
 from lifegame.util import memory
 from lifegame.util.integers import readable
 
-_MAX_MARGIN = 56
+_MAX_MARGIN = 64
 _BAND_WORDS = 1 << 18
 
 
