@@ -141,13 +141,6 @@ def _batch_and_world(batch, generations, rule):
     )
 
 
-def wide_neighbourhood(folder):
-    start = lg.Pattern.from_numpy(soup(512, 512)).replace(rule="Bugs", board="torus")
-    lg.save(start, path := folder / "soup.rle")
-    times = race(stepping(start, 2000), bgolly(path, 2000, "Larger than Life", folder), rounds=3)
-    yield Row("Bugs, 512² torus, 2,000 generations", "Larger than Life", *times, at_least=4)
-
-
 def footprint(folder):
     arguments = ["run", "--random", 0.5, "--board", "torus:32768", "-g", 64, "--json"]
     peak, output = peak_memory([*LIFEGAME, *arguments])
@@ -165,7 +158,7 @@ def footprint(folder):
         command(sys.executable, "-c", "import numpy"),
         rounds=15,
     )
-    yield Row("`lifegame run` on a glider", '`python -c "import numpy"`', ours, theirs, at_most=4)
+    yield Row("`lifegame run` on a glider", "importing NumPy", ours, theirs, at_most=2.2)
 
 
-WORKLOADS = [torus, dense_plane, other_rules, small_work, batches, wide_neighbourhood, footprint]
+WORKLOADS = [torus, dense_plane, other_rules, small_work, batches, footprint]

@@ -1,4 +1,4 @@
-"""Rules other than Life-like ones, on one thread."""
+"""Rules other than Life-like ones. All but Bugs run on one thread."""
 
 import random
 
@@ -14,7 +14,6 @@ def other_families(folder):
     table = golly_pattern("WireWorld.rule", "Rules")
     for title, rule, states, generations, algorithm, target in [
         ("Brian's Brain", lg.Rule("/2/3"), 2, 200, "Generations", 100),
-        ("Bugs", lg.Rule("Bugs"), 2, 200, "Larger than Life", 2),
         ("WireWorld's table", lg.Rule(table), 4, 100, "RuleLoader", 20),
     ]:
         cells = np.random.default_rng(1).integers(0, states, (512, 512))
@@ -22,7 +21,19 @@ def other_families(folder):
         lg.save(soup, path := folder / "soup.rle")
         theirs = bgolly(path, generations, algorithm, folder, "-s", f"{table.parent}/", rule=rule)
         times = race(stepping(soup, generations, threads=1), theirs, rounds=3)
-        yield Row(f"{title}, 512² torus, {generations} generations", algorithm, *times, target)
+        yield Row(
+            f"{title}, dense soup on a 512² torus, {generations} generations",
+            algorithm,
+            *times,
+            target,
+        )
+
+
+def wide_neighbourhood(folder):
+    start = lg.Pattern.random(512, 512, seed=1).replace(rule="Bugs", board="torus")
+    lg.save(start, path := folder / "soup.rle")
+    times = race(stepping(start, 2000), bgolly(path, 2000, "Larger than Life", folder), rounds=3)
+    yield Row("Bugs, 512² torus, 2,000 generations", "Larger than Life", *times, at_least=4)
 
 
 def beside_life(_):
@@ -76,4 +87,4 @@ def graph(_):
     yield Row(title, "SciPy's product alone", *race(ours, product_alone), at_least=1)
 
 
-WORKLOADS = [other_families, beside_life, graph]
+WORKLOADS = [other_families, wide_neighbourhood, beside_life, graph]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from benchmarks import app, census, commands, dense, families, pictures, plane, tables
+from benchmarks import app, census, commands, cycles, dense, families, pictures, plane, tables
 
 
 class Section(NamedTuple):
@@ -42,6 +42,7 @@ SECTIONS = [
         "torus is their worst case. Those two ratios say nothing of other patterns.",
     ),
     Section("Soups and arrays", dense.WORKLOADS),
+    Section("Cycles on finite boards", cycles.WORKLOADS),
     Section("Scaling and loading", [plane.scaling, plane.loading]),
     Section("The census", census.WORKLOADS),
     Section("Pictures", pictures.WORKLOADS),

@@ -144,7 +144,7 @@ def test_a_warm_command_never_imports_numba(arguments):
     def imports():
         command = [sys.executable, "-X", "importtime", "-m", "lifegame", *arguments.split()]
         done = subprocess.run(command, capture_output=True, text=True, check=True)
-        return {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+        return {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
 
     found = imports()
     found = imports() if "numba" in found else found
