@@ -8,7 +8,7 @@ from functools import lru_cache
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, TypeVar
 
-from lifegame.util import containers, interrupts
+from lifegame.util import clock, containers, interrupts
 from lifegame.util.integers import as_integer
 
 if TYPE_CHECKING:
@@ -93,6 +93,7 @@ def taken_from(waiting: deque[T]) -> Iterator[T]:
 @lru_cache(maxsize=1)
 def _pool(process: int) -> "ThreadPoolExecutor":
     """One pool for each process, since a forked child inherits the pool but not its threads."""
-    from concurrent.futures import ThreadPoolExecutor
+    with clock.paused():
+        from concurrent.futures import ThreadPoolExecutor
 
     return ThreadPoolExecutor(thread_count(None), "lifegame")
