@@ -8,10 +8,12 @@ from math import gcd
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lifegame.cells import convert
 from lifegame.errors import LifeError, quoted
 from lifegame.formats import parse
-from lifegame.patterns import Pattern, moved_to
+from lifegame.patterns import Pattern
 from lifegame.rules.names import key_of, rule_name, spelling_of
+from lifegame.space.geometry import Size
 
 
 class Entry(NamedTuple):
@@ -111,17 +113,36 @@ def common_names(rule: str) -> dict[str, str]:
 
 def name_of(pattern: Pattern) -> str | None:
     """The name of the built-in pattern with this rule and shape, in any orientation; or None."""
-    size, rule = sorted(pattern.bounds.size), rule_name(str(pattern.rule))
-    for entry in entries():
-        # Compare populations first, from the RLE text, to avoid parsing every entry.
-        runs = re.findall(r"([0-9]*)[oA-X]", entry.cells)
-        if entry.rule == rule and sum(int(run or 1) for run in runs) == pattern.population:
-            known = entry.pattern()
-            orientations = (each.rotate(90 * n) for each in (known, known.flip()) for n in range(4))
-            moved = moved_to(pattern, known.bounds.x, known.bounds.y)
-            if size == sorted(known.bounds.size) and moved in orientations:
-                return entry.name
+    if not (candidates := _entries_by_population().get(pattern.population)):
+        return None
+    rule, bounds = rule_name(str(pattern.rule)), pattern.bounds
+    for entry in candidates:
+        alike = _orientations(entry).get(bounds.size) if entry.rule == rule else None
+        if alike and convert.to_states(pattern.cells, bounds).tobytes() in alike:
+            return entry.name
     return None
+
+
+@cache
+def _entries_by_population() -> dict[int, list[Entry]]:
+    """The populations are taken from the RLE text, to avoid parsing every entry."""
+    found: dict[int, list[Entry]] = {}
+    for entry in entries():
+        runs = re.findall(r"([0-9]*)[oA-X]", entry.cells)
+        found.setdefault(sum(int(run or 1) for run in runs), []).append(entry)
+    return found
+
+
+@cache
+def _orientations(entry: Entry) -> dict[Size, set[bytes]]:
+    """The entry's states in each of its eight orientations, by their width and height."""
+    cells = entry.pattern().cells
+    states = convert.to_states(cells, cells.bounds)
+    found: dict[Size, set[bytes]] = {}
+    for each in (states, states.T):
+        mirrored = each, each[::-1], each[:, ::-1], each[::-1, ::-1]
+        found.setdefault(each.shape[::-1], set()).update(one.tobytes() for one in mirrored)
+    return found
 
 
 def search(word: str = "") -> list[Entry]:
