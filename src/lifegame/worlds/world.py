@@ -335,6 +335,11 @@ class World:
         self._engine.load(first.snapshot().cells, 1)
 
 
+def engine_of(world: World) -> Engine:
+    """A world's engine, which users never see. Stepping it bypasses the world's guard."""
+    return world._edited()
+
+
 def _as_pattern(cells: Pattern | ArrayLike | None) -> Pattern:
     if isinstance(cells, str):
         raise LifeError(

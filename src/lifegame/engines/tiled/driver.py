@@ -24,14 +24,16 @@ from lifegame.engines.native import (
     lowest_bit,
 )
 from lifegame.engines.tiled.grid import (
+    BETWEEN,
     Grid,
     blocks_of,
+    cells_in_planes,
     has_room,
-    row_of,
     slot_of,
     tile_at,
     wake,
 )
+from lifegame.engines.tiled.notes import Notes, list_tile, note_tile
 from lifegame.engines.tiled.rounds import (
     DISMISSED,
     Helpers,
@@ -168,7 +170,7 @@ def measure(grid: Grid, buffer: int, extent: Extent) -> int:
         block = blocks_of(grid, buffer, tile, 1)
         rows = columns = 0
         for row in range(TILE):
-            cells = _cells_in_planes(grid, block, row, 0, grid.planes)
+            cells = cells_in_planes(grid, block, row, 0, grid.planes)
             population += bit_count(cells)
             rows |= int(cells != 0) << row
             columns |= cells
@@ -191,7 +193,7 @@ def draw(grid: Grid, buffer: int, view: View) -> int:
         block = blocks_of(grid, buffer, tile, 1)
         for plane in range(1 if zoom else planes):
             for row in range(max(0, -y), min(TILE, (height << zoom) - y)):
-                cells = _cells_in_planes(grid, block, row, plane, planes if zoom else plane + 1)
+                cells = cells_in_planes(grid, block, row, plane, planes if zoom else plane + 1)
                 while cells:
                     column = x + lowest_bit(cells) >> zoom
                     within = cells & (1 << min((column + 1 << zoom) - x, TILE)) - 1
@@ -202,9 +204,46 @@ def draw(grid: Grid, buffer: int, view: View) -> int:
     return 0
 
 
-def _cells_in_planes(grid: Grid, block: Array[UInt32], row: int, first: int, stop: int) -> int:
-    """The cells of a tile's row that have a bit in any of these planes."""
-    cells = 0
-    for plane in range(first, stop):
-        cells |= row_of(grid, block, plane, row)
-    return cells
+@DRIVER.entry_point
+def watch(grid: Grid, notes: Notes, extent: Extent, generations: int, effort: int) -> int:
+    """Go on by so many generations, and take notes of each. Return how many it did.
+
+    It stops sooner for the same reasons as `run`, and for those in `notes`.
+    """
+    last_visit, stepped = grid.visits + effort, grid.queues[:0]
+    population = last_population = 0
+    for place in range(2 * grid.tiles):
+        notes.counts[place] = 0
+    for index in range(generations):
+        generation = grid.elapsed - grid.is_ahead
+        if not grid.is_ahead:
+            stepped = grid.queues[grid.current * grid.capacity :][: grid.waiting]
+        run(grid, 1, last_visit - grid.visits)
+        if grid.elapsed - grid.is_ahead == generation:
+            return index
+        # Only the tiles that were stepped differ from two generations ago.
+        population, last_population = last_population, population
+        buffer = BETWEEN if grid.is_ahead else grid.current
+        for each in range(grid.tiles if index < 2 else len(stepped)):
+            population += note_tile(grid, notes, buffer, each if index < 2 else stepped[each])
+        notes.populations[index] = population
+        if population > notes.max_population:
+            return index + 1
+        for each in range(notes.outline_count):
+            outline = notes.outlines[each]
+            if population == outline.population:
+                last_visit -= grid.tiles
+                measure(grid, buffer, extent)
+                width, height = extent.right - extent.left + 1, extent.bottom - extent.top + 1
+                if not population or (width == outline.width and height == outline.height):
+                    return index + 1
+    return generations
+
+
+@DRIVER.entry_point
+def list_cells(grid: Grid, blocks: Array[UInt32], found: Array[int]) -> int:
+    """Write the x, y and state of a buffer's cells, as far as there is room. Return how many."""
+    count, words = 0, SIDE * grid.planes
+    for tile in range(1, grid.tiles):
+        count = list_tile(grid, tile, blocks[tile * words : (tile + 1) * words], found, count)
+    return count

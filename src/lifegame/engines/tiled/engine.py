@@ -1,9 +1,11 @@
 """The tiled engine, and the conversion of its tiles to and from a quadtree."""
 
+from collections.abc import Sequence
 from copy import copy
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifegame.cells import convert
 from lifegame.cells.algebra import with_planes
@@ -18,7 +20,7 @@ from lifegame.engines.tiled import driver
 from lifegame.engines.tiled.profile import TiledProfile
 from lifegame.engines.tiled.store import MIN_CAPACITY, Tiles, tile_bytes
 from lifegame.errors import TooLargeError
-from lifegame.space.geometry import Rect
+from lifegame.space.geometry import Point, Rect
 from lifegame.util import memory
 
 _LONGEST_CALL = 1 << 40
@@ -71,6 +73,39 @@ class TiledEngine(TiledProfile, SparseEngine):
             self._state = state._replace(start=state.start + limit - limit % 2)
         else:
             state.tiles.run(min(limit, _LONGEST_CALL), self.setup.threads, self._effort)
+
+    def watch(
+        self, limit: int, outlines: Sequence[tuple[int, int, int]], max_population: int
+    ) -> NDArray[np.int64]:
+        """Step as `advance` does, and return the population of each generation on the way.
+
+        It stops at one that has too many cells, or whose (population, width, height) is among
+        the one or two `outlines`.
+        """
+        return self._roomy_tiles().watch(limit, self._effort, outlines, max_population)
+
+    def sweep(self, limit: int, origin: Point) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Step as `advance` does. Return the populations on the way, and every position that has
+        held a cell, in the form that `points` has.
+        """
+        tiles = self._roomy_tiles()
+        footprint = np.zeros_like(tiles.blocks[0])
+        populations = tiles.watch(limit, self._effort, footprint=footprint)
+        return populations, self._listed(footprint, origin)
+
+    def points(self, origin: Point) -> NDArray[np.int64]:
+        """The cells in any order, as three rows: x and y, counted from `origin`, and the states."""
+        return self._listed(self._state.tiles.shown, origin)
+
+    def _listed(self, blocks: NDArray[np.uint32], origin: Point) -> NDArray[np.int64]:
+        tiles, x, y, _ = self._state
+        found = tiles.cells_in(blocks)
+        return (found + np.array([x - origin[0], y - origin[1], 0]) if len(found) else found).T
+
+    def _roomy_tiles(self) -> Tiles:
+        if self._state.tiles.is_full:
+            self._state = self._state._replace(tiles=self._state.tiles.renewed())
+        return self._state.tiles
 
     def fork(self) -> "TiledEngine":
         twin = copy(self)

@@ -68,6 +68,14 @@ def row_of(grid: Grid, block: Array[UInt32], plane: int, row: int) -> int:
     return block[SIDE * plane + grid.word_of_row[row + RIM]] >> RIM & (1 << TILE) - 1
 
 
+def cells_in_planes(grid: Grid, block: Array[UInt32], row: int, first: int, stop: int) -> int:
+    """The cells of a tile's row that have a bit in any of these planes."""
+    cells = 0
+    for plane in range(first, stop):
+        cells |= row_of(grid, block, plane, row)
+    return cells
+
+
 def has_room(grid: Grid) -> bool:
     return grid.tiles + SPARE_TILES < grid.capacity
 

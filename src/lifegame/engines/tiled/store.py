@@ -1,6 +1,8 @@
 """The tiled engine's memory: making a grid, copying it, and making it roomier."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,7 @@ from lifegame.compiler.block_layout import PLANE_BYTES, SIDE
 from lifegame.engines.native import isolated_zeros
 from lifegame.engines.tiled import driver
 from lifegame.engines.tiled.grid import BETWEEN, LINKS, Grid, Place, has_room
+from lifegame.engines.tiled.notes import Notes, Outline
 from lifegame.engines.tiled.profile import MAX_THREADS
 from lifegame.engines.tiled.rounds import FIRST_EXTRA, LEAST_TILES_PER_THREAD, Helpers, Task
 from lifegame.space.geometry import Rect
@@ -22,6 +25,8 @@ MIN_CAPACITY = 512
 _EFFORT = 50_000
 """The visits that one thread makes in a call, with Life's kernel."""
 _LEAST_SHARED_VISITS = 10_000
+_LONGEST_WATCH, _MAX_OUTLINES, _USUAL_CELLS = 4096, 2, 1024
+_NO_FOOTPRINT = np.zeros(0, np.uint32)
 
 
 class Tiles:
@@ -90,6 +95,44 @@ class Tiles:
         """Counted from the corner of the tile (0, 0)."""
         driver.measure(self.grid, self.shown_buffer, extent := self._extent)
         return Rect.between(extent.left, extent.top, extent.right + 1, extent.bottom + 1)
+
+    def watch(
+        self,
+        limit: int,
+        kernel_effort: float,
+        outlines: Sequence[tuple[int, int, int]] = (),
+        max_population: int = 1 << 62,
+        footprint: NDArray[np.uint32] = _NO_FOOTPRINT,
+    ) -> NDArray[np.int64]:
+        """Run the driver's `watch`, and return the populations that it has noted."""
+        notes, populations, wanted = self._notes
+        wanted[: len(outlines)] = [tuple(each) for each in outlines]
+        notes.update(max_population=max_population, outline_count=len(outlines))
+        if notes.footprint is not footprint:  # type: ignore[comparison-overlap]
+            notes.update(footprint=footprint)
+        limit, visits = min(limit, len(populations)), int(_EFFORT / kernel_effort) // 4 + 1
+        done = driver.watch(self.grid, notes, self._extent, limit, visits)
+        return populations[:done].copy()
+
+    @cached_property
+    def _notes(self) -> tuple[Notes, NDArray[np.int64], NDArray[Any]]:
+        """The registers for `watch`, with their populations and their outlines."""
+        populations = np.empty(_LONGEST_WATCH, np.int64)
+        outlines = np.empty(_MAX_OUTLINES, Outline.dtype)
+        notes = Notes(
+            outlines=outlines,
+            populations=populations,
+            counts=np.zeros(2 * self.grid.capacity, np.uint32),
+            footprint=_NO_FOOTPRINT,
+        )
+        return notes, populations, outlines
+
+    def cells_in(self, blocks: NDArray[np.uint32]) -> NDArray[np.int64]:
+        """The (x, y, state) of each cell in a buffer, counted as in `bounds`."""
+        found = np.empty((_USUAL_CELLS, 3), np.int64)
+        if (count := driver.list_cells(self.grid, blocks, found)) > len(found):
+            driver.list_cells(self.grid, blocks, found := np.empty((count, 3), np.int64))
+        return found[:count]
 
     def copy(self) -> "Tiles":
         grid = self.grid
