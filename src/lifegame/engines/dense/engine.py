@@ -1,7 +1,7 @@
 """The dense engine's bitmap: a whole finite board, or a window that follows the pattern."""
 
 import weakref
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cached_property, partial
 
@@ -13,6 +13,7 @@ from lifegame.cells.bits import Words
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import WORD_ZOOM, Raster, bitmap_raster, word_counts
 from lifegame.engines.base import Engine
+from lifegame.engines.dense.comparison import Comparison
 from lifegame.engines.dense.cycles import CycleFinder
 from lifegame.engines.dense.profile import DenseProfile
 from lifegame.engines.dense.steppers import Stepper, stepper_for, working_bytes
@@ -85,6 +86,27 @@ class DenseEngine(DenseProfile, Engine):
         words, area, generation, room = self._window
         words, done = self._stepper.advance(area.width, words, generation, min(limit, room))
         self._window = Window(words, area, generation + done, room - done)
+
+    @property
+    def bitmap(self) -> Words:
+        """The cells of a finite board, as a landmark. Later steps leave it unchanged."""
+        return self._window.words
+
+    def advance_to_landmark(self, limit: int, landmarks: Sequence[Words]) -> None:
+        """Step as `advance` does, but not past a generation that equals one of the landmarks.
+
+        The board must be finite, and its order not random.
+        """
+        words, area, generation = self._window
+        step = partial(self._stepper.advance, area.width, words, generation)
+        later, done = words, 0
+        for landmark in landmarks:
+            later, done = step(limit, comparison := Comparison(landmark))
+            limit = comparison.first_matches().get(0, done)
+        if limit != done:
+            later, done = step(limit)
+        self._forget_cycle()  # Its finder has not seen these generations.
+        self._window = _Window(later, area, generation + done)
 
     def _step_or_skip(self, cycles: CycleFinder, limit: int) -> tuple[Words, int]:
         """A finite board some generations later, and how many. Whole periods take no time."""
