@@ -87,6 +87,10 @@ class Orbit(NamedTuple):
         """The orbit with every phase moved right by dx and down by dy."""
         return self._replace(phases=tuple(moved(phase, dx, dy) for phase in self.phases))
 
+    def later(self, elapsed: int) -> "Orbit":
+        """The same orbit, with the cells `elapsed` generations on as its first phase."""
+        return self._replace(phases=tuple(map(self.at, range(elapsed, elapsed + self.period))))
+
     def shortened(self, schedule_period: int) -> "Orbit":
         """The orbit cut down to its least period that is a multiple of the schedule's."""
         for period in range(schedule_period, self.period // 2 + 1, schedule_period):

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.cells import convert
-from lifegame.cells.quadtree import Cells
+from lifegame.cells.quadtree import Cells, distinct
 from lifegame.space.geometry import Point, Size
 
 Numbers = NDArray[np.int64]
 MAX_CELLS = 500_000
 MAX_SPAN = 10**14
 """The longest side of a listed pattern. Up to this size, floats tell its cells apart."""
+_PAIRS_AT_ONCE, _MAX_AXIS = 1 << 16, 1 << 31
 
 
 class Points(NamedTuple):
@@ -47,9 +48,8 @@ class Index:
 
     def __init__(self, xs: Numbers, ys: Numbers, torus: Size | None = None) -> None:
         self._torus = torus
-        self._columns, columns = np.unique(xs, return_inverse=True)
-        self._rows, rows = np.unique(ys, return_inverse=True)
-        self._keys, self._first = np.unique(rows * len(self._columns) + columns, return_index=True)
+        self._columns, self._rows = _Axis(xs), _Axis(ys)
+        self._keys, self._first = np.unique(self._key_of(xs, ys), return_index=True)
 
     @property
     def distinct(self) -> Numbers:
@@ -60,9 +60,31 @@ class Index:
         """The index of the cell at each position, or -1 where there is none."""
         if self._torus:
             xs, ys = xs % self._torus[0], ys % self._torus[1]
-        (columns, has_column), (rows, has_row) = _search(self._columns, xs), _search(self._rows, ys)
-        places, has_key = _search(self._keys, rows * len(self._columns) + columns)
-        return np.where(has_column & has_row & has_key, self._first[places], -1)
+        places, has_key = _search(self._keys, self._key_of(xs, ys))
+        return np.where(has_key, self._first[places], -1)
+
+    def _key_of(self, xs: Numbers, ys: Numbers) -> Numbers:
+        return self._rows.numbered(ys) * self._columns.count + self._columns.numbered(xs)
+
+
+class _Axis:
+    """Numbers some coordinates in order, with numbers that are small enough to combine in a key.
+
+    No other coordinate gets the number of one of them.
+    """
+
+    def __init__(self, used: Numbers) -> None:
+        self._before, self._after = int(used.min()) - 1, int(used.max()) + 1
+        self.count = self._after - self._before + 1
+        self._used = distinct(used) if self.count > _MAX_AXIS else None
+        if self._used is not None:
+            self.count = len(self._used) + 1
+
+    def numbered(self, values: Numbers) -> Numbers:
+        if self._used is None:
+            return np.minimum(np.maximum(values, self._before), self._after) - self._before
+        places, is_used = _search(self._used, values)
+        return np.where(is_used, places + 1, 0)
 
 
 def groups_of(
@@ -70,15 +92,20 @@ def groups_of(
 ) -> Numbers:
     """A group number for each cell. Cells within `distance` of each other are in one group.
 
-    This is union-find, on all the pairs of cells at one offset at a time.
+    This is union-find, on all the pairs of cells at some offsets at a time. A position may be
+    given more than once.
     """
-    index, roots = Index(xs, ys, torus), np.arange(len(xs))
-    for dy, dx in product(range(distance + 1), range(-distance, distance + 1)):
-        if (dy, dx) <= (0, 0):
-            continue
+    index = Index(xs, ys, torus)
+    cells, roots = index.distinct, index.find(xs, ys)
+    xs, ys = xs[cells], ys[cells]
+    half_of_offsets = product(range(distance + 1), range(-distance, distance + 1))
+    offsets = np.array([(dx, dy) for dy, dx in half_of_offsets if (dy, dx) > (0, 0)])
+    at_once = 1 + _PAIRS_AT_ONCE // len(cells)
+    for first in range(0, len(offsets), at_once):
         check()
-        others = index.find(xs + dx, ys + dy)
-        firsts, seconds = np.flatnonzero(others >= 0), others[others >= 0]
+        dxs, dys = offsets[first : first + at_once].T[:, :, None]
+        others = index.find(xs + dxs, ys + dys)
+        firsts, seconds = cells[np.nonzero(others >= 0)[1]], others[others >= 0]
         while (is_apart := roots[firsts] != roots[seconds]).any():
             firsts, seconds = roots[firsts[is_apart]], roots[seconds[is_apart]]
             roots[np.maximum(firsts, seconds)] = np.minimum(firsts, seconds)
@@ -89,5 +116,5 @@ def groups_of(
 
 def _search(ordered: Numbers, values: Numbers) -> tuple[Numbers, NDArray[np.bool_]]:
     """Each value's index in a sorted array, and whether the value is really there."""
-    places = np.searchsorted(ordered, values).clip(max=len(ordered) - 1)
+    places = np.minimum(np.searchsorted(ordered, values), len(ordered) - 1)
     return places, ordered[places] == values

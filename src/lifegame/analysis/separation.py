@@ -11,7 +11,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from lifegame.analysis.orbits import Orbit, Shape, SmallStepper, Steppers
-from lifegame.rules.transition import MOORE
 from lifegame.space.geometry import Point
 
 Contact = tuple[SmallStepper, dict[int, int]]
@@ -42,16 +41,25 @@ def islands_of(orbit: Orbit) -> list[list[Shape]]:
 
     An island is a connected set of the positions that hold a cell in any phase.
     """
-    unseen, islands = set[Point]().union(*orbit.phases), list[list[Shape]]()
+    return [
+        [{cell: phase[cell] for cell in members if cell in phase} for phase in orbit.phases]
+        for members in connected_sets(set[Point]().union(*orbit.phases), 1)
+    ]
+
+
+def connected_sets(positions: set[Point], distance: int) -> Iterator[list[Point]]:
+    """The sets of these positions that are linked by steps of up to `distance`."""
+    unseen, steps = set(positions), range(-distance, distance + 1)
     while unseen:
         members = [min(unseen)]
         unseen.remove(members[0])
         for x, y in members:
-            near = unseen.intersection([(x + dx, y + dy) for dx, dy in MOORE])
+            if not unseen:
+                break
+            near = unseen.intersection([(x + dx, y + dy) for dy in steps for dx in steps])
             unseen -= near
             members += near
-        islands.append([{c: phase[c] for c in members if c in phase} for phase in orbit.phases])
-    return islands
+        yield members
 
 
 def _pieces(orbit: Orbit, steppers: Steppers) -> list[dict[Point, int]]:
