@@ -18,8 +18,11 @@ import numpy as np
 
 from lifegame.analysis.objects import Cluster, cluster_of
 from lifegame.analysis.orbits import MAX_REACH, Orbit, Shape, at_origin, bounds_of, moved
-from lifegame.analysis.points import Index, Points, groups_of, is_listable, points_of
-from lifegame.analysis.trajectories import time_within
+from lifegame.analysis.points import Numbers, Points, groups_of
+from lifegame.analysis.separation import connected_sets
+from lifegame.analysis.trajectories import meetings
+from lifegame.analysis.watching import footprint_of, is_listable, points_in, shape_in
+from lifegame.dynamics import Dynamics
 from lifegame.patterns import Pattern
 from lifegame.space.boards import Board, Edges
 from lifegame.space.geometry import Point, Rect, Size
@@ -65,15 +68,33 @@ class Ash:
         """Whether the world, in its own generation, is these objects and nothing else."""
         elapsed = world.generation - self.generation
         orbits = (placed.cluster.orbit for placed in self.clusters)
-        population = sum(len(orbit.phases[elapsed % orbit.period]) for orbit in orbits)
-        return population == world.population and self.at(world.generation) == world.snapshot()
+        if sum(len(orbit.phases[elapsed % orbit.period]) for orbit in orbits) != world.population:
+            return False
+        if is_listable(world):
+            return self.shape_at(world.generation) == shape_in(world)
+        return self.at(world.generation) == world.snapshot()
+
+    def populations(self, generations: range) -> Numbers:
+        """The cells that all the objects have in each of these generations."""
+        elapsed = np.arange(len(generations)) + (generations.start - self.generation)
+        sizes = Counter(tuple(map(len, each.cluster.orbit.phases)) for each in self.clusters)
+        total = np.zeros_like(elapsed)
+        for by_phase, count in sizes.items():
+            total += count * np.array(by_phase)[elapsed % len(by_phase)]
+        return total
 
     def at(self, generation: int) -> Pattern:
         """The objects as they are in any generation, even one before they were made."""
+        return Pattern.from_cells(self.shape_at(generation))
+
+    def shape_at(self, generation: int) -> Shape:
+        """The same cells as a dictionary."""
         cells: dict[Point, int] = {}
         for cluster, x, y in self.clusters:
             cells |= moved(cluster.orbit.at(generation - self.generation), x, y)
-        return Pattern.from_cells({self._wrapped(cell): state for cell, state in cells.items()})
+        if not self.torus:
+            return cells
+        return {self._wrapped(cell): state for cell, state in cells.items()}
 
     def encounters(self, since: int, distance: int, check: Callable[[], None]) -> list[int]:
         """The generations in which clusters of different velocities may be within `distance`.
@@ -86,13 +107,10 @@ class Ash:
             cluster.trajectory.shift(x - left, y - top) for cluster, x, y in self.clusters
         ]
         times = set[int]()
-        for trajectory in (each for each in trajectories if each.dx or each.dy):
-            check()
-            for other in trajectories:
-                if other.dx != trajectory.dx or other.dy != trajectory.dy:
-                    start, end = time_within(trajectory, other, distance)
-                    first, last = ceil(max(start, since - self.generation)), floor(min(end, -1))
-                    times.update(range(first, last + 1))
+        for one, other, start, end in meetings(trajectories, distance, check):
+            if trajectories[one].velocity != trajectories[other].velocity:
+                first, last = ceil(max(start, since - self.generation)), floor(min(end, -1))
+                times.update(range(first, last + 1))
         return sorted(self.generation + time for time in times)
 
     def objects_in(self, area: Rect, generation: int) -> Iterator[tuple[str, Rect]]:
@@ -136,30 +154,22 @@ def ash_of(
         return None
     if not dynamics.is_synchronous or (board.has_edges and dynamics.fills_space):
         return None
-    probe, torus, envelope = copy(world), dynamics.torus_size, _Envelope()
+    probe, torus = copy(world), dynamics.torus_size
     origin = (0, 0) if torus else probe.bounds[:2]
-    # The envelope covers a window before the ash's generation as well as one after it. Otherwise a
+    # The footprint covers a window before the ash's generation as well as one after it. Otherwise a
     # dying spark would be separated from the spaceship that made it.
-    to_first_phase = (probe.generation + window) % dynamics.schedule.period
-    if not envelope.extend(probe, origin, window + to_first_phase, check):
+    generation = _generation_of_ash(probe.generation, window, dynamics)
+    if (before := footprint_of(probe, origin, generation - probe.generation, check)) is None:
         return None
-    generation, points = probe.generation, envelope.latest
-    if not envelope.extend(probe, origin, window, check):
+    points = points_in(probe, origin)
+    if (after := footprint_of(probe, origin, window, check)) is None:
         return None
-    xs, ys = envelope.xs, envelope.ys
-    envelope_groups = groups_of(xs, ys, 2 * rule.reach, torus, check)
-    groups = envelope_groups[Index(xs, ys).find(points.xs, points.ys)]
-    if as_one:
-        groups = np.zeros_like(groups)
-    clusters = []
-    for cells in _grouped(points, groups.tolist(), torus):
-        check()
-        shape, x, y = at_origin(cells)
-        longest = min(window, _MAX_ORBIT_WORK // (len(cells) * (len(rule.neighbourhood) + 1)))
-        if not (cluster := cluster_of(shape, rule, longest)):
-            return None
-        clusters.append(PlacedCluster(cluster, x, y))
-    if not (board.area or _never_meet(clusters, 2 * rule.reach, window, check)):
+    numbers = np.zeros_like(points.xs)
+    if not as_one:
+        xs, ys = np.concatenate([points[:2], before, after], axis=1)
+        numbers = groups_of(xs, ys, 2 * rule.reach, torus, check)[: len(numbers)]
+    groups = _grouped(points, numbers.tolist(), torus)
+    if not (clusters := _clusters_of(groups, dynamics, window, check)):
         return None
     placed = (PlacedCluster(cluster, x + origin[0], y + origin[1]) for cluster, x, y in clusters)
     ash = Ash(generation, tuple(placed), torus)
@@ -175,29 +185,47 @@ def ash_of(
     return ash
 
 
-class _Envelope:
-    """Every position that has held a cell."""
+def ash_of_orbit(orbit: Orbit, dynamics: Dynamics, generation: int) -> Ash | None:
+    """What `ash_of` gives one period on, with a window of one period, but without an engine.
 
-    latest: Points
-    """The cells of the last generation added."""
+    The world is on the plane, and is the first phase of this small orbit in `generation`.
+    """
+    elapsed = _generation_of_ash(generation + orbit.period, orbit.period, dynamics) - generation
+    x, y, _, _ = bounds_of(orbit.phases[0])
+    orbit = orbit.shift(-x, -y)
+    watched = range(orbit.period + 1, elapsed + orbit.period + 1)
+    footprint = set[Point]().union(*map(orbit.at, watched))
+    cells = orbit.at(elapsed)
+    groups: list[Shape] = [
+        {cell: cells[cell] for cell in members if cell in cells}
+        for members in connected_sets(footprint, 2 * dynamics.reach)
+    ]
+    groups = sorted(filter(None, groups), key=len, reverse=True)
+    if not (clusters := _clusters_of(groups, dynamics, orbit.period, lambda: None)):
+        return None
+    placed = (PlacedCluster(cluster, x + dx, y + dy) for cluster, dx, dy in clusters)
+    return Ash(generation + elapsed, tuple(placed), None)
 
-    def __init__(self) -> None:
-        self.xs = self.ys = np.zeros(0, np.int64)
 
-    def extend(self, probe: World, origin: Point, steps: int, check: Callable[[], None]) -> bool:
-        """Step the probe and add its cells. False if it dies out, or is too large to list."""
-        for time in range(1, steps + 1):
-            check()
-            cells = probe.advance().snapshot().cells
-            if not (cells and is_listable(cells)):
-                return False
-            self.latest = points_of(cells, origin)
-            self.xs = np.append(self.xs, self.latest.xs)
-            self.ys = np.append(self.ys, self.latest.ys)
-            if time % 8 == 0 or time == steps:
-                kept = Index(self.xs, self.ys).distinct
-                self.xs, self.ys = self.xs[kept], self.ys[kept]
-        return True
+def _generation_of_ash(generation: int, window: int, dynamics: Dynamics) -> int:
+    """The first generation, at least a window later, in which the schedule starts anew."""
+    return generation + window + (generation + window) % dynamics.schedule.period
+
+
+def _clusters_of(
+    groups: list[Shape], dynamics: Dynamics, window: int, check: Callable[[], None]
+) -> list[PlacedCluster] | None:
+    """Each group's cluster. None if one does not repeat, or if two may meet on an endless board."""
+    rule, clusters = dynamics.transition, []
+    for cells in groups:
+        check()
+        shape, x, y = at_origin(cells)
+        longest = min(window, _MAX_ORBIT_WORK // (len(cells) * (len(rule.neighbourhood) + 1)))
+        if not (cluster := cluster_of(shape, rule, longest)):
+            return None
+        clusters.append(PlacedCluster(cluster, x, y))
+    is_apart = dynamics.board.area or _never_meet(clusters, 2 * rule.reach, window, check)
+    return clusters if is_apart else None
 
 
 def _grouped(points: Points, numbers: list[int], torus: Size | None) -> list[Shape]:
@@ -233,17 +261,12 @@ def _never_meet(
     clusters: list[PlacedCluster], distance: int, window: int, check: Callable[[], None]
 ) -> bool:
     """Whether no moving cluster can ever come within `distance` of another cluster."""
-    trajectories = [
-        (cluster.trajectory.shift(x, y), cluster.orbit.period) for cluster, x, y in clusters
-    ]
-    for trajectory, period in trajectories:
-        if trajectory.dx or trajectory.dy:
-            check()
-            for other, other_period in trajectories:
-                is_same_velocity = trajectory.dx == other.dx and trajectory.dy == other.dy
-                if is_same_velocity and lcm(period, other_period) <= window:
-                    continue  # The window showed these two apart in every pair of phases.
-                start, end = time_within(trajectory, other, distance)
-                if max(start, 0) <= end:
-                    return False
+    trajectories = [cluster.trajectory.shift(x, y) for cluster, x, y in clusters]
+    for one, other, _, end in meetings(trajectories, distance, check):
+        is_same_velocity = trajectories[one].velocity == trajectories[other].velocity
+        periods = (clusters[each].cluster.orbit.period for each in (one, other))
+        if is_same_velocity and lcm(*periods) <= window:
+            continue  # The window showed these two apart in every pair of phases.
+        if end >= 0:
+            return False
     return True

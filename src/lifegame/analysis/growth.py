@@ -21,7 +21,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame.analysis.points import Index, Numbers, is_listable, points_of
+from lifegame.analysis.points import Index, Numbers, points_of
+from lifegame.analysis.watching import is_listable
 from lifegame.cells import convert
 from lifegame.patterns import Pattern
 from lifegame.space.geometry import Point, Rect
@@ -186,7 +187,7 @@ def growth_of(
     """
     if world.board.has_edges or world.dynamics.reach > 1:
         return None
-    if world.population > _MAX_CELLS or not is_listable(world.snapshot().cells):
+    if world.population > _MAX_CELLS or not is_listable(world):
         return None
     periodic = _first_periodic(world, lag, 4 * len(populations), check)
     source = periodic.source() if periodic else None

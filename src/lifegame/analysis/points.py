@@ -26,11 +26,6 @@ class Points(NamedTuple):
     states: Numbers
 
 
-def is_listable(cells: Cells) -> bool:
-    """Whether the cells are few enough, and close enough together, for `points_of`."""
-    return cells.population <= MAX_CELLS and max(cells.bounds.size) <= MAX_SPAN
-
-
 def points_of(cells: Cells, origin: Point) -> Points:
     """The cells in reading order, with their coordinates relative to `origin`."""
     dx, dy = (cells.bounds.x - origin[0], cells.bounds.y - origin[1]) if cells else (0, 0)

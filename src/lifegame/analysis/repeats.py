@@ -5,11 +5,19 @@ from collections.abc import Callable
 from copy import copy
 from typing import NamedTuple
 
+from lifegame.analysis.orbits import MAX_REACH, Orbit, orbit_of, steppers_of
+from lifegame.analysis.points import MAX_SPAN
+from lifegame.analysis.watching import Landmark, Outline, is_listable, landmark_of, points_in
+from lifegame.cells import convert
 from lifegame.patterns import Pattern
 from lifegame.space.geometry import Rect
 from lifegame.worlds.world import World
 
 _MAX_CELLS_STEPPED = 2 * 10**8
+_MAX_LISTED_CELLS = 20_000
+_FIRST_INTERVAL = 2
+_SMALL_ORBIT_WORK = 1000
+"""Up to so many cells x generations x neighbours, Python is quicker than starting an engine."""
 
 
 class Repeat(NamedTuple):
@@ -22,12 +30,33 @@ class Repeat(NamedTuple):
     dy: int
 
 
-class _Reference(NamedTuple):
-    """An earlier generation, with which later ones are compared."""
+class Reference:
+    """A generation of a world, with which later ones are compared."""
 
-    pattern: Pattern
-    population: int
-    area: Rect
+    def __init__(self, world: World, population: int) -> None:
+        self.population = population
+        self._generation, self._background = world.generation, world.background
+        self._area = _area(world)
+        self._cells = _cells_within(world, self._area, self.population)
+        self.landmark = landmark_of(world, Outline(population, *self._area.size))
+
+    def repeated_by(self, world: World, population: int) -> Repeat | None:
+        """The repeat, if the world has these cells again. `population` is the world's."""
+        if population != self.population:
+            return None
+        dynamics, period = world.dynamics, world.generation - self._generation
+        # The app may show one generation twice.
+        if period <= 0 or period % dynamics.schedule.period:
+            return None
+        # In a random order, only a world that does not change at all is sure to keep repeating.
+        if period > 1 and not dynamics.is_deterministic:
+            return None
+        area = _area(world)
+        if area.size != self._area.size or world.background != self._background:
+            return None
+        if _cells_within(world, area, population) != self._cells:
+            return None
+        return Repeat(self._generation, period, area.x - self._area.x, area.y - self._area.y)
 
 
 class RepeatFinder:
@@ -38,36 +67,33 @@ class RepeatFinder:
     """
 
     def __init__(self, world: World) -> None:
-        self._dynamics = world.dynamics
-        self._first = self._latest = _reference_of(world)
-        self._compared, self._interval = 0, 2
+        self._references: tuple[Reference, ...] = (Reference(world, world.population),)
+        self._compared, self._interval = 0, _FIRST_INTERVAL
 
-    def observe(self, world: World, population: int) -> Repeat | None:
-        """The repeat that this generation completes, if it completes one."""
-        references = (self._first,) if self._latest is self._first else (self._latest, self._first)
-        for reference in references:
-            if population == reference.population and (repeat := self._repeat_of(reference, world)):
+    @property
+    def landmarks(self) -> list[Landmark]:
+        """A generation can complete a repeat only if it matches one of these."""
+        return [reference.landmark for reference in self._references]
+
+    @property
+    def until_replacement(self) -> int:
+        """After how many more generations it takes a new one to compare with."""
+        return self._interval - self._compared
+
+    def observe(self, world: World, population: int, ruled_out: int = 0) -> Repeat | None:
+        """The repeat that this generation completes, if it completes one.
+
+        `ruled_out` generations before it were not shown, as they matched none of the `landmarks`.
+        """
+        for reference in self._references:
+            if repeat := reference.repeated_by(world, population):
                 return repeat
-        self._compared += 1
+        self._compared += ruled_out + 1
         if self._compared >= self._interval:
-            self._latest, self._compared = _reference_of(world), 0
+            self._references = Reference(world, population), self._references[-1]
+            self._compared = 0
             self._interval += self._interval // 2
         return None
-
-    def _repeat_of(self, reference: _Reference, world: World) -> Repeat | None:
-        earlier, period = reference.pattern, world.generation - reference.pattern.generation
-        # The app may show one generation twice.
-        if period <= 0 or period % self._dynamics.schedule.period:
-            return None
-        # In a random order, only a world that does not change at all is sure to keep repeating.
-        if period > 1 and not self._dynamics.is_deterministic:
-            return None
-        area = _area(world)
-        if area.size != reference.area.size or world.background != earlier.background:
-            return None
-        dx, dy = area.x - reference.area.x, area.y - reference.area.y
-        is_same = earlier.shift(dx, dy) == world.snapshot()
-        return Repeat(earlier.generation, period, dx, dy) if is_same else None
 
 
 def find_repeat(world: World, generations: int) -> Repeat | None:
@@ -92,13 +118,34 @@ def find_repeat(world: World, generations: int) -> Repeat | None:
     return None
 
 
+def small_orbit(world: World, max_period: int) -> Orbit | None:
+    """The orbit of a few cells on the plane that soon come back, found without an engine."""
+    dynamics, population = world.dynamics, world.population
+    if dynamics.board.has_edges or dynamics.schedule.first_step or dynamics.reach > MAX_REACH:
+        return None
+    work = population * len(dynamics.transition.neighbourhood)
+    if not (0 < work <= _SMALL_ORBIT_WORK and is_listable(world)):
+        return None
+    steppers = steppers_of(dynamics.transition)
+    phase = world.generation % len(steppers)
+    cells = dict(convert.to_points(world.snapshot().cells))
+    longest = min(max_period, _SMALL_ORBIT_WORK // work)
+    return orbit_of(cells, steppers[phase:] + steppers[:phase], longest, 2 * population + 2)
+
+
 def first_in_cycle(start: World, repeat: Repeat) -> World:
     """The world in the first generation of the cycle that it is known to reach."""
+    if repeat.start == start.generation:
+        return start
+    ahead = copy(start)
 
     def is_in_cycle(world: World) -> bool:
-        later = copy(world).advance(repeat.period)
-        is_repeated = world.snapshot().shift(repeat.dx, repeat.dy) == later.snapshot()
-        return is_repeated and world.background == later.background
+        nonlocal ahead
+        later = advanced_to(copy(ahead), world.generation + repeat.period)
+        if Reference(world, world.population).repeated_by(later, later.population):
+            return True
+        ahead = later  # The bisection goes on from here, so no period is stepped twice.
+        return False
 
     return first_when(is_in_cycle, start, repeat.start)
 
@@ -131,8 +178,11 @@ def advanced_to(world: World, generation: int) -> World:
     return world.advance(generation - world.generation)
 
 
-def _reference_of(world: World) -> _Reference:
-    return _Reference(world.snapshot(), world.population, _area(world))
+def _cells_within(world: World, area: Rect, population: int) -> bytes | Pattern:
+    """The cells relative to the area's corner, in the form that is quickest to make and compare."""
+    if population <= _MAX_LISTED_CELLS and max(area.size) <= MAX_SPAN:
+        return b"".join(each.tobytes() for each in points_in(world, area[:2]))
+    return world.snapshot().shift(-area.x, -area.y)
 
 
 def _area(world: World) -> Rect:

@@ -5,6 +5,7 @@ from copy import copy
 
 from lifegame.analysis.objects import cluster_of
 from lifegame.analysis.orbits import MAX_REACH, at_origin, moved
+from lifegame.analysis.watching import shape_in
 from lifegame.cells import convert
 from lifegame.worlds.world import World
 
@@ -30,10 +31,9 @@ def lone_ship(world: World, period: int, check: Callable[[], None]) -> str | Non
     probe = World(start, **world.settings)
     odd_stride = period // _COMPARISONS | 1
     for elapsed in [*range(1, period, odd_stride), period]:
-        check()
-        found = probe.advance(start.generation + elapsed - probe.generation).snapshot()
+        probe.advance(start.generation + elapsed - probe.generation, progress=lambda _: check())
         on_plane = moved(cluster.orbit.at(elapsed), x, y)
         expected = {board.locate(*cell): state for cell, state in on_plane.items()}
-        if len(expected) < len(on_plane) or expected != dict(convert.to_points(found.cells)):
+        if len(expected) < len(on_plane) or expected != shape_in(probe):
             return None
     return cluster.objects[0].code
