@@ -8,27 +8,25 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
-from dataclasses import replace
 from numbers import Real
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lifegame import library
-from lifegame.analysis.ash import Ash, ash_of
+from lifegame.analysis.ash import ash_of
+from lifegame.analysis.describing import LEAST_WINDOW, LONGEST_WINDOW, Describer
 from lifegame.analysis.growth import growth_of
-from lifegame.analysis.identity import Identity, Kind
-from lifegame.analysis.objects import MAX_CODE_CELLS, code_of, name_of
-from lifegame.analysis.orbits import MAX_REACH, orbit_of, steppers_of
-from lifegame.analysis.points import MAX_CELLS, Numbers, is_listable
-from lifegame.analysis.repeats import Repeat, RepeatFinder, advanced_to, first_in_cycle, first_when
-from lifegame.analysis.ships import lone_ship
-from lifegame.cells import convert
+from lifegame.analysis.identity import Identity
+from lifegame.analysis.leaps import LeapSearch
+from lifegame.analysis.points import MAX_CELLS, Numbers
+from lifegame.analysis.repeats import RepeatFinder, small_orbit
+from lifegame.analysis.trends import History, polynomial_fit
+from lifegame.analysis.watching import HUGE_POPULATION, prefer_tiled, watch
 from lifegame.errors import LifeError, quoted
 from lifegame.patterns import Pattern
 from lifegame.rules import RuleLike
 from lifegame.space.boards import Board
+from lifegame.util.clock import work_time
 from lifegame.util.integers import as_integer
 from lifegame.worlds.world import World
 
@@ -36,8 +34,11 @@ USUAL_GENERATIONS, USUAL_SECONDS = 200_000, 30
 _FIRST_REVIEW, _REVIEW_GROWTH, _LAST_LOOK_REVIEW_GROWTH = 64, 1.25, 4
 _EXPLOSION_FACTOR = 20
 """A pattern is undecided once it has grown by this factor and has too many cells to list."""
-_LEAST_WINDOW, _LONGEST_WINDOW = 32, 5000
 _SHORTEST_LAST_LOOK, _LONGEST_LAST_LOOK = 1000, 10_000
+_LEAP_SHARE = 2
+"""The seconds that leaps get for each second of stepping."""
+_LAST_LEAP_SECONDS = 2
+"""What the leaps may have after the usual generations, even if stepping those took less."""
 
 
 class _OutOfTime(Exception):  # noqa: N818
@@ -60,12 +61,15 @@ def identify(
         rule: The rule to run it under. By default its own, or else B3/S23.
         board: The board to run it on. By default its own, or else the plane.
         generations: How far to run it. A pattern that settles near this limit can only be
-            recognised later, so the search may go on for 1,000 to 10,000 generations more.
+            recognised later, so the search may go on for 1,000 to 10,000 generations more. A long
+            search also leaps far past the limit, to look for a period such as 2^21.
         seconds: The time limit, or None for no limit.
         progress: Called often with the share of the budget that is spent, from 0 to 1.
 
     Returns:
         An Identity. Its `kind` is "undecided" if nothing was proved within the limits.
+
+    Ctrl-C raises KeyboardInterrupt with a note that says how far the search had come.
 
     >>> found = lg.identify(lg.pattern("glider"))
     >>> found.kind, found.period, found.speed
@@ -103,25 +107,34 @@ class Identifier:
         self._start, self._world = start, copy(start).advance(skip)
         self._budget, self._seconds, self._progress = budget, seconds, progress
         self._began, self._ash_attempts = time.monotonic(), 0
-        self._found: Identity | None = None
-        """The result so far. It is set before its details, in case the time runs out on those."""
+        self._describer = Describer(start, self._check)
+        self._leaps: LeapSearch | None = None
 
     def result(self, may_pass_budget: bool = False) -> Identity:
         """Run the search, and return what it found.
 
         With `may_pass_budget`, an undecided search goes on a little past the budget, because a
-        pattern that settles just within the budget can only be recognised later.
+        pattern that settles just within the budget can only be recognised later. It also leaps
+        far ahead, to look for a very long period.
         """
-        undecided = None
-        with suppress(_OutOfTime):
-            self._follow()
-            if may_pass_budget and not self._found and self._elapsed == self._budget:
-                undecided = self._identity("undecided", population=self._world.population)
-                self._budget += min(max(self._budget, _SHORTEST_LAST_LOOK), _LONGEST_LAST_LOOK)
-                self._ash_attempts = 0
-                self._follow(_LAST_LOOK_REVIEW_GROWTH)
-        found = self._found or undecided
-        return found or self._identity("undecided", population=self._world.population)
+        describer, undecided = self._describer, None
+        if may_pass_budget and not self._elapsed:
+            self._leaps = LeapSearch(self._start)
+        try:
+            with suppress(_OutOfTime):
+                self._check()
+                longest = min(self._budget, LEAST_WINDOW)
+                if not self._elapsed and (orbit := small_orbit(self._start, longest)):
+                    describer.describe_orbit(orbit)
+                if not describer.found:
+                    self._follow()
+                if may_pass_budget and not describer.found and self._elapsed == self._budget:
+                    undecided = self._undecided()
+                    self._look_further()
+        except KeyboardInterrupt as interrupt:
+            interrupt.add_note(f"identify was interrupted {self.how_far}")
+            raise
+        return describer.found or undecided or self._undecided()
 
     @property
     def world(self) -> World:
@@ -129,141 +142,94 @@ class Identifier:
         return self._world
 
     @property
+    def how_far(self) -> str:
+        """How far the search has come, in words to follow "interrupted"."""
+        reached = f"at generation {self._world.generation:,}"
+        if found := self._describer.found:
+            return f"{reached}, with its objects still to list: {found.headline}"
+        leaper = self._leaps and self._leaps.world
+        if leaper and leaper.generation > self._world.generation:
+            reached += f", and {leaper.generation:,} in leaps"
+        return f"{reached}, still undecided"
+
+    @property
     def _elapsed(self) -> int:
         return self._world.generation - self._start.generation
 
+    def _undecided(self) -> Identity:
+        world = self._world
+        return self._describer.identity("undecided", world.generation, population=world.population)
+
     def _follow(self, review_growth: float = _REVIEW_GROWTH) -> None:
         """Step until there is a result or the budget is spent, reviewing ever less often."""
-        world, next_review = self._world, _FIRST_REVIEW
-        populations = [world.population]
-        repeats = RepeatFinder(world)
+        world, describer = prefer_tiled(self._world), self._describer
+        repeats, population = RepeatFinder(world), world.population
         board_cells = world.board.width * world.board.height
-        max_population = max(_EXPLOSION_FACTOR * populations[0], MAX_CELLS, board_cells)
-        while self._elapsed < self._budget and populations[-1] <= max_population:
-            populations.append(world.advance(progress=lambda _: self._check()).population)
-            if repeat := repeats.observe(world, populations[-1]):
-                self._describe_repeat(repeat)
-                return
-            is_due = len(populations) > next_review or self._elapsed == self._budget
-            if is_due and not world.board.area:
+        max_population = max(_EXPLOSION_FACTOR * population, MAX_CELLS, board_cells)
+        history, stepping_seconds = History(min(population, HUGE_POPULATION)), 0.0
+        stepped, last = 0, self._budget - self._elapsed
+        next_review = last if world.board.area else _FIRST_REVIEW
+        while stepped < last and population <= max_population and not describer.found:
+            began, before = work_time(), world.generation
+            limit = min(last - stepped, next_review - stepped, repeats.until_replacement)
+            latest = watch(world, limit, repeats.landmarks, max_population, self._check)
+            population = world.population if latest[-1] == HUGE_POPULATION else int(latest[-1])
+            done = world.generation - before
+            history.add(latest, done)
+            repeat = repeats.observe(world, population, ruled_out=done - 1)
+            stepped += done
+            stepping_seconds += work_time() - began
+            if repeat:
+                describer.describe_repeat(world, repeat, history.populations)
+            elif stepped in (next_review, last) and not world.board.area:
                 next_review = int(next_review * review_growth) + _FIRST_REVIEW
-                if self._review(populations):
-                    return
+                self._review(history.populations)
+            else:
+                self._leap(_LEAP_SHARE * stepping_seconds, self._elapsed, population)
 
-    def _review(self, populations: list[int]) -> bool:
-        """Test for ash or growth if the populations suggest either. True if one is proved."""
-        if max(populations) >= 1 << 60:  # Their differences could overflow 64 bits.
-            return False
-        series = np.array(populations)
-        if not (fit := _polynomial_fit(series)):
-            return False
+    def _look_further(self) -> None:
+        """Go on past the budget: by a little more stepping, and then by leaps."""
+        leaps, self._leaps, stepped = self._leaps, None, self._elapsed
+        self._budget += min(max(self._budget, _SHORTEST_LAST_LOOK), _LONGEST_LAST_LOOK)
+        self._ash_attempts = 0
+        self._follow(_LAST_LOOK_REVIEW_GROWTH)
+        if not self._describer.found:
+            self._leaps = leaps
+            seconds = _LAST_LEAP_SECONDS * min(stepped, USUAL_GENERATIONS) / USUAL_GENERATIONS
+            self._leap(seconds, stepped, self._world.population)
+
+    def _review(self, populations: Numbers) -> None:
+        """Test for ash or growth, if the populations suggest either."""
+        world, describer = self._world, self._describer
+        if populations.max() >= HUGE_POPULATION:  # Their differences could overflow 64 bits.
+            return
+        if not (fit := polynomial_fit(populations)):
+            return
         lag, degree = fit
         if degree == 0:
             # An object's period can be many times that of its population.
             self._ash_attempts += 1
-            window = min(max(2 * lag, _LEAST_WINDOW) * self._ash_attempts, _LONGEST_WINDOW)
-            if ash := ash_of(self._world, window, self._check):
-                self._describe_ash(ash)
-        elif growth := growth_of(self._world, series, lag, degree, self._check):
-            self._found = replace(
-                self._identity("grows", period=growth.period, displacement=growth.displacement),
-                generations=growth.checked_to - self._start.generation,
+            window = min(max(2 * lag, LEAST_WINDOW) * self._ash_attempts, LONGEST_WINDOW)
+            if ash := ash_of(world, window, self._check):
+                describer.describe_ash(world, ash, populations)
+        elif growth := growth_of(world, populations, lag, degree, self._check):
+            describer.found = describer.identity(
+                "grows",
+                growth.checked_to,
+                period=growth.period,
+                displacement=growth.displacement,
                 growth="linear" if degree == 1 else "quadratic",
                 rate=growth.rate,
             )
-        return self._found is not None
 
-    def _describe_repeat(self, repeat: Repeat) -> None:
-        first = first_in_cycle(self._start, repeat)
-        lifespan, moves = first.generation - self._start.generation, (repeat.dx, repeat.dy)
-        if not (first.population or first.dynamics.fills_space):
-            self._found = self._identity("dies", lifespan=lifespan, population=0)
-            return
-        kind: Kind = "settles" if lifespan else _kind_of(repeat)
-        facts = {"period": repeat.period, "displacement": moves, "population": first.population}
-        self._found = self._identity(kind, lifespan=lifespan, **facts)
-        if not first.population:
-            return
-        if code := self._apgcode(self._world, repeat):
-            # The code's name is the pattern's name only if the pattern is that object already.
-            name = None if lifespan else name_of(code, first.rule)
-            self._found = replace(self._found, apgcode=code, name=name or self._found.name)
-        if first.board.has_edges and not lifespan:
-            self._describe_lone_ship(repeat)
-        # A short window comes first: over a whole period, the spaceships of a finite board cross
-        # each other's tracks, and would be grouped together.
-        short, long = (min(repeat.period, most) for most in (_LEAST_WINDOW, _LONGEST_WINDOW))
-        for window, as_one in dict.fromkeys([(short, False), (long, False), (long, True)]):
-            ash = ash_of(self._world, window, self._check, as_one)
-            if not ash:
-                continue
-            # On a finite board, only this test shows that the spaceships get all the way round.
-            if ash.at(ash.generation + repeat.period) == ash.at(ash.generation).shift(*moves):
-                self._found = replace(self._found, ash=ash)
-                return
-
-    def _describe_lone_ship(self, repeat: Repeat) -> None:
-        assert self._found
-        if code := lone_ship(self._start, repeat.period, self._check):
-            name = name_of(code, self._start.rule) or self._found.name
-            self._found = replace(self._found, ship=code, name=name)
-
-    def _describe_ash(self, ash: Ash) -> None:
-        velocities = {
-            (cluster.trajectory.dx, cluster.trajectory.dy) for cluster, _, _ in ash.clusters
-        }
-        if len(velocities) == 1:  # Then the whole pattern repeats, though its period may be huge.
-            orbit = ash.clusters[0].cluster.orbit
-            moves = (step * ash.period // orbit.period for step in (orbit.dx, orbit.dy))
-            self._describe_repeat(Repeat(ash.generation, ash.period, *moves))
-            assert self._found
-            self._found = replace(self._found, ash=ash)
-            return
-        first = self._first_settled(ash)
-        lifespan = first.generation - self._start.generation
-        facts = {"lifespan": lifespan, "population": first.population, "period": ash.period}
-        self._found = self._identity("settles", ash=ash, **facts)
-
-    def _first_settled(self, ash: Ash) -> World:
-        """The world in the first generation from which it is this ash for ever.
-
-        The world can equal the ash earlier too and then differ for a while, if two objects disturb
-        each other and recover. So every generation in which objects come near is checked.
-        """
-        first = first_when(ash.is_all_of, self._start, ash.generation)
-        probe, distance = copy(first), 2 * first.rule.transition.reach
-        # Generation 0 is checked too: on a line whose background comes alive, its step differs.
-        for generation in [0, *ash.encounters(first.generation, distance, self._check)]:
-            self._check()
-            if generation < probe.generation:
-                continue
-            if not ash.is_all_of(advanced_to(probe, generation + 1)):
-                first = first_when(ash.is_all_of, probe, ash.generation)
-                probe = copy(first)
-        return first
-
-    def _apgcode(self, world: World, repeat: Repeat) -> str | None:
-        """The apgcode of the whole world, if it has two states, is on the plane and is small."""
-        rule = world.rule.transition
-        work = world.population * repeat.period * (len(rule.neighbourhood) + 1)
-        is_small = work <= 18 * MAX_CODE_CELLS and rule.reach <= MAX_REACH
-        is_small &= is_listable(world.snapshot().cells)
-        if rule.states > 2 or world.board.has_edges or not is_small:
-            return None
-        steppers = steppers_of(rule)
-        even = copy(world).advance(world.generation % len(steppers)).snapshot()
-        cells = dict(convert.to_points(even.cells))
-        if not (orbit := orbit_of(cells, steppers, repeat.period, MAX_CODE_CELLS)):
-            return None
-        code = code_of(orbit, rule)
-        return code if code.startswith("x") else None
-
-    def _identity(self, kind: Kind, **facts: Any) -> Identity:
-        start = self._start
-        facts |= {"name": library.name_of(start.snapshot()), "start": start.generation}
-        # The test for ash steps a copy further on, so a lifespan can be past `_elapsed`.
-        followed = max(self._elapsed, facts.get("lifespan", 0))
-        return Identity(kind, start.rule, start.board, followed, **facts)
+    def _leap(self, seconds: float, stepped: int, population: int) -> None:
+        """Let the leaps go on until they have had so many seconds in all."""
+        leaps = self._leaps
+        if leaps and (repeat := leaps.go_on(seconds, stepped, population, self._check)):
+            assert leaps.world
+            leaps.world.engine = self._start.settings["engine"]
+            self._world = prefer_tiled(leaps.world)
+            self._describer.describe_repeat(self._world, repeat, np.array([self._world.population]))
 
     def _check(self) -> None:
         """Report the progress, or raise _OutOfTime if the time is up."""
@@ -272,36 +238,3 @@ class Identifier:
             raise _OutOfTime
         if self._progress:
             self._progress(max(spent, self._elapsed / max(self._budget, 1)))
-
-
-def _kind_of(repeat: Repeat) -> Kind:
-    if repeat.dx or repeat.dy:
-        return "spaceship"
-    return "oscillator" if repeat.period > 1 else "still life"
-
-
-def _polynomial_fit(series: Numbers) -> tuple[int, int] | None:
-    """A lag and a degree such that the latest populations, a lag apart, fit a polynomial.
-
-    The degree is the lowest that fits, up to 2, and the lag is the least for that degree.
-    """
-    for degree in range(3):
-        # The weights of the finite difference that is zero for any polynomial of this degree.
-        weights = np.diff(np.eye(degree + 2, dtype=np.int64), degree + 1, axis=0)[0]
-        lags = np.arange(1, len(series) // (degree + 2))
-        for back in range(1, 9):  # A few generations rule out nearly every lag at once.
-            lags = lags[lags * (degree + 1) + back <= len(series)]
-            lags = lags[
-                sum(weight * series[-back - k * lags] for k, weight in enumerate(weights)) == 0
-            ]
-        for lag in lags.tolist():
-            length = max(lag, len(series) // 8, _LEAST_WINDOW)
-            ends = [len(series) - k * lag for k in range(degree + 2)]
-            if ends[-1] >= length:
-                terms = (
-                    weight * series[end - length : end]
-                    for weight, end in zip(weights, ends, strict=True)
-                )
-                if not np.any(sum(terms)):
-                    return lag, degree
-    return None
