@@ -181,3 +181,15 @@ def test_a_closed_standard_output_fails_only_what_needs_it(tmp_path):
     assert run("-") == (1, ["lifegame: error: canno"])
     assert run(tmp_path / "a.rle") == (0, [])
     assert lg.load(tmp_path / "a.rle") == GLIDER.shift(1, 1)
+
+
+@posix
+def test_an_interrupted_identify_says_how_far_it_came():
+    reviewing = announcing("lifegame.analysis.identifying", "Identifier._review")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*reviewing, "identify", "acorn"], **pipes) as child:
+        child.stdout.readline()
+        child.send_signal(signal.SIGINT)
+        message = child.stderr.read()
+    expected = "lifegame: interrupted at generation 64, still undecided\n"
+    assert (child.returncode, message) == (130, expected)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from lifegame.analysis.identifying import USUAL_GENERATIONS, USUAL_SECONDS, Identifier
 from lifegame.analysis.identity import Identity
 from lifegame.cli.options import add_json, add_order, add_pattern, add_rule, numbers_in
-from lifegame.cli.output import plain, print_json, progress_bar
+from lifegame.cli.output import plain, print_json, progress_bar, tell
 from lifegame.cli.parser import Parser
 from lifegame.cli.start import starting_pattern, starting_world
 from lifegame.space.boards import Plane
@@ -39,7 +39,11 @@ def main(options: Namespace) -> int:
     limit = None if generations is None else parse_count(generations, "the number of generations")
     world = starting_world(pattern, options)
     with identifier_for(world, limit, options.seconds) as identifier:
-        found = identifier.result(may_pass_budget=True)
+        try:
+            found = identifier.result(may_pass_budget=True)
+        except KeyboardInterrupt:
+            tell(f"interrupted {identifier.how_far}")
+            raise
     if options.json:
         print_json(found.to_dict())
     else:
