@@ -72,6 +72,12 @@ def test_rates_and_quadratic_growth():
     assert lg.identify(lg.pattern("spacefiller")).growth == "quadratic"
 
 
+@pytest.mark.parametrize("length", range(291, 299))
+def test_a_fuse_that_is_about_to_burn_out_dies(length):
+    found = lg.identify(lg.Pattern.from_cells([(n, n) for n in range(length)]))
+    assert (found.kind, found.lifespan) == ("dies", (length + 1) // 2)  # Both ends burn.
+
+
 def test_two_guns_are_no_puffer():
     for offset in [(0, 100), (200, 0)]:
         found = lg.identify(GUN | lg.pattern("Simkin glider gun").shift(*offset))

@@ -76,8 +76,12 @@ class _PeriodicRegions:
         self._later: dict[int, _Patches] = {}
         self.regions: dict[Point, Mask] = {}
         """For each displacement, the patches that repeat with it. Empty if some patch has none."""
-        if 0 < self.world.population <= 4 * _MAX_CELLS:
+        if self.world.population > 4 * _MAX_CELLS:
+            return
+        after = copy(self.world).advance(cycle, progress=lambda _: check())
+        if after.population:  # A fuse shrinks as evenly as a gun's output grows, and then dies.
             self._before, self._now = _Patches(before, self._origin), self._patches(0)
+            self._later[cycle] = _Patches(after, self._origin)
             self.regions = _regions_of(self._before, self._now, self._patches(cycle), cycle)
 
     def source(self) -> tuple[Point, Point, int] | None:
