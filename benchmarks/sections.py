@@ -2,7 +2,18 @@
 
 from typing import NamedTuple
 
-from benchmarks import app, census, commands, cycles, dense, families, pictures, plane, tables
+from benchmarks import (
+    app,
+    census,
+    commands,
+    cycles,
+    dense,
+    families,
+    identify,
+    pictures,
+    plane,
+    tables,
+)
 
 
 class Section(NamedTuple):
@@ -44,6 +55,7 @@ SECTIONS = [
     Section("Soups and arrays", dense.WORKLOADS),
     Section("Cycles on finite boards", cycles.WORKLOADS),
     Section("Scaling and loading", [plane.scaling, plane.loading]),
+    Section("Identify", identify.WORKLOADS),
     Section("The census", census.WORKLOADS),
     Section("Pictures", pictures.WORKLOADS),
     Section("The app", app.WORKLOADS),

@@ -81,9 +81,9 @@ def choose(now: Situation) -> str:
         return learner if allowance + paces[best] * min(now.under_way, LARGE) / 2 > 0 else best
     # Each new trial must be able to last as long as all the failed ones together.
     can_afford = allowance > now.costs[learner].to_load + max(now.lag, _MIN_TRIAL_SECONDS)
-    least_gain = _LEARNER_CALL_SECONDS + (2 * _FREE_SECONDS if now.current else 0)
-    is_promising = paces[best] * min(now.left, LARGE) > least_gain
-    return learner if can_afford and is_promising and total(best) > wait(learner) else best
+    is_long_call = paces[best] * min(now.left, LARGE) > _LEARNER_CALL_SECONDS
+    is_long_job = total(best) > wait(learner) + (2 * _FREE_SECONDS if now.current else 0)
+    return learner if can_afford and is_long_call and is_long_job else best
 
 
 def paces_of(costs: Mapping[str, Cost]) -> dict[str, float]:

@@ -97,7 +97,7 @@ class DenseEngine(DenseProfile, Engine):
 
         The board must be finite, and its order not random.
         """
-        words, area, generation = self._window
+        words, area, generation, _ = self._window
         step = partial(self._stepper.advance, area.width, words, generation)
         later, done = words, 0
         for landmark in landmarks:
@@ -106,7 +106,7 @@ class DenseEngine(DenseProfile, Engine):
         if limit != done:
             later, done = step(limit)
         self._forget_cycle()  # Its finder has not seen these generations.
-        self._window = _Window(later, area, generation + done)
+        self._window = Window(later, area, generation + done)
 
     def _step_or_skip(self, cycles: CycleFinder, limit: int) -> tuple[Words, int]:
         """A finite board some generations later, and how many. Whole periods take no time."""

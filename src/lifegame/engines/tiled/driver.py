@@ -33,7 +33,7 @@ from lifegame.engines.tiled.grid import (
     tile_at,
     wake,
 )
-from lifegame.engines.tiled.notes import Notes, list_tile, note_tile
+from lifegame.engines.tiled.notes import Notes, is_blank, list_tile, note_tile, population_of
 from lifegame.engines.tiled.rounds import (
     DISMISSED,
     Helpers,
@@ -162,24 +162,33 @@ def index_tiles(grid: Grid) -> int:
 
 
 @DRIVER.entry_point
-def measure(grid: Grid, buffer: int, extent: Extent) -> int:
-    """Return the population, and set the extent. With no cells, its right is less than its left."""
+def count_cells(grid: Grid, buffer: int) -> int:
     population = 0
-    left, top, right, bottom = _FAR, _FAR, -_FAR, -_FAR
     for tile in range(1, grid.tiles):
         block = blocks_of(grid, buffer, tile, 1)
+        population += 0 if is_blank(block) else population_of(grid, block)
+    return population
+
+
+@DRIVER.entry_point
+def measure(grid: Grid, buffer: int, extent: Extent) -> int:
+    """Set the extent. With no cells, its right is less than its left."""
+    left, top, right, bottom = _FAR, _FAR, -_FAR, -_FAR
+    for tile in range(1, grid.tiles):
+        x, y = grid.places[tile].column * TILE, grid.places[tile].row * TILE
+        block = blocks_of(grid, buffer, tile, 1)
+        if (left <= x <= right - TILE and top <= y <= bottom - TILE) or is_blank(block):
+            continue
         rows = columns = 0
         for row in range(TILE):
             cells = cells_in_planes(grid, block, row, 0, grid.planes)
-            population += bit_count(cells)
             rows |= int(cells != 0) << row
             columns |= cells
         if rows:
-            x, y = grid.places[tile].column * TILE, grid.places[tile].row * TILE
             left, right = min(left, x + lowest_bit(columns)), max(right, x + highest_bit(columns))
             top, bottom = min(top, y + lowest_bit(rows)), max(bottom, y + highest_bit(rows))
     extent.left, extent.top, extent.right, extent.bottom = left, top, right, bottom
-    return population
+    return 0
 
 
 @DRIVER.entry_point
@@ -191,6 +200,8 @@ def draw(grid: Grid, buffer: int, view: View) -> int:
         if x <= -TILE or y <= -TILE or x >> zoom >= width or y >> zoom >= height:
             continue
         block = blocks_of(grid, buffer, tile, 1)
+        if is_blank(block):
+            continue
         for plane in range(1 if zoom else planes):
             for row in range(max(0, -y), min(TILE, (height << zoom) - y)):
                 cells = cells_in_planes(grid, block, row, plane, planes if zoom else plane + 1)

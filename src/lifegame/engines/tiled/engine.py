@@ -66,13 +66,11 @@ class TiledEngine(TiledProfile, SparseEngine):
         return self._state.start + grid.elapsed - grid.is_ahead
 
     def advance(self, limit: int) -> None:
-        state = self._state
-        if state.tiles.is_full:
-            self._state = state = state._replace(tiles=state.tiles.renewed())
-        if limit > 2 and not state.tiles.grid.waiting:
+        tiles, state = self._roomy_tiles(), self._state
+        if limit > 2 and not tiles.grid.waiting:
             self._state = state._replace(start=state.start + limit - limit % 2)
         else:
-            state.tiles.run(min(limit, _LONGEST_CALL), self.setup.threads, self._effort)
+            tiles.run(min(limit, _LONGEST_CALL), self.setup.threads, self._effort)
 
     def watch(
         self, limit: int, outlines: Sequence[tuple[int, int, int]], max_population: int

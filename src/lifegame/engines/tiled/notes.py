@@ -35,12 +35,20 @@ def note_tile(grid: Grid, notes: Notes, buffer: int, tile: int) -> int:
     if len(notes.footprint):
         for word in range(len(block)):
             notes.footprint[tile * len(block) + word] |= block[word]
-    count = _population_of(grid, block)
+    count = population_of(grid, block)
     gain, notes.counts[place] = count - notes.counts[place], count
     return gain
 
 
-def _population_of(grid: Grid, block: Array[UInt32]) -> int:
+def is_blank(block: Array[UInt32]) -> bool:
+    """A quick test, since gliders leave many blank tiles behind."""
+    pairs, anything = view(block, np.int64), 0
+    for pair in range(len(pairs)):
+        anything |= pairs[pair]
+    return not anything
+
+
+def population_of(grid: Grid, block: Array[UInt32]) -> int:
     count = 0
     if grid.planes > 1:
         for row in range(TILE):

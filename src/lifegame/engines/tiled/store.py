@@ -89,7 +89,7 @@ class Tiles:
         with_helpers(work, threads)
 
     def population(self) -> int:
-        return driver.measure(self.grid, self.shown_buffer, self._extent)
+        return driver.count_cells(self.grid, self.shown_buffer)
 
     def bounds(self) -> Rect:
         """Counted from the corner of the tile (0, 0)."""
