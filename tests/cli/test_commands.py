@@ -125,6 +125,8 @@ def test_bad_input_gets_one_line(command, arguments, message):
         ("run glider --generation 1", "no option '--generation': did you mean --generations?"),
         ("run glider -g", "-g needs a value"),
         ("run glider --generations=--", "--generations needs a value"),
+        ("run glider --gen 1", "did you mean --generations?"),
+        ("run -- glider -g 1", "'-g' is one argument too many"),
         ("run glider gun -g 1", "'gun' is one argument too many"),
         ("run glider -g 1 --pick first", "--pick"),
         ("run glider", "--generations"),

@@ -1,4 +1,4 @@
-"""A command imports only what it needs, and its quick exit loses nothing."""
+"""A command imports only what it needs."""
 
 import subprocess
 import sys
@@ -24,23 +24,16 @@ UNUSED_PARTS = {
 }
 
 
-def output_of(arguments, folder, at_exit="None"):
-    """What a command prints in a process of its own, with `at_exit` as an exit handler's value."""
+def modules_of(arguments, folder):
+    """Those that a command has imported by its end, in a process of its own."""
     script = (
-        "import atexit, sys, lifegame.cli.app as app\n"
-        "original = app.run_command\n"
-        "def run_command(arguments):\n"
-        f"    atexit.register(lambda: print({at_exit}))\n"
-        "    return original(arguments)\n"
-        "app.run_command = run_command\n"
-        "sys.modules['lifegame.cli'].main()"
+        "import atexit, sys, lifegame.cli\n"
+        "atexit.register(lambda: print(*sys.modules))\n"
+        "lifegame.cli.main()"
     )
     command = [sys.executable, "-c", script, *arguments.split()]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
-
-
-def modules_of(arguments, folder):
-    return set(output_of(arguments, folder, "*sys.modules").splitlines()[-1].split())
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+    return set(done.stdout.splitlines()[-1].split())
 
 
 @pytest.mark.parametrize("arguments", ["in.rle --json", "in.mc -o out.rle", "glider -o out.mc"])
@@ -59,7 +52,3 @@ def test_a_plain_run_imports_nothing_heavy(command, tmp_path, arguments):
 
 def test_the_list_of_commands_needs_no_numpy(tmp_path):
     assert "numpy" not in modules_of("--help", tmp_path)
-
-
-def test_exit_handlers_run_and_their_output_is_flushed(tmp_path):
-    assert output_of("convert 3o! -", tmp_path, "'last'").endswith("3o!\nlast\n")

@@ -1,10 +1,8 @@
 """The `lifegame` command. Results go to standard output, progress and errors to standard error."""
 
-import atexit
 import gc
 import os
 import sys
-from contextlib import suppress
 
 from lifegame.util.interrupts import termination_as_interrupt
 
@@ -18,36 +16,16 @@ def main() -> None:
     # No command multiplies large matrices, and OpenBLAS's idle threads would spin on every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _replace_closed_streams()
-    atexit.register(_end_successfully)  # It is the first to be registered, so it runs last.
-    status = None
-    try:
-        status = _run_until_interrupted()
-    finally:
-        if status != 0:
-            atexit.unregister(_end_successfully)
-    sys.exit(status)
-
-
-def _run_until_interrupted() -> int:
     try:
         with termination_as_interrupt():
             # Imported here, so that Ctrl-C during the imports also ends without a traceback.
             from lifegame.cli.app import run_command
 
-            return run_command(sys.argv[1:])
+            sys.exit(run_command(sys.argv[1:]))
     except KeyboardInterrupt:
-        return INTERRUPTED
-
-
-def _end_successfully() -> None:
-    """End the process, once its threads and the other exit handlers are done.
-
-    Python would go on to free every module and object, which takes 6 ms or more.
-    """
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, ValueError):
-            stream.flush()
-    os._exit(0)
+        sys.exit(INTERRUPTED)
+    finally:
+        gc.freeze()  # This spares the collector one more scan at exit.
 
 
 def _replace_closed_streams() -> None:

@@ -32,7 +32,13 @@ _LOG_SECONDS = 10
 def add_arguments(parser: Parser) -> None:
     add = parser.add_argument
     add_json(parser)
-    add("-o", "--output", action="append", metavar="FILE", help="Save it: .json, .csv or .png.")
+    add(
+        "-o",
+        "--output",
+        action="append",
+        metavar="FILE",
+        help="Save it: .json, .csv or .png. It can be repeated.",
+    )
     add("--soup", type=int, metavar="K", help="Only print this soup, as RLE.")
 
     add = parser.section("soups")

@@ -14,7 +14,7 @@ EXAMPLE = '"gosper glider gun" gun.cells'
 
 def add_arguments(parser: Parser) -> None:
     add = parser.add_argument
-    add("source", metavar="IN", help="A file, - for standard input, or a pattern's text.")
+    add("source", metavar="IN", help="A file, a built-in name, a pattern's text, or - for input.")
     add("target", metavar="OUT", help="A file, whose ending names the format, or - for RLE.")
     add_reading(parser)
     add_rule(parser)

@@ -32,8 +32,9 @@ class Parser(ArgumentParser):
     def read(self, words: Sequence[str]) -> Namespace:
         """The options that the words of a command line give."""
         options, unknown = self.parse_known_args(list(self._with_values_joined(words)))
+        after_options = words[words.index("--") :] if "--" in words else ()
         for word in unknown:
-            if word.startswith("-") and word.strip("-"):
+            if word.startswith("-") and word.strip("-") and word not in after_options:
                 raise unknown_name("option", word.partition("=")[0], self._options())
         if unknown := [word for word in unknown if word != "--"]:
             raise UsageError(f"{quoted(unknown[0])} is one argument too many")
@@ -72,7 +73,9 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> UsageError:
     """The error for a command or an option that does not exist, with the most similar that does."""
     from difflib import get_close_matches
 
-    near = get_close_matches(name[:50], known, n=1)
+    known = list(known)
+    longer = [each for each in known if len(name) > 3 and each.startswith(name)]
+    near = longer or get_close_matches(name[:50], known, n=1)
     advice = f": did you mean {near[0]}?" if near else ""
     return UsageError(f"there is no {kind} {quoted(name)}{advice}")
 

@@ -45,7 +45,7 @@ def add_arguments(parser: Parser) -> None:
         "--population",
         action="append",
         metavar="FILE",
-        help="Count the cells over time: .csv, or a chart.",
+        help="Count the cells over time: .csv, or a chart. It can be repeated.",
     )
     add("--step", metavar="N", help="Generations between counts.")
     add_world(parser)
