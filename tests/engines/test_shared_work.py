@@ -4,6 +4,8 @@ There are more threads than cores here, so the system sets them aside at any poi
 """
 
 import signal
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -88,3 +90,17 @@ def test_ctrl_c_while_threads_work_leaves_a_valid_world(engine):
     finally:
         for number, each in before.items():
             signal.signal(number, each)
+
+
+def test_a_thread_can_step_after_the_main_one_has_ended():
+    script = """
+import threading, lifegame as lg
+def job():
+    threading.main_thread().join()
+    soup = lg.Pattern.random(1200, 1200, seed=1)
+    print({lg.World(soup, engine=e).advance(64).population for e in ("dense", "tiled", "hashlife")})
+threading.Thread(target=job).start()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    expected = lg.World(lg.Pattern.random(1200, 1200, seed=1), threads=1).advance(64).population
+    assert done.stdout == f"{ {expected} }\n"

@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, TypeVar
 
@@ -12,7 +12,7 @@ from lifegame.util import clock, containers, interrupts
 from lifegame.util.integers import as_integer
 
 if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import Future, ThreadPoolExecutor
 
 T = TypeVar("T")
 
@@ -52,7 +52,7 @@ def in_parallel(work: Callable[[T], None], items: Sequence[T], threads: int) -> 
         # Ctrl-C could leave one of the pool's own locks held, and the next call would then hang.
         with interrupts.deferred():
             for _ in range(min(threads, len(items)) - 1):
-                _pool(os.getpid()).submit(help_out)
+                _start(help_out)
         # The calling thread works too, since waking a thread takes as long as a small item does.
         for item in taken_from(waiting):
             work(item)
@@ -73,9 +73,12 @@ def with_helpers(work: Callable[[int], object], threads: int) -> None:
     if threads == 1:
         work(0)
         return
+    helpers = []
     with interrupts.deferred():
-        helpers = [_pool(os.getpid()).submit(work, number) for number in range(1, threads)]
         try:
+            for number in range(1, threads):
+                if helper := _start(partial(work, number)):
+                    helpers.append(helper)
             work(0)
         finally:
             errors = [helper.exception() for helper in helpers if not helper.cancel()]
@@ -88,6 +91,16 @@ def taken_from(waiting: deque[T]) -> Iterator[T]:
     with suppress(IndexError):
         while True:
             yield waiting.popleft()
+
+
+def _start(work: Callable[[], object]) -> "Future[object] | None":
+    """Hand work to the pool. None if the main thread has ended, when Python starts no others."""
+    try:
+        return _pool(os.getpid()).submit(work)
+    except RuntimeError as error:
+        if "shutdown" not in str(error):
+            raise
+        return None
 
 
 @lru_cache(maxsize=1)
