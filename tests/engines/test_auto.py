@@ -135,3 +135,14 @@ def test_a_world_of_more_cells_than_a_float_can_count():
 def test_a_board_too_large_for_a_float_is_refused_clearly(board):
     with pytest.raises(lg.TooLargeError, match="of memory"):
         lg.World(GLIDER, board=board)
+
+
+def test_a_long_jump_is_no_promise_of_more_when_single_steps_follow():
+    world = lg.World(lg.pattern("block")).advance(10**9)
+    world.paste(lg.Pattern.random(600, 600, seed=1), 10, 10)
+    assert "hashlife" not in [world.advance().engine for _ in range(200)][100:]
+
+
+def test_many_calls_of_medium_length_reach_hashlife():
+    world = lg.World(GUN)
+    assert "hashlife" in (world.advance(100).engine for _ in range(1000))

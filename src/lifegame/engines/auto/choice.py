@@ -21,7 +21,9 @@ LEARNER_SHARE = 0.12
 _SHARE_WHILE_SETTLING = 0.03
 _FREE_SECONDS = 0.003
 """The learning engine may always lose so much, since nobody would notice."""
-_LEARNER_CALL_SECONDS = 1e-3
+_LEARNER_CALL_SECONDS = 3e-4
+_LEAST_FIRST_JOB_SECONDS, _LEAST_LATER_JOB_SECONDS = 0.001, 0.006
+"""A shorter job is not worth a trial: before the world's first step, and after it."""
 _MIN_TRIAL_SECONDS = 0.002
 _WORTH_MOVING = 1.15
 # The gain that is worth a wait: for an engine to be loaded, or for its driver to be compiled too.
@@ -39,7 +41,7 @@ class Situation(NamedTuple):
     left: int
     """The generations that this call still wants."""
     horizon: int
-    """The generations to plan for. A world that has run for long is likely to go on as long."""
+    """The generations to plan for. After many calls, as many more are likely."""
     spent: float
     lag: float
     """The seconds that the learning engine has lost so far, beside the best stepping engine."""
@@ -69,21 +71,23 @@ def choose(now: Situation) -> str:
         if only := best or learner:
             return only
         raise TooLargeError("the pattern is too large for every engine that can run its rule")
-    if now.is_settling:  # Far less work may be left than it seems.
-        stake = min(_FREE_SECONDS, LEARNER_SHARE * total(best))
-        allowance = stake + _SHARE_WHILE_SETTLING * now.spent
-    elif now.current == learner:
-        allowance = _FREE_SECONDS + LEARNER_SHARE * (now.spent + total(best))
-    else:  # A trial can gain no more than the time that is left.
-        allowance = _FREE_SECONDS + LEARNER_SHARE * total(best)
-    allowance -= now.lag
+    allowance = _allowance(now, total(best), is_on_trial=now.current == learner) - now.lag
     if now.current == learner:
         return learner if allowance + paces[best] * min(now.under_way, LARGE) / 2 > 0 else best
     # Each new trial must be able to last as long as all the failed ones together.
     can_afford = allowance > now.costs[learner].to_load + max(now.lag, _MIN_TRIAL_SECONDS)
     is_long_call = paces[best] * min(now.left, LARGE) > _LEARNER_CALL_SECONDS
-    is_long_job = total(best) > wait(learner) + (2 * _FREE_SECONDS if now.current else 0)
+    least_job = _LEAST_LATER_JOB_SECONDS if now.current else _LEAST_FIRST_JOB_SECONDS
+    is_long_job = total(best) > wait(learner) + least_job
     return learner if can_afford and is_long_call and is_long_job else best
+
+
+def _allowance(now: Situation, seconds_left: float, is_on_trial: bool) -> float:
+    """The seconds that the learning engine may lose in all, if stepping would take so many more."""
+    if now.is_settling:  # Far less work may be left than it seems, so only the past counts.
+        return min(_FREE_SECONDS, LEARNER_SHARE * seconds_left) + _SHARE_WHILE_SETTLING * now.spent
+    # A new trial can gain no more than the time that is left.
+    return _FREE_SECONDS + LEARNER_SHARE * (seconds_left + (now.spent if is_on_trial else 0))
 
 
 def paces_of(costs: Mapping[str, Cost]) -> dict[str, float]:

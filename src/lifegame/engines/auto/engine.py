@@ -96,7 +96,7 @@ class AutoEngine(Engine):
         return twin
 
     def advance(self, limit: int) -> None:
-        self._timing.head_for(self.generation + limit)
+        self._timing.head_for(self.generation + limit, limit)
         try:
             if self._is_review_due(limit):
                 self._review(limit)
@@ -179,7 +179,7 @@ class AutoEngine(Engine):
             costs=estimates.costs,
             readiness={name: estimates.readiness(name) for name in estimates.costs},
             left=limit,
-            horizon=max(limit, timing.stepped_before_job),
+            horizon=max(limit, timing.likely_future),
             spent=timing.spent,
             lag=timing.lag,
             is_settling=self._activity.is_settling,

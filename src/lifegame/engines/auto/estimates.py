@@ -34,8 +34,8 @@ class Estimates:
             slowness = seconds / (own.per_generation * min(generations, LARGE))
             slowness = min(max(slowness, _LEAST_SLOWNESS), _MOST_SLOWNESS)
             self._slowness = self._slowness | {current.name: slowness}
-        # What slows one engine may or may not slow another, so the guess for those lies halfway.
-        guess = next(iter(self._slowness.values()), 1) ** 0.5
+        # What slows one engine may or may not slow one that is unmeasured, so guess halfway.
+        guess = min(self._slowness.values(), default=1) ** 0.5
         budget: float = self._setup.memory or MAX_DEFAULT_BUDGET
         if any(_SMALL_BYTES <= cost.memory <= budget for cost in costs.values()):
             budget = self._setup.memory_budget()

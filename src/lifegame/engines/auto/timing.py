@@ -17,16 +17,19 @@ class Timing:
     """The seconds that the learning engine has lost, beside the best stepping engine."""
     goal: int = 0
     """The generation that the current job is heading for."""
-    stepped_before_job: int = 0
+    likely_future: int = 0
+    """The generations of as many more jobs like this one as there have been so far."""
+    _jobs: int = 0
     _next_review: float = 0
     _planned_for: int = 0
     _stepped_at_review: int = 0
     _sample: tuple[float, int] = 0, 0
 
-    def head_for(self, goal: int) -> None:
+    def head_for(self, goal: int, generations: int) -> None:
         """Begin a job, unless this one is already under way."""
         if goal != self.goal:
-            self.goal, self.stepped_before_job = goal, self.stepped
+            self.goal, self.likely_future = goal, min(self.stepped, generations * self._jobs)
+            self._jobs += 1
             self.lag = max(self.lag, 0)
 
     def add(self, seconds: float, generations: int) -> None:

@@ -120,8 +120,10 @@ def run(heap: Heap, stack: Stack, root: int, jump: int, limit: int, effort: int)
     It returns `UNFINISHED` after `effort` steps, or when the heap has `limit` records.
     """
     top = level_of(node_at(heap, root))
-    level = stack.level or top + 1
-    below = 0 if stack.level or _has_result(heap, root, _tag(heap, top, jump)) else root
+    level, below = stack.level, 0  # `below` is a node to go down to, if there is one.
+    if not level:
+        level = top + 1
+        below = 0 if _has_result(heap, root, _tag(heap, top, jump)) else root
     while level <= top or below:
         if below:
             level -= 1
@@ -232,8 +234,10 @@ def _take_known_results(heap: Heap, stack: Stack, frame: Frame, level: int, jump
 
 def _take_results_of_leaves(heap: Heap, frame: Frame, tag: int) -> int:
     """Replace squares of four leaves by their results. It returns how many needed the kernel."""
+    if not frame.pending:
+        return 0
     unknown = count = 0
-    for index in range(_NINE if frame.count > _NINE else 0, frame.count if frame.pending else 0):
+    for index in range(lowest_bit(frame.pending), frame.count):
         square = frame.squares[index]
         header = atomic_load(heap.arena, square)
         if square != 0 and east_of(header) != tag:

@@ -37,14 +37,14 @@ class Jump:
         threads = store.threads if self._calls > _CALLS_ALONE else 1
         self._stacks += map(self._new_stack, range(len(self._stacks), threads))
         self._must_return[0] = 0
-        results = [driver.UNFINISHED]
+        results = []
 
         def work(thread: int) -> None:
             heap = store.shared_heap() if threads > 1 else store.heap
             results.append(driver.run(heap, self._stacks[thread], root, code, limit, effort))
 
         with_helpers(work, threads)
-        return max(results)
+        return next((each for each in results if each != driver.UNFINISHED), driver.UNFINISHED)
 
     def nodes_in_use(self) -> list[Nodes]:
         """Every node that it still needs."""

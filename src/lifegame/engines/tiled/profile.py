@@ -5,6 +5,7 @@ from lifegame.dynamics import Dynamics
 from lifegame.engines.profile import Cost, Profile, Setup, Workload, why_not_in_blocks
 
 MAX_THREADS = 6  # With more, they would wait for the main thread to do the waking.
+_VISITS_FOR_A_THREAD, _THREAD_EFFICIENCY = 60, 0.9
 
 
 class TiledProfile(Profile):
@@ -20,5 +21,6 @@ class TiledProfile(Profile):
         if not workload.fits_64_bits:
             return None
         visits = (workload.busy_tiles or 0) * plan_for(setup.dynamics).effort
-        tiles, threads = workload.tiles, min(setup.threads, MAX_THREADS, 1 + visits / 60) ** 0.9
-        return Cost(tiles * 1.5e-6, 2e-8 + visits * 3.3e-8 / threads, tiles * setup.planes * 1000)
+        threads = min(setup.threads, MAX_THREADS, 1 + visits / _VISITS_FOR_A_THREAD)
+        tiles, speed_up = workload.tiles, threads**_THREAD_EFFICIENCY
+        return Cost(tiles * 1.5e-6, 2e-8 + visits * 3.3e-8 / speed_up, tiles * setup.planes * 1000)

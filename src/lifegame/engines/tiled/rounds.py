@@ -24,7 +24,8 @@ from lifegame.engines.native import (
 from lifegame.engines.tiled.grid import BETWEEN, LINKS, Grid, blocks_of, has_room, tile_at, wake
 
 LEAST_TILES_PER_THREAD = 12
-_WHOLE, FIRST_EXTRA = 256, 40
+_WHOLE = 256
+FIRST_EXTRA = _WHOLE // 7  # Under Life, waking takes about a seventh as long as stepping.
 _SERIAL_BATCH = 256
 _PATIENCE = 1 << 20
 """The looks that a thread takes before it gives up: under a millisecond."""
@@ -77,10 +78,10 @@ def visit_with_helpers(grid: Grid, helpers: Helpers, stop: int) -> None:
         task.stop = task.first + share
         atomic_store(task.state, 0, _POSTED)
     waits = 0
-    for index in range(-1, threads - 1):  # The main thread's own part comes first.
-        end = own_stop + share * (index + 1)
-        # A task that its helper has not begun is taken back.
-        if index < 0 or compare_and_swap(helpers.tasks[index].state, 0, _POSTED, _IDLE):
+    for thread in range(threads):
+        end = own_stop + share * thread
+        # The main thread steps its own part, and takes back a task that its helper has not begun.
+        if thread == 0 or compare_and_swap(helpers.tasks[thread - 1].state, 0, _POSTED, _IDLE):
             _step_tiles(grid, queue + grid.cursor, queue + end, helpers.stamp)
         waits += _wake_from_tiles(grid, end, helpers.stamp)
         if grid.cursor < end:
