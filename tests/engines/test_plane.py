@@ -11,6 +11,8 @@ from support import GLIDER, GUN, R_PENTOMINO, lifelike_rules, patterns, referenc
 
 import lifegame as lg
 from lifegame.engines.hashlife import jump
+from lifegame.engines.hashlife.engine import HashLifeEngine
+from lifegame.engines.profile import Setup
 from lifegame.engines.registry import ENGINE_NAMES
 from lifegame.engines.tiled import store as tiles
 
@@ -161,3 +163,20 @@ def test_an_interruption_anywhere_leaves_a_valid_world(engine, monkeypatch):
 def test_finite_boards_are_refused_with_advice(engine):
     with pytest.raises(lg.EngineError, match=r"only on the plane.*dense"):
         lg.World(GLIDER, board=lg.Torus(9, 9), engine=engine)
+
+
+@pytest.mark.parametrize(("rule", "stride"), [("Life", 37), ("B3/S", 2), ("/2/3", 8), ("B0/S", 3)])
+def test_hashlife_counts_several_generations_at_once(rule, stride):
+    world = lg.World(GUN, rule, engine="tiled")
+    engine = HashLifeEngine(Setup(world.dynamics, threads=1))
+    engine.load(world.snapshot().cells, 0)
+    expected = [world.advance(stride).population for _ in range(12)]
+    assert engine.populations(stride, 12, max_records=10**6) == expected
+
+
+def test_hashlife_stops_counting_at_a_limit_of_records():
+    world = lg.World(R_PENTOMINO)
+    engine = HashLifeEngine(Setup(world.dynamics, threads=1))
+    engine.load(world.snapshot().cells, 0)
+    assert engine.populations(100, 10, max_records=500) is None
+    assert engine.generation < 1000

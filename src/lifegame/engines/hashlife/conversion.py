@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from lifegame.cells.algebra import with_planes
+from lifegame.cells.bits import live_bits
 from lifegame.cells.quadtree import LEAF_LOG, Cells, Leaves, pruned
 from lifegame.engines.hashlife.leaves import ByteLeaves
 from lifegame.engines.hashlife.store import Nodes, Store
@@ -43,14 +44,32 @@ def cells_of(root: int, store: Store, x: int, y: int) -> Cells:
     """The quadtree of a node whose corner is at (x, y)."""
     found = store.reachable(np.array([root], np.uint32), lowest=LEAF_LOG)
     assert found
-    nodes = found[0].reshape(-1, 1, 1)
+    levels = [np.searchsorted(below, store.children(nodes)) for below, nodes in pairwise(found)]
+    return pruned(_blocks_of(found[0], store), levels, x, y)
+
+
+def populations_of(roots: Nodes, store: Store) -> list[int]:
+    """The live cells of each of these nodes, of which there must be fewer than 2^63."""
+    found = store.reachable(roots, lowest=LEAF_LOG)
+    assert found
+    counts = [np.bitwise_count(live_bits(_blocks_of(found[0], store))).sum(axis=1, dtype=np.int64)]
+    for below, nodes in pairwise(found):
+        counts.append(counts[-1][np.searchsorted(below, store.children(nodes))].sum(axis=1))
+    heights = [max(level - LEAF_LOG, 0) for level in store.levels(roots).tolist()]
+    return [
+        int(counts[height][np.searchsorted(found[height], root)])
+        for root, height in zip(roots, heights, strict=True)
+    ]
+
+
+def _blocks_of(nodes: Nodes, store: Store) -> Leaves:
+    """The cells of nodes that are as large as a quadtree's leaves."""
+    nodes = nodes.reshape(-1, 1, 1)
     for _ in range(store.leaves.level, LEAF_LOG):
         count, across, _ = nodes.shape
         fours = store.children(nodes).reshape(count, across, across, 2, 2)
         nodes = fours.swapaxes(2, 3).reshape(count, 2 * across, 2 * across)
-    blocks = store.leaves.joined(store.cells(nodes).view(np.uint8))
-    levels = [np.searchsorted(below, store.children(nodes)) for below, nodes in pairwise(found)]
-    return pruned(blocks, levels, x, y)
+    return store.leaves.joined(store.cells(nodes).view(np.uint8))
 
 
 def copied(old: Store, kept: list[Nodes]) -> tuple[Store, Renumbering]:

@@ -10,7 +10,7 @@ from lifegame.compiler.plan import KernelKind, plan_for
 from lifegame.compiler.targets.native_kernels import leaf_kernel
 from lifegame.engines.base import SparseEngine
 from lifegame.engines.hashlife import driver
-from lifegame.engines.hashlife.conversion import cells_of, copied, root_of
+from lifegame.engines.hashlife.conversion import cells_of, copied, populations_of, root_of
 from lifegame.engines.hashlife.jump import Jump
 from lifegame.engines.hashlife.leaves import BitLeaves, ByteLeaves
 from lifegame.engines.hashlife.profile import HashLifeProfile
@@ -68,6 +68,22 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
             next_jump = limit % self._kernel_jump or min(limit & -limit, self._stride)
             self._tree = tree = _ready_for(tree._replace(jump=None), next_jump)
         self._work_on_jump(tree)
+
+    def populations(self, stride: int, count: int, max_records: int) -> list[int] | None:
+        """Advance `count` times by `stride`, and return the population after each.
+
+        That is quicker than a snapshot of each. It stops with None if the store passes
+        `max_records`, or is full.
+        """
+        store, roots = self._tree.store, []
+        for _ in range(count):
+            goal = self.generation + stride
+            while self.generation < goal:
+                self.advance(goal - self.generation)
+                if self._tree.store is not store or store.records > max_records:
+                    return None
+            roots.append(self._tree.root)
+        return populations_of(np.array(roots, np.uint32), store)
 
     def _work_on_jump(self, tree: _Tree) -> None:
         store, root, level, x, y, generation, jump = tree
