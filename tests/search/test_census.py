@@ -16,7 +16,7 @@ from PIL import Image
 from session_driver import until
 
 import lifegame as lg
-from lifegame.search.census import running, worker
+from lifegame.search.census import running, shape_table, worker
 from lifegame.search.census.running import settings_of
 from lifegame.search.census.soups import SYMMETRIES
 
@@ -122,7 +122,7 @@ def test_an_explosive_rule_is_reported(rule):
 
 @pytest.mark.slow
 def test_forgetting_the_shapes_changes_nothing(alone, monkeypatch):
-    monkeypatch.setattr(worker, "_MAX_SHAPES", 400)
+    monkeypatch.setattr(shape_table, "_MAX_SHAPES", 400)
     vars(worker._kept).clear()
     assert lg.census(SOUPS, 7, workers=1) == alone
 
@@ -202,7 +202,7 @@ def test_an_unreachable_scheduler(command):
 @pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="it sends signals")
 def test_a_census_goes_on_after_ctrl_c_and_after_a_kill(data_folder):
-    arguments = [sys.executable, "-m", "lifegame", "census", "--soups=25000", "--seed=7", "--json"]
+    arguments = [sys.executable, "-m", "lifegame", "census", "--soups=70000", "--seed=7", "--json"]
 
     def counted():
         return max(
@@ -219,10 +219,10 @@ def test_a_census_goes_on_after_ctrl_c_and_after_a_kill(data_folder):
             until(lambda: counted() > before)  # noqa: B023
             os.killpg(process.pid, ending)
             assert "Traceback" not in process.communicate()[1]
-    assert 0 < counted() < 25_000
+    assert 0 < counted() < 70_000
     resumed = subprocess.run(arguments, capture_output=True, text=True, check=True)
     assert "going on from" in resumed.stderr
-    assert json.loads(resumed.stdout) == lg.census(25_000, 7).to_dict()
+    assert json.loads(resumed.stdout) == lg.census(70_000, 7).to_dict()
     assert counted() == 0
 
 

@@ -12,7 +12,7 @@ from support import lifelike_rules, patterns, soup_for
 
 import lifegame as lg
 from lifegame.engines.native import Array, Constant, Driver, Record, Registers, UInt32, view
-from lifegame.search.census import worker
+from lifegame.search.census import shape_table, worker
 
 DRIVER = Driver("records")
 
@@ -136,7 +136,7 @@ def test_the_census_keeps_within_its_arrays(monkeypatch, options):
     soups = 20 if "size" in options else 300
     expected = lg.census(soups, 1, workers=1, **options)
     monkeypatch.setattr(Driver, "checks_bounds", True)
-    monkeypatch.setattr(worker, "_MAX_SHAPES", 400)
+    monkeypatch.setattr(shape_table, "_MAX_SHAPES", 400)
     vars(worker._kept).clear()
     assert lg.census(soups, 1, workers=1, **options) == expected
     vars(worker._kept).clear()

@@ -6,8 +6,6 @@ import numpy as np
 
 from lifegame.analysis.identifying import Identifier
 from lifegame.analysis.identity import Identity
-from lifegame.analysis.objects import cluster_of
-from lifegame.analysis.orbits import at_origin, moved
 from lifegame.cells.quadtree import LEAF
 from lifegame.compiler.block_layout import TILE
 from lifegame.compiler.plan import plan_for
@@ -15,15 +13,15 @@ from lifegame.compiler.targets.native_kernels import tile_kernel
 from lifegame.engines.tiled.driver import PlacedLeaf
 from lifegame.engines.tiled.store import Tiles
 from lifegame.search.census import driver, workspace
+from lifegame.search.census.explaining import ShapeExplainer
+from lifegame.search.census.shape_table import ShapeTable
 from lifegame.search.census.soups import CensusSettings
 from lifegame.search.census.tally import EXPLODES, KEPT_LONGEST, Tally
-from lifegame.search.census.workspace import STRIDE, Cell, Cluster, Shape, Sighting, Workspace
-from lifegame.space.geometry import Point
+from lifegame.search.census.workspace import STRIDE, Cell, Cluster, Sighting, Workspace
 from lifegame.worlds.world import World
 
 _TILES, _EXPLODED_CELLS = 1 << 16, 30_000
-_MAX_SHAPES, _KEY_WORDS, _MAX_SIGHTINGS = workspace.SHAPE_SLOTS // 2, 1 << 21, 1 << 17
-_MAX_PERIOD = 400
+_MAX_SIGHTINGS = 1 << 17
 _EXTRA_GENERATIONS = 3000
 """The generations that `identify` is given for a soup that the driver has left undecided."""
 _UNSETTLED = -1
@@ -50,9 +48,12 @@ def exact_lifespan(settings: CensusSettings, number: int, about: int) -> int:
 
 def _identified(settings: CensusSettings, number: int, reached: int) -> Identity:
     """What `identify` makes of a soup that is known not to settle long before `reached`."""
-    world = World(settings.soup(number), engine="tiled")
-    extra = min(_EXTRA_GENERATIONS, max(settings.generations, 256))
-    return Identifier(world, reached + extra, skip=reached).result()
+    world = World(settings.soup(number), engine="tiled", threads=1)
+    return Identifier(world, reached + _extra_generations(settings), skip=reached).result()
+
+
+def _extra_generations(settings: CensusSettings) -> int:
+    return min(_EXTRA_GENERATIONS, max(settings.generations, 256))
 
 
 class CensusWorker:
@@ -72,11 +73,9 @@ class CensusWorker:
             cells=np.zeros(workspace.MAX_CELLS, Cell.dtype),
             clusters=np.zeros(workspace.MAX_CLUSTERS, Cluster.dtype),
             key=np.zeros(2 * workspace.MAX_SIDE, np.int64),
-            shapes=np.zeros(_MAX_SHAPES, Shape.dtype),
-            shape_keys=np.zeros(_KEY_WORDS, np.int64),
             sightings=np.zeros(_MAX_SIGHTINGS, Sighting.dtype),
         )
-        self._forget_shapes()
+        self._shapes = ShapeTable(self._work, ShapeExplainer(settings))
 
     def tally_of(self, numbers: range) -> Tally:
         """Run the soups with these numbers."""
@@ -115,11 +114,11 @@ class CensusWorker:
         work, number = self._work, numbers[self._work.soup]
         if outcome == workspace.PAUSED:
             self._count_sightings(numbers, tally)
-        elif outcome == workspace.NEW_SHAPE and self._has_room_for_a_shape():
-            self._learn_shape()
+        elif outcome == workspace.NEW_SHAPE and self._shapes.has_room:
+            self._shapes.learn()
         elif outcome == workspace.NEW_SHAPE:
             self._count_sightings(numbers, tally)
-            self._forget_shapes()
+            self._shapes.clear()
         elif outcome == workspace.EXPLODED:
             tally.unsettled[number] = EXPLODES
             self._end_soup(_UNSETTLED)
@@ -135,36 +134,6 @@ class CensusWorker:
         work.lifespans[work.soup] = lifespan
         work.update(soup=work.soup + 1, is_painted=0)
 
-    def _forget_shapes(self) -> None:
-        self._work.update(shape_slots=np.zeros(workspace.SHAPE_SLOTS, np.uint32))
-        self._codes_of_shape: list[tuple[str, ...]] = [()]
-        self._keys_end = 0
-
-    def _has_room_for_a_shape(self) -> bool:
-        has_room_for_key = self._keys_end + self._work.key_length <= _KEY_WORDS
-        return len(self._codes_of_shape) < len(self._work.shapes) and has_room_for_key
-
-    def _learn_shape(self) -> None:
-        """Explain the shape whose key the driver has left."""
-        work = self._work
-        key = np.asarray(work.key)[: work.key_length]
-        shape = np.asarray(work.shapes)[len(self._codes_of_shape)]
-        shape["kind"], codes = workspace.UNSETTLED, tuple[str, ...]()
-        before, cells = _cells_of(key[::2].tolist()), _cells_of(key[1::2].tolist())
-        placeless, x, y = at_origin(cells or before)
-        if cells and (cluster := cluster_of(placeless, self.settings.rule.transition, _MAX_PERIOD)):
-            orbit, codes = cluster.orbit, tuple(each.code for each in cluster.objects)
-            stays = orbit.period <= 2 and not (orbit.dx or orbit.dy)
-            is_stationary = stays and moved(orbit.at(-1), x, y) == before
-            shape["kind"] = workspace.STATIONARY if is_stationary else workspace.ROAMING
-            for name, value in cluster.trajectory.shift(x, y)._asdict().items():
-                shape[name] = value
-        shape["key_start"], shape["key_length"] = self._keys_end, len(key)
-        np.asarray(work.shape_keys)[self._keys_end :][: len(key)] = key
-        work.shape_slots[work.free_slot] = len(self._codes_of_shape)
-        self._keys_end += len(key)
-        self._codes_of_shape.append(codes)
-
     def _count_sightings(self, numbers: range, tally: Tally) -> None:
         """Move the driver's sightings into the tally."""
         sightings = np.asarray(self._work.sightings)[: self._work.sighting_count]
@@ -173,7 +142,7 @@ class CensusWorker:
         for shape, soup, count in zip(
             shapes.tolist(), soups.tolist(), counts.tolist(), strict=True
         ):
-            for code in self._codes_of_shape[shape]:
+            for code in self._shapes.codes[shape]:
                 tally.count(code, count, numbers[soup])
         self._work.sighting_count = 0
 
@@ -187,9 +156,3 @@ class CensusWorker:
         for code, count in found.objects.items():
             tally.count(code, count, number)
         return found.lifespan
-
-
-def _cells_of(rows: list[int]) -> dict[Point, int]:
-    return {
-        (x, y): 1 for y, row in enumerate(rows) for x in range(row.bit_length()) if row >> x & 1
-    }
