@@ -9,7 +9,7 @@ from lifegame.analysis.orbits import at_origin
 from lifegame.cells.convert import to_points
 from lifegame.search.census.explaining import ShapeExplainer
 from lifegame.search.census.running import settings_of
-from lifegame.search.census.workspace import ROAMING, STATIONARY, UNSETTLED
+from lifegame.search.census.workspace import ROAMING, SHIP, STATIONARY, UNSETTLED
 
 
 def explained(explainer, start):
@@ -62,7 +62,7 @@ def test_pieces_that_lie_close_together(rule):
         ("o2bo$4o2$4o$o2bo!", STATIONARY, ["xs12_raar"]),  # Neither table stands alone.
         ("2ob" * 20 + "2o$" + "2ob" * 20 + "2o!", STATIONARY, ["xs4_33"] * 21),  # The widest.
         ("2bo4bo$2ob4ob2o$2bo4bo!", ROAMING, ["xp15_4r4z4r4"]),
-        ("bo$2bo$3o!", ROAMING, ["xq4_153"]),
+        ("bo$2bo$3o!", SHIP, ["xq4_153"]),
         ("b2o$2o$bo!", UNSETTLED, []),
     ],
 )

@@ -2,8 +2,9 @@
 
 Every 12 generations it samples the soup's *activity*: how its cells differ from two generations
 before. Once the samples repeat, it tries to prove the soup settled, in `proof.py`. It returns to
-Python for a shape that is new, and for a soup that it cannot decide. Nothing that it concludes
-depends on which shapes it already knew, so every worker counts alike.
+Python for a shape that is new, and for a soup that it cannot decide. Lone spaceships are not
+stepped: `ships.py` tells how. Nothing that it concludes depends on which shapes it already knew, so
+every worker counts alike.
 """
 
 import numpy as np
@@ -13,6 +14,13 @@ from lifegame.engines.native import Array, Driver, bit_count, view
 from lifegame.engines.tiled.driver import paint, run
 from lifegame.engines.tiled.grid import Grid, blocks_of, clear, has_room
 from lifegame.search.census.proof import prove_settled
+from lifegame.search.census.ships import (
+    fly_ships,
+    lift_ship_in,
+    population_of_ships,
+    put_back_ships,
+    trails_would_fill_grid,
+)
 from lifegame.search.census.workspace import (
     DONE,
     EXPLODED,
@@ -20,17 +28,20 @@ from lifegame.search.census.workspace import (
     MAX_CLUSTERS,
     NEW_SHAPE,
     PAUSED,
+    SAMPLES_BETWEEN_COUNTS,
     STRIDE,
     UNDECIDED,
     Workspace,
+    activity_of,
 )
 
 DRIVER = Driver("census")
 
 _MAX_LAG = 80
 _SAMPLES_BETWEEN_PROOFS = 4
-_SAMPLES_BETWEEN_COUNTS = 32
 _MAX_FAILURES = 8
+_MOST_SHIP_BIRTHS = 12
+"""A tile is searched for a ship if as many cells have gone as come, and no more than this."""
 _EFFORT = 1 << 20
 """The visits to tiles after which it returns, so that Ctrl-C is seen."""
 
@@ -46,13 +57,14 @@ def settle_soups(work: Workspace) -> int:
             clear(grid)
             paint(grid, work.leaves[soup_words * work.soup :], work.placed)
             work.is_painted, work.samples, work.failures = 1, 0, 0
+            work.ship_count = work.ship_travel = 0
         outcome = _settle(work, grid)
         if outcome != DONE:
             return outcome
         work.lifespans[work.soup] = work.lifespan
         effort -= grid.visits
         work.soup += 1
-        work.is_painted = 0
+        work.is_painted = work.keeps_ships = 0
     return DONE
 
 
@@ -60,10 +72,12 @@ def _settle(work: Workspace, grid: Grid) -> int:
     """Go on with the soup on the grid. It may be called again after it has returned."""
     last_visit = grid.visits + _EFFORT
     while grid.visits < last_visit:
-        is_still = work.samples > 0 and grid.waiting == 0
+        is_still = work.samples > 0 and grid.waiting == 0 and work.ship_count == 0
         repeating = 1 if is_still else _repeating(work.activity[: work.samples])
         work.lifespan = STRIDE * (work.samples - repeating)
-        if is_still or (repeating and repeating % _SAMPLES_BETWEEN_PROOFS == 0):
+        is_proof_due = is_still or (repeating > 0 and repeating % _SAMPLES_BETWEEN_PROOFS == 0)
+        put_back_ships(work, is_proof_due)
+        if is_proof_due:
             outcome = prove_settled(work)
             if outcome == UNDECIDED:
                 work.failures += 1
@@ -73,29 +87,38 @@ def _settle(work: Workspace, grid: Grid) -> int:
             return GIVEN_UP
         run(grid, STRIDE, 1 << 60)
         work.samples += 1
-        if work.samples % _SAMPLES_BETWEEN_COUNTS == 0 and _population(grid) > work.max_population:
+        if trails_would_fill_grid(work):
+            # Where a soup is given up must not depend on which ships were lifted: start it again.
+            work.is_painted, work.keeps_ships = 0, 1
+            return PAUSED
+        if work.samples % SAMPLES_BETWEEN_COUNTS == 0 and _population(work) > work.max_population:
             return EXPLODED
         if not has_room(grid):
             return GIVEN_UP
-        work.activity[work.samples - 1] = _activity(grid)
+        _take_sample(work, grid)
     return PAUSED
 
 
-def _activity(grid: Grid) -> int:
-    """The cells that have come and gone in two generations. Only waiting tiles have any."""
-    current, came, gone = grid.current, 0, 0
+def _take_sample(work: Workspace, grid: Grid) -> None:
+    """Record the activity, which only ships and waiting tiles have, and lift any lone ships."""
+    total = fly_ships(work)
     for index in range(grid.waiting):
-        tile = grid.queues[current * grid.capacity + index]
-        new = view(blocks_of(grid, current, tile, 1), np.int64)
-        old = view(blocks_of(grid, 1 - current, tile, 1), np.int64)
+        tile = grid.queues[grid.current * grid.capacity + index]
+        new = view(blocks_of(grid, grid.current, tile, 1), np.int64)
+        old = view(blocks_of(grid, 1 - grid.current, tile, 1), np.int64)
+        came = gone = 0
         for word in range(SIDE // 2):
             came += bit_count(new[word] & ~old[word])
             gone += bit_count(old[word] & ~new[word])
-    return came << 32 | gone
+        total += activity_of(came, gone)
+        if came == gone and 0 < came <= _MOST_SHIP_BIRTHS:
+            lift_ship_in(work, tile)
+    work.activity[work.samples - 1] = total
 
 
-def _population(grid: Grid) -> int:
-    words, total = view(blocks_of(grid, grid.current, 0, grid.tiles), np.int64), 0
+def _population(work: Workspace) -> int:
+    grid, total = work.grid, population_of_ships(work)
+    words = view(blocks_of(grid, grid.current, 0, grid.tiles), np.int64)
     for index in range(len(words)):
         total += bit_count(words[index])
     return total

@@ -13,13 +13,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.analysis.objects import cluster_of
-from lifegame.analysis.orbits import Shape, at_origin
+from lifegame.analysis.orbits import Orbit, Shape, at_origin
 from lifegame.patterns import Pattern
 from lifegame.search.census.soups import CensusSettings
 from lifegame.search.census.workspace import (
     ROAMING,
+    SHIP,
     STATIONARY,
+    STRIDE,
     UNSETTLED,
+    activity_of,
 )
 from lifegame.worlds.world import World
 
@@ -64,7 +67,7 @@ class ShapeExplainer:
         found = self._analysed(last_cells, cells, _SHORT_PERIOD)
         if found is _NOT_REPEATING and self._may_have_long_period(cells):
             found = self._analysed(last_cells, cells, _MAX_PERIOD)
-        return found
+        return Explanation(found.codes, found.fields | {"width": width, "height": height})
 
     def _codes_by_island(self, last: Bits, now: Bits) -> tuple[str, ...]:
         """The codes of a shape whose islands are stationary and leave each other alone, or none.
@@ -112,6 +115,8 @@ class ShapeExplainer:
         fields["kind"] = ROAMING
         if is_on_orbit and not moves and orbit.period <= 2:
             fields["kind"] = STATIONARY
+        elif is_on_orbit and moves and STRIDE % orbit.period == 0:
+            fields |= _fields_of_ship(orbit)
         return Explanation(tuple(each.code for each in cluster.objects), fields)
 
     def _may_have_long_period(self, cells: Shape) -> bool:
@@ -127,6 +132,17 @@ class ShapeExplainer:
             world.advance().population == len(cells) and world.bounds.size == size
             for _ in range(_MAX_PERIOD // 2)
         )
+
+
+def _fields_of_ship(orbit: Orbit) -> dict[str, int]:
+    now, earlier = orbit.at(0).keys(), orbit.at(-2).keys()
+    return {
+        "kind": SHIP,
+        "population": len(now),
+        "activity": activity_of(len(now - earlier), len(earlier - now)),
+        "step_x": orbit.dx * STRIDE // orbit.period,
+        "step_y": orbit.dy * STRIDE // orbit.period,
+    }
 
 
 def _islands_of(cells: Bits) -> Iterator[Bits]:

@@ -14,6 +14,7 @@ from lifegame.search.census.workspace import (
     MAX_CELLS,
     MAX_CLUSTERS,
     MAX_SIDE,
+    NEAR,
     NEW_SHAPE,
     NOT_YET,
     SHAPE_SLOTS,
@@ -25,9 +26,7 @@ from lifegame.search.census.workspace import (
     Workspace,
 )
 
-_NEAR = 2
-"""Cells that are further apart than this share no neighbour."""
-_NEAR_COLUMNS = (1 << 2 * _NEAR + 1) - 1
+_NEAR_COLUMNS = (1 << 2 * NEAR + 1) - 1
 _OWN_LINK = LINKS // 2
 _FAR = 1 << 60
 _NONE = -1
@@ -84,10 +83,10 @@ def _grow_cluster(work: Workspace, index: int, stop: int) -> int:
     while index < stop:
         cell = work.cells[index]
         tile, x, y = cell.tile, cell.x, cell.y
-        for across in range(-1 if x < _NEAR else 0, 2 if x >= TILE - _NEAR else 1):
-            shift = x - _NEAR - TILE * across
+        for across in range(-1 if x < NEAR else 0, 2 if x >= TILE - NEAR else 1):
+            shift = x - NEAR - TILE * across
             near = _NEAR_COLUMNS << shift if shift >= 0 else _NEAR_COLUMNS >> -shift
-            for row in range(y - _NEAR, y + _NEAR + 1):
+            for row in range(y - NEAR, y + NEAR + 1):
                 down = int(row >= TILE) - int(row < 0)
                 other = grid.links[LINKS * tile + _OWN_LINK + 3 * down + across]
                 stop = _take_cells(work, stop, other, row - TILE * down, near)
@@ -137,7 +136,7 @@ def _look_up(work: Workspace, clusters: Array[Cluster], group: int) -> int:
             key[2 * y] |= cells[index].was_alive << x
             key[2 * y + 1] |= cells[index].is_alive << x
     leader = clusters[group]
-    leader.shape = _shape_with(work, key)
+    leader.shape = shape_with(work, key)
     if not leader.shape:
         return NEW_SHAPE
     shape = work.shapes[leader.shape]
@@ -146,7 +145,7 @@ def _look_up(work: Workspace, clusters: Array[Cluster], group: int) -> int:
     return UNDECIDED if shape.kind == UNSETTLED else DONE
 
 
-def _shape_with(work: Workspace, key: Array[int]) -> int:
+def shape_with(work: Workspace, key: Array[int]) -> int:
     """The shape that has this key. If there is none it returns 0, and sets `free_slot`."""
     code = len(key)
     for index in range(len(key)):
@@ -198,7 +197,7 @@ def _group_met_by(work: Workspace, clusters: Array[Cluster], group: int) -> int:
     if leader.group == group and work.shapes[leader.shape].kind != STATIONARY:
         for other in range(len(clusters)):
             if other != group and clusters[other].group == other:
-                start, end = time_within(leader, clusters[other], _NEAR)
+                start, end = time_within(leader, clusters[other], NEAR)
                 if max(start, 0.0) <= end:
                     return other
     return _NONE

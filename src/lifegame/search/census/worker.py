@@ -17,11 +17,11 @@ from lifegame.search.census.explaining import ShapeExplainer
 from lifegame.search.census.shape_table import ShapeTable
 from lifegame.search.census.soups import CensusSettings
 from lifegame.search.census.tally import EXPLODES, KEPT_LONGEST, Tally
-from lifegame.search.census.workspace import STRIDE, Cell, Cluster, Sighting, Workspace
+from lifegame.search.census.workspace import STRIDE, Cell, Cluster, Ship, Sighting, Workspace
 from lifegame.worlds.world import World
 
 _TILES, _EXPLODED_CELLS = 1 << 16, 30_000
-_MAX_SIGHTINGS = 1 << 17
+_MAX_SHIPS, _MAX_SIGHTINGS = 256, 1 << 17
 _EXTRA_GENERATIONS = 3000
 """The generations that `identify` is given for a soup that the driver has left undecided."""
 _UNSETTLED = -1
@@ -73,6 +73,7 @@ class CensusWorker:
             cells=np.zeros(workspace.MAX_CELLS, Cell.dtype),
             clusters=np.zeros(workspace.MAX_CLUSTERS, Cluster.dtype),
             key=np.zeros(2 * workspace.MAX_SIDE, np.int64),
+            ships=np.zeros(_MAX_SHIPS, Ship.dtype),
             sightings=np.zeros(_MAX_SIGHTINGS, Sighting.dtype),
         )
         self._shapes = ShapeTable(self._work, ShapeExplainer(settings))
@@ -132,7 +133,7 @@ class CensusWorker:
     def _end_soup(self, lifespan: int) -> None:
         work = self._work
         work.lifespans[work.soup] = lifespan
-        work.update(soup=work.soup + 1, is_painted=0)
+        work.update(soup=work.soup + 1, is_painted=0, keeps_ships=0)
 
     def _count_sightings(self, numbers: range, tally: Tally) -> None:
         """Move the driver's sightings into the tally."""

@@ -23,11 +23,22 @@ STATIONARY = 1
 """It keeps to the cells of its two generations."""
 ROAMING = 2
 """It moves, or has a longer period, so its whole trajectory must be clear."""
+SHIP = 3
+"""It roams, and is the same shape in another place at every sample."""
 
 MAX_CELLS, MAX_CLUSTERS, MAX_SIDE = 1 << 18, 1 << 14, 62
 SHAPE_SLOTS = 1 << 17
+NEAR = 2
+"""Cells that are further apart than this share no neighbour."""
 STRIDE = 12
 """The generations between two samples of a soup's activity."""
+SAMPLES_BETWEEN_COUNTS = 32
+"""How often a soup's population is counted, to see whether it has exploded."""
+
+
+def activity_of(came: int, gone: int) -> int:
+    """The numbers of cells that have come and gone in two generations, as one sample."""
+    return came << 32 | gone
 
 
 class Cell(Record):
@@ -59,6 +70,25 @@ class Shape(MovingBox):
     kind: int
     key_start: int
     key_length: int
+
+    # The rest is read only for a SHIP.
+    width: int
+    height: int
+    """The size of its key."""
+    population: int
+    activity: int
+    step_x: int
+    step_y: int
+    """How far it moves from one sample to the next."""
+
+
+class Ship(MovingBox):
+    """A ship that is off the grid. It is placed as if it had been flying since generation 0."""
+
+    shape: int
+    x: int
+    y: int
+    """The corner of its key."""
 
 
 class Cluster(MovingBox):
@@ -93,6 +123,11 @@ class Workspace(Registers):
     key_length: int
     free_slot: int
     """Where in `shape_slots` a new shape belongs."""
+    ship_count: int
+    ship_travel: int
+    """The columns and rows that this soup's ships have crossed while they were off the grid."""
+    keeps_ships: int
+    """1 if this soup's ships must stay on the grid."""
 
     max_generations: Constant
     max_population: Constant
@@ -113,6 +148,7 @@ class Workspace(Registers):
     shape_keys: Array[int]
     shape_slots: Array[UInt32]
     """A hash table from keys to shapes."""
+    ships: Array[Ship]
     sightings: Array[Sighting]
     lifespans: Array[int]
     """One for each soup of the batch."""
