@@ -2,14 +2,14 @@
 
 Every 12 generations it samples the soup's *activity*: how its cells differ from two generations
 before. Once the samples repeat, it tries to prove the soup settled, in `proof.py`. It returns to
-Python for a shape that is new, and for a soup that it cannot decide. Lone spaceships are not
-stepped: `ships.py` tells how. Nothing that it concludes depends on which shapes it already knew, so
-every worker counts alike.
+Python for a shape that is new, for a soup that it cannot decide, and for one that may hold a
+replicator. Lone spaceships are not stepped: `ships.py` tells how. Nothing that it concludes depends
+on which shapes it already knew, so every worker counts alike.
 """
 
 import numpy as np
 
-from lifegame.compiler.block_layout import SIDE
+from lifegame.compiler.block_layout import SIDE, TILE
 from lifegame.engines.native import Array, Driver, bit_count, view
 from lifegame.engines.tiled.driver import paint, run
 from lifegame.engines.tiled.grid import Grid, blocks_of, clear, has_room
@@ -29,6 +29,7 @@ from lifegame.search.census.workspace import (
     NEW_SHAPE,
     PAUSED,
     SAMPLES_BETWEEN_COUNTS,
+    SPREADING,
     STRIDE,
     UNDECIDED,
     Workspace,
@@ -42,6 +43,8 @@ _SAMPLES_BETWEEN_PROOFS = 4
 _MAX_FAILURES = 8
 _MOST_SHIP_BIRTHS = 12
 """A tile is searched for a ship if as many cells have gone as come, and no more than this."""
+_NEAR_TILES, _GENERATIONS_PER_CELL = 3, 16
+"""A soup's chaos usually stays within so many tiles, and spreads more slowly than this."""
 _EFFORT = 1 << 20
 """The visits to tiles after which it returns, so that Ctrl-C is seen."""
 
@@ -64,7 +67,7 @@ def settle_soups(work: Workspace) -> int:
         work.lifespans[work.soup] = work.lifespan
         effort -= grid.visits
         work.soup += 1
-        work.is_painted = work.keeps_ships = 0
+        work.is_painted = work.keeps_ships = work.has_spread = 0
     return DONE
 
 
@@ -95,13 +98,19 @@ def _settle(work: Workspace, grid: Grid) -> int:
             return EXPLODED
         if not has_room(grid):
             return GIVEN_UP
-        _take_sample(work, grid)
+        if _take_sample(work, grid) >= work.spreading_births and not work.has_spread:
+            work.has_spread = 1
+            return SPREADING
     return PAUSED
 
 
-def _take_sample(work: Workspace, grid: Grid) -> None:
-    """Record the activity, which only ships and waiting tiles have, and lift any lone ships."""
-    total = fly_ships(work)
+def _take_sample(work: Workspace, grid: Grid) -> int:
+    """Record the activity, which only ships and waiting tiles have, and lift any lone ships.
+
+    Return how many cells were born further from the start than a soup's chaos usually gets.
+    """
+    total, came_far = fly_ships(work), 0
+    far = (work.soup_side + STRIDE * work.samples // _GENERATIONS_PER_CELL) // TILE + _NEAR_TILES
     for index in range(grid.waiting):
         tile = grid.queues[grid.current * grid.capacity + index]
         new = view(blocks_of(grid, grid.current, tile, 1), np.int64)
@@ -111,9 +120,12 @@ def _take_sample(work: Workspace, grid: Grid) -> None:
             came += bit_count(new[word] & ~old[word])
             gone += bit_count(old[word] & ~new[word])
         total += activity_of(came, gone)
+        if max(abs(grid.places[tile].column), abs(grid.places[tile].row)) > far:
+            came_far += came
         if came == gone and 0 < came <= _MOST_SHIP_BIRTHS:
             lift_ship_in(work, tile)
     work.activity[work.samples - 1] = total
+    return came_far
 
 
 def _population(work: Workspace) -> int:

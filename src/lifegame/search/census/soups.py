@@ -88,6 +88,11 @@ class CensusSettings:
         """How the soups evolve: under the rule, on the plane."""
         return Dynamics(self.rule.transition)
 
+    @property
+    def copies(self) -> int:
+        """How many times the symmetry repeats each part of a soup."""
+        return 1 << len(SYMMETRIES[self.symmetry].transforms)
+
     def soup(self, number: int) -> Pattern:
         """The soup with this number, with the rule and a name."""
         (cells,) = self.arrays(range(as_integer(number, "a soup's number", 0), number + 1))

@@ -14,6 +14,7 @@ from lifegame.engines.tiled.driver import PlacedLeaf
 from lifegame.engines.tiled.store import Tiles
 from lifegame.search.census import driver, workspace
 from lifegame.search.census.explaining import ShapeExplainer
+from lifegame.search.census.replicators import undecided_replicator
 from lifegame.search.census.shape_table import ShapeTable
 from lifegame.search.census.soups import CensusSettings
 from lifegame.search.census.tally import EXPLODES, KEPT_LONGEST, Tally
@@ -21,6 +22,12 @@ from lifegame.search.census.workspace import STRIDE, Cell, Cluster, Ship, Sighti
 from lifegame.worlds.world import World
 
 _TILES, _EXPLODED_CELLS = 1 << 16, 30_000
+_SPREADING_BIRTHS = 120
+"""Gliders that collide far away cause fewer births than this, and a replicator soon causes more."""
+_EXPLODING_BIRTHS = 1500
+"""A soup that spreads with more births than this is exploding, and HashLife would be slow."""
+_WORTH_HASHLIFE = 3
+"""HashLife is tried if a spreading soup's limit is so many times its generation."""
 _MAX_SHIPS, _MAX_SIGHTINGS = 256, 1 << 17
 _EXTRA_GENERATIONS = 3000
 """The generations that `identify` is given for a soup that the driver has left undecided."""
@@ -66,6 +73,8 @@ class CensusWorker:
         self._work = Workspace(
             max_generations=settings.generations,
             max_population=_EXPLODED_CELLS + width * height,
+            soup_side=max(width, height),
+            spreading_births=_SPREADING_BIRTHS * settings.copies,
             grid=Tiles(_TILES, 1, tile_kernel(plan_for(settings.dynamics))).grid,
             placed=self._placed_leaves(width),
             activity=np.zeros(settings.generations // STRIDE + 2, np.int64),
@@ -123,6 +132,9 @@ class CensusWorker:
         elif outcome == workspace.EXPLODED:
             tally.unsettled[number] = EXPLODES
             self._end_soup(_UNSETTLED)
+        elif outcome == workspace.SPREADING:
+            if found := self._undecided_replicator(number):
+                self._end_soup(self._count(number, found, tally))
         else:
             found = _identified(self.settings, number, STRIDE * work.samples)
             if outcome == workspace.UNDECIDED and found.kind == "undecided":
@@ -130,10 +142,24 @@ class CensusWorker:
             else:
                 self._end_soup(self._count(number, found, tally))
 
+    def _undecided_replicator(self, number: int) -> Identity | None:
+        """What the driver and `identify` would make of this soup, if HashLife can tell sooner."""
+        settings, work = self.settings, self._work
+        given_up_at = STRIDE * -(-settings.generations // STRIDE)  # Rounded up to a sample.
+        if given_up_at < _WORTH_HASHLIFE * STRIDE * work.samples:
+            return None
+        if (
+            workspace.births_in(work.activity[work.samples - 1])
+            > _EXPLODING_BIRTHS * settings.copies
+        ):
+            return None
+        last = given_up_at + _extra_generations(settings)
+        return undecided_replicator(settings, number, last, work.max_population, _TILES)
+
     def _end_soup(self, lifespan: int) -> None:
         work = self._work
         work.lifespans[work.soup] = lifespan
-        work.update(soup=work.soup + 1, is_painted=0, keeps_ships=0)
+        work.update(soup=work.soup + 1, is_painted=0, keeps_ships=0, has_spread=0)
 
     def _count_sightings(self, numbers: range, tally: Tally) -> None:
         """Move the driver's sightings into the tally."""

@@ -13,7 +13,9 @@ UNDECIDED = 3
 """The soup looks settled, but known shapes cannot prove it."""
 GIVEN_UP = 4
 EXPLODED = 5
-NOT_YET = 6
+SPREADING = 6
+"""Much is changing far from where the soup began, so it may hold a replicator."""
+NOT_YET = 7
 """Two objects may still collide. This one never reaches Python."""
 
 # The kinds of shape.
@@ -39,6 +41,11 @@ SAMPLES_BETWEEN_COUNTS = 32
 def activity_of(came: int, gone: int) -> int:
     """The numbers of cells that have come and gone in two generations, as one sample."""
     return came << 32 | gone
+
+
+def births_in(activity: int) -> int:
+    """The number of cells that have come."""
+    return activity >> 32
 
 
 class Cell(Record):
@@ -128,9 +135,14 @@ class Workspace(Registers):
     """The columns and rows that this soup's ships have crossed while they were off the grid."""
     keeps_ships: int
     """1 if this soup's ships must stay on the grid."""
+    has_spread: int
+    """1 once the driver has returned SPREADING for this soup."""
 
     max_generations: Constant
     max_population: Constant
+    soup_side: Constant
+    spreading_births: Constant
+    """A soup is SPREADING once so many cells are born far away in two generations."""
     grid: Grid
     leaves: Array[UInt32]
     """The batch's soups, one after another."""
