@@ -1,4 +1,4 @@
-"""The census: beside Golly merely running the same soups, on two workers, and as it grows."""
+"""The census: beside Golly merely running the soups, in HighLife, on two workers, and at length."""
 
 import json
 import os
@@ -12,11 +12,11 @@ from lifegame.search.census.running import settings_of
 SOUPS, FIELD_SIDE, SPACING, GENERATIONS = 40_000, 50, 1100, 2000
 
 
-def run(soups, workers, folder):
+def run(soups, workers, folder, *options):
     """The whole command's time, its result, and the memory of its largest process."""
     os.environ["LIFEGAME_DATA_DIR"] = str(folder)
     command = [*LIFEGAME, "census", "--soups", soups, "--seed", 1, "--workers", workers, "--json"]
-    seconds, (peak, output) = timed(lambda: peak_memory(command))
+    seconds, (peak, output) = timed(lambda: peak_memory([*command, *options]))
     return seconds, json.loads(output), peak
 
 
@@ -39,7 +39,11 @@ def census_against_golly(folder):
     run(1, 1, folder)  # So that the cache of machine code is warm.
     ours = run(SOUPS, 1, folder)[0]
     name = f"Census of {SOUPS:,} soups, one core, {SOUPS / ours:,.0f} a second"
-    yield Row(name, f"QuickLife to {GENERATIONS:,}", ours, theirs, at_least=1)
+    yield Row(name, f"QuickLife to {GENERATIONS:,}", ours, theirs, at_least=4)
+    run(1000, 1, folder, "--rule", "HighLife")  # Its first replicator also needs HashLife.
+    high_life = run(SOUPS, 1, folder, "--rule", "HighLife")[0]
+    name = f"Census of {SOUPS:,} HighLife soups, one core, {SOUPS / high_life:,.0f} a second"
+    yield Row(name, "the same in Life", high_life, ours, at_most=2)
 
 
 def census_scaling(folder):
