@@ -108,7 +108,8 @@ class ShapeExplainer:
         if not now:
             return _NOT_REPEATING
         shape, x, y = at_origin(now)
-        if not (cluster := cluster_of(shape, self._rule.transition, max_period)):
+        # The answer is kept in the table of shapes, so a cached orbit would only take up memory.
+        if not (cluster := cluster_of.__wrapped__(shape, self._rule.transition, max_period)):
             return _NOT_REPEATING
         orbit, fields = cluster.orbit.shift(x, y), cluster.trajectory.shift(x, y)._asdict()
         is_on_orbit, moves = orbit.at(-1) == last, orbit.dx or orbit.dy

@@ -112,9 +112,10 @@ class CensusWorker:
 
     def _load(self, numbers: range) -> None:
         soups, rows, columns = self.settings.arrays(numbers), self._leaves_down, self._leaves_across
-        padded = np.zeros((len(numbers), rows * LEAF, columns * LEAF), np.uint8)
-        padded[:, : soups.shape[1], : soups.shape[2]] = soups
-        words = np.packbits(padded, axis=2, bitorder="little").view(np.uint32)
+        packed = np.packbits(soups, axis=2, bitorder="little")
+        padded = np.zeros((len(numbers), rows * LEAF, columns * LEAF // 8), np.uint8)
+        padded[:, : packed.shape[1], : packed.shape[2]] = packed
+        words = padded.view(np.uint32)
         leaves = np.ascontiguousarray(words.reshape(-1, rows, LEAF, columns).swapaxes(2, 3))
         self._work.update(leaves=leaves, lifespans=np.zeros(len(numbers), np.int64))
         self._work.update(soup=0, is_painted=0, sighting_count=0)
