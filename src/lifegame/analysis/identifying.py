@@ -189,6 +189,7 @@ class Identifier:
 
     def _look_further(self) -> None:
         """Go on past the budget: by a little more stepping, and then by leaps."""
+        # The leaps are held back until the stepping is over.
         leaps, self._leaps, stepped = self._leaps, None, self._elapsed
         self._budget += min(max(self._budget, _SHORTEST_LAST_LOOK), _LONGEST_LAST_LOOK)
         self._ash_attempts = 0

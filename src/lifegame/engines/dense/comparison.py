@@ -47,6 +47,7 @@ class Comparison:
         self._board_bits = board_bits
         unwanted = ALL_BITS - sum(board_bits[board] for board in self._wanted)
         self._results: Words = np.full(generations, unwanted, np.uint64)
+        """For each generation, the bits that differ from the landmark's or are not wanted."""
 
     @property
     def is_decided(self) -> bool:

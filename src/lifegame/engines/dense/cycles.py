@@ -45,6 +45,7 @@ class CycleFinder:
         self._call_pause = _call_pause(dynamics, boards)
         self._pause_rate = _pause_rate(dynamics, boards)
         self._pause = generations_before_first_watch(dynamics, boards)
+        """The generations until the next watch may begin. Each one that is watched adds to it."""
         self._watch = 2 * self._pause // (1 + self._pause_rate)
         self._landmark: tuple[NDArray[Any], int] | None = None
 
