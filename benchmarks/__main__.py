@@ -30,9 +30,11 @@ def write_page(workloads):
     """Measure every section that has one of these workloads."""
     chosen = [each for each in SECTIONS if set(each.workloads) & set(workloads)]
     rows = page.rows_to_keep([each.title for each in SECTIONS if each not in chosen])
-    for section in chosen:
-        rows[section.title] = [row for each in section.workloads for row in measured(each)]
-    page.write(SECTIONS, rows)
+    try:
+        for section in chosen:
+            rows[section.title] = [row for each in section.workloads for row in measured(each)]
+    finally:  # What has been measured is not lost if a later section fails.
+        page.write([each for each in SECTIONS if rows.get(each.title)], rows)
 
 
 def main():

@@ -113,10 +113,10 @@ def app_top_speed(folder):
         yield Row(f"App: {name} at top speed", "no screen", seconds, alone, at_most=2)
 
 
-def delays(page, target):
+def delays(page, target, turns=10):
     """The median delay of Stop, pan and zoom; with a target, on the way to that generation."""
     found = {"Stop": [], "pan": [], "zoom": []}
-    for turn in range(10):
+    for turn in range(turns):
         if target:
             page.keyboard.press("g")
             page.get_by_label("Generation", exact=True).fill(target)
@@ -139,7 +139,7 @@ def app_answers(folder):
         ("a first compile", ["gosper glider gun"], cold),
     ]:
         with opened(folder, *arguments, **environment) as page:
-            busy = delays(page, "1e15")
+            busy = delays(page, "1e14", turns=3 if environment else 10)  # A compile is soon over.
             if environment and generation_of(page) > 10**9:
                 raise SystemExit("the compile ended before the measurements did")
             time.sleep(3 * SECONDS if environment else 1)

@@ -67,7 +67,7 @@ def dense_plane(folder):
     yield Row(f"{workload}, 2 threads", "QuickLife", two, theirs, at_least=6)
 
 
-def other_rules(_):
+def other_rules(folder):
     """The slowest of the ten largest circuits among 2,000 random rules."""
     rng, cells = random.Random(1), soup(4096, 4096)
 
@@ -88,7 +88,8 @@ def other_rules(_):
         "import lifegame as lg; lg.evolve([[1]]); t2 = time.perf_counter()\n"
         f"lg.evolve([[1]], rule={slowest!r}); print([time.perf_counter() - t2, t1 - t0])"
     )
-    ours, theirs = np.min([in_new_process(script) for _ in range(5)], axis=0)
+    caches = [f"import os; os.environ['LIFEGAME_CACHE_DIR'] = r'{folder}/{n}'\n" for n in range(5)]
+    ours, theirs = np.min([in_new_process(cache + script) for cache in caches], axis=0)
     yield Row("Compiling that rule", "importing NumPy", ours, theirs, at_most=1)
 
 
