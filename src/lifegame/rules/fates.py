@@ -18,9 +18,9 @@ class Fate(IntEnum):
     """What happens to a cell in the next generation, and why. `World.explain` gives one per cell.
 
     - STAYS_DEAD, BORN, SURVIVES: as the names say.
-    - ISOLATED, CROWDED: the cell dies with too few neighbours, or with too many.
-    - DIES: the cell dies for another reason, such as the arrangement of its neighbours, or a rule
-      in which no cell survives.
+    - ISOLATED, CROWDED: the cell dies with fewer neighbours than any that survives, or with more.
+    - DIES: the cell dies for another reason, such as a count between two that survive, the
+      arrangement of its neighbours, or a rule in which no cell survives.
     - CHANGES: the cell goes from one live state to another, or from one dead or dying state to
       another.
 
@@ -61,7 +61,7 @@ def explain(rule: Transition, counts: NDArray[np.int64], before: States, after: 
         dying = (fates == Fate.DIES) & (before == state)
         if dying.any() and (safe := list(rule.survival_counts(state))):
             fates[dying & (counts < min(safe))] = Fate.ISOLATED
-            fates[dying & (counts > min(safe)) & ~np.isin(counts, safe)] = Fate.CROWDED
+            fates[dying & (counts > max(safe))] = Fate.CROWDED
     return fates
 
 

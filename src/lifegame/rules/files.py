@@ -66,7 +66,7 @@ def parse(content: str | bytes) -> Transition | Palette:
     text = re.sub(r"\r\n?", "\n", text)
     if not (name := name_in(text)):
         raise RuleError("a rule file starts with @RULE and the rule's name")
-    sections = _sections(text)
+    sections = sections_of(text)
     kind = next((kind for kind in sections if kind in ("@TABLE", "@TREE")), None)
     if not kind:
         return Palette(name, sections.get("@COLORS", []))
@@ -78,7 +78,7 @@ def parse(content: str | bytes) -> Transition | Palette:
     return rulefile.RuleFile.of(name, tree, source, colours)
 
 
-def _sections(text: str) -> dict[str, Lines]:
+def sections_of(text: str) -> dict[str, Lines]:
     """Each section's numbered lines, without comments. Of two with one name, the first is kept."""
     sections: dict[str, Lines] = {}
     lines: Lines = []

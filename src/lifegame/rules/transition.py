@@ -124,6 +124,16 @@ class Transition(ABC):
         """Whether a cell only ever dies from too few neighbours or from too many."""
         return False
 
+    @property
+    def in_words(self) -> str:
+        """A few sentences for a beginner on which counts of live neighbours do what, or ""."""
+        return ""
+
+    @property
+    def state_names(self) -> Mapping[int, str]:
+        """What the states stand for, where the rule says."""
+        return {}
+
     def reason_for(self, state: int, neighbours: Sequence[int], count: int) -> str:
         """A sentence for the user that explains a cell's next state.
 

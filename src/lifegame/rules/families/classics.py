@@ -29,6 +29,17 @@ class WireWorld(Counting):
     def colours(self) -> Mapping[int, Colour]:
         return {0: (20, 20, 24), 1: (90, 190, 255), 2: (255, 255, 255), 3: (190, 110, 40)}
 
+    @property
+    def state_names(self) -> Mapping[int, str]:
+        return {1: "head", 2: "tail", 3: "wire"}
+
+    @property
+    def in_words(self) -> str:
+        return (
+            "An electron's head becomes a tail, and a tail becomes wire. "
+            "Wire becomes a head if one or two of its neighbours are heads."
+        )
+
     def value(self, state: int) -> int:
         return int(state == 1)
 
@@ -61,6 +72,11 @@ class LifeHistory(Transition):
     def colours(self) -> Mapping[int, Colour]:
         marked = {3: (235, 255, 235), 4: (220, 70, 60), 5: (250, 220, 70), 6: (110, 110, 110)}
         return {0: (12, 12, 16), 1: (90, 230, 120), 2: (30, 45, 110), **marked}
+
+    @property
+    def state_names(self) -> Mapping[int, str]:
+        marked = {3: "marked alive", 4: "marked dead", 5: "marked start"}
+        return {1: "alive", 2: "history", **marked, 6: "wall"}
 
     def is_alive(self, state: int) -> bool:
         return state % 2 == 1

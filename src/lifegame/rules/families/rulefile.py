@@ -64,6 +64,12 @@ class RuleFile(Transition):
     def source(self) -> str:
         return self.text
 
+    @cached_property
+    def state_names(self) -> Mapping[int, str]:
+        lines = sections_of(self.text).get("@NAMES", [])
+        named = (re.fullmatch(r"([0-9]{1,3})\s+(.+)", line) for _, line in lines)
+        return {int(each[1]): each[2] for each in named if each}
+
     def next_state(self, state: int, neighbours: Sequence[int]) -> int:
         place = self.tree.offsets.index((0, 0))
         return int(self.tree.next_state([*neighbours[:place], state, *neighbours[place:]]))

@@ -67,7 +67,15 @@ class Totalistic(Counting):
 
     @property
     def dies_only_by_count(self) -> bool:
-        return bool(self.survival)
+        counts = self.survival
+        return bool(counts) and len(counts) == max(counts) - min(counts) + 1
+
+    @property
+    def in_words(self) -> str:
+        clauses = (self.reason_for(state, (), 0).partition(": ") for state in (1, 0))
+        sentences = (words or whole for whole, _, words in clauses)
+        fading = " A cell that dies fades through further states." if self.has_dying_states else ""
+        return " ".join(each[0].upper() + each[1:] for each in sentences) + fading
 
     def reason_for(self, state: int, neighbours: Sequence[int], count: int) -> str:
         letter, counts = ("S", self.survival) if state else ("B", self.birth)
