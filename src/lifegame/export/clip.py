@@ -14,6 +14,7 @@ from lifegame.export.options import Options
 from lifegame.export.panels import panels_of
 from lifegame.export.timing import Timing, animation_timing, diagram_timing, worlds_by_frame
 from lifegame.patterns import Pattern, as_area
+from lifegame.render.ages import Past, frames_with_past
 from lifegame.render.colours import AGES
 from lifegame.render.diagram import Diagram, Row
 from lifegame.render.frame import Frame
@@ -21,9 +22,6 @@ from lifegame.render.painters import Codes, Painter, off_board_as
 from lifegame.space.geometry import Point, Rect, Size
 from lifegame.space.lattices import SQUARE
 from lifegame.worlds.world import World
-
-_AGE_FRAMES = 2 * AGES
-"""The earlier frames that are painted for the age mode, so that ages and trails are complete."""
 
 Progress = Callable[[float], None]
 """Called with the share of the work that is done.
@@ -45,7 +43,7 @@ class Clip:
     """A picture or an animation, whose frames are drawn when they are asked for.
 
     A loop is repeated until it lasts `least_seconds`. `usual_size` is the image size to aim for
-    if the options give none.
+    if the options give none. `past` is what came before a subject that is one world, for its ages.
     """
 
     def __init__(
@@ -56,18 +54,19 @@ class Clip:
         progress: Progress | None = None,
         least_seconds: float = 0,
         usual_size: Size | None = None,
+        past: Past = (),
     ) -> None:
         self._options, self._progress = options, progress or (lambda _: None)
         given, self._world_of_panel, self._panels = panels_of(subject, options)
         self.is_diagram = all(world.is_line for world in given)
 
-        # Ages and trails depend on earlier frames, so painting starts with some that are not shown.
-        step = options.step or 1
-        self._hidden_frames = (
-            min(_AGE_FRAMES, options.start // step) if options.mode == "age" else 0
-        )
-        self._first_painted = self._advanced(given, options.start - self._hidden_frames * step)
-        self._worlds = self._advanced(self._first_painted, self._hidden_frames * step)
+        # Ages and trails depend on the last few generations before the start.
+        recent = min(AGES, options.start) if options.mode == "age" else 0
+        earlier = self._advanced(given, options.start - recent)
+        self._worlds, self._pasts = earlier, [past] * len(given)
+        if recent:
+            runs = [list(frames_with_past(world, past, recent, 2))[-1] for world in earlier]
+            self._worlds, self._pasts = [run[0] for run in runs], [run[1] for run in runs]
 
         framing = Framing(
             self._worlds,
@@ -80,12 +79,11 @@ class Clip:
         timing = self._timing(options.step or framing.usual_step(), is_still)
         self.step, self.length = timing.step, timing.length
         self.fps = options.fps or timing.usual_fps
-        self._camera, self._camera_offset = framing.camera(timing), 0
+        self._camera, self._hidden_frames = framing.camera(timing), 0
         if timing.is_loop:
-            # Whole turns of the loop are painted as the hidden frames, and the camera moves on.
-            turns = ceil(_AGE_FRAMES / timing.length) if options.mode == "age" else 0
-            self._first_painted = self._worlds
-            self._hidden_frames = self._camera_offset = turns * timing.length
+            # Whole turns of the loop pass unseen, until the ages repeat too. The camera moves on.
+            turns = ceil(AGES / (timing.length * timing.step)) if options.mode == "age" else 0
+            self._hidden_frames = turns * timing.length
             self.length *= max(1, ceil(least_seconds * self.fps / timing.length))
 
         self._mode = "density" if self._camera.zoom else options.mode
@@ -160,20 +158,30 @@ class Clip:
     def _last_content(self) -> _Content:
         return deque(self._contents(), maxlen=1)[0]
 
+    def _run(self, frames: int) -> Iterator[tuple[list[World], list[Past]]]:
+        """The worlds in each frame, and their pasts if ages are shown."""
+        if self._mode != "age":
+            for worlds in worlds_by_frame(self._worlds, self.step, frames):
+                yield worlds, self._pasts
+            return
+        starts = zip(self._worlds, self._pasts, strict=True)
+        runs = [frames_with_past(world, past, self.step, frames) for world, past in starts]
+        for each in zip(*runs, strict=True):
+            yield [world for world, _ in each], [past for _, past in each]
+
     def _contents(self) -> Iterator[_Content]:
         painters = [Painter(self._mode) for _ in self._worlds]
         zoom, hidden = self._camera.zoom, self._hidden_frames
         off_board_codes = [len(panel.scheme.by_code(self._mode)) for panel in self._panels]
         diagrams = [self._blank_diagram(world) for world in self._worlds if self.is_diagram]
-        run = worlds_by_frame(self._first_painted, self.step, hidden + self.length)
-        for frame, worlds in enumerate(run, start=-hidden):
-            area, scroll = self._camera.at(frame + self._camera_offset)
-            codes = [
-                painter.codes(world, area._replace(height=1) if diagrams else area, zoom)
-                for painter, world in zip(painters, worlds, strict=True)
-            ]
+        for frame, (worlds, pasts) in enumerate(self._run(hidden + self.length), start=-hidden):
             if frame < 0:
                 continue
+            area, scroll = self._camera.at(frame + hidden)
+            codes = [
+                painter.codes(world, area._replace(height=1) if diagrams else area, zoom, past)
+                for painter, world, past in zip(painters, worlds, pasts, strict=True)
+            ]
             if diagrams:
                 for diagram, world, (line,) in zip(diagrams, worlds, codes, strict=True):
                     diagram.add(Row(world.generation, area.x, line))

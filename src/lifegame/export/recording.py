@@ -13,6 +13,7 @@ from lifegame.export.clip import Clip, Progress
 from lifegame.export.encoders import ENCODERS, Encoder
 from lifegame.export.options import Options
 from lifegame.patterns import Pattern
+from lifegame.render.ages import Past
 from lifegame.space.geometry import Size
 from lifegame.util import atomic
 from lifegame.util.extras import import_extra
@@ -112,10 +113,20 @@ def record(
     >>> lg.record(lg.pattern("acorn"), "acorn.png", start=100, size=(320, 200)).summary
     '320x200'
     """
-    chosen, target = Options.of(options), None if path is None else as_path(path)
+    return recorded(subject, None if path is None else as_path(path), Options.of(options), progress)
+
+
+def recorded(
+    subject: World | Pattern | ArrayLike,
+    target: Path | None,
+    chosen: Options,
+    progress: Progress | None,
+    past: Past = (),
+) -> Recording:
+    """What `record` does. `past` is the generations before the subject, which give it its ages."""
     encoder = encoder_for(target, chosen)
     seconds = _LEAST_VIDEO_SECONDS if encoder.media_type.startswith("video") else 0
-    clip = Clip(subject, chosen, not encoder.max_fps, progress, seconds)
+    clip = Clip(subject, chosen, not encoder.max_fps, progress, seconds, past=past)
     if target and target.suffix.lower() == ".png" and clip.length > 1 and not clip.is_diagram:
         encoder = _with_fps_checked(ENCODERS["apng"], chosen)
     content: Path | bytes

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.errors import LifeError, quoted
+from lifegame.render.far_view import SHADES, shown_states
 from lifegame.rules import Transition
 from lifegame.rules.fates import Fate
 
@@ -45,7 +46,7 @@ THEMES = {
 
 
 class Scheme(NamedTuple):
-    """The colours for one rule: of each state, of each age code, and of 256 densities."""
+    """The colours for one rule: of each state, of each age code, and of each code from far away."""
 
     states: Colours
     ages: Colours
@@ -103,13 +104,22 @@ def scheme_for(rule: Transition, theme: str | None = None, colormap: str | None 
             states[state] = colour
     ground, steps = states[0], np.linspace(0, 1, AGES)
     ages = [ground], blend(young, live, steps**0.6), blend(trail, ground, 0.35 + 0.62 * steps**0.7)
-    return Scheme(states, np.concatenate(ages), blend(ground, states[1], _density_curve()))
+    return Scheme(states, np.concatenate(ages), _far_colours(states))
 
 
 def blend(first: Colours, second: Colours, shares: Sequence[float] | NDArray[Any]) -> Colours:
     """A mixture for each share, from 0 for the first colour to 1 for the second."""
     mixed = first + np.multiply.outer(shares, second.astype(float) - first)
     return mixed.round().astype(np.uint8)  # type: ignore[no-any-return]
+
+
+def _far_colours(states: Colours) -> Colours:
+    """The colour of each code that `far_raster` gives."""
+    if len(states) == 2:
+        return blend(states[0], states[1], _density_curve())
+    shares = np.linspace(0.45, 1, SHADES)
+    shades = (blend(states[0], states[each], shares) for each in shown_states(len(states)))
+    return np.concatenate([states[:1], *shades])
 
 
 def _density_curve() -> NDArray[Any]:
@@ -149,7 +159,9 @@ def _from_colormap(rule: Transition, name: str) -> Scheme:
         live = live[np.argsort(ranks)]
     steps = np.linspace(0, 1, AGES)
     ages = sampled([0], 1 - 0.4 * steps**0.6, 0.4 - 0.38 * steps**0.7)
-    return Scheme(sampled([0], live), ages, sampled(_density_curve()))
+    states = sampled([0], live)
+    densities = sampled(_density_curve()) if rule.states == 2 else _far_colours(states)
+    return Scheme(states, ages, densities)
 
 
 def _rgb(code: str) -> Colours:

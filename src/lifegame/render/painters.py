@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame.render.colours import AGES
+from lifegame.render.ages import AgePainter, Past
+from lifegame.render.far_view import far_raster
 from lifegame.rules.fates import is_within
 from lifegame.space.geometry import Rect
 from lifegame.worlds.world import World
@@ -14,42 +15,22 @@ Codes = NDArray[Any]
 
 
 class Painter:
-    """Gives the codes of one world, frame after frame. Ages are counted in frames painted."""
+    """Gives the codes of one world, frame after frame."""
 
     def __init__(self, mode: str) -> None:
-        self._mode = mode
-        self._ages: tuple[Codes, Rect] = np.zeros((0, 0), np.uint8), Rect()
-        self._earlier_ages, self._generation = self._ages, -1
+        self.mode, self._ages = mode, AgePainter()
 
-    def codes(self, world: World, area: Rect, zoom: int = 0) -> Codes:
-        """The codes [y, x] in an area.
+    def codes(self, world: World, area: Rect, zoom: int = 0, past: Past = ()) -> Codes:
+        """The codes [y, x] in an area. Only ages need the world's `past`.
 
         With a zoom, the area is in squares of 2^zoom by 2^zoom cells, and the codes are densities.
         """
         if zoom:
-            return world.raster(Rect(*(side << zoom for side in area)), zoom).pixels
-        if self._mode == "fate":
+            return far_raster(world, Rect(*(side << zoom for side in area)), zoom).pixels
+        if self.mode == "fate":
             fates, _, covered = world.explain(area)
             return _reframed(fates, covered, area)
-        states = world.to_numpy(area)
-        if self._mode != "age":
-            return states
-        if world.generation != self._generation:  # Painting a generation again adds no age.
-            self._earlier_ages, self._generation = self._ages, world.generation
-        rule = world.rule.transition
-        is_alive = np.array([rule.is_alive(state) for state in range(rule.states)])
-        self._ages = _aged(is_alive[states], _reframed(*self._earlier_ages, area)), area
-        return self._ages[0]
-
-
-def _aged(is_alive: Codes, before: Codes) -> Codes:
-    """The age codes one frame after `before`. A trail that has run its length becomes 0."""
-    codes = np.arange(2 * AGES + 1)
-    was_alive = (codes > 0) & (codes <= AGES)
-    living = np.where(was_alive, np.minimum(codes + 1, AGES), 1)
-    older_trail = np.where(codes > 0, (codes + 1) % len(codes), 0)
-    fading = np.where(was_alive, AGES + 1, older_trail)
-    return np.where(is_alive, living.astype(np.uint8)[before], fading.astype(np.uint8)[before])
+        return self._ages.codes(world, past, area) if self.mode == "age" else world.to_numpy(area)
 
 
 def _reframed(codes: Codes, old: Rect, new: Rect) -> Codes:

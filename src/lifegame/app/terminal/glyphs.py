@@ -31,7 +31,8 @@ def lines_of(scene: Scene) -> list[list[Segment]]:
     palette = dict(enumerate(scene.cells.palette.tolist())) | {
         _OFF_BOARD: scene.scheme.lines.tolist()
     }
-    inks = inks.clip(min=_FAINTEST) if scene.viewport.zoom else inks
+    if scene.viewport.zoom and len(scene.scheme.states) == 2:
+        inks = inks.clip(min=_FAINTEST)
     pairs, styles = inks << 9 | grounds, dict[int, Style]()
     for pair in np.unique(pairs).tolist():
         ink, ground = (Color.from_rgb(*palette[code]) for code in divmod(pair, 1 << 9))
