@@ -7,6 +7,9 @@ from lifegame.app.session.commands import do
 from lifegame.app.session.scene import SceneBuilder
 from lifegame.app.session.session import Session
 
+PATIENCE = 60
+"""The seconds to wait for something that should happen."""
+
 
 class SessionDriver:
     """A session with no threads.
@@ -67,7 +70,7 @@ def pixel_of(viewport, cell):
     return tuple(sum(axis) / len(corners) for axis in zip(*corners, strict=True))
 
 
-def until(condition, seconds=60, pause=time.sleep):
+def until(condition, seconds=PATIENCE, pause=time.sleep):
     """The condition's first true result."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):

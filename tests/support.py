@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import lifegame as lg
 from lifegame.cells import convert
 
+PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 GLIDER = lg.parse(".O.\n..O\nOOO")
 R_PENTOMINO = lg.parse(".OO\nOO.\n.O.")
 GUN = lg.pattern("Gosper glider gun")

@@ -21,7 +21,6 @@ AGE_KEY = (
     (4, "4 generations old"),
     (AGES, f"{AGES} or more"),
     (AGES + 1, "just died"),
-    (AGES + AGES // 2, f"died {AGES // 2} ago"),
 )
 """Some of the codes, each with its meaning."""
 
@@ -29,7 +28,9 @@ AGE_KEY = (
 _CODES = np.arange(2 * AGES + 1)
 _WAS_ALIVE = (_CODES > 0) & (_CODES <= AGES)
 _IF_ALIVE = np.where(_WAS_ALIVE, np.minimum(_CODES + 1, AGES), 1).astype(np.uint8)
-_IF_DEAD = np.where(_WAS_ALIVE, AGES + 1, (_CODES + 1) % len(_CODES) * (_CODES > 0)).astype(np.uint8)
+_IF_DEAD = np.where(_WAS_ALIVE, AGES + 1, (_CODES + 1) % len(_CODES) * (_CODES > 0)).astype(
+    np.uint8
+)
 
 
 class AgePainter:

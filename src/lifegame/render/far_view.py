@@ -48,7 +48,9 @@ def far_raster_of(cells: Cells, rule: Transition, area: Rect, zoom: int) -> Rast
         for mask in masks
     ]
     densities = np.stack([each.pixels for each in rasters]).astype(np.uint16)
-    weights = np.array([_WEIGHT_OF_LIFE if rule.is_alive(each) else 1 for each in states], np.uint16)
+    weights = np.array(
+        [_WEIGHT_OF_LIFE if rule.is_alive(each) else 1 for each in states], np.uint16
+    )
     winners = (densities * weights[:, None, None]).argmax(axis=0).astype(np.uint8)
     shades = _SHADE_OF_DENSITY[densities.sum(axis=0).clip(max=255)]
     return rasters[0]._replace(pixels=SHADES * winners + shades)
@@ -59,4 +61,6 @@ def _is_in_state(cells: Cells, state: int) -> NDArray[Any]:
     if state >> cells.planes:
         return np.zeros_like(cells.leaves[:, 0])
     flips = np.array([0 if state >> plane & 1 else 0xFFFFFFFF for plane in range(cells.planes)])
-    return np.asarray(np.bitwise_and.reduce(cells.leaves ^ flips.astype(np.uint32)[:, None], axis=1))
+    return np.asarray(
+        np.bitwise_and.reduce(cells.leaves ^ flips.astype(np.uint32)[:, None], axis=1)
+    )

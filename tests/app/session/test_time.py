@@ -61,8 +61,7 @@ def test_a_pattern_loaded_while_running_stays(when):
     for action in actions:
         action()
     driver.wait(1)
-    assert driver.world.generation > 10
-    assert driver.cells == reference(lg.pattern("glider"), driver.world.generation)
+    assert (driver.world.generation, driver.cells) == (0, lg.pattern("glider"))
 
 
 def test_stop_keeps_what_shows_and_step_goes_on_from_there():
@@ -97,7 +96,7 @@ def test_going_anywhere_and_back():
     assert (driver.world.generation, driver.cells) == (0, GUN)
 
 
-def test_the_timeline_replays_an_edit_and_a_new_run_does_not():
+def test_an_edit_belongs_to_the_timeline_until_an_earlier_one_replaces_it():
     driver = SessionDriver(GLIDER)
     driver.go_to(generation="8")
     driver.stroke((-6, -6), (-4, -6))
@@ -106,9 +105,40 @@ def test_the_timeline_replays_an_edit_and_a_new_run_does_not():
     driver.scrub(share=0)
     driver.scrub(share=1)
     assert driver.cells == edited != reference(GLIDER, 12)
-    driver.reset()
+    assert [driver.reset() or driver.world.generation for _ in range(2)] == [8, 0]
+    driver.go_to(generation="12")
+    assert driver.cells == edited
+    driver.go_to(generation="4")
+    driver.stroke((-9, -9))
     driver.go_to(generation="12")
     assert driver.cells == reference(GLIDER, 12)
+
+
+@given(st.lists(st.sampled_from([1, 1, 2, 15, 17, 40, -1, -3, -20, "draw", "undo", "pan", "run"])))
+def test_ages_are_those_of_the_timelines_generations(moves):
+    driver, area = SessionDriver(R_PENTOMINO, board="torus:24x24"), (0, 0, 24, 24)
+    driver.appearance(mode="age")
+    for move in moves[:8]:
+        if move == "draw":
+            driver.stroke((2, 2), (4, 2))
+        elif move == "undo":
+            driver.undo()
+        elif move == "pan":
+            driver.pan(dx=5000, dy=0), driver.scenes.scene(), driver.pan(dx=-5000, dy=0)
+        elif move == "run":
+            driver.run(), driver.wait(0.2), driver.stop()
+        else:
+            driver.go_to(generation=str(max(driver.world.generation + move, 0)))
+        driver.scenes.scene()
+    timeline, now = driver.session.current.timeline, driver.world.generation
+    lived, since_life = np.zeros((24, 24), int), np.full((24, 24), 99)
+    for generation in range(max(now - 20, 0), now + 1):
+        edit = timeline.edit_for(generation)
+        is_alive = lg.World(edit).advance(generation - edit.generation).to_numpy(area) > 0
+        lived, since_life = (lived + 1) * is_alive, (since_life + 1) * ~is_alive
+    expected = np.where(lived, lived.clip(max=16), (since_life <= 16) * (16 + since_life))
+    x, y, _, _ = driver.session.viewport.area
+    assert np.array_equal(driver.scenes.scene().cells.codes[-y : 24 - y, -x : 24 - x], expected)
 
 
 def test_a_random_order_is_the_same_on_the_way_back():

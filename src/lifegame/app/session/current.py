@@ -4,9 +4,11 @@ from collections.abc import Callable
 from copy import copy
 
 from lifegame.app.session.document import Document
+from lifegame.app.session.selection import Selection
 from lifegame.app.session.timeline import Timeline
 from lifegame.app.session.world_view import WorldView, view_of
 from lifegame.patterns import Pattern
+from lifegame.render.ages import Past
 from lifegame.worlds.world import World
 
 
@@ -20,6 +22,7 @@ class CurrentWorld:
         self._on_show = on_show
         self.view = view_of(copy(world))
         self.timeline = Timeline.of(self.view.pattern)
+        self.selection: Selection | None = None
         self.is_from_history = False
         """Whether Undo or Redo put the view there."""
         self.documents_to_keep: list[Document] = []
@@ -39,19 +42,24 @@ class CurrentWorld:
         return Document(self.view.pattern, self.timeline.start, self.view.is_drawn)
 
     def show(self, view: WorldView, is_from_history: bool = False) -> None:
-        """Put another view on the screen, and extend the timeline to its generation."""
+        """Put another view on the screen, and extend the timeline to its generation.
+
+        Cells that floated over the old view are put down.
+        """
+        self.selection = self.selection and self.selection.put_down()
         self.view, self.is_from_history = view, is_from_history
         self.timeline = self.timeline.reached(view.generation, view.population)
+        self._on_show()
+
+    def add_past(self, past: Past | None) -> None:
+        """Give the view the generations before it, which a job has computed."""
+        self.view.past = past
         self._on_show()
 
     def keep_drawing(self) -> None:
         """Queue the view for autosave if it is a drawing. Call this before replacing it."""
         if self.view.is_drawn:
             self.documents_to_keep.append(self.document)
-
-    def drop_later_edits(self) -> None:
-        """Cut the timeline here if it has later edits, so that a new run does not repeat them."""
-        self.timeline = self.timeline.branched_at(self.view.generation)
 
     def world_of(self, pattern: Pattern) -> World:
         """A new world of the pattern, with the engine settings of the one on the screen."""

@@ -3,7 +3,7 @@
 import logging
 from contextlib import suppress
 from copy import copy
-from typing import Any
+from typing import NamedTuple
 
 from lifegame.app.session.notices import Notice
 from lifegame.app.session.pace import Clock
@@ -19,6 +19,7 @@ from lifegame.app.session.world_view import (
 )
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.patterns import Pattern
+from lifegame.render.ages import Past, followed_by
 from lifegame.util.memory import OUT_OF_MEMORY
 from lifegame.worlds.world import World
 
@@ -40,6 +41,15 @@ class BackgroundWorld:
         self.seconds_until_keyframe = _KEYFRAME_SECONDS
 
 
+class Recent(NamedTuple):
+    """The last generations before a job's goal, which give the cells their ages."""
+
+    first: int
+    past: Past
+    """Those before the first, as far as they are needed."""
+    edits: dict[int, Pattern]
+
+
 class _Pause(Exception):  # noqa: N818
     """Raised from the progress callback, to end the stepping early."""
 
@@ -55,14 +65,15 @@ class Job:
         self,
         background: BackgroundWorld,
         source: WorldView | Pattern | None,
-        settings: dict[str, Any],
-        rows: Rows,
+        shown: WorldView,
         goal: int,
+        recent: Recent | None,
         viewport: Viewport,
         clock: Clock,
     ) -> None:
         self._background, self._source = background, source
-        self._settings, self._rows = settings, rows
+        self._shown, self._recent = shown, recent
+        self._past: Past | None = None
         self._viewport, self._clock = viewport, clock
         self.goal, self.began = goal, clock()
         self.is_cancelled = False
@@ -89,10 +100,11 @@ class Job:
             self.result = LifeError(f"lifegame failed to take this step ({error!r:.200})")
 
     def _restart(self, source: WorldView | Pattern) -> None:
-        world = source.world if isinstance(source, WorldView) else World(source, **self._settings)
+        settings = self._shown.world.settings
+        world = source.world if isinstance(source, WorldView) else World(source, **settings)
         self._background.world.become(world)
         self._background.watcher = RepeatWatcher()
-        self._background.rows = diagram_rows(world, self._rows)
+        self._background.rows = diagram_rows(world, self._shown.rows)
 
     def _advance(self) -> None:
         background, world = self._background, self._background.world
@@ -103,6 +115,10 @@ class Job:
             if self.is_cancelled or (generation > start and self._clock() > deadline):
                 raise _Pause
 
+        if self._recent:
+            world.advance(self._recent.first - start, progress=check)
+            self._take_one_by_one(self._recent)
+            return
         unseen = self.goal - start - (DIAGRAM_ROWS if background.rows else 0)
         world.advance(max(unseen, 0), progress=check)
         while world.generation < self.goal:
@@ -111,12 +127,25 @@ class Job:
             if unseen < 0 and (self.is_cancelled or world.generation % _ROWS_PER_CHECK == 0):
                 check(world.generation)
 
+    def _take_one_by_one(self, recent: Recent) -> None:
+        world, past = self._background.world, recent.past
+        while world.generation < self.goal:
+            if self.is_cancelled:
+                raise _Pause
+            # Passing on the very world that was shown lets its ages be used again.
+            is_shown = world.generation == self._shown.generation
+            past = followed_by(past, self._shown.world if is_shown else copy(world))
+            if (edit := recent.edits.get(world.advance().generation)) is not None:
+                self._restart(edit)
+        self._past = past
+
     def _view(self) -> WorldView:
         background, stepped = self._background, self._clock()
-        view = view_of(copy(background.world), background.rows)
+        view = view_of(copy(background.world), background.rows, past=self._past)
         view.raster(self._viewport.area, self._viewport.zoom)
         background.view_seconds = self._clock() - stepped
-        self.notice = background.watcher.observe(view)
+        if self.goal != self._shown.generation:
+            self.notice = background.watcher.observe(view)
         background.seconds_until_keyframe -= stepped - self.began
         # A keyframe has no rows, so it could not be used to draw a diagram again.
         if background.seconds_until_keyframe < 0 and not view.rows:

@@ -12,23 +12,23 @@ class Pace:
     """Times the steps of a run. A step is the generations that one interval of the speed covers."""
 
     def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+        self.clock = clock
         self.speed = USUAL_SPEED
         self._due = 0.0
         self._step, self._step_end = 0, 0
 
     def start(self) -> None:
         """Make the next frame due at once."""
-        self._due = self._clock()
+        self._due = self.clock()
 
     def set_speed(self, speed: Speed) -> None:
         """Change the speed. The next frame is due within one of the new intervals."""
-        self._due = min(self._due, self._clock() + speed.interval)
+        self._due = min(self._due, self.clock() + speed.interval)
         self.speed = speed
 
     def seconds_until_due(self) -> float:
         """The time until the next frame should be shown, or 0 if that time has come."""
-        return max(self._due - self._clock(), 0)
+        return max(self._due - self.clock(), 0)
 
     def goal_after(self, generation: int) -> int:
         """The generation at which the current step ends. If it has ended, another begins."""
@@ -40,7 +40,7 @@ class Pace:
     def count_frame(self, generation: int) -> None:
         """Note that this generation is being shown, and work out when the next frame is due."""
         # After a delay, the run goes on at its usual speed and does not rush to catch up.
-        self._due = max(self._due, self._clock() - self.speed.interval / 2)
+        self._due = max(self._due, self.clock() - self.speed.interval / 2)
         if generation == self._step_end:  # A slow step can take several frames.
             self._due += self.speed.interval
 

@@ -12,6 +12,9 @@ from lifegame.app.session.world_view import WorldView
 from lifegame.errors import LifeError
 from lifegame.util.integers import readable
 
+_NEAR = 64
+_NOTICED_SECONDS = 0.4
+
 
 class Player:
     """Decides which generation to show next. `stepper` computes it, and `pace` times it."""
@@ -26,6 +29,8 @@ class Player:
         """No generation passes during a stroke, so that what is drawn comes alive all at once."""
         self.target: int | None = None
         """The generation that the user has asked to go to."""
+        self._target_set_at = 0.0
+        self._failed_view: WorldView | None = None
         self._next: WorldView | None = None
         """A frame that is ready, and waits until it is due."""
 
@@ -34,11 +39,16 @@ class Player:
         """Whether it is running or on its way to a target."""
         return self.is_running or self.target is not None
 
+    @property
+    def slow_target(self) -> int | None:
+        """The target, once the way there has taken long enough to be noticed."""
+        is_slow = self.pace.clock() - self._target_set_at > _NOTICED_SECONDS
+        return self.target if is_slow else None
+
     def run(self) -> None:
         """Start running from the generation on the screen."""
         if not self.is_running:
             self._history.remember()
-            self._current.drop_later_edits()
             self.is_running = True
             self.pace.start()
 
@@ -54,14 +64,18 @@ class Player:
             self._discard_next()
 
     def step(self, generations: int) -> None:
-        """Go forwards or backwards. It counts from the target, so that quick presses all count."""
-        now = self._current.view.generation if self.target is None else self.target
-        self.go_to(max(now + generations, self._current.timeline.first))
+        """Go forwards or backwards. Quick presses all count, but a long jump is given up."""
+        self.go_to(max(self.heading_for(_NEAR) + generations, self._current.timeline.first))
+
+    def heading_for(self, reach: int) -> int:
+        """The target if it is within so many generations, or else the generation on the screen."""
+        now, target = self._current.view.generation, self.target
+        return target if target is not None and abs(target - now) <= reach else now
 
     def go_to(self, generation: int, is_replay: bool = False) -> None:
         """Stop running, and make this generation the target.
 
-        A replay applies the timeline's later edits again, and several in a row are one undo step.
+        The timeline's later edits apply again on the way. Replays in a row are one undo step.
         """
         now, first = self._current.view.generation, self._current.timeline.first
         if generation < first:
@@ -69,9 +83,7 @@ class Player:
         self.stop()
         if generation != now:
             self._history.remember("replay" if is_replay else None)
-            if generation > now and not is_replay:
-                self._current.drop_later_edits()
-            self.target = generation
+            self.target, self._target_set_at = generation, self.pace.clock()
 
     def jump(self, view: WorldView, timeline: Timeline, is_from_history: bool = False) -> None:
         """Show a view that stepping did not produce. A run goes on from there."""
@@ -91,14 +103,24 @@ class Player:
             self._current.keep_drawing()
             self._show(view)
 
-    def next_job(self, viewport: Viewport) -> Job | None:
-        """The job that computes the next frame, if one is needed now."""
-        if self.stepper.job or self._next or self.is_editing or not self.is_busy:
+    def next_job(self, viewport: Viewport, needs_past: bool) -> Job | None:
+        """The job that computes the next frame, if one is needed now.
+
+        With `needs_past`, each frame comes with the generations before it. If the one on the screen
+        lacks them, it is computed again.
+        """
+        view = self._current.view
+        if self.stepper.job or self._next or self.is_editing:
             return None
-        goal = self.target
-        if goal is None:
-            goal = self.pace.goal_after(self._current.view.generation)
-        return self.stepper.start_job(goal, viewport)
+        if self.target is not None:
+            goal = self.target
+        elif self.is_running:
+            goal = self.pace.goal_after(view.generation)
+        elif needs_past and view.past is None and view is not self._failed_view:
+            goal = view.generation
+        else:
+            return None
+        return self.stepper.start_job(goal, viewport, needs_past)
 
     def finish(self, job: Job) -> None:
         """Take the result of a job that has run. If the job failed, stop and raise its error."""
@@ -106,8 +128,12 @@ class Player:
             view = self.stepper.finish(job)
         except LifeError:
             self.stop()
+            self._failed_view = self._current.view
             raise
-        if view and self.target is None:
+        if view and job.goal == self._current.view.generation:
+            if view.generation == job.goal:  # Otherwise the next job goes on towards it.
+                self._current.add_past(view.past)
+        elif view and self.target is None:
             self._next = view
         elif view:
             self._current.keep_drawing()

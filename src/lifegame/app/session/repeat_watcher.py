@@ -32,7 +32,7 @@ class RepeatWatcher:
     def _notice(self, view: WorldView) -> Notice | None:
         world, population = view.world, view.population
         if not (population or world.dynamics.fills_space):
-            return Notice(view.generation, "Everything has died. Reset goes back to the start.")
+            return Notice(view.generation, "Everything has died. Reset goes back.")
         if not self._repeats:
             self._repeats = RepeatFinder(world)
             return None

@@ -1,13 +1,14 @@
 """Stepper: makes the jobs that compute generations, and takes in their results."""
 
 from lifegame.app.session.current import CurrentWorld
-from lifegame.app.session.jobs import BackgroundWorld, Job
+from lifegame.app.session.jobs import BackgroundWorld, Job, Recent
 from lifegame.app.session.notices import Notices
 from lifegame.app.session.pace import Clock
 from lifegame.app.session.viewport import Viewport
 from lifegame.app.session.world_view import WorldView
 from lifegame.errors import LifeError
 from lifegame.patterns import Pattern
+from lifegame.render.colours import AGES
 
 
 class Stepper:
@@ -20,13 +21,16 @@ class Stepper:
         self._background = BackgroundWorld()
         self._last_edit: Pattern | None = None
         """The edit from which the background world's cells evolved."""
+        self._timeline = current.timeline
+        """As it was when the last job began."""
 
-    def start_job(self, goal: int, viewport: Viewport) -> Job:
+    def start_job(self, goal: int, viewport: Viewport, needs_past: bool) -> Job:
         """Make the job that goes towards the generation `goal`. The caller runs it."""
-        shown, source = self._current.view, self._source_for(goal)
-        settings = shown.world.settings
-        self.job = Job(self._background, source, settings, shown.rows, goal, viewport, self._clock)
-        self._last_edit = self._current.timeline.edit_for(goal)
+        shown, timeline = self._current.view, self._current.timeline
+        recent = self._recent_for(goal) if needs_past else None
+        source = self._source_for(recent.first if recent else goal)
+        self.job = Job(self._background, source, shown, goal, recent, viewport, self._clock)
+        self._timeline = timeline
         return self.job
 
     def cancel(self) -> None:
@@ -37,7 +41,9 @@ class Stepper:
     def finish(self, job: Job) -> WorldView | None:
         """The view that a job has made, or None if it was cancelled. Its error is raised."""
         self.job = None
-        if job.notice and self._last_edit is not None:
+        reached = max(self._background.world.generation, self._timeline.first)
+        self._last_edit = self._timeline.edit_for(reached)
+        if job.notice:
             self._notices.add(self._last_edit, job.notice)
         if isinstance(job.result, LifeError):
             self._last_edit = None  # The next job must load the background world afresh.
@@ -49,6 +55,14 @@ class Stepper:
         if job.keyframe is not None:
             self._current.timeline = self._current.timeline.keeping(job.keyframe)
         return job.result
+
+    def _recent_for(self, goal: int) -> Recent:
+        """The generations before the goal that must be taken one by one, to be its past."""
+        shown, timeline = self._current.view, self._current.timeline
+        first = max(goal - AGES, timeline.first)
+        if shown.past is not None and first <= shown.generation <= goal:
+            return Recent(shown.generation, shown.past, timeline.edits_after(shown.generation))
+        return Recent(first, (), timeline.edits_after(first))
 
     def _source_for(self, goal: int) -> WorldView | Pattern | None:
         """What to load into the background world, or None if it is nearest to the goal already."""

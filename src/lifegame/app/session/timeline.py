@@ -29,7 +29,7 @@ class Timeline:
     """The generations from `first` to `last`, all under one rule and on one board."""
 
     start: Pattern
-    """What Reset leads to."""
+    """What Reset leads to in the end."""
     keyframes: tuple[Keyframe, ...]
     last: int
     samples: tuple[tuple[int, int], ...]
@@ -85,10 +85,10 @@ class Timeline:
         keyframes = _thinned([*past.keyframes, Keyframe(pattern, True)], now)
         return replace(past, keyframes=keyframes).reached(now, pattern.population)
 
-    def branched_at(self, generation: int) -> "Timeline":
-        """The timeline for a new run from this generation: cut there, if it has later edits."""
-        is_last = self.edit_for(generation) is self.edit_for(self.last)
-        return self if is_last else self._until(generation)
+    def edits_after(self, generation: int) -> dict[int, Pattern]:
+        """The edits that come later than this generation, each under its own."""
+        edits = (key.pattern for key in self.keyframes if key.is_edit)
+        return {each.generation: each for each in edits if each.generation > generation}
 
     def without_cache(self) -> "Timeline":
         """The timeline with only the keyframes that are edits."""

@@ -11,7 +11,9 @@ from typing import ClassVar
 from lifegame.app.session.viewport import Viewport
 from lifegame.cells.raster import Raster
 from lifegame.patterns import Pattern
+from lifegame.render.ages import Past
 from lifegame.render.diagram import Diagram, Row, row_of
+from lifegame.render.far_view import far_raster
 from lifegame.space.geometry import Point, Rect
 from lifegame.worlds.world import World
 
@@ -29,13 +31,15 @@ class WorldView:
     is_diagram: ClassVar[bool] = False
     """Whether the picture grows by a row in each generation. Then it shows only states."""
 
-    def __init__(self, world: World, rows: Rows, is_drawn: bool) -> None:
+    def __init__(self, world: World, rows: Rows, is_drawn: bool, past: Past | None = None) -> None:
         self.world, self.generation = world, world.generation
         self.population, self.bounds = world.population, world.bounds
         self.rows = rows
         """The generations in a diagram, ending with this one. Other pictures have none."""
         self.is_drawn = is_drawn
         """Whether a person's edit made it, and not a step, a file or a program."""
+        self.past = past
+        """The generations that give the cells their ages. None until ages are asked for."""
         self._raster: tuple[tuple[Rect, int], Raster] | None = None
 
     @cached_property
@@ -58,7 +62,7 @@ class WorldView:
         wanted = area.intersection(self.extent), zoom
         kept = self._raster
         if not (kept and kept[0] == wanted):
-            self._raster = kept = wanted, self.picture.raster(*wanted)
+            self._raster = kept = wanted, far_raster(self.picture, *wanted)
         return kept[1]
 
     def cell_in_world(self, cell: Point) -> Point:
@@ -146,10 +150,12 @@ class LineView(WorldView):
         return viewport.showing_row(self.generation, self.extent.y)
 
 
-def view_of(world: World, earlier: Rows = (), is_drawn: bool = False) -> WorldView:
+def view_of(
+    world: World, earlier: Rows = (), is_drawn: bool = False, past: Past | None = None
+) -> WorldView:
     """The view of a world, which must not change afterwards. `earlier` is a line's past rows."""
     rows = diagram_rows(world, earlier)
-    return LineView(world, rows, is_drawn) if rows else WorldView(world, (), is_drawn)
+    return LineView(world, rows, is_drawn) if rows else WorldView(world, (), is_drawn, past)
 
 
 def diagram_rows(world: World, earlier: Rows) -> Rows:
