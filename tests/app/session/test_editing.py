@@ -280,7 +280,7 @@ def test_saving():
     assert Image.open(io.BytesIO(driver.save(ending="gif", frames=7).run().data)).n_frames == 7
     assert Image.open(io.BytesIO(driver.save(ending="png", view=True).run().data)).format == "PNG"
     task = driver.save(ending="mp4")
-    driver.cancel()
+    driver.cancel_task(number=task.number)
     with pytest.raises(lg.LifeError, match="cancelled"):
         task.run()
 
@@ -333,3 +333,37 @@ def test_whatever_shows_can_be_saved_in_every_format(ending):
     name, data, _ = driver.save(ending=ending, frames=3).run()
     assert name == f"pattern.{ending}"
     assert at_origin(lg.parse(data)) == GLIDER if ending in WRITERS else len(data) > 100
+
+
+@given(
+    st.lists(st.sampled_from(["right", "left", "horizontal", "move", "undo", "redo"]), max_size=8)
+)
+def test_a_floating_selection_harms_no_other_cell_and_escape_puts_it_back(moves):
+    others = lg.Pattern.random(24, 8, seed=1).shift(-12, 3) | lg.pattern("block").shift(3, -3)
+    driver = selecting((-1, 0), (7, 2), GLIDER | others)
+    for move in moves:
+        if move == "move":
+            x, y, _, _ = driver.session.editor.selection
+            driver.stroke((x, y), (x + 1, y + 1))
+        elif move in ("undo", "redo"):
+            getattr(driver, move)()
+        else:
+            driver.turn(way=move)
+        own = driver.session.editor.selected()
+        assert (own.population, driver.cells) == (5, others | own)
+    driver.cancel()
+    assert (driver.cells, driver.session.editor.selection) == (GLIDER | others, None)
+
+
+@pytest.mark.parametrize(
+    ("rule", "count", "verdict"),
+    [
+        ("DotLife", 1, "Dies"),
+        ("DotLife", 4, "Dies of overcrowding"),
+        ("B3/S35", 4, "Dies"),
+        ("B3/S35", 2, "Dies of loneliness"),
+    ],
+)
+def test_a_count_between_two_that_survive_is_neither_too_few_nor_too_many(rule, count, verdict):
+    cells = [(0, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)][: count + 1]
+    assert explain_cell(lg.World(lg.Pattern.from_cells(cells), rule), (0, 0)).verdict == verdict

@@ -4,7 +4,7 @@ from lifegame.app.session.current import CurrentWorld
 from lifegame.app.session.player import Player
 from lifegame.app.session.timeline import Timeline
 from lifegame.app.session.undo import History, UndoState
-from lifegame.app.session.world_view import view_of
+from lifegame.app.session.world_view import WorldView, view_of
 from lifegame.patterns import Pattern
 from lifegame.worlds.world import World
 
@@ -25,7 +25,8 @@ class Changes:
         drawing on the screen; any other replaces it.
         """
         current, player = self._current, self._player
-        view = view_of(world, current.view.rows, is_drawn)
+        past = current.view.past if world.generation == current.view.generation else None
+        view = view_of(world, current.view.rows, is_drawn, past)
         timeline = current.timeline.edited(view.pattern)
         self._history.remember(group)
         if not is_drawn:
@@ -34,9 +35,13 @@ class Changes:
             player.target = None
         player.jump(view, timeline)
 
-    def begin(self, world: World, start: Pattern | None = None, is_drawn: bool = False) -> None:
+    def take_back(self, group: object) -> None:
+        """Make it as if the latest edits had never been made, if they are of this group."""
+        if state := self._history.forget(group):
+            self._show(state)
+
+    def begin(self, view: WorldView, start: Pattern | None = None) -> None:
         """Show another world, on a new timeline. Reset leads to `start`, or else to this world."""
-        view = view_of(world, is_drawn=is_drawn)
         timeline = Timeline.of(view.pattern)
         if start is not None and start.generation < view.generation:
             timeline = Timeline(start, timeline.keyframes, timeline.last, timeline.samples)
@@ -46,17 +51,19 @@ class Changes:
         self._player.jump(view, timeline)
 
     def reset(self) -> None:
-        """Stop, and go back to the timeline's start."""
+        """Stop, and go back to the latest edit. From an edit, go back to the timeline's start."""
         self._player.stop()
         current, timeline = self._current, self._current.timeline
         if current.view.generation == timeline.start.generation:
             return
-        world = current.world_of(timeline.start)
+        is_at_edit = current.last_edit.generation == current.view.generation
+        target = timeline.start if is_at_edit else current.last_edit
+        world = current.world_of(target)
         self._history.remember()
         current.keep_drawing()
-        if timeline.first != timeline.start.generation:  # Its keyframes do not reach back so far.
+        if target.generation < timeline.first:  # Its keyframes do not reach back so far.
             timeline = Timeline.of(timeline.start)
-        self._player.jump(view_of(world), timeline)
+        self._player.jump(view_of(world, current.view.rows), timeline)
 
     def undo(self) -> None:
         """Stop, and go back to before the last change, if there is one."""
@@ -67,10 +74,13 @@ class Changes:
         self._history.redo(self._restore)
 
     def _restore(self, state: UndoState) -> None:
-        world = World(state.pattern, **state.settings)
         self._player.stop()
         # The half-finished drawings that repeated Undo passes through are not worth a file each.
         if not self._current.is_from_history:
             self._current.keep_drawing()
-        view = view_of(world, state.rows, state.is_drawn)
+        self._show(state)
+
+    def _show(self, state: UndoState) -> None:
+        view = view_of(World(state.pattern, **state.settings), state.rows, state.is_drawn)
         self._player.jump(view, state.timeline, is_from_history=True)
+        self._current.selection = state.selection

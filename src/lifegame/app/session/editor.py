@@ -3,15 +3,16 @@
 The *stamp* is a pattern that follows the pointer until a click places it.
 """
 
-from collections.abc import Callable, Iterator
-from copy import copy
+from collections.abc import Callable
 from typing import Literal
 
 from lifegame.app.session.changes import Changes
 from lifegame.app.session.conversions import nudged_onto
 from lifegame.app.session.current import CurrentWorld
 from lifegame.app.session.player import Player
-from lifegame.app.session.viewport import MAX_RASTER_SIDE
+from lifegame.app.session.pointer import Pointer
+from lifegame.app.session.selection import Floating, Selection
+from lifegame.app.session.strokes import Stroke
 from lifegame.app.session.world_view import WorldView
 from lifegame.errors import BoardError, LifeError
 from lifegame.patterns import Pattern, moved_to
@@ -20,57 +21,79 @@ from lifegame.util.integers import readable
 
 Tool = Literal["draw", "erase", "pan", "select", "why"]
 Turn = Literal["right", "left", "horizontal", "vertical"]
+Drag = Callable[[list[Point]], None]
+"""Takes the cells of the world that the pointer has passed through."""
 
 
 class Editor:
     """Turns the pointer's moves into edits. It takes cells of the picture, and no pixels."""
 
-    def __init__(self, current: CurrentWorld, changes: Changes, player: Player) -> None:
+    def __init__(
+        self, current: CurrentWorld, changes: Changes, player: Player, pointer: Pointer
+    ) -> None:
         self._current, self._changes, self._player = current, changes, player
+        self._pointer = pointer
         self.tool: Tool = "draw"
         self.state = 1
-        self.selection: Rect | None = None
         self.stamp: Pattern | None = None
         self.clipboard: Pattern | None = None
-        self.pointer: Point | None = None
-        self._on_drag: Callable[[list[Point]], None] | None = None
+        self._on_drag: Drag | None = None
+        self._selection_at_press: Selection | None = None
+
+    @property
+    def selection(self) -> Rect | None:
+        """The selected area."""
+        return self._current.selection and self._current.selection.area
+
+    @property
+    def is_dragging(self) -> bool:
+        """Whether a stroke, a selection or a move is under way."""
+        return self._on_drag is not None
 
     @property
     def pointed_cell(self) -> Point | None:
         """The cell of the board that the pointer is on."""
-        cell = self.pointer and self._view.cell_in_world(self.pointer)
+        cell = self._pointer.cell and self._view.cell_in_world(self._pointer.cell)
         return cell if cell and self._view.world.board.covers(Rect(*cell, 1, 1)) else None
 
     @property
     def stamp_area(self) -> Rect:
         """Where the stamp would land."""
         assert self.stamp is not None
-        x, y = self._view.cell_in_world(self.pointer or (0, 0))
+        x, y = self._view.cell_in_world(self._pointer.last_cell)
         width, height = self.stamp.bounds.size
         centred = Rect(x - width // 2, y - height // 2, width, height)
         return nudged_onto(self._view.world.board, centred)
 
     def press(self, cell: Point) -> None:
         """Start a stroke, a selection or a move at this cell, according to the tool."""
-        self.pointer, cell = cell, self._view.cell_in_world(cell)
+        cell, selection = self._view.cell_in_world(cell), self._current.selection
+        self._selection_at_press = selection
         if self.stamp is not None:
             return
         if self.tool == "select":
-            is_inside = self.selection is not None and self.selection.covers(Rect(*cell, 1, 1))
+            is_inside = selection and selection.area.covers(Rect(*cell, 1, 1))
             self._on_drag = self._moving(cell) if is_inside else self._selecting(cell)
         elif self.tool in ("draw", "erase"):
-            self._player.is_editing, self._on_drag = True, self._drawing(cell)
+            self._on_drag = Stroke(self._current, self._changes, cell, self._state_to_paint(cell))
+            self._player.is_editing = True
             self._on_drag([cell])
 
     def drag(self, cells: list[Point]) -> None:
-        """Move the pointer through these cells, and continue what `press` started, if anything."""
-        self.pointer = cells[-1]
+        """Continue what `press` started, if anything, through these cells."""
         if self._on_drag:
             self._on_drag(list(map(self._view.cell_in_world, cells)))
 
     def release(self) -> None:
         """End what `press` started, and let a running world go on."""
         self._on_drag, self._player.is_editing = None, False
+
+    def take_back(self) -> None:
+        """End what `press` started, and leave no trace of it."""
+        if self._on_drag:
+            self._changes.take_back(self._on_drag)
+            self._current.selection = self._selection_at_press
+        self.release()
 
     def set_stamp(self, pattern: Pattern) -> None:
         """Make a pattern the stamp, or raise an error if it cannot be placed in this world."""
@@ -83,105 +106,120 @@ class Editor:
             raise BoardError(
                 f"the pattern is {size} cells and does not fit the board {world.board}"
             )
-        self.stamp, self.selection = pattern, None
+        if self.stamp is None:
+            self._pointer.forget_last()
+        self.stamp, self._current.selection = pattern, None
 
     def put_stamp(self, keeps: bool) -> None:
-        """Add the stamp's cells at the pointer. With `keeps`, it can be placed again."""
+        """Add the stamp's cells at the pointer. They are selected, unless it `keeps` the stamp."""
         assert self.stamp is not None
-        self._commit(self._view.pattern | moved_to(self.stamp, *self.stamp_area[:2]))
-        self.stamp = self.stamp if keeps else None
+        area = self.stamp_area
+        cells = moved_to(self.stamp, area.x, area.y)
+        self._show(
+            Selection(area, Floating(cells, self._view.pattern, cells), self.tool != "select")
+        )
+        if keeps:
+            self._current.selection = None
+        else:
+            self.stamp = None
 
     def selected(self) -> Pattern:
         """The selection's cells, or with no selection all of them."""
-        pattern = self._view.pattern
-        return pattern.crop(*self.selection) if self.selection else pattern
+        pattern, selection = self._view.pattern, self._current.selection
+        if selection and selection.floating:
+            return pattern.replace(cells=selection.floating.cells.cells).crop(*selection.area)
+        return pattern.crop(*selection.area) if selection else pattern
 
     def delete(self) -> None:
         """Remove the selection's cells, or with no selection all of them."""
-        if part := self.selected():
+        if self.selected():
+            pattern, selection = self._view.pattern, self._current.selection
             self._current.keep_drawing()
-            self._commit(self._view.pattern - part)
+            self._commit(selection.lifted_from(pattern).under if selection else Pattern())
 
-    def fill(self, pattern: Pattern) -> None:
-        """Put the pattern, which starts at (0, 0), in place of the selection's cells."""
-        assert self.selection
+    def fill(self, area: Rect, cells: Pattern) -> None:
+        """Put these cells in place of all that an area holds."""
+        pattern = self._view.pattern
         self._current.keep_drawing()
-        self._commit(self._view.pattern - self.selected() | pattern.shift(*self.selection[:2]))
+        self._commit(pattern - pattern.crop(*area) | cells)
 
     def turn(self, turn: Turn) -> None:
         """Rotate or flip the stamp, or else the selection, or else everything."""
         if self.stamp is not None:
             self.set_stamp(turned(self.stamp, self.stamp.bounds, turn))
-        elif (area := self.selection or self._view.bounds).area:
-            part = self.selected()
-            width, height = area.size
-            if turn in ("right", "left"):
-                width, height = height, width
-            x, y = area.x + _half(area.width - width), area.y + _half(area.height - height)
-            target = nudged_onto(self._view.world.board, Rect(x, y, width, height))
-            self._commit(self._view.pattern - part | turned(part, area, turn).shift(*target[:2]))
-            self.selection = target if self.selection else None
+            return
+        selection = self._current.selection
+        if not (area := selection.area if selection else self._view.bounds).area:
+            return
+        width, height = area.size[::-1] if turn in ("right", "left") else area.size
+        x, y = area.x + _half(area.width - width), area.y + _half(area.height - height)
+        target = nudged_onto(self._view.world.board, Rect(x, y, width, height))
+        cells = turned(self.selected(), area, turn).shift(target.x, target.y)
+        if selection:
+            self._float(selection, target, cells)
+        else:
+            self._commit(cells)
 
     def select_all(self) -> None:
         """Choose the Select tool, and select a finite board or else all the cells."""
-        view = self._view
+        area = self._view.world.board.span(self._view.bounds)
         self.tool, self.stamp = "select", None
-        self.selection = area if (area := view.world.board.span(view.bounds)).area else None
+        self._current.selection = Selection(area) if area.area else None
+
+    def deselect(self, puts_back: bool = False) -> None:
+        """Drop the selection. Its cells stay where they are, unless it `puts_back` those moved."""
+        floating = self._current.selection and self._current.selection.floating
+        if puts_back and floating and floating.cells != floating.home:
+            self._commit(floating.under | floating.home)
+        self._current.selection = None
 
     @property
     def _view(self) -> WorldView:
         return self._current.view
 
-    def _drawing(self, last: Point) -> Callable[[list[Point]], None]:
-        """A stroke's handler. Its first cell decides what it paints, so it can cross itself."""
-        board, stroke = self._view.world.board, object()
-        is_set = board.covers(Rect(*last, 1, 1)) and self._view.world.get(*last) == self.state
-        state = 0 if is_set or self.tool == "erase" else self.state
-        before, population = self._current.document, self._view.population
+    def _state_to_paint(self, first: Point) -> int:
+        """A stroke that starts on its own state erases, unless that cell is only passing by."""
+        world = self._view.world
+        is_set = world.board.covers(Rect(*first, 1, 1)) and world.get(*first) == self.state
+        return 0 if self.tool == "erase" or (is_set and not self._player.is_busy) else self.state
 
-        def draw(cells: list[Point]) -> None:
-            nonlocal last, population
-            world, crossed = copy(self._view.world), dict[Point, None]()
-            for cell in cells:
-                # If the viewport jumps during a stroke, do not draw across cells never shown.
-                is_near = max(abs(cell[0] - last[0]), abs(cell[1] - last[1])) <= MAX_RASTER_SIDE
-                crossed |= dict.fromkeys(line_between(last if is_near else cell, cell))
-                last = cell
-            on_board = [cell for cell in crossed if board.covers(Rect(*cell, 1, 1))]
-            if changed := [cell for cell in on_board if world.get(*cell) != state]:
-                for cell in changed:
-                    world.set(*cell, state)
-                self._changes.edit(world, stroke)
-                # A stroke that erases half of a drawing destroys it, so autosave keeps it.
-                if before.is_drawn and population >= max(2 * self._view.population, 2):
-                    self._current.documents_to_keep.append(before)
-                    population = 0
-
-        return draw
-
-    def _selecting(self, first: Point) -> Callable[[list[Point]], None]:
-        self.selection = None
+    def _selecting(self, first: Point) -> Drag:
+        self.deselect()
 
         def select(cells: list[Point]) -> None:
             if self.selection or cells[-1] != first:
                 area = Rect(*first, 1, 1).union(Rect(*cells[-1], 1, 1))
                 area = area.intersection(self._view.world.board.span(area))
-                self.selection = area if area.area else None
+                self._current.selection = Selection(area) if area.area else None
 
         return select
 
-    def _moving(self, first: Point) -> Callable[[list[Point]], None]:
-        assert self.selection
-        area, part, move = self.selection, self.selected(), object()
-        rest, self._player.is_editing = self._view.pattern - part, True
+    def _moving(self, first: Point) -> Drag:
+        assert self._current.selection
+        selection, part = self._current.selection, self.selected()
+        selection = selection._replace(floating=selection.lifted_from(self._view.pattern))
+        area, self._player.is_editing = selection.area, True
 
         def carry(cells: list[Point]) -> None:
             moved = area.shift(cells[-1][0] - first[0], cells[-1][1] - first[1])
             if (target := nudged_onto(self._view.world.board, moved)) != self.selection:
-                self._commit(rest | part.shift(target.x - area.x, target.y - area.y), move)
-                self.selection = target
+                carried = part.shift(target.x - area.x, target.y - area.y)
+                self._float(selection, target, carried, carry)
 
         return carry
+
+    def _float(
+        self, selection: Selection, area: Rect, cells: Pattern, group: object = None
+    ) -> None:
+        """Move a selection, and change its cells. The world stops, so that they stay its own."""
+        floating = selection.lifted_from(self._view.pattern)._replace(cells=cells)
+        self._show(selection._replace(area=area, floating=floating), group)
+        self._player.stop()
+
+    def _show(self, selection: Selection, group: object = None) -> None:
+        assert selection.floating
+        self._commit(selection.floating.under | selection.floating.cells, group)
+        self._current.selection = selection
 
     def _commit(self, cells: Pattern, group: object = None) -> None:
         board = self._view.world.board
@@ -205,17 +243,6 @@ def turned(pattern: Pattern, area: Rect, turn: Turn) -> Pattern:
     if turn == "horizontal" or turn == "vertical":
         return moved_to(pattern.flip(turn), *margins[turn])
     return moved_to(pattern.rotate(90 if turn == "right" else -90), *margins[turn])
-
-
-def line_between(first: Point, last: Point) -> Iterator[Point]:
-    """An unbroken line of cells from the first to the last."""
-    dx, dy = last[0] - first[0], last[1] - first[1]
-    steps = max(abs(dx), abs(dy), 1)
-    for step in range(steps + 1):
-        yield (
-            first[0] + (2 * dx * step + steps) // (2 * steps),
-            first[1] + (2 * dy * step + steps) // (2 * steps),
-        )
 
 
 def _half(length: int) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from lifegame.app.session.current import CurrentWorld
+from lifegame.app.session.selection import Selection
 from lifegame.app.session.timeline import Timeline
 from lifegame.app.session.world_view import Rows
 from lifegame.patterns import Pattern
@@ -20,6 +21,7 @@ class UndoState(NamedTuple):
     rows: Rows
     timeline: Timeline
     is_drawn: bool
+    selection: Selection | None
 
 
 class History:
@@ -37,6 +39,13 @@ class History:
             self.past.append(self._state())
             self._forget_oldest()
         self.future, self._group = [], group
+
+    def forget(self, group: object) -> UndoState | None:
+        """Remove the latest step and return the state before it, if that step is of this group."""
+        if not (self.past and group is self._group):
+            return None
+        self._group = None
+        return self.past.pop()
 
     def undo(self, restore: Callable[[UndoState], None]) -> None:
         """Pass the previous state, if any, to `restore`. If that raises, the history is kept."""
@@ -58,7 +67,8 @@ class History:
 
     def _state(self) -> UndoState:
         view, timeline = self._current.view, self._current.timeline.without_cache()
-        return UndoState(view.pattern, view.world.settings, view.rows, timeline, view.is_drawn)
+        settings, selection = view.world.settings, self._current.selection
+        return UndoState(view.pattern, settings, view.rows, timeline, view.is_drawn, selection)
 
     def _forget_oldest(self) -> None:
         """Keep within the limits, but always keep the latest step, however large it is."""
@@ -75,7 +85,9 @@ class History:
 def _parts(state: UndoState, counted: dict[int, int]) -> list[tuple[object, int]]:
     """The state's cells and rows that are not in `counted` yet, each with its size in bytes."""
     timeline = state.timeline
-    patterns = state.pattern, timeline.start, *(each.pattern for each in timeline.keyframes)
+    floating = (state.selection and state.selection.floating) or ()
+    keyframes = (each.pattern for each in timeline.keyframes)
+    patterns = state.pattern, timeline.start, *keyframes, *floating
     trees = {each.cells for each in patterns if id(each.cells) not in counted}
     rows = [row.cells for row in state.rows if id(row.cells) not in counted]
     return [(part, part.nbytes) for part in trees] + [(part, part.nbytes) for part in rows]
