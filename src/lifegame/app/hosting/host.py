@@ -51,7 +51,7 @@ class Host:
         """Set it to end the app."""
         self.program_listeners: list[Callable[[], None]] = []
         """Each is called when the program has changed its shared world."""
-        self._saving: list[threading.Thread] = []
+        self._threads: dict[Task, threading.Thread] = {}
         self.shared_world = world if is_shared else None
         self._sharing = (
             Sharing(world, session, self._on_program_change) if world and is_shared else None
@@ -62,14 +62,17 @@ class Host:
         return not self._sharing or self._sharing.exchange(session)
 
     def start(self, task: Task, on_result: Callable[[Any], None]) -> None:
-        """Run a task in a new thread, and pass on its result. If it fails, the screen says why."""
+        """Run a task after those before it, and pass on its result. A failure is shown."""
+        earlier = list(self._threads.values())
 
         def work() -> None:
             problem = ""
             try:
+                for thread in earlier:
+                    thread.join()
                 result = task.run()
-                if task.then:
-                    with self.session():
+                with self.session():
+                    if task.then and not task.is_cancelled:
                         task.then(result)
                 on_result(result)
             except LifeError as error:
@@ -83,8 +86,8 @@ class Host:
                     session.end_task(task, problem)
 
         (thread := threading.Thread(target=work, name="lifegame-task", daemon=True)).start()
-        if task.is_saving:
-            self._saving = [each for each in (*self._saving, thread) if each.is_alive()]
+        running = {each: other for each, other in self._threads.items() if other.is_alive()}
+        self._threads = running | {task: thread}
 
     def save_download(self, download: Download, path: Path) -> None:
         """Write what the user asked to save to the path they chose, and say so on the screen."""
@@ -98,14 +101,15 @@ class Host:
         with interrupts.deferred():  # A second Ctrl-C must not cut the last save short.
             self.runner.close()
             with self.session() as session:
-                if session.task:
-                    session.task.is_cancelled = True
+                for task in session.tasks:
+                    task.is_cancelled = not task.is_brief
                 self.sync_world(session)
             if self._sharing:
                 self._sharing.close()
             self.autosave.close()
-            for thread in self._saving:  # A pattern file is finished; a clip is cancelled.
-                thread.join()
+            for task, thread in self._threads.items():
+                if task.is_saving:  # A pattern file is finished; a clip is cancelled.
+                    thread.join()
             if problem := self.autosave.problem:
                 message = "lifegame: error: your latest work was not saved: %s"
                 logging.getLogger("lifegame").error(message, printable(problem))

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lifegame.analysis.repeats import find_repeat
 from lifegame.app.session.session import Session
 from lifegame.app.session.tasks import Task
 from lifegame.errors import FormatError, quoted
 from lifegame.export.encoders import ENCODERS
-from lifegame.export.recording import record
+from lifegame.export.options import Options
+from lifegame.export.recording import recorded
 from lifegame.formats.registry import WRITERS
 from lifegame.formats.writing import encoded
 from lifegame.patterns import Pattern
@@ -18,6 +20,7 @@ from lifegame.space.geometry import Rect
 from lifegame.worlds.world import World
 
 ENDINGS = (*WRITERS, *ENCODERS)
+_CLIP_ROWS, _LONGEST_LOOP = 100, 500
 
 
 class Download(NamedTuple):
@@ -34,25 +37,35 @@ def saving(session: Session, ending: str, frames: int | None, is_view: bool) -> 
     A picture shows the selection, or else with `is_view` what is in view, or else everything.
     """
     view = session.current.view
-    name = f"{file_stem(view.pattern)}.{ending}"
+    name, label = f"{file_stem(view.pattern)}.{ending}", f"Making the {ending.upper()}"
     if ending in WRITERS:
-        return Task(lambda _: Download(name, *encoded(view.pattern, ending)), is_saving=True)
+        return Task(
+            label,
+            lambda _: Download(name, *encoded(view.pattern, ending)),
+            is_saving=True,
+            is_brief=True,
+        )
     if ending not in ENCODERS:
         raise FormatError(f"cannot save as {quoted(ending)}: use one of {', '.join(ENDINGS)}")
 
-    world, speed, is_still = view.world, session.player.pace.speed, not ENCODERS[ending].max_fps
-    options: dict[str, Any] = {**session.appearance.colours_for(world.rule.transition)}
-    options["grid"] = None if session.appearance.has_grid else False
-    if not view.is_diagram:
-        options["mode"] = _mode(session)
-        seen = _in_view(session, world) if is_view else None
-        options["viewport"] = session.editor.selection or seen
-    elif is_still and len(view.rows) > 1:
-        world = view.picture
-        options["viewport"] = _in_view(session, world) if is_view else view.extent
-    if not is_still:
-        options |= {"frames": frames, "step": speed.step if speed.step > 1 else None}
-    return Task(lambda report: _picture(world, name, options, report), is_saving=True)
+    is_still, step = not ENCODERS[ending].max_fps, session.player.pace.speed.step
+    world = view.picture if is_still else view.world
+    colours: dict[str, Any] = {**session.appearance.colours_for(view.world.rule.transition)}
+    options = Options(
+        frames=None if is_still else frames,
+        viewport=_area_to_show(session, is_view, is_still),
+        grid=None if session.appearance.has_grid else False,
+        mode=session.mode,
+        **colours,
+    )
+
+    def work(report: Callable[[float], None]) -> Download:
+        options.step = None if is_still else _lively_step(world, step)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, f"picture.{ending}")
+            return Download(name, recorded(world, path, options, report, view.past or ()).data)
+
+    return Task(label, work, is_saving=True)
 
 
 def file_stem(pattern: Pattern) -> str:
@@ -60,22 +73,28 @@ def file_stem(pattern: Pattern) -> str:
     return re.sub(r"[\W_]+", "-", pattern.name)[:60].strip("-") or "pattern"
 
 
-def _mode(session: Session) -> str:
-    """The chosen way to colour cells, unless it cannot be shown at this zoom or in this world."""
-    mode = session.appearance.mode
-    if session.viewport.zoom or (mode == "fate" and session.world.why_unexplained):
-        return "state"
-    return mode
+def _area_to_show(session: Session, is_view: bool, is_still: bool) -> Rect | None:
+    view, selection, seen = session.current.view, session.editor.selection, session.viewport.area
+    seen = seen.intersection(view.board_in_picture(seen))
+    if not view.is_diagram:
+        return selection or (seen if is_view else None)
+    # A line's selection gives the columns. A still has the diagram's rows, and a clip later ones.
+    x, top, width, height = view.extent
+    rows = Rect(0, top, 1, height).intersection(seen._replace(x=0, width=1))
+    if is_view:
+        x, width = seen.x, seen.width
+        top, height = (rows.y, rows.height) if rows.area else (top, height)
+    if selection:
+        x, width = selection.x, selection.width
+    if is_still:
+        return Rect(x, top, width, height)
+    return Rect(x, 0, width, _CLIP_ROWS) if selection or is_view else None
 
 
-def _in_view(session: Session, world: World) -> Rect:
-    area = session.viewport.area
-    return area.intersection(world.board.span(area))
-
-
-def _picture(
-    world: World, name: str, options: dict[str, Any], report: Callable[[float], None]
-) -> Download:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"picture{Path(name).suffix}")
-        return Download(name, record(world, path, progress=report, **options).data)
+def _lively_step(world: World, step: int) -> int | None:
+    """About the screen's generations for each frame, but such that oscillators are seen to move."""
+    if step == 1:
+        return None
+    repeat = find_repeat(world, _LONGEST_LOOP)
+    is_loop = repeat and repeat.start == world.generation and not (repeat.dx or repeat.dy)
+    return 1 if is_loop else step | 1

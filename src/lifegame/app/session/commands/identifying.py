@@ -29,10 +29,15 @@ def identify(session: Session) -> Task:
         is_recent = view.generation - last_edit.generation <= _RECENT_GENERATIONS
         world = current.world_of(last_edit) if is_recent else view.world
     session.identified = None
+    if session.identify_task:  # Its answer is no longer wanted.
+        session.identify_task.is_cancelled = True
 
     def take(found: Identity) -> None:
         session.identified = IdentifyResult(found, last_edit, selection, view.generation)
         if found.ash and found.lifespan is not None and not selection:
             session.notices.add(last_edit, Notice(found.start + found.lifespan, "", found.ash))
 
-    return session.start_task(Task(lambda report: identified(world, progress=report), take))
+    session.identify_task = Task(
+        "Identify", lambda report: identified(world, progress=report), take
+    )
+    return session.start_task(session.identify_task)
