@@ -157,6 +157,16 @@ def test_guilifegame_starts_empty_or_random(monkeypatch):
         assert session.current.timeline.start.population == pytest.approx(300_000, rel=0.01)
 
 
+def test_each_random_run_of_guilifegame_starts_afresh(monkeypatch):
+    monkeypatch.setattr(beginner, "launch", lambda host, _: host.close())
+    game = lg.GUILifeGame((200, 200))
+    for _ in range(3):
+        game.run(init_rand=True)
+        assert game.world.population == pytest.approx(8000, rel=0.1)
+    game.set_object("block", 3, 4).run(init_rand=True, rate=0)
+    assert game.world.snapshot() == lg.pattern("block").shift(3, 4)
+
+
 @pytest.mark.parametrize(
     ("start", "message"),
     [

@@ -37,6 +37,8 @@ class GUILifeGame:
             raise LifeError(f"{problem}: not {quoted(time_step)}")
         self.world: World = World(board=Box(width, height))
         self._speed: Speed = Speed(float(time_step) / 1000)
+        self._new_objects: Pattern = Pattern()
+        self._has_had_soup: bool = False
 
     def set_object(self, name: str, x: int | None = None, y: int | None = None) -> "GUILifeGame":
         """Add a built-in pattern to the board, and return this game so that calls can be chained.
@@ -55,19 +57,25 @@ class GUILifeGame:
         left, top, width, height = pattern.bounds
         x = (board.width - width) // 2 if x is None else x
         y = (board.height - height) // 2 if y is None else y
-        world.paste(pattern.shift(-left, -top), x, y)
+        world.paste(placed := pattern.shift(x - left, y - top))
+        self._new_objects |= Pattern(placed.cells)
         self.world.become(world)
         return self
 
     def run(self, init_rand: bool = False, rate: float = 0.2, *, where: Place = "auto") -> None:
         """Open the app. A board with cells starts running, and an empty one waits to be drawn on.
 
-        With `init_rand`, each cell first comes alive with the probability `rate`, from 0 to 1.
+        With `init_rand`, each cell first comes alive with the probability `rate`, from 0 to 1. A
+        further such run starts afresh, with only the objects that were set since the last run.
         `where` is as for `lifegame.show`. Outside a notebook, the call returns when the app ends,
         and `world` is then as it was left.
         """
         place, board = chosen_place(where), self.world.board
         if init_rand:
-            self.world.paste(Pattern.random(board.width, board.height, rate))
+            soup = Pattern.random(board.width, board.height, rate)
+            if self._has_had_soup:
+                self.world.become(World(self._new_objects, self.world.rule, board))
+            self.world.paste(soup)
+        self._new_objects, self._has_had_soup = Pattern(), self._has_had_soup or init_rand
         is_running = bool(self.world.population)
         launch(Host(self.world, is_shared=True, is_running=is_running, speed=self._speed), place)

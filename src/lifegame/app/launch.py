@@ -74,8 +74,10 @@ def launch(host: Host, place: Place, port: int = 0) -> None:
     one, and returns when the app ends.
     """
     if place == "notebook":
-        from lifegame.app.web.widget import Widget
+        from lifegame.app.web.widget import Widget, widget_of
 
+        if host.shared_world and (earlier := widget_of(host.shared_world)):
+            earlier.close()  # Two apps would each go on stepping the one world.
         _display(Widget(host))
         return
     with (

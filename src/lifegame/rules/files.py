@@ -11,15 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from lifegame.errors import LifeError, RuleError
+from lifegame.rules.sections import Lines, sections_of
 from lifegame.rules.transition import Colour, Transition
 from lifegame.util import lazy
 from lifegame.util.text import decoded
 
 MAX_RULE_BYTES = 10**8
 _TITLE = lazy.regex(r"^[^\S\n]*+@RULE[^\S\n]+([^\s:]+)", re.MULTILINE)
-
-Lines = list[tuple[int, str]]
-"""The lines of a section, each after its number in the file."""
 
 
 class Palette(NamedTuple):
@@ -76,19 +74,6 @@ def parse(content: str | bytes) -> Transition | Palette:
     source = text[text.index("@RULE") :].rstrip() + "\n"
     colours = _colours(sections.get("@COLORS", []), tree.levels[0].shape[1])
     return rulefile.RuleFile.of(name, tree, source, colours)
-
-
-def sections_of(text: str) -> dict[str, Lines]:
-    """Each section's numbered lines, without comments. Of two with one name, the first is kept."""
-    sections: dict[str, Lines] = {}
-    lines: Lines = []
-    for number, line in enumerate(text.split("\n"), start=1):
-        if "@" in line and (title := re.match(r"\s*(@[A-Z]+)", line)):
-            lines = []
-            sections.setdefault(title[1], lines)
-        elif line := line.partition("#")[0].strip():
-            lines.append((number, line))
-    return sections
 
 
 def _colours(lines: Lines, states: int) -> dict[int, Colour]:

@@ -168,7 +168,10 @@ def test_a_damaged_file_is_mended_when_its_state_is_drawn_again():
     saved.path.write_text("x = 3, y = 3\nbo$")
     with pytest.raises(lg.FormatError, match="cut short"):
         restored(saved)
-    assert (restoring.preview_of(saved), restoring.summary_of(saved).details) == (None, "3 x 3")
+    assert (restoring.preview_of(saved), restoring.summary_of(saved).details) == (
+        None,
+        "3 x 3, generation 0",
+    )
     keep(GLIDER)
     assert restorable() == [GLIDER]
 
@@ -181,7 +184,7 @@ def test_the_first_versions_autosaves_open(data_folder):
     keep(GLIDER.flip())
     _, run, tree = restoring.earlier_work()
     assert (restored(tree).cells, restored(tree).world.generation) == (GLIDER.shift(0, 2), 4)
-    assert restoring.summary_of(run).details == "2 x 2, B36/S23:K8,8*, generation 2"
+    assert restoring.summary_of(run).details == "2 x 2, HighLife:K8,8*, generation 2"
     driver = restored(run)
     assert lg.dumps(driver.cells) == FIRST_FORM[run.path.name]
     driver.reset()

@@ -170,3 +170,18 @@ def test_other_lattices_and_sizes_show(name):
         assert len(console.lines) == 22
 
     play(lg.World(lg.pattern(name)), script)
+
+
+def test_opening_a_file_and_changing_the_board(tmp_path):
+    (path := tmp_path / "row.cells").write_text("OOO")
+
+    async def script(console, pilot):
+        await console.answer("O", str(tmp_path / "missing.rle"))
+        assert "cannot read" in str(pilot.app.screen.query_one("#problem").content)
+        await pilot.press("escape")
+        await console.answer("O", str(path))
+        assert (console.world.population, str(console.world.rule)) == (3, "B3/S23")
+        await console.answer("B", "torus:9x7")
+        assert (console.world.population, console.world.board) == (3, lg.Torus(9, 7))
+
+    play(lg.World(GLIDER, "Seeds"), script)

@@ -9,6 +9,7 @@ from lifegame.app.session.session import Session
 from lifegame.errors import LifeError
 from lifegame.formats.reading import reading_at
 from lifegame.patterns import Pattern
+from lifegame.rules.names import rule_name
 from lifegame.util.integers import short
 
 _HEAD_BYTES = 1 << 16
@@ -20,7 +21,7 @@ class Summary(NamedTuple):
 
     name: str
     details: str
-    """Such as '36 x 9, B3/S23, generation 10'."""
+    """Such as '36 x 9, Life, generation 10'."""
 
 
 def earlier_work() -> list[SavedFile]:
@@ -45,15 +46,17 @@ def summary_of(saved: SavedFile) -> Summary:
         return " x ".join(match.groups())[:80] if match else ""
 
     generation = re.search(r"(?:^#G |^#CXRLE .*Gen=)([0-9]{1,2000})", head, re.MULTILINE)
-    details = [found(r"^x = (\d+), y = (\d+)"), found(r"(?:^#R|^x = .*, rule =) (.+)")]
-    details += [f"generation {short(int(generation[1]))}"] if generation else []
+    size, rule = found(r"^x = (\d+), y = (\d+)"), found(r"(?:^#R|^x = .*, rule =) (.+)")
+    spelling, colon, board = rule.partition(":")
+    rule = f"{rule_name(spelling) or spelling}{colon}{board}"
+    details = size, rule, f"generation {short(int(generation[1])) if generation else 0}"
     return Summary(found(r"^#N (.+)"), ", ".join(filter(None, details)))
 
 
 def preview_of(saved: SavedFile) -> Pattern | None:
-    """The cells of a small file. Its rule is ignored, since a rule table can be slow to read."""
+    """A file's cells. Its rule is ignored, since a rule table can be slow to read."""
     with suppress(LifeError):
-        return reading_at(saved.path, _ANY_STATES).pattern if saved.size < _HEAD_BYTES else None
+        return reading_at(saved.path, _ANY_STATES).pattern
     return None
 
 

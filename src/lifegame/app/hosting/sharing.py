@@ -11,7 +11,7 @@ from lifegame.worlds.world import World
 class Sharing:
     """Copies changes both ways.
 
-    `on_change` is called, in the program's thread, when the program has changed its world.
+    `on_change` is called, in the program's thread, each time that it has changed its world.
     """
 
     def __init__(self, world: World, session: Session, on_change: Callable[[], None]) -> None:
@@ -44,6 +44,6 @@ class Sharing:
         self._guard.watchers = tuple(each for each in self._guard.watchers if each != self._watch)
 
     def _watch(self) -> None:
-        if not (self._is_own_change or self._is_changed):
+        if not self._is_own_change:
             self._is_changed = True
             self._on_change()

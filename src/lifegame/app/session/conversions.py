@@ -5,25 +5,61 @@ import numpy as np
 from lifegame.cells import algebra
 from lifegame.dynamics import Dynamics
 from lifegame.patterns import Pattern
+from lifegame.render.diagram import Row
 from lifegame.rules import LIFE, Rule
-from lifegame.space.boards import Board, Plane
+from lifegame.space.boards import Board, Edges, Plane
+from lifegame.space.boards.box import Box
 from lifegame.space.boards.torus import Torus
 from lifegame.space.geometry import Point, Rect
 from lifegame.util.integers import counted
+from lifegame.worlds.world import World
 
 _UNDO = "Undo brings them back."
 
 
-def with_rule(pattern: Pattern, rule: Rule) -> tuple[Pattern, str]:
-    """The pattern under another rule, and a note for the user if that changed its cells."""
-    old, new, board = (pattern.rule or LIFE).transition, rule.transition, pattern.board or Plane()
+def board_for(rule: Rule, world: World, board_before_line: Board | None) -> tuple[Board, str]:
+    """The board on which a world goes on under another rule, and a note if that is a new one."""
+    old, is_line = world.board, rule.transition.lattice.is_line
+    if is_line and (new := one_row_of(old)) != old:
+        return new, f"A line has one row, so the board is {new}."
+    if world.is_line and not is_line and old.height <= 1:
+        before = board_before_line
+        new = before if before and one_row_of(before) == old else Plane()
+        return new, "" if new == old else f"This rule needs more than a row, so the board is {new}."
+    return old, ""
+
+
+def one_row_of(board: Board) -> Board:
+    """The board for a rule on a line that is most like this one."""
+    if board.height == 1 or not board.has_edges:
+        return board
+    if not board.width:
+        return Plane()
+    return (Box if board.edges is Edges.DEAD else Torus)(board.width, 1)
+
+
+def row_on(board: Board, row: Row) -> Row:
+    """The part of a diagram's row that lies on a board."""
+    if not board.width:
+        return row
+    return row._replace(
+        x=max(row.x, 0), cells=row.cells[max(-row.x, 0) : max(board.width - row.x, 0)]
+    )
+
+
+def with_rule(pattern: Pattern, rule: Rule, board: Board) -> tuple[Pattern, str]:
+    """The pattern under another rule, on `board_for` it, and a note if that changed its cells."""
+    old, new, old_board = (
+        (pattern.rule or LIFE).transition,
+        rule.transition,
+        pattern.board or Plane(),
+    )
     note = ""
-    if new.lattice.is_line and (board.span(pattern.bounds).height > 1 or not pattern):
-        board = Torus(board.width, 1) if board.width else Plane()
+    if new.lattice.is_line and (old_board.span(pattern.bounds).height > 1 or not pattern):
         note = "A rule on a line starts from one cell. Undo brings yours back." if pattern else ""
         pattern = Pattern.from_cells([(board.width // 2, 0)])
-    elif old.lattice.is_line and not new.lattice.is_line and board.height == 1:
-        board = Plane()
+    elif board != old_board:
+        pattern = pattern.shift(0, board.height // 2 - pattern.bounds.y)
     if pattern.cells.top_state >= rule.states:
         states = [s if s < rule.states else old.is_alive(s) for s in range(old.states)]
         pattern = pattern.replace(
@@ -36,12 +72,13 @@ def with_rule(pattern: Pattern, rule: Rule) -> tuple[Pattern, str]:
     return pattern.replace(rule=rule, board=board, generation=generation), note
 
 
-def with_board(pattern: Pattern, board: Board, middle: Point) -> tuple[Pattern, str]:
-    """The pattern on another board, and a note for the user if that lost anything.
+def with_board(pattern: Pattern, board: Board, middle: Point) -> tuple[Pattern, str, Point]:
+    """The pattern on another board, a note if that lost anything, and how far it moved.
 
     Cells that are too spread out for the board are cut down to those round `middle`.
     """
     old, (x, y, width, height) = pattern.board or Plane(), pattern.bounds
+    left = top = 0
     if (board.width, board.height) != (old.width, old.height):
         left, top = (
             _start(x, width, board.width, middle[0]),
@@ -56,7 +93,7 @@ def with_board(pattern: Pattern, board: Board, middle: Point) -> tuple[Pattern, 
     if is_reread:
         note = "This rule fills empty space, which shows only on a finite board: it starts afresh."
     generation = 0 if is_reread else pattern.generation
-    return kept.replace(board=board, generation=generation), note
+    return kept.replace(board=board, generation=generation), note, (-left, -top)
 
 
 def nudged_onto(board: Board, area: Rect) -> Rect:

@@ -6,6 +6,7 @@ from operator import or_
 from lifegame import library
 from lifegame.patterns import Pattern
 
+NAME, ABOUT = "Welcome", "A glider gun fires at an eater, among four oscillators."
 _PLACES = {
     "Gosper glider gun": (0, 0),
     "eater": (43, 29),
@@ -17,7 +18,6 @@ _PLACES = {
 
 
 def welcome_pattern() -> Pattern:
-    """A glider gun, its eater and four oscillators."""
+    """Only the cells. It has no name or text, since what a user draws on it is their own."""
     scene = reduce(or_, (library.pattern(name).shift(*place) for name, place in _PLACES.items()))
-    about = "A glider gun fires at an eater, among four oscillators."
-    return scene.replace(name="Welcome", comments=about)
+    return Pattern(scene.cells)

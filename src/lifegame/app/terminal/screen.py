@@ -21,10 +21,14 @@ from lifegame.app.hosting.store import SavedFile
 from lifegame.app.session import commands
 from lifegame.app.session.downloads import file_stem
 from lifegame.app.session.scene import Scene, SceneBuilder
+from lifegame.app.session.tasks import Task
 from lifegame.app.session.viewport import Pixel
 from lifegame.app.terminal.dialogs import Keys, Prompt
 from lifegame.app.terminal.glyphs import DOTS_ACROSS, DOTS_DOWN, lines_of
 from lifegame.errors import FileError, LifeError, printable
+from lifegame.formats.reading import reading_at
+from lifegame.rules import Rule
+from lifegame.space.boards import as_board
 from lifegame.util import atomic
 from lifegame.util.paths import as_path
 
@@ -106,6 +110,8 @@ class TerminalApp(App[None]):
         Binding("i", "identify", "Identify", show=False),
         Binding("g", "go_to", "Go to a generation", show=False),
         Binding("u", "rule", "Rule", show=False),
+        Binding("B", "board", "Board", show=False),
+        Binding("O,ctrl+o", "open", "Open a file", show=False),
         Binding("p", "pattern", "Built-in pattern", show=False),
         Binding("o", "restore", "Earlier work", show=False),
         Binding("s,ctrl+s", "save", "Save"),
@@ -155,12 +161,14 @@ class TerminalApp(App[None]):
             self._unsaved.display = bool(problem)
         if (toast := scene.status["toast"]) and toast["number"] != self._last_toast:
             self._last_toast = toast["number"]
-            self._say(toast["text"], toast["is_error"])
+            if toast["text"]:
+                self._say(toast["text"], toast["is_error"])
 
     def action_do(self, command: str, arguments: dict[str, Any] | None = None) -> None:
         """Carry out a command, and show its error if it fails."""
         try:
-            self._do(command, **arguments or {})
+            if isinstance(result := self._do(command, **arguments or {}), Task):
+                self._host.start(result, lambda _: None)
         except LifeError as error:
             self._say(str(error), is_error=True)
 
@@ -191,6 +199,20 @@ class TerminalApp(App[None]):
         question = "Which rule? Such as B36/S23, Brian's Brain or rule 30."
         self._ask(question, "", lambda text: self._do("rule", text=text))
 
+    def action_board(self) -> None:
+        """Ask for a board, and change to it."""
+        with self._host.session() as session:
+            board, order = str(session.world.board), session.world.order
+
+        def change(text: str) -> None:
+            self._do("board", text=text, order=order if as_board(text).area else "synchronous")
+
+        self._ask("Which board? Such as plane, torus:80x40 or box:50x50.", board, change)
+
+    def action_open(self) -> None:
+        """Ask for the name of a pattern file or a rule file, and open it."""
+        self._ask("Open which file?", "", self._open)
+
     def action_pattern(self) -> None:
         """Ask for a built-in pattern, and open it."""
         question = "Which built-in pattern? Such as acorn or pulsar."
@@ -217,6 +239,20 @@ class TerminalApp(App[None]):
             suggestion = f"{file_stem(session.current.view.pattern)}.rle"
         self._to_replace = Path()
         self._ask("Save as what? Such as .rle, .mc, .png, .gif or .mp4.", suggestion, self._save)
+
+    def _open(self, name: str) -> None:
+        path = as_path(name.strip())
+        if path.suffix.lower() == ".rule":
+            rule = Rule(path)
+            with self._host.session() as session:
+                commands.worlds.change_rule(session, rule)
+            return
+        pattern, notes = reading_at(path)
+        with self._host.session() as session:
+            named = pattern.replace(name=pattern.name or path.stem)
+            commands.worlds.open_pattern(session, named, keeps_rule=False)
+            session.has_work = True
+            session.say("; ".join(note.text for note in notes))
 
     def _save(self, name: str) -> None:
         path = as_path(name.strip())
@@ -248,7 +284,8 @@ def _status_line(scene: Scene) -> Text:
     status = scene.status
     state = ("running", "bold green") if status["is_running"] else ("stopped", "bold yellow")
     facts: list[Any] = [
-        status["task"] is not None and "working",
+        status["target"] and f"on the way to {status['target']}",
+        *(task["label"].lower() for task in status["tasks"]),
         status["speed_label"],
         status["rule_name"],
         status["board"],

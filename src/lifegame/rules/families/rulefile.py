@@ -13,14 +13,13 @@ import numpy as np
 from lifegame.errors import RuleError
 from lifegame.rules.families import ruletable
 from lifegame.rules.forms import Tree
+from lifegame.rules.sections import Lines, sections_of
 from lifegame.rules.transition import Colour, Transition, check_states
 from lifegame.space import lattices
 from lifegame.space.geometry import Point
 from lifegame.space.lattices import Lattice
 
 _TREE_ORDER = ((-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0))
-
-Lines = list[tuple[int, str]]
 
 
 @dataclass(frozen=True)

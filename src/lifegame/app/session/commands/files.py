@@ -1,5 +1,6 @@
 """Commands that open or paste a pattern, and choose among the ways to read it."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -11,6 +12,7 @@ from lifegame.formats.header import AmbiguousError, Note
 from lifegame.formats.reading import reading_of
 from lifegame.patterns import Pattern, is_same_shape
 
+_RULE_FILE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|#[^\r\n]*+)*+@RULE\s")
 _LABELS = {
     "table": "A table of states",
     "positions": "A list of positions",
@@ -32,15 +34,14 @@ def open_file(session: Session, name: Text, data: bytes, is_alone: bool = True) 
     stem = name.removesuffix(".gz")
 
     def use(pattern: Pattern) -> None:
-        open_pattern(session, pattern.replace(name=pattern.name or stem.rpartition(".")[0] or stem))
+        title = pattern.name or stem.rpartition(".")[0] or stem
+        open_pattern(session, pattern.replace(name=title), keeps_rule=False)
 
     try:
-        if not name.lower().endswith(".rule"):
+        if name.lower().endswith(".rule") or _RULE_FILE.match(data):
+            _read_rule(session, data, is_alone)
+        else:
             _read(session, data, use)
-            return
-        session.remember_rule(found := session.finder.from_file(data))
-        if is_alone:
-            change_rule(session, found)
     except LifeError as error:
         raise error.within(name) from None
 
@@ -50,6 +51,7 @@ def paste(session: Session, data: bytes | None = None) -> None:
     """Make a pattern's text, or else the last copy, the stamp.
 
     It is opened instead if the world is empty or it needs another rule, unless it was copied here.
+    The text of a rule file changes the rule.
     """
     is_empty = not (session.current.view.population or session.world.board.has_edges)
 
@@ -61,7 +63,9 @@ def paste(session: Session, data: bytes | None = None) -> None:
         else:
             use_as_stamp(session, pattern, is_own)
 
-    if data is not None:
+    if data is not None and _RULE_FILE.match(data):
+        _read_rule(session, data, switches=True)
+    elif data is not None:
         _read(session, data, use)
     elif session.editor.clipboard is not None:
         use(session.editor.clipboard)
@@ -76,6 +80,12 @@ def choose_reading(session: Session, label: Text | None = None) -> None:
         session.choice.options[label]()
     else:
         session.choice = None
+
+
+def _read_rule(session: Session, data: bytes, switches: bool) -> None:
+    session.remember_rule(found := session.finder.from_file(data))
+    if switches:
+        change_rule(session, found)
 
 
 def _read(

@@ -5,6 +5,7 @@ from lifegame.app.session import conversions, downloads
 from lifegame.app.session.commands.registry import Text, command
 from lifegame.app.session.session import Session
 from lifegame.app.session.tasks import Task
+from lifegame.app.session.world_view import Rows, view_of
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
 from lifegame.space.boards import Board, as_board, split_board
@@ -26,11 +27,18 @@ def open_stamp(session: Session) -> None:
         open_pattern(session, stamp)
 
 
-def open_pattern(session: Session, pattern: Pattern) -> None:
-    """Replace the world. A pattern that names no rule takes the current one, if its states fit."""
-    is_drawing = not pattern.rule and pattern.cells.top_state < session.world.rule.states
-    pattern = pattern.replace(rule=session.world.rule) if is_drawing else pattern
+def open_pattern(session: Session, pattern: Pattern, keeps_rule: bool = True) -> None:
+    """Stop, and replace the world.
+
+    A pattern that names no rule takes the current one, if its states fit. Unless it `keeps_rule`,
+    one of two states is Life.
+    """
+    top_state = pattern.cells.top_state
+    if not pattern.rule and top_state < session.world.rule.states and (keeps_rule or top_state > 1):
+        pattern = pattern.replace(rule=session.world.rule)
     session.begin(session.current.world_of(pattern))
+    session.player.stop()
+    session.board_before_line = None
 
 
 def use_as_stamp(session: Session, pattern: Pattern, is_own: bool = False) -> None:
@@ -42,7 +50,6 @@ def use_as_stamp(session: Session, pattern: Pattern, is_own: bool = False) -> No
     rule = session.world.rule
     if (is_own or pattern.rule in (None, LIFE, rule)) and pattern.cells.top_state < rule.states:
         session.editor.set_stamp(pattern)
-        session.editor.pointer = session.viewport.middle
         if pattern.rule not in (None, rule):
             session.say(f"This pattern is for {pattern.rule}. Open alone switches to that rule.")
     else:
@@ -59,32 +66,38 @@ def rule(session: Session, text: Text) -> None:
 
 def change_rule(session: Session, new: Rule, suffix: Board | None = None) -> None:
     """Put the cells under another rule, and on the board `suffix` if one is given."""
-    old = session.world
-    pattern, note = conversions.with_rule(session.current.view.pattern, new)
+    old, pattern = session.world, session.current.view.pattern
+    board, board_note = conversions.board_for(new, old, session.board_before_line)
+    pattern, note = conversions.with_rule(pattern, new, board)
     if suffix:
-        pattern, lost = conversions.with_board(pattern, suffix, session.viewport.middle)
-        note = f"{note} {lost}".strip()
+        pattern, board_note, _ = conversions.with_board(pattern, suffix, session.viewport.middle)
     if (pattern.rule, pattern.board) != (old.rule, old.board) or new.colours != old.rule.colours:
-        _go_on_with(session, pattern, note)
+        _go_on_with(session, pattern, f"{note} {board_note}".strip())
+        if not old.is_line:
+            session.board_before_line = old.board
 
 
 @command
 def board(session: Session, text: Text, order: Text = "synchronous") -> None:
-    """Change the board and the update order."""
-    old, new = session.world, as_board(text)
-    if (new, order) != (old.board, old.order):
-        pattern, note = conversions.with_board(
-            session.current.view.pattern, new, session.viewport.middle
-        )
-        _go_on_with(session, pattern.replace(order=order), note)
+    """Change the board and the update order. A line keeps to one row, and keeps its diagram."""
+    view, new, note = session.current.view, as_board(text), ""
+    if view.is_diagram and (row := conversions.one_row_of(new)) != new:
+        new, note = row, f"A rule on a line has one row, so the board is {row}."
+    if (new, order) != (view.world.board, view.world.order):
+        pattern, lost, (dx, _) = conversions.with_board(view.pattern, new, session.viewport.middle)
+        rows = tuple(conversions.row_on(new, row._replace(x=row.x + dx)) for row in view.rows)
+        _go_on_with(session, pattern.replace(order=order), f"{note} {lost}".strip(), rows)
+        session.board_before_line = None
+    else:
+        session.say(note)
 
 
-def _go_on_with(session: Session, pattern: Pattern, note: str) -> None:
+def _go_on_with(session: Session, pattern: Pattern, note: str, rows: Rows = ()) -> None:
     """Show the same cells under another rule or board. A drawing still counts as a drawing."""
     current, keeps_viewport = session.current, pattern.board == session.world.board
-    session.begin(
-        current.world_of(pattern), keeps_viewport=keeps_viewport, is_drawn=current.view.is_drawn
-    )
+    view = view_of(current.world_of(pattern), rows, current.view.is_drawn)
+    session.begin(view, keeps_viewport=keeps_viewport)
+    session.navigator.find_cells()
     session.say(note)
 
 
