@@ -60,10 +60,10 @@ def readable(number: int) -> str:
     return f"{number:,}" if len(digits) <= 24 else f"about 10^{len(digits) - 1}"
 
 
-def short(number: int) -> str:
-    """The number for a narrow display: in full or, past 15 digits, in the form 1.234e15."""
+def short(number: int, most_digits: int = 15) -> str:
+    """The number for a narrow display: in full or, past so many digits, in the form 1.234e15."""
     digits, sign = str(abs(number)), "-" if number < 0 else ""
-    if len(digits) <= 15:
+    if len(digits) <= most_digits:
         return f"{number:,}"
     return f"{sign}{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
 

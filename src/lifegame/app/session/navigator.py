@@ -1,10 +1,13 @@
 """Navigator: moves the viewport, as the user asks and as the cells move."""
 
 from lifegame.app.session.current import CurrentWorld
+from lifegame.app.session.nearest import nearest_cell
 from lifegame.app.session.player import Player
 from lifegame.app.session.viewport import Pixel, Viewport
 from lifegame.app.session.world_view import WorldView
-from lifegame.space.geometry import Rect
+from lifegame.space.geometry import Point, Rect
+
+_SPECK_SQUARES = 6
 
 
 class Navigator:
@@ -50,9 +53,32 @@ class Navigator:
         self.fit()
 
     def find_cells(self) -> None:
-        """Fit, if there are cells but none is in view."""
-        if self._current.view.population and not self._are_cells_seen():
+        """Fit, if there are cells but none can be made out."""
+        if self._current.view.population and not self.shows_cells():
             self.fit()
+
+    def shows_cells(self) -> bool:
+        """Whether some cells are in view, and all of them together are more than a speck."""
+        view, viewport = self._current.view, self.viewport
+        if viewport.zoom and max(view.extent.size) >> viewport.zoom < _SPECK_SQUARES:
+            return False
+        return bool(view.raster(viewport.area, viewport.zoom).pixels.any())
+
+    def go_near(self, cell: Point, slack: int, level: float) -> None:
+        """Put the live cell that is nearest to this one in the middle, at this level of zoom."""
+        if found := nearest_cell(self._current.view, cell, slack):
+            self.viewport, self.is_following = self.viewport.around(found, level), False
+
+    def reveal(self, cell: Point) -> None:
+        """Pan as little as it takes to show a cell that is in view or near, clear of the edges."""
+        viewport, square = self.viewport, self.viewport.square
+        sides = zip(viewport.pixel_of(*cell), viewport.size, viewport.margins, strict=True)
+        shifts = []
+        for place, side, margin in sides:
+            gap = min(margin + square, (side - square) / 2)
+            shifts.append(min(max(place, gap), side - square - gap) - place)
+        if any(shifts):
+            self.pan(*shifts)
 
     def has_same_axes(self, before: WorldView) -> bool:
         """Whether x and y in the picture mean what they did in an earlier view."""

@@ -1,25 +1,23 @@
 """Scene: everything that a screen must draw, in its own pixels, so that it needs no world."""
 
-import re
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypedDict
 
-from lifegame.analysis.objects import name_of
+from lifegame.app.session.identify_result import label_of
+from lifegame.app.session.overview import Overview, OverviewMaker
 from lifegame.app.session.session import Session
 from lifegame.app.session.status import Status, WhyText, status_of
 from lifegame.app.session.viewport import Pixel, Viewport
 from lifegame.app.session.why import explain_cell
 from lifegame.cells.bits import States
-from lifegame.cells.raster import raster_of
 from lifegame.errors import LifeError
 from lifegame.patterns import moved_to
 from lifegame.render.colours import Colours, Scheme
+from lifegame.render.far_view import far_raster_of
 from lifegame.render.painters import Painter
-from lifegame.rules import Rule
 from lifegame.space.geometry import Rect
 
-_MAX_FATE_CELLS = 1 << 19
-_MAX_LABELS, _MAX_LABELLED_CLUSTERS, _SMALLEST_LABELLED_SQUARE, _LONGEST_LABEL = 150, 5000, 5, 24
+_MAX_LABELS, _MAX_LABELLED_CLUSTERS, _SMALLEST_LABELLED_SQUARE = 150, 5000, 5
 
 
 class Layer(NamedTuple):
@@ -30,7 +28,9 @@ class Layer(NamedTuple):
     palette: Colours
 
 
-MarkKind = Literal["row", "selection", "stamp", "pointer", "subject", "neighbour", "counted"]
+MarkKind = Literal[
+    "row", "selection", "stamp", "pointer", "cursor", "subject", "neighbour", "counted"
+]
 _Areas = list[tuple[MarkKind, Rect]]
 
 
@@ -57,6 +57,7 @@ class Scene(NamedTuple):
     marks: list[Mark]
     labels: list[tuple[str, Pixel]]
     """The names of objects, each with the point that it stands above."""
+    overview: Overview | None
     status: Status
 
 
@@ -70,7 +71,7 @@ class SceneBuilder:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._kept: tuple[object, Layer] | None = None
-        self._painter: tuple[object, Painter] = None, Painter("state")
+        self._painter, self._overviews = Painter("state"), OverviewMaker(session)
 
     def scene(self) -> Scene:
         """The scene that shows the session as it is now."""
@@ -79,45 +80,33 @@ class SceneBuilder:
         scheme = session.appearance.scheme(rule)
         board = session.current.view.board_in_picture(viewport.area.grown(4 << viewport.zoom))
         marks, explained = self._marks()
-        status = status_of(session, self._mode(), scheme, explained)
-        cells, stamp = self._cells(scheme), self._stamp(scheme)
         return Scene(
-            viewport, scheme, viewport.outline(board), cells, stamp, marks, self._labels(), status
+            viewport,
+            scheme,
+            viewport.outline(board),
+            self._cells(scheme),
+            self._stamp(scheme),
+            marks,
+            self._labels(),
+            self._overviews.overview(),
+            status_of(session, scheme, explained),
         )
-
-    def _mode(self) -> str:
-        """How cells are coloured: as the user chose, if that can be shown here."""
-        session = self._session
-        world, mode = session.world, session.appearance.mode
-        if session.viewport.zoom:
-            return "density"
-        if session.current.view.is_diagram:
-            return "state"
-        cannot_explain = world.why_unexplained or self._near().area > _MAX_FATE_CELLS
-        return "state" if mode == "fate" and cannot_explain else mode
-
-    def _near(self) -> Rect:
-        """The area in view that holds the cells and any that they may bring to life."""
-        world, area = self._session.world, self._session.viewport.area
-        near = self._session.current.view.bounds.grown(world.rule.transition.reach)
-        return area.intersection(world.board.span(near))
 
     def _cells(self, scheme: Scheme) -> Layer:
-        session, mode = self._session, self._mode()
-        view, viewport = session.current.view, session.viewport
-        key = view, viewport, session.appearance
+        session, view, viewport = self._session, self._session.current.view, self._session.viewport
+        # Until a job has found the generations before this one, there are no ages to show.
+        mode = "state" if session.mode == "age" and view.past is None else session.mode
+        key = view, viewport, session.appearance, mode
         if self._kept and self._kept[0] == key:
             return self._kept[1]
-        if mode in ("state", "density"):
+        if mode == "state":
             codes, x, y, _ = view.raster(viewport.area, viewport.zoom)
         else:
-            if self._painter[0] != (owner := (mode, id(session.current.timeline.start))):
-                self._painter = owner, Painter(mode)
-            x, y, *_ = area = self._near() if mode == "fate" else viewport.area
-            codes = self._painter[1].codes(view.world, area)
-        layer = Layer(
-            codes, viewport.pixel_of(x, y) if codes.size else (0, 0), scheme.by_code(mode)
-        )
+            self._painter = self._painter if self._painter.mode == mode else Painter(mode)
+            x, y, *_ = area = session.near_cells if mode == "fate" else viewport.area
+            codes = self._painter.codes(view.world, area, past=view.past or ())
+        palette = scheme.by_code("density" if viewport.zoom else mode)
+        layer = Layer(codes, viewport.pixel_of(x, y) if codes.size else (0, 0), palette)
         self._kept = key, layer
         return layer
 
@@ -129,7 +118,8 @@ class SceneBuilder:
         if not (seen := area.intersection(viewport.area)).area:
             return None
         cells = moved_to(editor.stamp, area.x, area.y).cells
-        codes, x, y, zoom = raster_of(cells, seen, viewport.zoom)
+        rule = self._session.world.rule.transition
+        codes, x, y, zoom = far_raster_of(cells, rule, seen, viewport.zoom)
         return Layer(codes, viewport.pixel_of(x, y), scheme.densities if zoom else scheme.states)
 
     def _labels(self) -> list[tuple[str, Pixel]]:
@@ -145,7 +135,7 @@ class SceneBuilder:
             return []
         objects = list(ash.objects_in(viewport.area, view.generation))
         return [
-            (_label(code, view.world.rule), viewport.pixel_of(x + Fraction(width, 2), y))
+            (label_of(code, view.world.rule), viewport.pixel_of(x + Fraction(width, 2), y))
             for code, (x, y, width, _) in (objects if len(objects) <= _MAX_LABELS else [])
         ]
 
@@ -165,6 +155,8 @@ class SceneBuilder:
                 areas += around
             if editor.tool in ("draw", "erase", "why"):
                 areas.append(("subject" if explained else "pointer", Rect(*cell, 1, 1)))
+        if cursor := session.pointer.cursor:
+            areas.append(("cursor", Rect(*view.cell_in_world(cursor), 1, 1)))
         outline = session.viewport.outline
         marks = [
             Mark(kind=kind, corners=outline(view.area_in_picture(area))) for kind, area in areas
@@ -175,18 +167,14 @@ class SceneBuilder:
         try:
             verdict, count, clause, neighbours, reach = explain_cell(self._session.world, cell)
         except LifeError as error:
-            return {"verdict": "No single reason", "count": "", "clause": str(error)}, []
+            return self._card("No single reason", "", str(error), Rect(*cell, 1, 1)), []
         around: _Areas = [
             ("counted" if is_alive else "neighbour", Rect(*place, 1, 1))
             for place, is_alive in sorted(neighbours.items(), key=lambda each: each[1])
         ]
-        words: WhyText = {"verdict": verdict, "count": count, "clause": clause}
-        return words, around or [("neighbour", reach)]
+        return self._card(verdict, count, clause, reach), around or [("neighbour", reach)]
 
-
-def _label(code: str, rule: Rule) -> str:
-    """An object's name, or else its apgcode, or if that is long the period that it gives."""
-    if (label := name_of(code, rule) or code) != code or len(code) <= _LONGEST_LABEL:
-        return label
-    period = re.match(r"(?:x|ov_)[pq]([0-9]+)", code)
-    return f"period {period[1]}" if period else "unnamed"
+    def _card(self, verdict: str, count: str, clause: str, reach: Rect) -> WhyText:
+        area = self._session.current.view.area_in_picture(reach)
+        around = self._session.viewport.outline(area)
+        return {"verdict": verdict, "count": count, "clause": clause, "around": around}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple, TypedDict
 
-from lifegame.app.session.appearance import Appearance
+from lifegame.app.session.appearance import Appearance, Mode
 from lifegame.app.session.changes import Changes
 from lifegame.app.session.current import CurrentWorld
 from lifegame.app.session.editor import Editor
@@ -15,22 +15,27 @@ from lifegame.app.session.navigator import Navigator
 from lifegame.app.session.notices import Notices
 from lifegame.app.session.pace import Clock, Pace
 from lifegame.app.session.player import Player
+from lifegame.app.session.pointer import Pointer
 from lifegame.app.session.stepper import Stepper
 from lifegame.app.session.tasks import Task
 from lifegame.app.session.undo import History
 from lifegame.app.session.viewport import Viewport
+from lifegame.app.session.world_view import WorldView, view_of
 from lifegame.errors import LifeError
 from lifegame.patterns import Pattern
 from lifegame.rules import Rule, RuleFinder
-from lifegame.space.geometry import Point
+from lifegame.space.boards import Board
+from lifegame.space.geometry import Point, Rect
 from lifegame.worlds.world import World
 
 _UNWATCHED_SECONDS = 150
 _MAX_RULES = 32
+_MAX_FATE_CELLS = 1 << 19
+_MAX_AGED_CELLS = 1 << 27  # Ages keep many copies of a board.
 
 
 class Toast(TypedDict):
-    """A message that a screen shows once, for a few seconds."""
+    """A message that a screen shows once, for a few seconds. An empty one hides the last."""
 
     number: int
     """It differs for each toast, so that a screen can tell a new one."""
@@ -59,7 +64,7 @@ class Session:
         self.appearance = Appearance()
         self.toast: Toast | None = None
         self.choice: ReadingChoice | None = None
-        self.task: Task | None = None
+        self._tasks: list[Task] = []
         self.is_welcome = False
         """Whether the world is still the one that the app opens on."""
         self.has_work = False
@@ -67,13 +72,18 @@ class Session:
         self.save_problem = ""
         """Why autosave is failing, for as long as it is."""
         self.identified: IdentifyResult | None = None
+        self.identify_task: Task | None = None
+        """The latest one, even if it is over."""
+        self.board_before_line: Board | None = None
+        """The board that gave way to one row for a rule on a line."""
         self.current = current = CurrentWorld(world, self._on_show)
         self.history, self.notices = History(current), Notices(current)
         stepper = Stepper(current, self.notices, clock)
         self.player = Player(current, self.history, stepper, Pace(clock))
         self.changes = Changes(current, self.history, self.player)
-        self.editor = Editor(current, self.changes, self.player)
         self.navigator = Navigator(current, self.player)
+        self.pointer = Pointer(self.navigator)
+        self.editor = Editor(current, self.changes, self.player, self.pointer)
         self._has_screen, self._seen_at = False, -math.inf  # A run waits for the first screen.
         self.remember_rule(world.rule)
         self.navigator.fit_new_world()
@@ -86,6 +96,30 @@ class Session:
     def world(self) -> World:
         """The world on the screen. Copy it before you change it."""
         return self.current.view.world
+
+    @property
+    def tasks(self) -> list[Task]:
+        """The task that is under way, and then those that wait for it."""
+        return [task for task in self._tasks if not task.is_cancelled]
+
+    @property
+    def mode(self) -> Mode:
+        """How cells are coloured: as the user chose, if that can be shown here."""
+        view, mode = self.current.view, self.appearance.mode
+        if self.viewport.zoom or view.is_diagram:
+            return "state"
+        if mode == "fate" and (
+            view.world.why_unexplained or self.near_cells.area > _MAX_FATE_CELLS
+        ):
+            return "state"
+        board = view.world.board.area
+        return "state" if mode == "age" and board and board.area > _MAX_AGED_CELLS else mode
+
+    @property
+    def near_cells(self) -> Rect:
+        """The area in view that holds the cells and any that they may bring to life."""
+        near = self.current.view.bounds.grown(self.world.rule.transition.reach)
+        return self.viewport.area.intersection(self.world.board.span(near))
 
     def say(self, text: str, is_error: bool = False) -> None:
         """Show a toast, unless the text is empty."""
@@ -100,16 +134,13 @@ class Session:
             self.save_problem = problem
 
     def start_task(self, task: Task) -> Task:
-        """Make this the session's one task, and cancel any other. The host runs it."""
-        if self.task:
-            self.task.is_cancelled = True
-        self.task = task
+        """Queue a task. The host runs it."""
+        self._tasks.append(task)
         return task
 
     def end_task(self, task: Task, problem: str = "") -> None:
         """Note that a task is over, and show its problem if it had one."""
-        if self.task is task:
-            self.task = None
+        self._tasks.remove(task)
         self.version += 1
         self.say(problem, is_error=True)
 
@@ -128,23 +159,21 @@ class Session:
             self.navigator.fit()
 
     def begin(
-        self,
-        world: World,
-        start: Pattern | None = None,
-        keeps_viewport: bool = False,
-        is_drawn: bool = False,
+        self, world: World | WorldView, start: Pattern | None = None, keeps_viewport: bool = False
     ) -> None:
-        """Replace the world with another, and drop the selection and the stamp.
+        """Replace the world with another, and drop the selection, the stamp and any message.
 
         Reset leads to `start`, or else to the new world.
         """
         before, replaced = self.current.view, self.current.document
-        self.changes.begin(world, start, is_drawn)
+        self.changes.begin(view_of(world) if isinstance(world, World) else world, start)
         if self.has_work and not replaced.is_drawn:  # `changes` has queued a drawing already.
             self.current.documents_to_keep.append(replaced)
-        self.remember_rule(world.rule)
+        self.remember_rule(self.world.rule)
         self.editor.release()
-        self.editor.selection = self.editor.stamp = self.choice = None
+        self.current.selection = self.editor.stamp = self.choice = None
+        self.version += 1
+        self.toast = Toast(number=self.version, text="", is_error=False)
         self.is_welcome = False
         if not (keeps_viewport and self.navigator.has_same_axes(before)):
             self.navigator.fit_new_world()
@@ -176,14 +205,17 @@ class Session:
         self.player.tick()
         if self.player.target is None and self.clock() - self._seen_at > _UNWATCHED_SECONDS:
             return None
-        return self.player.next_job(self.viewport)
+        return self.player.next_job(self.viewport, needs_past=self.mode == "age")
 
     def finish(self, job: Job) -> None:
         """Take the result of a job that has run, and show its error if it failed."""
+        watches_jump = self.player.target is not None and self.navigator.shows_cells()
         try:
             self.player.finish(job)
         except LifeError as error:
             self.say(str(error), is_error=True)
+        if watches_jump:
+            self.navigator.find_cells()
 
     def _on_show(self) -> None:
         self.version += 1

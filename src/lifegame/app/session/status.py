@@ -1,20 +1,23 @@
 """What a screen says about a session, as plain values and text that is ready to show."""
 
-from typing import TypedDict
+from typing import Literal, TypedDict
 
-import numpy as np
-
+from lifegame.app.session import welcome
 from lifegame.app.session.appearance import Mode
+from lifegame.app.session.chart import Chart, chart_of
 from lifegame.app.session.editor import Tool
+from lifegame.app.session.identify_result import label_of
 from lifegame.app.session.session import Session, Toast
-from lifegame.app.session.timeline import Timeline
+from lifegame.app.session.viewport import Pixel
 from lifegame.export.panels import fate_key
+from lifegame.render.ages import AGE_KEY
 from lifegame.render.colours import Scheme
-from lifegame.rules.names import rule_name
-from lifegame.util.integers import readable, short
-from lifegame.worlds.world import World
+from lifegame.rules import LIFE, Rule
+from lifegame.rules.names import NAMED_RULES, rule_name
+from lifegame.util.integers import counted, short
 
-_MAX_ABOUT, _MAX_CODE, _MAX_OBJECTS = 4000, 300, 100
+_MAX_ABOUT, _MAX_CODE, _MAX_OBJECTS, _MAX_STATE_NAME = 4000, 300, 100, 24
+_COUNTER_DIGITS = 9
 _SLOW_JOB_SECONDS = 0.4
 _NOT_SAVED = "Autosave is failing, so use Save to keep your work"
 
@@ -25,6 +28,8 @@ class WhyText(TypedDict):
     verdict: str
     count: str
     clause: str
+    around: list[Pixel]
+    """The corners of its neighbourhood, which the card must not cover."""
 
 
 class IdentityText(TypedDict):
@@ -40,16 +45,13 @@ class IdentityText(TypedDict):
     """The count and the name of each kind."""
 
 
-class Chart(TypedDict):
-    """The population along the timeline."""
+class TaskText(TypedDict):
+    """Long work that is under way, or waits for its turn."""
 
-    points: list[float]
-    """x and y by turns: a generation and its population, each scaled to run from 0 to 1."""
-    now: float
-    """The x of the generation on the screen."""
-    first: str
-    last: str
-    peak: str
+    number: int
+    label: str
+    progress: float | None
+    """From 0 to 1, or None while it waits."""
 
 
 class Status(TypedDict):
@@ -57,11 +59,16 @@ class Status(TypedDict):
 
     generation: str
     population: str
-    exact: str
-    """The generation and the population with all their digits."""
+    """Large numbers are shortened, as in 1.234e12."""
+    exact_generation: str
+    exact_population: str
     rule: str
     rule_name: str
+    rule_title: str
+    rule_help: str
+    """The rule in a few sentences."""
     board: str
+    is_line: bool
     order: str
     name: str
     about: str
@@ -71,6 +78,7 @@ class Status(TypedDict):
     is_slow: bool
     """Whether the next frame is taking long enough to say so."""
     target: str | None
+    """The generation that a long jump is heading for."""
     speed: int
     """The position of the speed slider."""
     speed_label: str
@@ -83,6 +91,10 @@ class Status(TypedDict):
     """The state that Draw paints."""
     states: str
     """The colour of each state, as six hexadecimal digits."""
+    state_names: list[str]
+    """What each state stands for, or ""."""
+    toolbar: Literal["stamp", "selection", "states", ""]
+    """There is room for only one above the world."""
     selection: str | None
     """Its width and height."""
     has_stamp: bool
@@ -104,37 +116,45 @@ class Status(TypedDict):
     notice: str
     """Such as that the world has died or repeats."""
     identity: IdentityText | None
+    no_identity: str
+    """Why there is none."""
     legend: list[tuple[str, str]]
-    """The colour and the name of each fate, while fates are shown."""
+    """The colour and the name of some fates or ages, while those are shown."""
     timeline: Chart
     toast: Toast | None
     choice: list[str] | None
     """A text about the file just read, and then the label of each other way to read it."""
-    task: float | None
-    """The progress of long work, from 0 to 1."""
+    tasks: list[TaskText]
     why: WhyText | None
 
 
-def status_of(session: Session, mode: str, scheme: Scheme, why: WhyText | None) -> Status:
-    """The status that goes with a scene whose cells are coloured by this mode and scheme."""
+def status_of(session: Session, scheme: Scheme, why: WhyText | None) -> Status:
+    """The status that goes with a scene whose cells are coloured by this scheme."""
     current, player, editor = session.current, session.player, session.editor
     view, world, about = current.view, session.world, current.timeline.start
-    job, task, notice = player.stepper.job, session.task, session.notices.applicable
+    job, notice, rule = player.stepper.job, session.notices.applicable, world.rule.transition
+    name, text = about.name, "\n".join(filter(None, [about.author, *about.comments]))
+    if session.is_welcome:
+        name, text = welcome.NAME, welcome.ABOUT
     is_slow = job and player.is_busy and session.clock() - job.began > _SLOW_JOB_SECONDS
     cell, viewport = editor.pointed_cell, session.viewport
     return {
-        "generation": short(view.generation),
-        "population": short(view.population),
-        "exact": f"Generation {readable(view.generation)}; {readable(view.population)} cells",
+        "generation": short(view.generation, _COUNTER_DIGITS),
+        "population": short(view.population, _COUNTER_DIGITS),
+        "exact_generation": f"{view.generation:,}",
+        "exact_population": f"{view.population:,}",
         "rule": world.rule.label,
-        "rule_name": rule_name(str(world.rule)) or world.rule.label,
+        "rule_name": _name_of(world.rule),
+        "rule_title": "The Game of Life" if world.rule == LIFE else _name_of(world.rule),
+        "rule_help": _rule_help(world.rule),
         "board": str(world.board),
+        "is_line": view.is_diagram,
         "order": world.order,
-        "name": about.name[:200],
-        "about": "\n".join(filter(None, [about.author, *about.comments]))[:_MAX_ABOUT],
+        "name": name[:200],
+        "about": text[:_MAX_ABOUT],
         "is_running": player.is_busy,
         "is_slow": bool(is_slow),
-        "target": None if player.target is None else short(player.target),
+        "target": None if player.slow_target is None else short(player.slow_target),
         "speed": player.pace.speed.notch,
         "speed_label": player.pace.speed.label,
         "can_back": view.generation > current.timeline.first,
@@ -144,6 +164,8 @@ def status_of(session: Session, mode: str, scheme: Scheme, why: WhyText | None) 
         "tool": editor.tool,
         "state": editor.state,
         "states": scheme.states.tobytes().hex(),
+        "state_names": [rule.state_names.get(s, "")[:_MAX_STATE_NAME] for s in range(rule.states)],
+        "toolbar": _toolbar(session),
         "selection": editor.selection and " x ".join(map(short, editor.selection.size)),
         "has_stamp": editor.stamp is not None,
         "pointer": cell and ", ".join(short(each).replace(",", "") for each in cell),
@@ -161,32 +183,58 @@ def status_of(session: Session, mode: str, scheme: Scheme, why: WhyText | None) 
         "has_names": session.appearance.has_names,
         "notice": notice.text if notice else "",
         "identity": _identity(session),
-        "legend": _fate_legend(world, scheme) if mode == "fate" else [],
-        "timeline": _chart(current.timeline, view.generation),
+        "no_identity": _why_no_identity(session),
+        "legend": _legend(session, scheme),
+        "timeline": chart_of(current.timeline, view.generation),
         "toast": session.toast,
         "choice": session.choice and [session.choice.text, *session.choice.options],
-        "task": task.progress if task else None,
+        "tasks": [
+            {
+                "number": task.number,
+                "label": task.label,
+                "progress": None if place else task.progress,
+            }
+            for place, task in enumerate(session.tasks)
+        ],
         "why": why,
     }
 
 
-def _fate_legend(world: World, scheme: Scheme) -> list[tuple[str, str]]:
-    colours = scheme.by_code("fate")
-    return [(colours[fate].tobytes().hex(), name) for fate, name in fate_key([world])]
+def _name_of(rule: Rule) -> str:
+    return rule_name(str(rule)) or rule.label
 
 
-def _chart(timeline: Timeline, now: int) -> Chart:
-    first, span = timeline.first, max(timeline.last - timeline.first, 1)
-    samples = [each for each in timeline.samples if each[0] >= first]
-    peak = max(population for _, population in samples)
-    points = [((at - first) / span, population / max(peak, 1)) for at, population in samples]
-    return {
-        "points": np.round(points, 3).ravel().tolist(),
-        "now": (now - first) / span,
-        "first": short(first),
-        "last": short(timeline.last),
-        "peak": short(peak),
-    }
+def _rule_help(rule: Rule) -> str:
+    transition, name = rule.transition, _name_of(rule)
+    neighbours = counted(len(transition.neighbourhood), "neighbour")
+    known = [each.description for each in NAMED_RULES if each.name == name and rule != LIFE]
+    sentences = [f"{each[0].upper()}{each[1:]}." for each in known]
+    return " ".join(filter(None, [*sentences, f"Each cell has {neighbours}.", transition.in_words]))
+
+
+def _toolbar(session: Session) -> Literal["stamp", "selection", "states", ""]:
+    editor = session.editor
+    if editor.stamp is not None:
+        return "stamp"
+    if editor.tool == "draw" and session.world.rule.states > 2:
+        return "states"
+    return "selection" if editor.tool == "select" or editor.selection else ""
+
+
+def _legend(session: Session, scheme: Scheme) -> list[tuple[str, str]]:
+    if (mode := session.mode) == "state":
+        return []
+    colours, key = scheme.by_code(mode), fate_key([session.world]) if mode == "fate" else AGE_KEY
+    return [(colours[code].tobytes().hex(), name) for code, name in key]
+
+
+def _why_no_identity(session: Session) -> str:
+    task, tasks = session.identify_task, session.tasks
+    if task in tasks:
+        return "Running it to find out…" if task is tasks[0] else "Waiting for its turn…"
+    if session.identified:
+        return "The world or the selection has changed. Ask again."
+    return "It was cancelled." if task and task.is_cancelled else "Ask, to find out."
 
 
 def _identity(session: Session) -> IdentityText | None:
@@ -203,5 +251,7 @@ def _identity(session: Session) -> IdentityText | None:
         "headline": found.headline,
         "apgcode": found.apgcode if len(found.apgcode or "") <= _MAX_CODE else None,
         "settles_at": str(result.settles_at) if result.settles_at else None,
-        "objects": [(short(count), name or code[:_MAX_CODE]) for count, code, name in objects],
+        "objects": [
+            (short(count), name or label_of(code, found.rule)) for count, code, name in objects
+        ],
     }

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from math import ceil, floor, log2
 
-from lifegame.space.geometry import Point, Rect
+from lifegame.space.geometry import Point, Rect, Size
 from lifegame.space.lattices import SQUARE, Lattice
 from lifegame.worlds.world import MAX_ZOOM
 
@@ -73,6 +73,10 @@ class Viewport:
         xs, ys = zip(*corners, strict=True)
         seen = Rect.between(floor(min(xs)), floor(min(ys)), ceil(max(xs)), ceil(max(ys)))
         return seen.grown(ceil(self.lean))
+
+    @property
+    def size(self) -> Size:
+        return self.width, self.height
 
     @property
     def middle(self) -> Point:
@@ -145,6 +149,10 @@ class Viewport:
             return replace(self, level=closest)
         level = min(self._level_for(area, 1 if self.is_coarse else share), closest)
         return replace(self, level=level)._centred(self._middle_of(area))
+
+    def around(self, cell: Point, level: float) -> "Viewport":
+        """The viewport with this cell in the middle, at this level of zoom."""
+        return replace(self, level=level)._centred(self._middle_of(Rect(*cell, 1, 1)))
 
     def following(self, area: Rect) -> "Viewport":
         """The viewport moved to keep up with the area, with slack so that oscillators stay put."""

@@ -1,6 +1,9 @@
 """Commands that run, step, go back and undo."""
 
 from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import Field
 
 from lifegame.app.session.commands.registry import Proportion, Text, command
 from lifegame.app.session.session import Session
@@ -43,8 +46,9 @@ def back(session: Session) -> None:
 
 @command
 def reset(session: Session) -> None:
-    """Go back to where this rule and board began."""
+    """Go back to the latest edit, and from there to where this rule and board began."""
     session.changes.reset()
+    session.navigator.find_cells()
     session.identified = None
 
 
@@ -70,6 +74,14 @@ def scrub(session: Session, share: Proportion) -> None:
 
 
 @command
+def scrub_by(session: Session, hundredths: Annotated[int, Field(ge=-100, le=100)]) -> None:
+    """Go along the timeline by some hundredths of it, each of which is at least a generation."""
+    first, last = session.current.timeline.first, session.current.timeline.last
+    goal = session.player.heading_for(last - first) + hundredths * max((last - first) // 100, 1)
+    session.player.go_to(min(max(goal, first), last), is_replay=True)
+
+
+@command
 def speed(session: Session, notch: int | None = None, by: int = 0) -> None:
     """Set the speed slider to a position, or move it `by` some positions."""
     notch = (session.player.pace.speed.notch if notch is None else notch) + by
@@ -92,7 +104,7 @@ def _through_history(session: Session, move: Callable[[], None]) -> None:
     session.editor.release()
     before = session.current.view
     move()
-    session.editor.selection = session.editor.stamp = None
+    session.editor.stamp = None
     if before.world.board != session.world.board or not session.navigator.has_same_axes(before):
         session.navigator.fit()
     session.navigator.find_cells()

@@ -5,10 +5,15 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from lifegame.app.session import overview
 from lifegame.app.session.appearance import THEME_NAMES, Mode
-from lifegame.app.session.commands.registry import Coordinate, Pixel, Text, command
+from lifegame.app.session.commands.registry import Coordinate, Pixel, Proportion, Text, command
 from lifegame.app.session.session import Session
 from lifegame.errors import LifeError, quoted
+
+_CLOSE_LEVEL = 3
+_AIM_DOTS, _OVERVIEW_AIM = 24, 4
+"""How far a click may be from what it means: on the screen, and in the overview's pixels."""
 
 
 @command
@@ -23,6 +28,23 @@ def zoom(
 ) -> None:
     """Magnify by 2^levels about a pixel, or else about the middle."""
     session.navigator.zoom(levels, at)
+
+
+@command
+def zoom_to_cells(session: Session, at: Pixel) -> None:
+    """Zoom in on the cells that are nearest to a pixel, until single ones can be seen."""
+    viewport = session.viewport
+    slack = _AIM_DOTS << viewport.zoom if viewport.zoom else 0
+    session.navigator.go_near(viewport.cell_at(at), slack, max(viewport.level, _CLOSE_LEVEL))
+
+
+@command
+def look_at(session: Session, across: Proportion, down: Proportion) -> None:
+    """Pan to the cells that are nearest to a point of the overview."""
+    if found := overview.square_for(session):
+        square, zoom = found
+        place = overview.cell_at(square, across, down)
+        session.navigator.go_near(place, _OVERVIEW_AIM << zoom, session.viewport.level)
 
 
 @command
