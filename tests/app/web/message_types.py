@@ -114,7 +114,7 @@ def interface(name, docstring, members):
 def declarations():
     """The whole text of `messages.d.ts`."""
     translator, arguments, results = Translator(), [], []
-    for model in (messages.Screen, messages.Reply, messages.Refusal):
+    for model in (messages.Screen, messages.EncodedScene, messages.Reply, messages.Refusal):
         translator.type_of(model)
     for name, function in ALL_COMMANDS.items():
         arguments.append((name, translator.arguments_of(name, function), function.__doc__))

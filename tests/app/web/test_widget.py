@@ -5,15 +5,22 @@ import os
 import re
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 from session_driver import until
 
+import lifegame as lg
+from lifegame.app.hosting.host import Host
+from lifegame.app.web import widget
+
 CELLS = [
     'import lifegame as lg\nworld = lg.World(lg.pattern("glider"))\nlg.show(world)',
     'print("python sees", world.generation, world.population, world.rule)',
     "world.advance(10).paste(lg.pattern('block'), -8, -8)",
+    "import time\nlooped = lg.World(lg.pattern('glider'))\nlg.show(looped)\n"
+    "for _ in range(120):\n    looped.advance()\n    time.sleep(0.05)",
 ]
 
 
@@ -58,7 +65,7 @@ def test_the_widget_shares_its_world_both_ways(browser, lab):
         page.goto(lab)
         expect(page.get_by_text("| Idle")).to_be_visible()
         run_cell(0)
-        app = page.locator(".app")
+        app = page.locator(".app").first
         expect(app.locator("#population")).to_have_text("5")
 
         app.locator("#canvas").click(position={"x": 200, "y": 100})
@@ -83,13 +90,31 @@ def test_the_widget_shares_its_world_both_ways(browser, lab):
         run_cell(1)
         generation = app.locator("#generation").inner_text()
         expect(page.get_by_text(f"python sees {generation} 9 B36/S23")).to_be_visible()
-        expect(page.locator(".jp-Cell")).to_have_count(3)
+        expect(page.locator(".jp-Cell")).to_have_count(4)
 
         run_cell(0)  # It makes a new world; the old widget is let go.
         expect(app.locator("#generation")).to_have_text("0")
         app.locator("#canvas").click(position={"x": 200, "y": 100})
         page.keyboard.press("Shift+Enter")
         expect(page.locator(".jp-Cell").nth(1)).to_have_class(re.compile("jp-mod-active"))
+
+        run_cell(3)  # The kernel takes no requests during this loop.
+        looping = page.locator(".jp-Cell").nth(3)
+        expect(looping.locator("#generation")).to_have_text(re.compile("^[89][0-9]$"))
+        assert not looping.locator("#waiting").is_visible()
+        expect(looping.locator("#generation")).to_have_text("120")
+
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
         app.get_by_role("button", name="Step", exact=True).click()
-        expect(app.locator("#offline")).to_contain_text("run the cell again")
+        expect(app.locator("#waiting")).to_contain_text("run the cell again")
+
+
+def test_a_programs_changes_are_sent_unasked_but_not_too_often(monkeypatch):
+    now, sent, world = 0, [], lg.World(lg.pattern("glider"))
+    monkeypatch.setattr(widget, "time", SimpleNamespace(monotonic=lambda: now))
+    shown = widget.Widget(Host(world, is_shared=True))
+    monkeypatch.setattr(shown, "send", lambda message, _: sent.append(message["scene"]))
+    for now in [1, 1, 1, 2, 3, 3]:  # noqa: B007
+        world.advance()
+    shown.close()
+    assert [scene["status"]["generation"] for scene in sent] == ["1", "4", "5"]

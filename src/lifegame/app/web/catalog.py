@@ -25,11 +25,13 @@ from lifegame.space.boards import Board, Plane
 from lifegame.space.boards.registry import BOARDS_WITH_EDGES
 from lifegame.space.geometry import Rect
 from lifegame.space.order import ORDER_NAMES
+from lifegame.util.integers import counted
 from lifegame.worlds.world import World
 
 _THUMBNAIL_SIDE, _LARGEST_CELL = 144, 20
 _SHOWPIECE_AGE = 31
 MAX_LISTED_SAVES = 30
+_QUICK_BYTES, _MAX_PREVIEW_BYTES = 1 << 16, 1 << 25
 
 
 class RuleChoice(TypedDict):
@@ -69,6 +71,7 @@ class LibraryEntry(TypedDict):
     name: str
     kind: str
     facts: str
+    period: int | None
     description: str
     aliases: str
     thumbnail: str
@@ -79,6 +82,8 @@ class SaveEntry(TypedDict):
     """An autosave in the list of earlier work."""
 
     name: str
+    size: str
+    """What to call it if it has no name, such as "36 cells"."""
     details: str
     key: str
     """What the `restore` command takes."""
@@ -86,7 +91,7 @@ class SaveEntry(TypedDict):
     age: float
     """In seconds."""
     thumbnail: str | None
-    """A data URL. Large and damaged files have none."""
+    """A data URL. That of a large file must be asked for, and a damaged one has none."""
 
 
 class SaveListing(TypedDict):
@@ -120,6 +125,7 @@ def patterns() -> list[LibraryEntry]:
             "name": entry.name,
             "kind": entry.kind,
             "facts": entry.facts,
+            "period": entry.period,
             "description": entry.description,
             "aliases": " ".join(entry.aliases),
             "thumbnail": _thumbnail(_shades_of_entry(entry)),
@@ -135,6 +141,12 @@ def earlier_work(first: int, count: int) -> SaveListing:
     return {"saves": list(map(_described, listed)), "has_more": len(saves) > len(listed)}
 
 
+def thumbnail_of(saved: SavedFile) -> str | None:
+    """An autosave's picture, unless its file is damaged or very large."""
+    preview = restoring.preview_of(saved) if saved.size <= _MAX_PREVIEW_BYTES else None
+    return _thumbnail(_shades(preview)) if preview else None
+
+
 def _board_choice(board: type[Board]) -> BoardChoice:
     is_endless = board.endless_sides > 0
     has_height = board.endless_sides == 1 if is_endless else not board.is_square
@@ -147,9 +159,11 @@ def _board_choice(board: type[Board]) -> BoardChoice:
 
 
 def _described(saved: SavedFile) -> SaveEntry:
-    summary, preview = restoring.summary_of(saved), restoring.preview_of(saved)
+    summary = restoring.summary_of(saved)
+    preview = restoring.preview_of(saved) if saved.size <= _QUICK_BYTES else None
     return {
         "name": summary.name,
+        "size": "A world" if preview is None else counted(preview.population, "cell"),
         "details": summary.details,
         "key": saved.key,
         "is_drawn": saved.is_drawn,

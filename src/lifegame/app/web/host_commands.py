@@ -7,6 +7,7 @@ from pydantic import NonNegativeInt
 
 from lifegame.app.hosting import restoring
 from lifegame.app.hosting.host import Host
+from lifegame.app.hosting.store import SavedFile
 from lifegame.app.web import catalog
 from lifegame.errors import LifeError
 
@@ -30,11 +31,13 @@ def earlier_work(
 
 def restore(host: Host, key: str) -> None:
     """Open the autosave that has this key in the list. A page can never give a path."""
-    saved = next((each for each in restoring.earlier_work() if each.key == key), None)
-    if saved is None:
-        raise LifeError("that work is no longer there")
     with host.session() as session:
-        restoring.restore(saved, session)
+        restoring.restore(_saved_as(key), session)
+
+
+def thumbnail(host: Host, key: str) -> str | None:
+    """The picture of an autosave that the list gave without one."""
+    return catalog.thumbnail_of(_saved_as(key))
 
 
 def quit(host: Host) -> None:
@@ -42,6 +45,13 @@ def quit(host: Host) -> None:
     host.ended.set()
 
 
+def _saved_as(key: str) -> SavedFile:
+    if saved := next((each for each in restoring.earlier_work() if each.key == key), None):
+        return saved
+    raise LifeError("that work is no longer there")
+
+
 HOST_COMMANDS: dict[str, Callable[..., Any]] = {
-    function.__name__: function for function in (choices, patterns, earlier_work, restore, quit)
+    function.__name__: function
+    for function in (choices, patterns, earlier_work, restore, thumbnail, quit)
 }

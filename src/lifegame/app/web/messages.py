@@ -90,6 +90,16 @@ class SceneColours(TypedDict):
     lines: str
 
 
+class EncodedOverview(TypedDict):
+    """A small square picture of all the cells."""
+
+    side: int
+    block: int
+    """Which of the reply's blocks of bytes holds its densities, row by row."""
+    view: tuple[float, float, float, float]
+    """The x, y, width and height of the part in view, as shares of the side."""
+
+
 class EncodedScene(TypedDict):
     """Everything that the page draws, in the canvas's pixels."""
 
@@ -104,6 +114,8 @@ class EncodedScene(TypedDict):
     marks: list[Mark]
     labels: list[tuple[str, Pixel]]
     """The names of objects, each with the point that it stands above."""
+    overview: EncodedOverview | None
+    """None while all the cells are in view."""
     status: Status
 
 

@@ -14,14 +14,13 @@ from pydantic import ValidationError
 from lifegame.app.hosting.host import Host
 from lifegame.app.session import commands
 from lifegame.app.session.downloads import Download
-from lifegame.app.session.scene import Layer, Scene, SceneBuilder
+from lifegame.app.session.scene import Layer, SceneBuilder
 from lifegame.app.session.session import Session
 from lifegame.app.session.tasks import Task
+from lifegame.app.web.encoding import encoded_scene
 from lifegame.app.web.host_commands import HOST_COMMANDS
 from lifegame.app.web.messages import (
     Command,
-    EncodedLayer,
-    EncodedScene,
     Refusal,
     Reply,
     Request,
@@ -79,13 +78,20 @@ class PageProtocol:
             is_synced, scene = self._host.sync_world(session), self._scenes.scene()
             wait = _seconds_to_wait(session) if is_synced else _POLL_SECONDS
         blocks: list[bytes] = []
-        encoded = self._encoded(scene, blocks)
+        encoded = encoded_scene(scene, blocks, has_cells=scene.cells is not self._sent_cells)
+        self._sent_cells = scene.cells
         reply: Reply = {"results": results, "next_in": wait, "download": None, **encoded}
         if self._downloads:
             name, content, note = self._downloads.pop(0)
             reply["download"] = {"name": name, "note": note, "block": len(blocks)}
             blocks.append(content)
+        if self._downloads:  # A reply takes only one.
+            reply["next_in"] = 0
         return reply, blocks
+
+    def send_cells_again(self) -> None:
+        """Note that the page has been sent other cells in some other way."""
+        self._sent_cells = None
 
     def close(self) -> None:
         """Forget the page, and end its stroke, which would otherwise keep the world paused."""
@@ -115,47 +121,6 @@ class PageProtocol:
         if isinstance(result, Download):
             self._deliver(result)
 
-    def _encoded(self, scene: Scene, blocks: list[bytes]) -> EncodedScene:
-        viewport, scheme = scene.viewport, scene.scheme
-        are_cells_new = scene.cells is not self._sent_cells
-        self._sent_cells = scene.cells
-        return {
-            "size": (viewport.width, viewport.height),
-            "lattice": {
-                "square": viewport.square,
-                "dot": viewport.dot,
-                "lean": viewport.lattice.lean,
-                "row_height": viewport.lattice.row_height,
-                "corners": viewport.lattice.corners,
-                "origin": viewport.pixel_of(viewport.area.x, viewport.area.y),
-                "is_far": bool(viewport.zoom),
-            },
-            "colours": {
-                "ground": scheme.ground.tobytes().hex(),
-                "ink": scheme.ink.tobytes().hex(),
-                "lines": scheme.lines.tobytes().hex(),
-            },
-            "board": scene.board,
-            "cells": _encoded_layer(scene.cells, blocks) if are_cells_new else None,
-            "stamp": _encoded_layer(scene.stamp, blocks) if scene.stamp else None,
-            "marks": scene.marks,
-            "labels": scene.labels,
-            "status": scene.status,
-        }
-
-
-def _encoded_layer(layer: Layer, blocks: list[bytes]) -> EncodedLayer:
-    """Add the layer's squares to the blocks, and describe them."""
-    blocks.append(layer.codes.tobytes())
-    rows, columns = layer.codes.shape
-    return {
-        "rows": rows,
-        "columns": columns,
-        "corner": layer.corner,
-        "palette": layer.palette.tobytes().hex(),
-        "block": len(blocks) - 1,
-    }
-
 
 def _seconds_to_wait(session: Session) -> float | None:
     """When a page that nudges do not reach should ask again. None is never."""
@@ -163,4 +128,5 @@ def _seconds_to_wait(session: Session) -> float | None:
     if player.is_busy:
         due = player.pace.seconds_until_due() if player.is_running else 0
         return due + 0.002 if due else 0.015
-    return _POLL_SECONDS if session.task else None
+    is_working = session.tasks or (session.mode == "age" and session.current.view.past is None)
+    return _POLL_SECONDS if is_working else None

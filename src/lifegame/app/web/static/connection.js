@@ -1,7 +1,7 @@
 // The page's end of the protocol in web/protocol.py. It sends one request at a time. Commands that
 // come up meanwhile wait, and go together in the next.
 
-/** @import { Command, Listener, Refusal, Reply, Screen, Transport } from "./types.js" */
+/** @import { Command, EncodedScene, Listener, Refusal, Reply, Screen, Transport } from "./types.js" */
 /** @typedef {{command: Command, data?: Blob, promises: {resolve: Function, reject: Function}[]}} Waiting */
 
 const POLL_MS = 250;
@@ -23,7 +23,7 @@ export class Connection {
 
   /**
    * @param {Transport} transport
-   * @param {{screen(): Screen | null, take(reply: Reply, blocks: Uint8Array<ArrayBuffer>[]): void,
+   * @param {{screen(): Screen | null, take(scene: EncodedScene | Reply, blocks: Uint8Array<ArrayBuffer>[]): void,
    *   draw(): void, setOnline(isOnline: boolean): void, setWaiting(isWaiting: boolean): void}} page
    */
   constructor(transport, page) {
@@ -68,6 +68,14 @@ export class Connection {
     this.#sendIfReady();
   }
 
+  /** @param {EncodedScene} scene @param {Uint8Array<ArrayBuffer>[]} blocks */
+  onScene(scene, blocks) {
+    if (this.#underWay) this.#expectReply();
+    this.#page.setWaiting(false);
+    this.#page.take(scene, blocks);
+    this.#drawSoon();
+  }
+
   /** @param {Reply | Refusal} reply @param {Uint8Array<ArrayBuffer>[]} blocks */
   onReply(reply, blocks) {
     clearTimeout(this.#timer);
@@ -82,7 +90,7 @@ export class Connection {
       this.#page.take(reply, blocks);
       this.#drawSoon();
       if (reply.next_in !== null) {
-        const wait = this.#transport.isEmbedded ? 1000 * reply.next_in : POLL_MS;
+        const wait = this.#transport.isEmbedded || !reply.next_in ? 1000 * reply.next_in : POLL_MS;
         this.#timer = setTimeout(() => this.onNudge(), wait);
       }
     }
@@ -123,10 +131,13 @@ export class Connection {
         reject(new Error("that file cannot be read"));
     }
     const commands = batch.map((each) => ({ ...each.command, has_data: Boolean(each.data) }));
-    if (this.#transport.isEmbedded) {
-      this.#timer = setTimeout(() => this.#page.setWaiting(true), SLOW_REPLY_MS);
-    }
+    if (this.#transport.isEmbedded) this.#expectReply();
     this.#transport.send({ ...screen, commands }, data);
+  }
+
+  #expectReply() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#page.setWaiting(true), SLOW_REPLY_MS);
   }
 }
 

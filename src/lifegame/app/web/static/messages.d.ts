@@ -49,8 +49,17 @@ export interface EncodedLayer {
 
 /** An outline over the cells. */
 export interface Mark {
-  kind: "row" | "selection" | "stamp" | "pointer" | "subject" | "neighbour" | "counted";
+  kind: "row" | "selection" | "stamp" | "pointer" | "cursor" | "subject" | "neighbour" | "counted";
   corners: [number, number][];
+}
+
+/** A small square picture of all the cells. */
+export interface EncodedOverview {
+  side: number;
+  /** Which of the reply's blocks of bytes holds its densities, row by row. */
+  block: number;
+  /** The x, y, width and height of the part in view, as shares of the side. */
+  view: [number, number, number, number];
 }
 
 /** What Identify found. */
@@ -65,10 +74,11 @@ export interface IdentityText {
   objects: [string, string][];
 }
 
-/** The population along the timeline. */
+/** The population along the timeline. Each x is a generation and each y a count, from 0 to 1. */
 export interface Chart {
-  /** x and y by turns: a generation and its population, each scaled to run from 0 to 1. */
-  points: number[];
+  /** x and y by turns. A line ends at a jump, since nothing is known of what it passed. */
+  lines: number[][];
+  edits: number[];
   /** The x of the generation on the screen. */
   now: number;
   first: string;
@@ -76,7 +86,7 @@ export interface Chart {
   peak: string;
 }
 
-/** A message that a screen shows once, for a few seconds. */
+/** A message that a screen shows once, for a few seconds. An empty one hides the last. */
 export interface Toast {
   /** It differs for each toast, so that a screen can tell a new one. */
   number: number;
@@ -84,22 +94,37 @@ export interface Toast {
   is_error: boolean;
 }
 
+/** Long work that is under way, or waits for its turn. */
+export interface TaskText {
+  number: number;
+  label: string;
+  /** From 0 to 1, or None while it waits. */
+  progress: number | null;
+}
+
 /** What the Why? tool says about the cell under the pointer. */
 export interface WhyText {
   verdict: string;
   count: string;
   clause: string;
+  /** The corners of its neighbourhood, which the card must not cover. */
+  around: [number, number][];
 }
 
 /** Everything about a session that a screen shows outside the picture. */
 export interface Status {
   generation: string;
+  /** Large numbers are shortened, as in 1.234e12. */
   population: string;
-  /** The generation and the population with all their digits. */
-  exact: string;
+  exact_generation: string;
+  exact_population: string;
   rule: string;
   rule_name: string;
+  rule_title: string;
+  /** The rule in a few sentences. */
+  rule_help: string;
   board: string;
+  is_line: boolean;
   order: string;
   name: string;
   /** The pattern's author and comments. */
@@ -108,6 +133,7 @@ export interface Status {
   is_running: boolean;
   /** Whether the next frame is taking long enough to say so. */
   is_slow: boolean;
+  /** The generation that a long jump is heading for. */
   target: string | null;
   /** The position of the speed slider. */
   speed: number;
@@ -121,6 +147,10 @@ export interface Status {
   state: number;
   /** The colour of each state, as six hexadecimal digits. */
   states: string;
+  /** What each state stands for, or "". */
+  state_names: string[];
+  /** There is room for only one above the world. */
+  toolbar: "stamp" | "selection" | "states" | "";
   /** Its width and height. */
   selection: string | null;
   has_stamp: boolean;
@@ -142,15 +172,34 @@ export interface Status {
   /** Such as that the world has died or repeats. */
   notice: string;
   identity: IdentityText | null;
-  /** The colour and the name of each fate, while fates are shown. */
+  /** Why there is none. */
+  no_identity: string;
+  /** The colour and the name of some fates or ages, while those are shown. */
   legend: [string, string][];
   timeline: Chart;
   toast: Toast | null;
   /** A text about the file just read, and then the label of each other way to read it. */
   choice: string[] | null;
-  /** The progress of long work, from 0 to 1. */
-  task: number | null;
+  tasks: TaskText[];
   why: WhyText | null;
+}
+
+/** Everything that the page draws, in the canvas's pixels. */
+export interface EncodedScene {
+  size: [number, number];
+  lattice: LatticeGeometry;
+  colours: SceneColours;
+  /** The corners of the part of the board that is in view. */
+  board: [number, number][];
+  /** They are not sent while they are the same as in the reply before. */
+  cells: EncodedLayer | null;
+  stamp: EncodedLayer | null;
+  marks: Mark[];
+  /** The names of objects, each with the point that it stands above. */
+  labels: [string, [number, number]][];
+  /** None while all the cells are in view. */
+  overview: EncodedOverview | null;
+  status: Status;
 }
 
 /** What one command returned, or else why it failed. */
@@ -180,6 +229,8 @@ export interface Reply {
   marks: Mark[];
   /** The names of objects, each with the point that it stands above. */
   labels: [string, [number, number]][];
+  /** None while all the cells are in view. */
+  overview: EncodedOverview | null;
   status: Status;
   results: Result[];
   /** The seconds after which to ask again even if no nudge comes. */
@@ -223,13 +274,15 @@ export interface Choices {
 /** An autosave in the list of earlier work. */
 export interface SaveEntry {
   name: string;
+  /** What to call it if it has no name, such as "36 cells". */
+  size: string;
   details: string;
   /** What the `restore` command takes. */
   key: string;
   is_drawn: boolean;
   /** In seconds. */
   age: number;
-  /** A data URL. Large and damaged files have none. */
+  /** A data URL. That of a large file must be asked for, and a damaged one has none. */
   thumbnail: string | null;
 }
 
@@ -244,6 +297,7 @@ export interface LibraryEntry {
   name: string;
   kind: string;
   facts: string;
+  period: number | null;
   description: string;
   aliases: string;
   /** A data URL. */
@@ -256,10 +310,12 @@ export interface Commands {
   appearance: { do: "appearance"; theme?: string | null; mode?: "state" | "age" | "fate" | null; has_grid?: boolean | null; has_names?: boolean | null };
   /** Go back one generation. */
   back: { do: "back" };
-  /** Change the board and the update order. */
+  /** Change the board and the update order. A line keeps to one row, and keeps its diagram. */
   board: { do: "board"; text: string; order?: string };
-  /** Drop the stroke, the stamp and the selection, and cancel any task. */
+  /** Drop the stamp, or the selection, whose cells go back; or else cancel the task under way. */
   cancel: { do: "cancel" };
+  /** Cancel the task that has this number, unless it is over. */
+  cancel_task: { do: "cancel_task"; number: number };
   /** What the page's menus offer. */
   choices: { do: "choices" };
   /** Make a built-in pattern the stamp, or with `alone` open it in place of the world. */
@@ -268,6 +324,8 @@ export interface Commands {
   choose_reading: { do: "choose_reading"; label?: string | null };
   /** Start an empty world with the same rule and board, ready to be drawn on. */
   clear: { do: "clear" };
+  /** Click at the keyboard's cursor. If the tool would pan, zoom in on the nearest cells. */
+  click_cursor: { do: "click_cursor"; keeps_stamp?: boolean };
   /** Copy the selection, or else everything, and return it as text for the system's clipboard. */
   copy: { do: "copy" };
   /** Copy the selection, or else everything, and delete it. */
@@ -278,6 +336,8 @@ export interface Commands {
   drag: { do: "drag"; path: [number, number][] };
   /** Part of the list of autosaves, which has the newest first. */
   earlier_work: { do: "earlier_work"; first?: number; count?: number };
+  /** End a stroke or a drag, and leave the stamp as it is. */
+  end_drag: { do: "end_drag" };
   /** Show the whole selection, or else everything. */
   fit: { do: "fit" };
   /** Start or stop keeping the cells in view as they move. */
@@ -290,6 +350,10 @@ export interface Commands {
   identify: { do: "identify" };
   /** Note that the pointer has left the screen, and end its stroke or drag. */
   leave: { do: "leave" };
+  /** Pan to the cells that are nearest to a point of the overview. */
+  look_at: { do: "look_at"; across: number; down: number };
+  /** Move the keyboard's cursor, or pan if the tool would. `is_pressed` makes it a drag. */
+  move_cursor: { do: "move_cursor"; dx: number; dy: number; is_pressed?: boolean };
   /** Open a file's bytes. The name is never used as a path. */
   open_file: { do: "open_file"; name: string; is_alone?: boolean };
   /** Open the stamp in place of the world. */
@@ -304,13 +368,13 @@ export interface Commands {
   press: { do: "press"; at: [number, number] };
   /** End the app. */
   quit: { do: "quit" };
-  /** Fill the selection at random, or else a finite board, or else what is in view. */
+  /** Fill at random a selection that is in view, or else a finite board, or else the view. */
   random: { do: "random"; density?: number; seed?: number | null };
   /** Apply the last undone change again. */
   redo: { do: "redo" };
   /** Release the pointer, and place the stamp if there is one. */
   release: { do: "release"; keeps_stamp?: boolean };
-  /** Go back to where this rule and board began. */
+  /** Go back to the latest edit, and from there to where this rule and board began. */
   reset: { do: "reset" };
   /** Open the autosave that has this key in the list. A page can never give a path. */
   restore: { do: "restore"; key: string };
@@ -324,6 +388,8 @@ export interface Commands {
   save: { do: "save"; ending: string; frames?: number | null; view?: boolean };
   /** Go to a point on the timeline, from 0 at its first generation to 1 at its last. */
   scrub: { do: "scrub"; share: number };
+  /** Go along the timeline by some hundredths of it, each of which is at least a generation. */
+  scrub_by: { do: "scrub_by"; hundredths: number };
   /** Select a finite board, or else all the cells. */
   select_all: { do: "select_all" };
   /** Set the speed slider to a position, or move it `by` some positions. */
@@ -332,6 +398,10 @@ export interface Commands {
   step: { do: "step" };
   /** Stop at the generation on the screen. */
   stop: { do: "stop" };
+  /** Undo the stroke or drag that is under way, since it was only the start of a pinch. */
+  take_back: { do: "take_back" };
+  /** The picture of an autosave that the list gave without one. */
+  thumbnail: { do: "thumbnail"; key: string };
   /** Choose a tool, and optionally the state that Draw paints. The stamp is dropped. */
   tool: { do: "tool"; name: "draw" | "erase" | "pan" | "select" | "why"; state?: number | null };
   /** Rotate or flip the stamp, or else the selection, or else everything. */
@@ -340,6 +410,8 @@ export interface Commands {
   undo: { do: "undo" };
   /** Magnify by 2^levels about a pixel, or else about the middle. */
   zoom: { do: "zoom"; levels: number; at?: [number, number] | null };
+  /** Zoom in on the cells that are nearest to a pixel, until single ones can be seen. */
+  zoom_to_cells: { do: "zoom_to_cells"; at: [number, number] };
 }
 
 /** What each command returns. */
@@ -348,21 +420,26 @@ export interface Results {
   back: null;
   board: null;
   cancel: null;
+  cancel_task: null;
   choices: Choices;
   choose: null;
   choose_reading: null;
   clear: null;
+  click_cursor: null;
   copy: string;
   cut: string;
   delete: null;
   drag: null;
   earlier_work: SaveListing;
+  end_drag: null;
   fit: null;
   follow: null;
   go_to: null;
   grab: null;
   identify: null;
   leave: null;
+  look_at: null;
+  move_cursor: null;
   open_file: null;
   open_stamp: null;
   pan: null;
@@ -370,7 +447,7 @@ export interface Results {
   patterns: LibraryEntry[];
   press: null;
   quit: null;
-  random: null;
+  random: null | null;
   redo: null;
   release: null;
   reset: null;
@@ -380,12 +457,16 @@ export interface Results {
   run_or_stop: null;
   save: null;
   scrub: null;
+  scrub_by: null;
   select_all: null;
   speed: null;
   step: null;
   stop: null;
+  take_back: null;
+  thumbnail: string | null;
   tool: null;
   turn: null;
   undo: null;
   zoom: null;
+  zoom_to_cells: null;
 }

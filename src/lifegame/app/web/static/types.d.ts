@@ -1,6 +1,14 @@
 // The types that the page's scripts share. Those of the server's messages are generated.
 
-import type { Commands, Refusal, Reply, Results, Screen, Status } from "./messages.js";
+import type {
+  Commands,
+  EncodedScene,
+  Refusal,
+  Reply,
+  Results,
+  Screen,
+  Status,
+} from "./messages.js";
 
 export type * from "./messages.js";
 
@@ -14,6 +22,8 @@ export interface Listener {
   onOpen(): void;
   onClose(): void;
   onNudge(): void;
+  /** A scene that was not asked for, and so may have been made for a screen of another size. */
+  onScene(scene: EncodedScene, blocks: Uint8Array<ArrayBuffer>[]): void;
   onReply(reply: Reply | Refusal, blocks: Uint8Array<ArrayBuffer>[]): void;
 }
 
@@ -33,8 +43,6 @@ export interface App {
   isEmbedded: boolean;
   /** The latest status from the server. */
   status: Status | null;
-  /** The pixels across a cell, or across the smallest square when that is larger. */
-  square: number;
   find<T extends Element = HTMLElement>(selector: string): T;
   /** Send a command, and get its result. If it fails, the promise rejects with the message. */
   ask<Name extends keyof Commands>(command: Named<Name>, data?: Blob): Promise<Results[Name]>;
@@ -45,5 +53,5 @@ export interface App {
   ): Promise<Results[Name] | undefined>;
   /** Show a toast. */
   say(text: string, isError?: boolean): void;
-  onStatus(listener: (status: Status, reply: Reply) => void): void;
+  onStatus(listener: (status: Status, scene: EncodedScene, blocks: Uint8Array[]) => void): void;
 }

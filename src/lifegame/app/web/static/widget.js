@@ -50,13 +50,14 @@ async function render({ model, el }) {
     prefersDark: isNotebookDark,
     connect(listener) {
       onMessage = (message, buffers) => {
-        if (message.view !== view) return;
-        if (!message.reply) return listener.onNudge();
         // They are DataViews in Jupyter and Uint8Arrays in Colab.
         const blocks = (buffers ?? []).map(
           (b) => new Uint8Array(b.buffer, b.byteOffset, b.byteLength),
         );
-        listener.onReply(message.reply, blocks);
+        if (message.scene) listener.onScene(message.scene, blocks);
+        else if (message.view !== view) return;
+        else if (message.reply) listener.onReply(message.reply, blocks);
+        else listener.onNudge();
       };
       model.on("msg:custom", onMessage);
       listener.onOpen();
