@@ -1,16 +1,17 @@
 import os
+import re
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from session_driver import pixel_of, until
+from session_driver import PATIENCE, pixel_of, until
 
 from lifegame.app.hosting.host import Host
 from lifegame.app.web.server import Server
 
 QUIET = "--disable-gpu --disable-background-networking --disable-component-update --disable-sync"
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=1000 * PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +63,45 @@ class Tab:
             self.page.mouse.move(*self.point(cell))
         self.page.mouse.up()
 
+    def keys(self, *names):
+        for name in names:
+            self.page.keyboard.press(name)
+
+    @contextmanager
+    def holding(self, key):
+        self.page.keyboard.down(key)
+        yield
+        self.page.keyboard.up(key)
+
+    def holds(self, pattern):
+        """Wait until the world has just these cells."""
+        self.until(lambda: set(self.world.snapshot()) == set(pattern))
+
+    def go_to(self, generation):
+        self.keys("g")
+        self.page.keyboard.type(f"{generation}\n")
+        self.until(lambda: self.world.generation == generation)
+
+    def drop(self, **texts):
+        """Drop a file for each keyword, in which _ stands for the dot before its ending."""
+        script = """(files) => {
+            const transfer = new DataTransfer();
+            for (const [name, text] of files) transfer.items.add(new File([text], name));
+            return transfer;
+        }"""
+        files = [[name.replace("_", "."), text] for name, text in texts.items()]
+        transfer = self.page.evaluate_handle(script, files)
+        self.page.dispatch_event("#canvas", "drop", {"dataTransfer": transfer})
+
+    def saved(self, kind):
+        """The file that a button of the open Save panel gives."""
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=re.compile(f"^{kind}")).click()
+        return download.value.path()
+
+    def colour_of(self, cell):
+        return self.colour_at(pixel_of(self.viewport, cell))
+
     def colour_at(self, pixel):
         script = "([x, y]) => [...canvas.getContext('2d').getImageData(x, y, 1, 1).data]"
         return self.page.evaluate(script, list(map(int, pixel)))[:3]
@@ -75,8 +115,11 @@ def open_app(browser):
     def opened(world=None, **settings):
         host = stack.enter_context(Host(world))
         server = stack.enter_context(Server(host))
-        settings = {"viewport": {"width": 1200, "height": 800}} | settings
-        context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **settings)
+        usual = {
+            "viewport": {"width": 1200, "height": 800},
+            "permissions": ["clipboard-read", "clipboard-write"],
+        }
+        context = browser.new_context(**usual | settings)
         stack.callback(context.close)
         own = server.address, "data:", "blob:"
         context.on("request", lambda each: each.url.startswith(own) or faults.append(each.url))

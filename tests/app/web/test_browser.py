@@ -88,7 +88,8 @@ def test_wheel_trackpad_drag_and_keys_move_the_view(open_app):
     mouse.down(button="right")
     assert moved_by(lambda: mouse.move(530, 280)) == (30, -20)
     mouse.up(button="right")
-    assert moved_by(lambda: tab.page.keyboard.press("Shift+ArrowLeft")) == (tab.viewport.square, 0)
+    dx, dy = moved_by(lambda: tab.keys("Control+ArrowLeft"))
+    assert (dx, dy) == (pytest.approx(tab.viewport.height / 8, abs=1), 0)
     tab.page.keyboard.press("f")
     tab.until(lambda: tab.viewport.area == start.area)
     assert tab.world.snapshot() == GUN
@@ -147,12 +148,12 @@ def test_jumping_far_and_scrubbing_back(open_app):
     tab = open_app(lg.World(GUN))
     tab.page.keyboard.press("g")
     tab.page.keyboard.type("1e12\n")
-    tab.shows(generation="1,000,000,000,000", population="166,666,666,713")
+    tab.shows(generation="1.000e12", population="1.666e11")
     tab.press("Fit")
     tab.until(lambda: tab.viewport.zoom > 25)
     tab.page.get_by_label("Timeline").click()
     tab.until(lambda: 4 * 10**11 < tab.world.generation < 6 * 10**11)
-    assert tab.page.locator("#chart-line").get_attribute("d").count("L") >= 1
+    assert tab.page.locator("#chart-line").get_attribute("d").count("M") >= 2
 
 
 def test_rule_board_order_state_and_colours(open_app):
@@ -212,25 +213,16 @@ def test_opening_by_dialog_and_drop_and_names_stay_text(open_app, tmp_path):
     with tab.page.expect_file_chooser() as chooser:
         tab.press("Choose a file")
     chooser.value.set_files(tmp_path / "odd.rle")
-    tab.shows(population="4", run="Stop")
+    tab.shows(population="4", run="Run")
     tab.press("Open")
     expect(tab.page.get_by_role("heading", name=name)).to_be_visible()
     expect(tab.page.locator(".about")).to_have_text("<b>bold</b>")
 
-    def drop(file, text):
-        script = """([name, text]) => {
-            const transfer = new DataTransfer();
-            transfer.items.add(new File([text], name));
-            return transfer;
-        }"""
-        transfer = tab.page.evaluate_handle(script, [file, text])
-        tab.page.dispatch_event("#canvas", "drop", {"dataTransfer": transfer})
-
-    drop("<i>.rle", "x = 3, y = 1\n3?!")
+    tab.drop(**{"<i>_rle": "x = 3, y = 1\n3?!"})
     tab.shows(toast=re.compile("^<i>.rle, line 2"), population="4")
-    drop("blinker.cells", "OOO")
+    tab.drop(blinker_cells="OOO")
     tab.shows(population="3")
-    drop("either.csv", "4,4\n4,5\n5,4\n5,5")
+    tab.drop(either_csv="4,4\n4,5\n5,4\n5,5")
     tab.press("A list of positions")
     tab.shows(population="4")
     expect(tab.page.locator("#choice")).to_be_hidden()
@@ -241,12 +233,7 @@ def test_saving_a_pattern_a_picture_a_gif_and_a_video(open_app):
     tab.press("Save")
     tab.page.get_by_label("Frames").fill("12")
 
-    def saved(kind):
-        with tab.page.expect_download() as download:
-            tab.page.get_by_role("button", name=re.compile(f"^{kind}")).click()
-        assert download.value.suggested_filename.startswith("Gosper-glider-gun.")
-        return download.value.path()
-
+    saved = tab.saved
     assert lg.load(saved("RLE")) == GUN
     for kind, frames in [("PNG", 1), ("GIF", 12)]:
         with Image.open(saved(kind)) as image:
@@ -290,7 +277,8 @@ def test_all_earlier_work_can_be_reached(open_app):
     tab = open_app()
     tab.press("Open")
     expect(tab.page.locator("#earlier button")).to_have_count(30)
-    tab.press("Show more")
+    tab.page.locator("#earlier button").last.scroll_into_view_if_needed()
+    tab.page.locator("aside#open .scroll").evaluate("(list) => (list.scrollTop = 1e6)")
     expect(tab.page.locator("#earlier .thumbnail")).to_have_count(35)
     expect(tab.page.locator("#more-earlier")).to_be_hidden()
     tab.page.locator("#earlier button").last.click()

@@ -17,7 +17,7 @@ def test_the_pages_types_are_up_to_date():
 
 
 def test_the_html_binds_only_to_fields_of_the_status():
-    fields = set(re.findall(r'data-(?:text|shown|enabled|pressed|value)="!?(\w+)', HTML))
+    fields = set(re.findall(r'data-(?:text|wrapped|shown|enabled|pressed|value)="!?(\w+)', HTML))
     assert len(fields) > 15
     assert fields <= set(Status.__annotations__)
 

@@ -11,12 +11,14 @@ import { wireKeys } from "./keys.js";
 import { wireLibrary } from "./library.js";
 import { Connection } from "./connection.js";
 import { wireOverlays } from "./overlays.js";
+import { wireOverview } from "./overview.js";
 import { offerChoices, wirePanels } from "./panels.js";
 import { Picture } from "./picture.js";
 import { followPointer } from "./pointer.js";
+import { wireTasks } from "./tasks.js";
 import { wireTransportBar } from "./transport-bar.js";
 
-/** @import { App, Reply, Status, Transport } from "./types.js" */
+/** @import { App, EncodedScene, Transport } from "./types.js" */
 
 const LARGEST_SIDE = 16_384;
 const TOOLS_GAP = 20;
@@ -28,9 +30,9 @@ export function mount(parent, html, transport) {
   parent.append(root);
   addIcons(root);
 
-  /** @type {((status: Status, reply: Reply) => void)[]} */
+  /** @type {Parameters<App["onStatus"]>[0][]} */
   const listeners = [];
-  /** @type {Reply | null} */
+  /** @type {{scene: EncodedScene, blocks: Uint8Array[]} | null} */
   let latest = null;
   let toastTimer = 0;
   let offlineText = "lifegame is not answering. Trying again…";
@@ -40,7 +42,6 @@ export function mount(parent, html, transport) {
     root,
     isEmbedded: transport.isEmbedded,
     status: null,
-    square: 1,
     find: (selector) => /** @type {any} */ (root.querySelector(selector)),
     ask: (command, data) => connection.ask(command, data),
     send: (command, data) =>
@@ -74,24 +75,26 @@ export function mount(parent, html, transport) {
         ? { width, height, margins, density: devicePixelRatio, is_dark }
         : null;
     },
-    take(reply, blocks) {
-      [latest, app.status, app.square] = [reply, reply.status, reply.lattice.square];
-      picture.take(reply, blocks);
-      if (reply.download) {
-        download(reply.download.name, blocks[reply.download.block]);
-        app.say(`Saved ${reply.download.name}. ${reply.download.note}`);
+    take(scene, blocks) {
+      [latest, app.status] = [{ scene, blocks }, scene.status];
+      picture.take(scene, blocks);
+      app.find("#canvas-area").classList.toggle("unasked", !("results" in scene));
+      if ("download" in scene && scene.download) {
+        download(scene.download.name, blocks[scene.download.block]);
+        app.say(`Saved ${scene.download.name}. ${scene.download.note}`);
       }
     },
     draw() {
       if (!latest) return;
-      const { theme } = latest.status;
+      const { scene, blocks } = latest;
+      const { theme } = scene.status;
       root.classList.toggle("dark", theme === "auto" ? transport.prefersDark() : theme !== "light");
       picture.draw();
-      for (const listener of listeners) listener(latest.status, latest);
+      for (const listener of listeners) listener(scene.status, scene, blocks);
     },
     setWaiting(isWaiting) {
-      const text = "Waiting for Python. If its kernel was restarted, run the cell again.";
-      showText(app.find("#offline"), isWaiting ? text : "");
+      const text = "Python is busy. If its kernel was restarted, run the cell again.";
+      showText(app.find("#waiting"), isWaiting ? text : "");
     },
     setOnline(isOnline) {
       showText(app.find("#offline"), isOnline ? "" : offlineText);
@@ -111,6 +114,8 @@ export function mount(parent, html, transport) {
     followPointer,
     wireTransportBar,
     wireOverlays,
+    wireOverview,
+    wireTasks,
     wirePanels,
     wireLibrary,
     wireIdentify,

@@ -7,6 +7,9 @@ import { setAttribute, setText } from "./dom.js";
 /** @type {Record<string, (element: HTMLElement, status: Status, source: string) => void>} */
 const BINDINGS = {
   text: (element, status, name) => setText(element, String(field(status, name) ?? "")),
+  // On a phone, "torus:1500x1000" takes two lines, and must not break inside a number.
+  wrapped: (element, status, name) =>
+    setText(element, String(field(status, name)).replace(":", ":\u200b")),
   shown: (element, status, test) => element.toggleAttribute("hidden", !holds(status, test)),
   enabled: (element, status, test) => element.toggleAttribute("disabled", !holds(status, test)),
   pressed: (element, status, test) =>
@@ -44,7 +47,7 @@ export function bind(app) {
     const { do: name, with: given } = button?.dataset ?? {};
     if (name) app.send({ do: name, ...JSON.parse(given ?? "{}") });
     // After a click with the mouse, Space should run the world, and not press the button again.
-    const opensMore = button?.closest("form, dialog, [data-panel], #show-help");
+    const opensMore = button?.closest("form, dialog, [data-panel], #show-help, #show-exact");
     if (button && event.detail && !opensMore) app.find("#canvas").focus({ preventScroll: true });
   });
   app.onStatus((status) => {

@@ -18,18 +18,23 @@ export function wireBoardPanel(app) {
   let shapes = [];
   let filledSpelling = "";
 
+  /** @param {string} name */
+  const shapeOf = (name) => shapes.find((each) => each.kind === name);
+
   /** The board in the form, such as "torus:64x48", "tube:0x48", "sphere:64" or "plane". */
   function spelling() {
     if (width.disabled && height.disabled) return kind.value;
+    if (app.status?.is_line && shapeOf(kind.value)?.has_height)
+      return `${kind.value}:${width.value}x1`;
     const across = width.disabled ? 0 : width.value;
     return `${kind.value}:${across}${height.disabled ? "" : `x${height.value}`}`;
   }
 
   function enableFields() {
-    const shape = shapes.find((each) => each.kind === kind.value);
+    const shape = shapeOf(kind.value);
     // An endless board has no width to give, and only the synchronous order.
     width.disabled = order.disabled = shape?.is_endless ?? false;
-    height.disabled = !(shape?.has_height ?? true);
+    height.disabled = !(shape?.has_height ?? true) || Boolean(app.status?.is_line);
     if (order.disabled) order.value = "synchronous";
   }
 
@@ -38,7 +43,8 @@ export function wireBoardPanel(app) {
     const [name, sides = ""] = app.status.board.split(":");
     const [across, down = across] = sides.split("x").map((side) => parseInt(side));
     [kind.value, order.value] = [name, app.status.order];
-    [width.value, height.value] = [`${across || width.value}`, `${down || height.value}`];
+    width.value = `${across || width.value}`;
+    height.value = app.status.is_line ? "1" : `${down || height.defaultValue}`;
     enableFields();
     filledSpelling = spelling();
   }
@@ -46,7 +52,7 @@ export function wireBoardPanel(app) {
   kind.onchange = enableFields;
   const refill = onChange(fill);
   app.find("aside#board").addEventListener("open", fill);
-  app.onStatus((status) => refill([status.board, status.order]));
+  app.onStatus((status) => refill([status.board, status.order, status.is_line]));
   // The form cannot show a shift or a twist, so a change of order alone keeps the board's own text.
   const text = () => (app.status && spelling() === filledSpelling ? app.status.board : spelling());
   onSubmit(

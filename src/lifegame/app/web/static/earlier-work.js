@@ -25,6 +25,7 @@ export function wireEarlierWork(app) {
 
   app.find("aside#open").addEventListener("open", () => showFrom(0));
   more.onclick = () => showFrom(list.children.length);
+  new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && more.click()).observe(more);
 }
 
 /** At the start, the latest work is offered until the user does something else. @param {App} app */
@@ -49,12 +50,28 @@ export async function offerEarlierWork(app) {
 
 /** @param {App} app @param {SaveEntry} saved */
 function buttonFor(app, saved) {
-  const drawing = saved.name ? `Drawing on ${saved.name}` : "Drawing";
-  const title = saved.is_drawn ? drawing : saved.name || "Untitled";
-  const line = [saved.details, ago(saved.age)].filter(Boolean).join("; ");
-  const button = listed(title, line, () => restore(app, saved));
+  const when = new Date(Date.now() - 1000 * saved.age);
+  const time = when.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const drawing = saved.name
+    ? `Drawing on ${saved.name}`
+    : `Drawing of ${saved.size.toLowerCase()}`;
+  const title = saved.is_drawn ? drawing : saved.name || saved.size;
+  const button = listed(title, saved.details, () => restore(app, saved));
+  button.append(make("small", {}, time));
   if (saved.thumbnail) button.prepend(thumbnailOf(saved.thumbnail));
+  else addThumbnailWhenSeen(app, button, saved);
   return button;
+}
+
+/** A large file is slow to draw, so that waits until it is scrolled to. @param {App} app @param {HTMLElement} button @param {SaveEntry} saved */
+function addThumbnailWhenSeen(app, button, { key }) {
+  const observer = new IntersectionObserver(async (seen) => {
+    if (!seen.at(-1)?.isIntersecting) return;
+    observer.disconnect();
+    const address = await app.ask({ do: "thumbnail", key }).catch(() => null);
+    if (address) button.prepend(thumbnailOf(address));
+  });
+  observer.observe(button);
 }
 
 /** @param {App} app @param {SaveEntry} saved */

@@ -22,10 +22,11 @@ export function wireFiles(app) {
     event.preventDefault();
     const fields = new FormData(form);
     const ending = event.submitter?.getAttribute("value") ?? "";
+    const isClip = !event.submitter?.hasAttribute("formnovalidate");
     app.send({
       do: "save",
       ending,
-      frames: Number(fields.get("frames")) || null,
+      frames: isClip ? Number(fields.get("frames")) || null : null,
       view: fields.has("view"),
     });
     revealWorld(app);
@@ -72,8 +73,12 @@ async function openFiles(app, files) {
   const rules = files.filter((file) => /\.rule$/i.test(file.name));
   const patterns = files.filter((file) => !rules.includes(file));
   if (patterns.length > 1) return app.say("open one pattern at a time", true);
-  for (const file of [...rules, ...patterns]) {
-    await app.send({ do: "open_file", name: file.name, is_alone: files.length === 1 }, file);
+  try {
+    for (const file of [...rules, ...patterns])
+      await app.ask({ do: "open_file", name: file.name, is_alone: files.length === 1 }, file);
+  } catch (error) {
+    // The pattern is not tried after a broken rule, since its error would hide the true one.
+    app.say(/** @type {Error} */ (error).message, true);
   }
 }
 

@@ -15,11 +15,9 @@ export function wireIdentify(app) {
     revealWorld(app);
   };
 
-  const show = onChange((/** @type {[Status["identity"], boolean]} */ [found, isWorking]) => {
-    const stale = "The world or the selection has changed. Ask again.";
-    const waiting = isWorking ? "Running it to find out…" : stale;
+  const show = onChange((/** @type {[Status["identity"], string]} */ [found, why]) => {
     showText(app.find("#identify-name"), found?.title ?? "");
-    showText(app.find("#identify-headline"), found ? `${sentence(found.headline)}.` : waiting);
+    showText(app.find("#identify-headline"), found ? `${sentence(found.headline)}.` : why);
     showText(app.find("#identify-scope"), found?.scope ?? "");
     showText(app.find("#identify-code"), found?.apgcode ? `Its apgcode is ${found.apgcode}` : "");
     app.find("#identify-go").hidden = !found?.settles_at;
@@ -28,5 +26,5 @@ export function wireIdentify(app) {
     );
     app.find("#identify-objects").replaceChildren(...rows);
   });
-  app.onStatus((status) => show([status.identity, status.task !== null]));
+  app.onStatus((status) => show([status.identity, status.no_identity]));
 }

@@ -4,12 +4,14 @@ import { make } from "./dom.js";
 import { toClipboard } from "./files.js";
 import { showPanel } from "./panels.js";
 
-/** @import { App, Command, Pixel } from "./types.js" */
+/** @import { App, Command } from "./types.js" */
 /** @typedef {Command | ((app: App, event: KeyboardEvent) => unknown) | null} Action With null, the row is only listed in the help. */
 
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
 /** @type {Record<string, [number, number]>} */
-const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** @type {(held: string) => string[]} */
+const arrowsWith = (held) => ["Arrows", ...Object.keys(ARROWS)].map((key) => held + key);
 /** @type {(name: string) => Action} */
 const panel = (name) => (app) => showPanel(app, name);
 
@@ -33,19 +35,17 @@ const SHORTCUTS = {
     [["S"], "Select", { do: "tool", name: "select" }],
     [["H"], "Pan", { do: "tool", name: "pan" }],
     [["W"], "Why?", { do: "tool", name: "why" }],
-    [["Enter"], "Click the middle cell", clickMiddle],
+    [arrowsWith(""), "Move the cursor", moveCursor],
+    [arrowsWith("Shift+"), "Drag with the cursor", moveCursor],
+    [["Enter"], "Click at the cursor", { do: "click_cursor" }],
   ],
   View: [
-    [["Arrows", ...Object.keys(ARROWS)], "Pan", panByKey],
-    [
-      ["Shift+Arrows", ...Object.keys(ARROWS).map((key) => `Shift+${key}`)],
-      "Pan by one cell",
-      panByKey,
-    ],
+    [arrowsWith("Ctrl+"), "Pan", panByKey],
     [["Right-drag"], "Pan with any tool", null],
     [["+", "="], "Zoom in", { do: "zoom", levels: 1 }],
     [["-", "_"], "Zoom out", { do: "zoom", levels: -1 }],
     [["Wheel, pinch"], "Zoom at the pointer", null],
+    [["Double-click"], "From far, to the nearest cells", null],
     [["F"], "Fit", { do: "fit" }],
     [["Shift+F"], "Follow", { do: "follow" }],
   ],
@@ -75,11 +75,20 @@ const SHORTCUTS = {
     [["?"], "Help", showHelp],
   ],
 };
+const GESTURES = [
+  ["One finger", "Use the tool"],
+  ["Two fingers", "Pan"],
+  ["Pinch", "Zoom"],
+  ["Double tap", "From far, to the nearest cells"],
+  ["Drag the chart", "Go back or forward"],
+];
 const ROWS = Object.values(SHORTCUTS).flat();
+let isDraggingByKeys = false;
 
 /** @param {App} app */
 export function wireKeys(app) {
-  (app.isEmbedded ? app.root : document.documentElement).addEventListener("keydown", (event) => {
+  const keyboard = app.isEmbedded ? app.root : document.documentElement;
+  keyboard.addEventListener("keydown", (event) => {
     if (event.key === "Tab") app.root.classList.add("tabbing");
     const action = ROWS.find(([keys]) => keys.includes(nameOf(event)))?.[2];
     if (!action || isTaken(app, event)) return;
@@ -89,6 +98,10 @@ export function wireKeys(app) {
     if (typeof action === "function") action(app, event);
     else app.send({ ...action });
   });
+  keyboard.addEventListener("keyup", (event) => {
+    if (event.key === "Shift" && isDraggingByKeys) app.send({ do: "end_drag" });
+    isDraggingByKeys &&= event.key !== "Shift";
+  });
   app.root.addEventListener("pointerdown", () => app.root.classList.remove("tabbing"));
 
   const shown = (/** @type {string} */ key) => (IS_APPLE ? key.replace("Ctrl+", "⌘") : key);
@@ -96,7 +109,12 @@ export function wireKeys(app) {
     const lines = rows.map(([[key], what]) => make("p", {}, what, make("kbd", {}, shown(key))));
     return make("section", {}, make("h3", {}, title), ...lines);
   });
-  app.find("#shortcuts").replaceChildren(...sections);
+  const gestures = GESTURES.map(([how, what]) => make("p", {}, what, make("kbd", {}, how)));
+  const touch = make("section", {}, make("h3", {}, "Touch"), ...gestures);
+  const hasMouse = matchMedia("(hover: hover)").matches;
+  app
+    .find("#shortcuts")
+    .replaceChildren(...(hasMouse ? [...sections, touch] : [touch, ...sections]));
   for (const button of app.root.querySelectorAll("button")) {
     const name = button.ariaLabel ?? button.querySelector("span")?.textContent;
     const key = ROWS.findLast(([, what]) => what === name && name !== "Pan")?.[0][0];
@@ -122,30 +140,25 @@ function isTaken(app, event) {
   const target = /** @type {Element} */ (event.composedPath()[0]);
   if (app.root.querySelector("dialog[open]")) return true;
   if (event.key === "Escape") return false;
-  if (target.matches("[type=range]")) return /^(Arrow|Home)/.test(event.key);
+  if (target.matches("[type=range]")) return /^(Arrow|Home|Page)/.test(event.key);
   if (target.matches("button, [type=checkbox]")) return event.key === " " || event.key === "Enter";
   const isCopyingText =
     nameOf(event) === "Ctrl+C" && !target.matches("canvas") && Boolean(`${getSelection()}`);
   return target.matches("input, select") || isCopyingText;
 }
 
-/** @param {App} app @returns {Pixel} */
-function middle(app) {
-  const { width, height } = /** @type {HTMLCanvasElement} */ (app.find("#canvas"));
-  return [width >> 1, height >> 1];
-}
-
-/** @param {App} app */
-function clickMiddle(app) {
-  app.send({ do: "press", at: middle(app) });
-  app.send({ do: "release" });
+/** @param {App} app @param {KeyboardEvent} event */
+function moveCursor(app, { key, shiftKey }) {
+  const [dx, dy] = ARROWS[key];
+  isDraggingByKeys = shiftKey;
+  app.send({ do: "move_cursor", dx, dy, is_pressed: shiftKey });
 }
 
 /** @param {App} app @param {KeyboardEvent} event */
-function panByKey(app, { key, shiftKey }) {
-  const stride = shiftKey ? app.square : Math.min(...middle(app)) / 4;
-  app.send({ do: "pan", dx: ARROWS[key][0] * stride, dy: ARROWS[key][1] * stride });
-  if (shiftKey) app.send({ do: "drag", path: [middle(app)] });
+function panByKey(app, { key }) {
+  const { width, height } = /** @type {HTMLCanvasElement} */ (app.find("#canvas"));
+  const [dx, dy] = ARROWS[key].map((direction) => (-direction * Math.min(width, height)) / 8);
+  app.send({ do: "pan", dx, dy });
 }
 
 /** @param {App} app */

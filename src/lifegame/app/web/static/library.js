@@ -5,6 +5,9 @@ import { revealWorld } from "./panels.js";
 
 /** @import { App, LibraryEntry } from "./types.js" */
 
+/** As in "p3" or "period 3". */
+const PERIOD = /\b(?:p|period)[\s-]*(\d+)\b/i;
+
 /** @param {App} app */
 export function wireLibrary(app) {
   const search = /** @type {HTMLInputElement} */ (app.find("#pattern-search"));
@@ -13,9 +16,14 @@ export function wireLibrary(app) {
   let cards = [];
 
   function showMatches() {
-    const wanted = plain(search.value);
-    const matches = cards.filter(({ entry: { name, aliases, facts, description } }) =>
-      [name, aliases, facts, description].some((text) => plain(text).includes(wanted)),
+    const period = Number(PERIOD.exec(search.value)?.[1]);
+    const wanted = plain(search.value.replace(PERIOD, ""));
+    const matches = cards.filter(
+      ({ entry }) =>
+        (!period || entry.period === period) &&
+        [entry.name, entry.aliases, entry.facts, entry.description].some((text) =>
+          plain(text).includes(wanted),
+        ),
     );
     // Someone who types a name wants that pattern first, and not all that mention it.
     const headingOf = (/** @type {LibraryEntry} */ { name, aliases, kind }) =>
@@ -40,7 +48,7 @@ export function wireLibrary(app) {
     app.find("#canvas").focus({ preventScroll: true });
   };
   app.find("aside#patterns").addEventListener("open", async () => {
-    if (cards.length) return search.select();
+    if (cards.length) return;
     list.replaceChildren(make("p", { className: "quiet" }, "Loading…"));
     const entries = (await app.send({ do: "patterns" })) ?? [];
     cards = entries.map((entry) => ({ entry, card: cardFor(app, entry) }));

@@ -1,17 +1,18 @@
-// What floats over the world: states to draw, the legend, hints, choices, progress and "Why?".
+// What floats over the world: states to draw, the legend, hints, choices and "Why?".
 
 import { colourDot, make, onChange, sentence, setText, showText } from "./dom.js";
 import { colourOf } from "./picture.js";
 
-/** @import { App, Reply, Status } from "./types.js" */
+/** @import { App, EncodedScene, Status } from "./types.js" */
 
 const WHY_GAP = 14;
 const CLICK = matchMedia("(hover: hover)").matches ? "Click" : "Tap";
+const DOUBLE_CLICK = `Double-${CLICK.toLowerCase()}`;
 
 /** @param {App} app */
 export function wireOverlays(app) {
   const showStates = onChange(
-    (/** @type {[string, number, boolean]} */ [palette, chosen, isDrawing]) => {
+    (/** @type {[string, string[], number, boolean]} */ [palette, names, chosen, isDrawing]) => {
       const states = Array.from({ length: palette.length / 6 - 1 }, (_, index) => index + 1);
       const buttons = states.map((state) => {
         const onclick = () => app.send({ do: "tool", name: "draw", state });
@@ -20,12 +21,17 @@ export function wireOverlays(app) {
           ariaPressed: `${state === chosen}`,
           onclick,
         };
-        return make("button", properties, colourDot(colourOf(palette, state)), `${state}`);
+        return make(
+          "button",
+          properties,
+          colourDot(colourOf(palette, state)),
+          names[state] || `${state}`,
+        );
       });
       const strip = app.find("#states");
       const hadFocus = strip.matches(":focus-within");
       strip.replaceChildren(...buttons);
-      strip.hidden = states.length < 2 || !isDrawing;
+      strip.hidden = !isDrawing;
       if (hadFocus) buttons[chosen - 1].focus();
     },
   );
@@ -50,15 +56,12 @@ export function wireOverlays(app) {
   });
   let lastToast = -1;
 
-  app.onStatus((status, reply) => {
-    showStates([status.states, status.state, status.tool === "draw" && !status.has_stamp]);
+  app.onStatus((status, scene) => {
+    showStates([status.states, status.state_names, status.state, status.toolbar === "states"]);
     showLegend(status.legend);
     showChoice(status.choice ?? []);
     showText(app.find("#hint"), hintFor(status));
-    showWhy(app, reply);
-    app.find("#task").toggleAttribute("hidden", status.task === null);
-    if (status.task !== null)
-      /** @type {HTMLProgressElement} */ (app.find("#task progress")).value = status.task;
+    showWhy(app, scene);
     app.find("#canvas").className = status.has_stamp
       ? "stamp"
       : isPanning(status)
@@ -66,7 +69,10 @@ export function wireOverlays(app) {
         : status.tool;
     // A toast from before this page was opened is not shown.
     const { number = 0, text = "", is_error = false } = status.toast ?? {};
-    if (lastToast >= 0 && number !== lastToast) app.say(text, is_error);
+    if (lastToast >= 0 && number !== lastToast) {
+      if (text) app.say(text, is_error);
+      else app.find("#toast").hidden = true;
+    }
     lastToast = number;
   });
 }
@@ -78,12 +84,16 @@ function isPanning({ tool, is_far }) {
 
 /** @param {Status} status */
 function hintFor(status) {
-  if (status.is_slow)
-    return status.target ? `On the way to generation ${status.target}…` : "Working…";
+  if (status.target) return `On the way to generation ${status.target}…`;
+  if (status.is_slow) return "Working…";
   if (status.has_stamp) return "";
   if (status.tool === "why")
-    return status.why ? "" : "Point at a cell to see what happens to it next, and why.";
+    return status.why
+      ? ""
+      : `${status.is_far ? "Zoom in and point" : "Point"} at a cell to see what happens to it next, and why.`;
   if (status.notice && !status.is_welcome) return status.notice;
+  if (status.is_far && !status.is_empty && !status.is_running && status.tool !== "select")
+    return `${DOUBLE_CLICK} to zoom in on the nearest cells.`;
   if (status.tool !== "draw") return "";
   if (status.is_welcome) return `${CLICK} or drag to draw. Clear gives you an empty world.`;
   if (!status.is_empty) return "";
@@ -92,7 +102,7 @@ function hintFor(status) {
     : "Draw some cells, or pick from Patterns. Then press Run.";
 }
 
-/** Place the explanation above the neighbours, or below them if there is no room. @param {App} app @param {Reply} reply */
+/** Place the explanation above the neighbours, or below them if there is no room. @param {App} app @param {EncodedScene} scene */
 function showWhy(app, { status: { why }, marks, size }) {
   const card = app.find("#why");
   card.toggleAttribute("hidden", !why);
@@ -101,14 +111,16 @@ function showWhy(app, { status: { why }, marks, size }) {
     setText(card.children[at], text),
   );
   const subject = marks.find((mark) => mark.kind === "subject" || mark.kind === "pointer");
-  const [x, y] = (subject?.corners[0] ?? [0, 0]).map((each) => each / devicePixelRatio);
   const [width, height] = size.map((each) => each / devicePixelRatio);
-  const near = marks.filter((mark) => mark.kind === "neighbour" || mark.kind === "counted");
-  const rows = near.flatMap((mark) => mark.corners.map((corner) => corner[1] / devicePixelRatio));
-  const [top, bottom] = [Math.min(y, ...rows), Math.max(y, ...rows)];
-  const above = top - WHY_GAP - card.offsetHeight;
+  const x = (subject?.corners[0][0] ?? 0) / devicePixelRatio;
+  // If there is no room beside the whole neighbourhood, it keeps clear of the cell at least.
+  const tops = [why.around, subject?.corners ?? []].flatMap((corners) => {
+    const rows = corners.map((corner) => corner[1] / devicePixelRatio);
+    return [Math.min(...rows) - WHY_GAP - card.offsetHeight, Math.max(...rows) + WHY_GAP];
+  });
+  const top = tops.find((each) => each > 0 && each + card.offsetHeight < height) ?? 0;
   const within = (/** @type {number} */ at, /** @type {number} */ room) =>
     `${Math.max(4, Math.min(at, room - 4))}px`;
   card.style.left = within(x - card.offsetWidth / 2, width - card.offsetWidth);
-  card.style.top = within(above > 0 ? above : bottom + WHY_GAP, height - card.offsetHeight);
+  card.style.top = within(top, height - card.offsetHeight);
 }

@@ -21,13 +21,14 @@ export function showPanel(app, name) {
   }
   if (!name) return;
   const panel = app.find(`aside#${name}`);
+  for (const problem of panel.querySelectorAll(".problem")) showText(problem, "");
   panel.dispatchEvent(new Event("open"));
   // On a phone, focusing a text field would bring up a keyboard that covers the choices.
-  const field =
-    matchMedia("(hover: hover)").matches || name === "go"
-      ? ":scope > input, .inline input"
-      : ":not(*)";
-  /** @type {HTMLElement} */ (panel.querySelector(field) ?? panel).focus({ preventScroll: true });
+  const wantsText = matchMedia("(hover: hover)").matches || name === "go";
+  /** @type {HTMLInputElement | null} */
+  const field = wantsText ? panel.querySelector(":scope > input, .inline input") : null;
+  (field ?? panel).focus({ preventScroll: true });
+  field?.select();
 }
 
 /** Close the open panel if it covers the world, as it does on a small screen. @param {App} app */
@@ -54,6 +55,9 @@ export function wirePanels(app) {
     opener.onclick = () => showPanel(app, panel.hidden ? panel.id : null);
   }
   showPanel(app, null);
+  app.find("#show-exact").onclick = () => app.find("[data-panel=go]").click();
+  const ruleForm = /** @type {HTMLFormElement} */ (app.find("#rule-form"));
+  app.find("aside#rule").addEventListener("open", () => ruleForm.reset());
   onSubmit(
     app,
     "#rule-form",

@@ -1,6 +1,6 @@
 // Draws a scene on the canvas. All positions come from the host, in the canvas's own pixels.
 
-/** @import { EncodedLayer, LatticeGeometry, Mark, Pixel, Reply } from "./types.js" */
+/** @import { EncodedLayer, EncodedScene, LatticeGeometry, Mark, Pixel } from "./types.js" */
 /** @typedef {{fill?: string, stroke?: string, width?: number, dash?: number}} MarkStyle */
 
 const SMALLEST_HEXAGON = 7;
@@ -14,6 +14,7 @@ const MARKS = {
   selection: { fill: `${ACCENT}24`, stroke: ACCENT, width: 1.5, dash: 5 },
   stamp: { stroke: ACCENT, width: 1, dash: 4 },
   pointer: { stroke: ACCENT, width: 1.5 },
+  cursor: { stroke: COUNTED, width: 3 },
   neighbour: { fill: `${ACCENT}20`, stroke: `${ACCENT}90`, width: 1 },
   counted: { fill: `${COUNTED}b0`, stroke: COUNTED, width: 1.5 },
   subject: { stroke: ACCENT, width: 3 },
@@ -70,7 +71,7 @@ class Layer {
 export class Picture {
   #cells = new Layer();
   #stamp = new Layer();
-  /** @type {Reply | null} */ #scene = null;
+  /** @type {EncodedScene | null} */ #scene = null;
   #context;
 
   /** @param {HTMLCanvasElement} canvas */
@@ -80,7 +81,7 @@ export class Picture {
     );
   }
 
-  /** @param {Reply} scene @param {Uint8Array[]} blocks */
+  /** @param {EncodedScene} scene @param {Uint8Array[]} blocks */
   take(scene, blocks) {
     if (scene.cells) this.#cells.set(scene.cells, blocks);
     this.#stamp.set(scene.stamp, blocks);
@@ -128,7 +129,7 @@ export function colourOf(palette, code) {
   return `#${palette.slice(6 * code, 6 * code + 6)}`;
 }
 
-/** Draw the names of objects, except any that would cover another. @param {CanvasRenderingContext2D} context @param {Reply["labels"]} labels @param {string} ground */
+/** Draw the names of objects, except any that would cover another. @param {CanvasRenderingContext2D} context @param {EncodedScene["labels"]} labels @param {string} ground */
 function drawLabels(context, labels, ground) {
   const height = 13 * devicePixelRatio;
   /** @type {[number, number, number][]} */

@@ -4,6 +4,10 @@
 
 /** How long a touch waits for a second finger, which would make it a pinch and not a stroke. */
 const SECOND_FINGER_MS = 90;
+/** A stroke that a second finger joins within this time is taken back. */
+const LATE_FINGER_MS = 600;
+const DOUBLE_CLICK_MS = 400;
+const CLICK_SLOP = 16;
 const WHEEL_PAUSE_MS = 300;
 
 /** @param {App} app */
@@ -15,6 +19,8 @@ export function followPointer(app) {
   let gesture = null;
   /** @type {{path: Pixel[], timer: number} | null} */
   let undecided = null;
+  /** The latest two presses of the main button, the newest last. @type {{at: Pixel, time: number}[]} */
+  let presses = [];
 
   /** @param {MouseEvent} event @returns {Pixel} */
   function pixelOf(event) {
@@ -38,10 +44,12 @@ export function followPointer(app) {
     down.set(event.pointerId, pixelOf(event));
     if (down.size > 1 || event.button !== 0) {
       clearTimeout(undecided?.timer);
-      if (gesture === "tool") app.send({ do: "leave" });
-      [gesture, undecided] = ["view", null];
+      const isPinch = event.timeStamp - (presses.at(-1)?.time ?? 0) < LATE_FINGER_MS;
+      app.send({ do: gesture === "tool" && isPinch ? "take_back" : "leave" });
+      [gesture, undecided, presses] = ["view", null, []];
       return;
     }
+    presses = [...presses.slice(-1), { at: pixelOf(event), time: event.timeStamp }];
     undecided = { path: [pixelOf(event)], timer: setTimeout(beginStroke, SECOND_FINGER_MS) };
     if (event.pointerType !== "touch") beginStroke();
   });
@@ -62,7 +70,10 @@ export function followPointer(app) {
     if (gesture === "tool") {
       app.send({ do: "release", keeps_stamp: event.shiftKey });
       const { is_far, has_stamp, tool } = app.status ?? {};
-      if (is_far && !has_stamp && tool === "why") app.say("Zoom in to see single cells.");
+      if (!has_stamp && (is_far || tool === "pan") && isDoubleClick(presses, pixelOf(event))) {
+        app.send({ do: "zoom_to_cells", at: pixelOf(event) });
+        presses = [];
+      }
     }
     if (!down.size) gesture = null;
   });
@@ -105,6 +116,14 @@ export function followPointer(app) {
     }
   }
   canvas.addEventListener("wheel", onWheel, { passive: false });
+}
+
+/** A browser's own event does not come from a finger that may pan. @param {{at: Pixel, time: number}[]} presses @param {Pixel} end */
+function isDoubleClick([first, second], end) {
+  const isNear = (/** @type {Pixel} */ at) => spreadOf([at, end]) < CLICK_SLOP * devicePixelRatio;
+  return (
+    second && second.time - first.time < DOUBLE_CLICK_MS && isNear(first.at) && isNear(second.at)
+  );
 }
 
 /** Pan and zoom so that the same cells stay under the fingers. @param {App} app @param {Pixel[]} before @param {Pixel[]} after */

@@ -6,6 +6,15 @@ import { onChange, setAttribute, setText } from "./dom.js";
 
 /** Redrawing the chart in every frame would take longer than drawing the cells. */
 const CHART_MS = 120;
+/** @type {Record<string, number>} */
+const HUNDREDTHS = {
+  ArrowLeft: -1,
+  ArrowDown: -1,
+  ArrowRight: 1,
+  ArrowUp: 1,
+  PageDown: -10,
+  PageUp: 10,
+};
 
 /** @param {App} app */
 export function wireTransportBar(app) {
@@ -33,16 +42,28 @@ export function wireTransportBar(app) {
   };
   scrub.onpointerup = scrub.onpointercancel = scrub.onblur = () => (isScrubbing = false);
 
-  const drawChart = onChange((/** @type {number[]} */ points) => {
-    let line = "";
-    for (let at = 0; at < points.length; at += 2)
-      line += `${at ? "L" : "M"}${points[at]} ${1 - points[at + 1]}`;
-    setAttribute(app.find("#chart-line"), "d", line);
-    setAttribute(app.find("#chart-area"), "d", `${line}V1H${points[0]}Z`);
+  // A slider's own step of a hundredth would be less than a generation in a short run.
+  scrub.onkeydown = (event) => {
+    if (!(event.key in HUNDREDTHS)) return;
+    event.preventDefault();
+    app.send({ do: "scrub_by", hundredths: HUNDREDTHS[event.key] });
+  };
+
+  const drawChart = onChange((/** @type {[number[][], number[]]} */ [lines, edits]) => {
+    const paths = lines.map((points) => {
+      let path = "";
+      for (let at = 0; at < points.length; at += 2)
+        path += `${at ? "L" : "M"}${points[at]} ${1 - points[at + 1]}`;
+      return `${path}h0`; // So that a line of one point shows as a dot.
+    });
+    const areas = paths.map((path, index) => `${path}V1H${lines[index][0]}Z`);
+    setAttribute(app.find("#chart-line"), "d", paths.join(""));
+    setAttribute(app.find("#chart-area"), "d", areas.join(""));
+    setAttribute(app.find("#chart-edits"), "d", edits.map((x) => `M${x} 0V1`).join(""));
   });
 
   app.onStatus((status) => {
-    const { points, now, first, last, peak } = status.timeline;
+    const { lines, edits, now, first, last, peak } = status.timeline;
     run.classList.toggle("running", status.is_running);
     setText(app.find("#run span"), status.is_running ? "Stop" : "Run");
     if (!speedsUnderWay) speed.valueAsNumber = status.speed;
@@ -51,9 +72,8 @@ export function wireTransportBar(app) {
     if (status.is_running && performance.now() < chartedAt + CHART_MS) return;
     chartedAt = performance.now();
     setAttribute(scrub, "aria-valuetext", `generation ${status.generation}`);
-    setAttribute(app.find(".counters"), "title", status.exact);
     const span = `Generations ${first} to ${last}; most cells seen: ${peak}`;
     setText(app.find("#chart-peak"), first === last ? "The population is charted here" : span);
-    drawChart(points);
+    drawChart([lines, edits]);
   });
 }
