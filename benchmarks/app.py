@@ -67,14 +67,14 @@ def opened(folder, *arguments, **environment):
 
 
 def generation_of(page):
-    return int(page.locator("#generation").inner_text().replace(",", ""))
+    return int(page.locator("#exact-generation").text_content().replace(",", ""))
 
 
 def check_shown(page, world):
     """Stop the app, and compare what it shows with the world at the same generation."""
     page.evaluate("delayOf(' ')")
     world.advance(generation_of(page) - world.generation)
-    check_equal(page.locator("#population").inner_text(), f"{world.population:,}")
+    check_equal(page.locator("#exact-population").text_content(), f"{world.population:,}")
 
 
 def frame_rate(folder, side, board):
@@ -107,7 +107,10 @@ def app_top_speed(folder):
             page.get_by_label("Speed").fill(page.get_by_label("Speed").get_attribute("max"))
             seconds = timed(lambda: (page.keyboard.press("Space"), time.sleep(4 * SECONDS)))[0]
             page.evaluate("delayOf(' ')")
-            generation, population = generation_of(page), page.locator("#population").inner_text()
+            generation, population = (
+                generation_of(page),
+                page.locator("#exact-population").text_content(),
+            )
         alone, world = timed(lambda: lg.World(start).advance(generation))  # noqa: B023
         check_equal(population, f"{world.population:,}")
         yield Row(f"App: {name} at top speed", "no screen", seconds, alone, at_most=2)
@@ -115,6 +118,7 @@ def app_top_speed(folder):
 
 def delays(page, target, turns=10):
     """The median delay of Stop, pan and zoom; with a target, on the way to that generation."""
+    page.keyboard.press("h")  # With the Pan tool, the arrow keys pan.
     found = {"Stop": [], "pan": [], "zoom": []}
     for turn in range(turns):
         if target:
