@@ -24,13 +24,9 @@ AGE_KEY = (
 )
 """Some of the codes, each with its meaning."""
 
-# What each code becomes in a generation. A trail that has run its length becomes 0.
-_CODES = np.arange(2 * AGES + 1)
-_WAS_ALIVE = (_CODES > 0) & (_CODES <= AGES)
-_IF_ALIVE = np.where(_WAS_ALIVE, np.minimum(_CODES + 1, AGES), 1).astype(np.uint8)
-_IF_DEAD = np.where(_WAS_ALIVE, AGES + 1, (_CODES + 1) % len(_CODES) * (_CODES > 0)).astype(
-    np.uint8
-)
+# What each code becomes in a generation. 1 to AGES are alive, and the next AGES are a fading trail.
+_IF_ALIVE = np.array([1, *range(2, AGES + 1), AGES, *[1] * AGES], np.uint8)
+_IF_DEAD = np.array([0, *[AGES + 1] * AGES, *range(AGES + 2, 2 * AGES + 1), 0], np.uint8)
 
 
 class AgePainter:

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -247,3 +249,73 @@ def test_a_step_that_fails_stops_the_run_and_says_so(monkeypatch):
     assert "ZeroDivisionError" in driver.status["toast"]["text"]
     driver.step()
     assert driver.cells == reference(GLIDER, 1)
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(["draw", "go", "reset"]), st.integers(0, 1300)), max_size=6)
+)
+def test_a_diagram_has_every_row_across_edits(actions):
+    driver, edits = SessionDriver([[1]], rule="rule 30", board="ring:41"), {}
+    for action, number in [("go", 30), ("draw", 7), ("go", 60), *actions]:
+        now = driver.world.generation
+        if action == "draw":
+            driver.stroke((number % 41, now))
+            edits = {at: each for at, each in edits.items() if at < now} | {now: driver.cells}
+        elif action == "go":
+            driver.go_to(generation=str(number))
+        else:
+            driver.reset()
+    now, world, rows = driver.world.generation, lg.World([[1]], "rule 30", "ring:41"), []
+    for generation in range(now + 1):
+        world = lg.World(edits[generation]) if generation in edits else world
+        rows.append(world.to_numpy((0, 0, 41, 1))[0])
+        world.advance()
+    first = max(now - 1000, 0)
+    shown = driver.session.current.view.picture.to_numpy((0, first, 41, now + 1 - first))
+    assert np.array_equal(shown, rows[first:])
+
+
+def test_a_run_never_shows_the_earlier_generations_that_its_ages_need():
+    driver = SessionDriver(lg.Pattern.random(200, 200, 0.3, seed=1), board="torus:200x200")
+    driver.go_to(generation="3000")
+    driver.stroke((5, 5))
+    driver.undo()
+    do(driver.session, "appearance", mode="age")
+    do(driver.session, "run")
+    while driver.world.generation < 3002:
+        driver.now += 1
+        if job := driver.session.next_job():
+            job._clock = itertools.count().__next__  # So that each job ends early.
+            job.run()
+            driver.session.finish(job)
+        assert driver.world.generation >= 3000
+
+
+def test_a_run_fills_the_gap_that_a_jump_left_in_the_chart():
+    driver = SessionDriver(R_PENTOMINO)
+    driver.go_to(generation="100")
+    driver.reset()
+    for _ in range(50):
+        driver.step()
+    expected = [(at, reference(R_PENTOMINO, at).population) for at in [*range(51), 100]]
+    assert list(driver.session.current.timeline.samples) == expected
+
+
+def test_identify_says_that_it_leaves_out_an_edit_ahead():
+    driver = SessionDriver(R_PENTOMINO)
+    driver.go_to(generation="10")
+    driver.cut()
+    driver.reset()
+    task = driver.identify()
+    task.then(task.run())
+    assert "Without the edit at generation 10" in driver.status["identity"]["scope"]
+    assert driver.status["identity"]["settles_at"] is None
+
+
+def test_going_back_to_an_edit_that_made_a_line_of_several_rows():
+    driver = SessionDriver([[1], [1]], rule="rule 110")
+    driver.step()
+    driver.cut()
+    driver.step()
+    driver.back()
+    assert (driver.world.generation, driver.world.population) == (1, 0)

@@ -47,7 +47,6 @@ class Recent(NamedTuple):
     first: int
     past: Past
     """Those before the first, as far as they are needed."""
-    edits: dict[int, Pattern]
 
 
 class _Pause(Exception):  # noqa: N818
@@ -58,7 +57,7 @@ class Job:
     """Steps the background world towards the generation `goal`, and makes a view of it.
 
     It ends early if that takes long, so that the screen shows progress. If there is a `source`, the
-    background world is first loaded from it.
+    background world is first loaded from it. `edits` apply to the generations taken one by one.
     """
 
     def __init__(
@@ -68,11 +67,12 @@ class Job:
         shown: WorldView,
         goal: int,
         recent: Recent | None,
+        edits: dict[int, Pattern],
         viewport: Viewport,
         clock: Clock,
     ) -> None:
         self._background, self._source = background, source
-        self._shown, self._recent = shown, recent
+        self._shown, self._recent, self._edits = shown, recent, edits
         self._past: Past | None = None
         self._viewport, self._clock = viewport, clock
         self.goal, self.began = goal, clock()
@@ -119,10 +119,16 @@ class Job:
             world.advance(self._recent.first - start, progress=check)
             self._take_one_by_one(self._recent)
             return
+        if not background.rows and (passed := [at for at in self._edits if at <= self.goal]):
+            start = max(passed)  # Only a diagram shows what came before an edit.
+            self._restart(self._edits[start])
         unseen = self.goal - start - (DIAGRAM_ROWS if background.rows else 0)
         world.advance(max(unseen, 0), progress=check)
         while world.generation < self.goal:
-            background.rows = (*background.rows[-DIAGRAM_ROWS:], middle_row_of(world.advance()))
+            earlier = background.rows[-DIAGRAM_ROWS:]
+            self._step()
+            if background.rows:  # An edit may have made it more than a line.
+                background.rows = (*earlier, middle_row_of(world))
             # After a jump the rows have a gap, so the whole diagram must be filled before it shows.
             if unseen < 0 and (self.is_cancelled or world.generation % _ROWS_PER_CHECK == 0):
                 check(world.generation)
@@ -135,9 +141,12 @@ class Job:
             # Passing on the very world that was shown lets its ages be used again.
             is_shown = world.generation == self._shown.generation
             past = followed_by(past, self._shown.world if is_shown else copy(world))
-            if (edit := recent.edits.get(world.advance().generation)) is not None:
-                self._restart(edit)
+            self._step()
         self._past = past
+
+    def _step(self) -> None:
+        if (edit := self._edits.get(self._background.world.advance().generation)) is not None:
+            self._restart(edit)
 
     def _view(self) -> WorldView:
         background, stepped = self._background, self._clock()

@@ -27,7 +27,7 @@ def nearest_cell(view: WorldView, place: Point, slack: int) -> Point | None:
         if not len(rows):
             return None
         # Only the direction matters from far away, and the true distance may overflow.
-        dx, dy = x - left >> zoom, y - top >> zoom
+        dx, dy = (x - left) >> zoom, (y - top) >> zoom
         excess = max(max(abs(dx), abs(dy)).bit_length() - 20, 0)
         best = np.hypot(columns - (dx >> excess), rows - (dy >> excess)).argmin()
         side = 1 << zoom

@@ -130,12 +130,16 @@ class Player:
             self.stop()
             self._failed_view = self._current.view
             raise
-        if view and job.goal == self._current.view.generation:
-            if view.generation == job.goal:  # Otherwise the next job goes on towards it.
-                self._current.add_past(view.past)
-        elif view and self.target is None:
+        if view is None:
+            return
+        now = self._current.view.generation
+        if view.generation < now <= job.goal:
+            return  # It began from an earlier keyframe, and the next job goes on from here.
+        if job.goal == now:  # It was only for the ages.
+            self._current.add_past(view.past)
+        elif self.target is None:
             self._next = view
-        elif view:
+        else:
             self._current.keep_drawing()
             self._show(view)
 

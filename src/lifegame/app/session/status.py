@@ -244,13 +244,15 @@ def _identity(session: Session) -> IdentityText | None:
     found, scope = result.found, ""
     if result.selection:
         scope = f"The selection of generation {short(result.generation)}, alone on the plane."
+    elif later := session.current.timeline.edits_after(result.last_edit.generation):
+        scope = f"Without the edit at generation {short(min(later))}, which lies ahead."
     objects = found.listed_objects()[:_MAX_OBJECTS] if found.has_parts else []
     return {
         "title": found.name or "",
         "scope": scope,
         "headline": found.headline,
         "apgcode": found.apgcode if len(found.apgcode or "") <= _MAX_CODE else None,
-        "settles_at": str(result.settles_at) if result.settles_at else None,
+        "settles_at": str(result.settles_at) if result.settles_at and not scope else None,
         "objects": [
             (short(count), name or label_of(code, found.rule)) for count, code, name in objects
         ],

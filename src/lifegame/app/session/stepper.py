@@ -5,7 +5,7 @@ from lifegame.app.session.jobs import BackgroundWorld, Job, Recent
 from lifegame.app.session.notices import Notices
 from lifegame.app.session.pace import Clock
 from lifegame.app.session.viewport import Viewport
-from lifegame.app.session.world_view import WorldView
+from lifegame.app.session.world_view import DIAGRAM_ROWS, WorldView
 from lifegame.errors import LifeError
 from lifegame.patterns import Pattern
 from lifegame.render.colours import AGES
@@ -28,8 +28,9 @@ class Stepper:
         """Make the job that goes towards the generation `goal`. The caller runs it."""
         shown, timeline = self._current.view, self._current.timeline
         recent = self._recent_for(goal) if needs_past else None
-        source = self._source_for(recent.first if recent else goal)
-        self.job = Job(self._background, source, shown, goal, recent, viewport, self._clock)
+        first = recent.first if recent else self._first_new_row(goal) if shown.rows else goal
+        source, edits = self._source_for(first), timeline.edits_after(first)
+        self.job = Job(self._background, source, shown, goal, recent, edits, viewport, self._clock)
         self._timeline = timeline
         return self.job
 
@@ -61,8 +62,13 @@ class Stepper:
         shown, timeline = self._current.view, self._current.timeline
         first = max(goal - AGES, timeline.first)
         if shown.past is not None and first <= shown.generation <= goal:
-            return Recent(shown.generation, shown.past, timeline.edits_after(shown.generation))
-        return Recent(first, (), timeline.edits_after(first))
+            return Recent(shown.generation, shown.past)
+        return Recent(first, ())
+
+    def _first_new_row(self, goal: int) -> int:
+        """The generation from which a diagram that ends at the goal must be computed."""
+        now, first = self._current.view.generation, self._current.timeline.first
+        return max(goal - DIAGRAM_ROWS, now if now <= goal else first)
 
     def _source_for(self, goal: int) -> WorldView | Pattern | None:
         """What to load into the background world, or None if it is nearest to the goal already."""

@@ -4,7 +4,7 @@ Only a few are stored, as *keyframes*, and any other is computed again from the 
 A keyframe is an edit, which cannot be computed, or else is cached to save time.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -57,15 +57,18 @@ class Timeline:
         return next(pattern for pattern in edits if pattern.generation <= generation)
 
     def reached(self, generation: int, population: int) -> "Timeline":
-        """The timeline extended to this generation, with its population for the chart."""
-        if generation <= self.last:
+        """The timeline as far as this generation at least, with its population for the chart."""
+        last = max(generation, self.last)
+        span, index = last - self.first, bisect_left(self.samples, (generation, 0))
+        neighbours = self.samples[max(index - 1, 0) : index + 1]
+        is_in_gap = all(abs(generation - at) > span // _SAMPLES for at, _ in neighbours)
+        if generation <= self.last and not is_in_gap:
             return self
-        samples = (*self.samples, (generation, population))
+        samples = (*self.samples[:index], (generation, population), *self.samples[index:])
         if len(samples) > 2 * _SAMPLES:
-            span = generation - self.first
             evenly = {(each[0] - self.first) * _SAMPLES // span: each for each in samples}
             samples = tuple(dict.fromkeys([samples[0], *evenly.values()]))
-        return replace(self, last=generation, samples=samples)
+        return replace(self, last=last, samples=samples)
 
     def keeping(self, pattern: Pattern) -> "Timeline":
         """The timeline with this pattern as a cached keyframe."""
