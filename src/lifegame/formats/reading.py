@@ -10,7 +10,7 @@ from lifegame.formats import archives, embedding, golly
 from lifegame.formats.header import Header, Note
 from lifegame.formats.registry import BINARY_READERS, IMAGE_READER, TEXT_READERS
 from lifegame.patterns import Pattern
-from lifegame.rules import Folders, RuleFinder, RuleLike, as_folders
+from lifegame.rules import Folders, Rule, RuleFinder, RuleLike, as_folders
 from lifegame.space.boards import split_board
 from lifegame.util import lazy, memory
 from lifegame.util.integers import as_integer
@@ -96,14 +96,15 @@ def reading_at(
     rules_dir: Folders = None,
     format: str | None = None,
     pick: int | None = None,
+    loaded: tuple[Rule, ...] = (),
 ) -> Reading:
-    """Read a file as `load` does, but return the notes instead of issuing warnings."""
+    """Read a file as `load` does, but return the notes. It may name one of the `loaded` rules."""
     if isinstance(path, str):
         refuse_address(path)
     path = as_path(path)
     try:
         with path.open("rb") as file:
-            finder = RuleFinder(as_folders([path.parent, *as_folders(rules_dir)]))
+            finder = RuleFinder(as_folders([path.parent, *as_folders(rules_dir)]), loaded=loaded)
             return reading_in(file, str(path), finder, rule, format, pick)
     except OSError as error:
         raise FileError(f"cannot read {path}: {error.strerror}") from None

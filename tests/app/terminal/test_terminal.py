@@ -185,3 +185,17 @@ def test_opening_a_file_and_changing_the_board(tmp_path):
         assert (console.world.population, console.world.board) == (3, lg.Torus(9, 7))
 
     play(lg.World(GLIDER, "Seeds"), script)
+
+
+def test_a_pattern_can_name_a_rule_that_was_opened_from_another_folder(tmp_path):
+    (tmp_path / "rules").mkdir()
+    table = "@RULE Fill\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n010001\n"
+    (tmp_path / "rules" / "Fill.rule").write_text(table)
+    (tmp_path / "row.rle").write_text("x = 3, y = 1, rule = Fill\n3o!")
+
+    async def script(console, pilot):
+        await console.answer("O", str(tmp_path / "rules" / "Fill.rule"))
+        await console.answer("O", str(tmp_path / "row.rle"))
+        assert (console.world.population, console.world.rule.label) == (3, "Fill")
+
+    play(lg.World(GLIDER), script)

@@ -247,7 +247,9 @@ class TerminalApp(App[None]):
             with self._host.session() as session:
                 commands.worlds.change_rule(session, rule)
             return
-        pattern, notes = reading_at(path)
+        with self._host.session() as session:
+            loaded = session.finder.loaded
+        pattern, notes = reading_at(path, loaded=loaded)
         with self._host.session() as session:
             named = pattern.replace(name=pattern.name or path.stem)
             commands.worlds.open_pattern(session, named, keeps_rule=False)
