@@ -4,12 +4,13 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageSequence
 from session_driver import SessionDriver
 from support import FAMILIES, GLIDER, GUN, at_origin, random_rule, reference, seeds, soup_for
 
 import lifegame as lg
 from lifegame.app.session import downloads
+from lifegame.app.session.selection import Selection
 from lifegame.app.session.why import explain_cell
 from lifegame.formats.registry import WRITERS
 from lifegame.rules.names import NAMED_RULES
@@ -367,3 +368,75 @@ def test_a_floating_selection_harms_no_other_cell_and_escape_puts_it_back(moves)
 def test_a_count_between_two_that_survive_is_neither_too_few_nor_too_many(rule, count, verdict):
     cells = [(0, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)][: count + 1]
     assert explain_cell(lg.World(lg.Pattern.from_cells(cells), rule), (0, 0)).verdict == verdict
+
+
+@pytest.mark.parametrize("change", ["clear", "undo", "random"])
+def test_a_large_soup_does_not_land_in_another_world(change):
+    driver = SessionDriver(GLIDER, board="torus:3000x3000")
+    task = driver.random()
+    getattr(driver, change)()
+    assert task.is_cancelled
+
+
+def test_a_rotated_selection_stays_on_the_board():
+    driver = SessionDriver(GLIDER, board="box:30x10")
+    driver.select_all()
+    driver.turn(way="right")
+    assert driver.session.editor.selection == driver.world.bounds
+    assert at_origin(driver.cells) == at_origin(GLIDER.rotate(90))
+
+
+def test_fit_passes_over_a_selection_that_its_cells_have_left():
+    driver = SessionDriver(GLIDER)
+    driver.select_all()
+    driver.go_to(generation="1e6")
+    driver.fit()
+    assert driver.session.viewport.area.covers(driver.world.bounds)
+
+
+def test_random_fills_the_view_after_a_pattern_was_placed():
+    driver = SessionDriver()
+    driver.choose(name="glider")
+    driver.stroke((0, 0))
+    driver.random(seed=1)
+    assert min(driver.world.bounds.size) > 10
+
+
+def test_what_is_pasted_into_a_running_world_turns_alone():
+    driver = SessionDriver(GUN)
+    driver.run()
+    driver.paste(data=b"3o!")
+    driver.stroke((0, -5))
+    before = driver.cells
+    driver.wait(1)
+    driver.turn(way="right")
+    assert (driver.cells ^ before).population == 4
+
+
+def test_a_stroke_that_is_taken_back_leaves_redo():
+    driver = SessionDriver()
+    driver.stroke((1, 1))
+    driver.undo()
+    driver.press(at=driver.pixel((3, 3)))
+    driver.take_back()
+    driver.redo()
+    assert driver.world.bounds == (1, 1, 1, 1)
+
+
+def test_a_turn_in_the_middle_of_a_drag_is_kept():
+    driver = SessionDriver([[1, 1, 1]])
+    driver.select_all()
+    driver.press(at=driver.pixel((1, 0)))
+    driver.turn(way="right")
+    driver.drag(path=[driver.pixel((2, 2))])
+    assert driver.world.bounds.size == (1, 3)
+
+
+@pytest.mark.parametrize("notch", [7, 8, 9])
+@pytest.mark.parametrize("name", ["blinker", "pulsar", "pentadecathlon"])
+def test_an_oscillator_beside_a_glider_moves_in_a_quick_clip(name, notch):
+    driver = SessionDriver(lg.pattern(name) | GLIDER.shift(40, 40))
+    driver.speed(notch=notch)
+    driver.session.current.selection = Selection(lg.pattern(name).bounds.grown(4))
+    with Image.open(io.BytesIO(driver.save(ending="gif", frames=6).run().data)) as image:
+        assert len({each.convert("RGB").tobytes() for each in ImageSequence.Iterator(image)}) > 1

@@ -70,6 +70,10 @@ def test_a_rule_file_can_be_pasted_and_a_broken_one_shows_its_own_error(open_app
     tab.page.evaluate("(text) => navigator.clipboard.writeText(text)", f"{FILL}@NAMES\n2 stone\n")
     tab.keys("Control+v")
     expect(tab.page.locator("#states button")).to_have_text(["1", "stone"])
+    tab.page.evaluate("(text) => navigator.clipboard.writeText(text)", f"{FILL}@NAMES\n2 rock\n")
+    tab.keys("u", "Control+v")  # Into the Rule field, which could not hold its lines.
+    expect(tab.page.locator("#states button")).to_have_text(["1", "rock"])
+    tab.keys("Escape")
     broken = FILL.replace("Fill", "Bad").replace("010001", "0100")
     tab.drop(Bad_rule=broken, dot_rle="x = 1, y = 1, rule = Bad\no!")
     tab.shows(toast=re.compile("^Bad.rule, line 6"))

@@ -102,7 +102,7 @@ class Host:
             self.runner.close()
             with self.session() as session:
                 for task in session.tasks:
-                    task.is_cancelled = not task.is_brief
+                    task.is_cancelled = not task.must_finish
                 self.sync_world(session)
             if self._sharing:
                 self._sharing.close()

@@ -35,10 +35,11 @@ class Changes:
             player.target = None
         player.jump(view, timeline)
 
-    def take_back(self, group: object) -> None:
-        """Make it as if the latest edits had never been made, if they are of this group."""
+    def take_back(self, group: object) -> bool:
+        """Leave no trace of the latest edits if they are of this group, and say if they were."""
         if state := self._history.forget(group):
             self._show(state)
+        return state is not None
 
     def begin(self, view: WorldView, start: Pattern | None = None) -> None:
         """Show another world, on a new timeline. Reset leads to `start`, or else to this world."""
@@ -58,6 +59,9 @@ class Changes:
             return
         is_at_edit = current.last_edit.generation == current.view.generation
         target = timeline.start if is_at_edit else current.last_edit
+        if current.view.is_diagram and not is_at_edit and target.generation > timeline.first:
+            self._player.go_to(target.generation)  # The rows above the edit must be computed.
+            return
         world = current.world_of(target)
         self._history.remember()
         current.keep_drawing()

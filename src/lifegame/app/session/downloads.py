@@ -3,6 +3,7 @@
 import re
 import tempfile
 from collections.abc import Callable
+from math import gcd
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,7 +44,7 @@ def saving(session: Session, ending: str, frames: int | None, is_view: bool) -> 
             label,
             lambda _: Download(name, *encoded(view.pattern, ending)),
             is_saving=True,
-            is_brief=True,
+            must_finish=True,
         )
     if ending not in ENCODERS:
         raise FormatError(f"cannot save as {quoted(ending)}: use one of {', '.join(ENDINGS)}")
@@ -97,4 +98,7 @@ def _lively_step(world: World, step: int) -> int | None:
         return None
     repeat = find_repeat(world, _LONGEST_LOOP)
     is_loop = repeat and repeat.start == world.generation and not (repeat.dx or repeat.dy)
-    return 1 if is_loop else step | 1
+    if is_loop:
+        return 1
+    # An oscillator stands still if its period divides the step. Common ones have these factors.
+    return next(fewer for fewer in range(step, 0, -1) if gcd(fewer, 2 * 3 * 5) == 1)

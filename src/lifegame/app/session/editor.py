@@ -38,7 +38,7 @@ class Editor:
         self.stamp: Pattern | None = None
         self.clipboard: Pattern | None = None
         self._on_drag: Drag | None = None
-        self._selection_at_press: Selection | None = None
+        self._at_press: tuple[WorldView, Selection | None] = current.view, None
 
     @property
     def selection(self) -> Rect | None:
@@ -68,7 +68,7 @@ class Editor:
     def press(self, cell: Point) -> None:
         """Start a stroke, a selection or a move at this cell, according to the tool."""
         cell, selection = self._view.cell_in_world(cell), self._current.selection
-        self._selection_at_press = selection
+        self._at_press = self._view, selection
         if self.stamp is not None:
             return
         if self.tool == "select":
@@ -90,9 +90,11 @@ class Editor:
 
     def take_back(self) -> None:
         """End what `press` started, and leave no trace of it."""
-        if self._on_drag:
-            self._changes.take_back(self._on_drag)
-            self._current.selection = self._selection_at_press
+        view, selection = self._at_press
+        if self._on_drag and not self._changes.take_back(self._on_drag):
+            if selection and view is not self._view:
+                selection = selection.put_down()
+            self._current.selection = selection
         self.release()
 
     def set_stamp(self, pattern: Pattern) -> None:
@@ -132,6 +134,7 @@ class Editor:
 
     def delete(self) -> None:
         """Remove the selection's cells, or with no selection all of them."""
+        self.release()
         if self.selected():
             pattern, selection = self._view.pattern, self._current.selection
             self._current.keep_drawing()
@@ -148,10 +151,14 @@ class Editor:
         if self.stamp is not None:
             self.set_stamp(turned(self.stamp, self.stamp.bounds, turn))
             return
-        selection = self._current.selection
-        if not (area := selection.area if selection else self._view.bounds).area:
+        self.release()
+        selection, is_rotation = self._current.selection, turn in ("right", "left")
+        area = selection.area if selection else self._view.bounds
+        if is_rotation and not self._view.world.board.covers(Rect(0, 0, area.height, area.width)):
+            area = self.selected().bounds  # The cells may fit although their selection does not.
+        if not area.area:
             return
-        width, height = area.size[::-1] if turn in ("right", "left") else area.size
+        width, height = area.size[::-1] if is_rotation else area.size
         x, y = area.x + _half(area.width - width), area.y + _half(area.height - height)
         target = nudged_onto(self._view.world.board, Rect(x, y, width, height))
         cells = turned(self.selected(), area, turn).shift(target.x, target.y)

@@ -21,12 +21,12 @@ class Selection(NamedTuple):
 
     area: Rect
     floating: Floating | None = None
-    is_brief: bool = False
-    """Whether it goes when it is put down, since the user did not ask for a selection."""
+    is_automatic: bool = False
+    """Whether it came with a stamp, under a tool other than Select. It goes when put down."""
 
     def put_down(self) -> "Selection | None":
         """The selection once its cells are part of the world again."""
-        return None if self.is_brief else Selection(self.area)
+        return None if self.is_automatic else Selection(self.area)
 
     def lifted_from(self, world: Pattern) -> Floating:
         """The cells that float in it, or that would if they were lifted now."""

@@ -74,6 +74,8 @@ class Session:
         self.identified: IdentifyResult | None = None
         self.identify_task: Task | None = None
         """The latest one, even if it is over."""
+        self.soup_task: Task | None = None
+        """The latest large Random, even if it is over."""
         self.board_before_line: Board | None = None
         """The board that gave way to one row for a rule on a line."""
         self.current = current = CurrentWorld(world, self._on_show)
@@ -144,6 +146,11 @@ class Session:
         self.version += 1
         self.say(problem, is_error=True)
 
+    def give_up_soup(self) -> None:
+        """Cancel a soup that is being made, since the world that it was meant for is going."""
+        if self.soup_task:
+            self.soup_task.is_cancelled = True
+
     def set_screen(
         self, width: int, height: int, density: float, is_dark: bool, margins: Point = (0, 0)
     ) -> None:
@@ -166,6 +173,7 @@ class Session:
         Reset leads to `start`, or else to the new world.
         """
         before, replaced = self.current.view, self.current.document
+        self.give_up_soup()
         self.changes.begin(view_of(world) if isinstance(world, World) else world, start)
         if self.has_work and not replaced.is_drawn:  # `changes` has queued a drawing already.
             self.current.documents_to_keep.append(replaced)

@@ -20,7 +20,7 @@ class Task:
     """It is called with the result, while the session's lock is held."""
     is_saving: bool = False
     """Whether the app must wait for it before ending."""
-    is_brief: bool = False
+    must_finish: bool = False
     """Whether it is finished, and not cancelled, when the app ends."""
     progress: float = 0
     """From 0 to 1."""

@@ -32,19 +32,22 @@ class History:
         self.past: list[UndoState] = []
         self.future: list[UndoState] = []
         self._group: object = None
+        self._future_before: list[UndoState] = []
+        """What Redo led to before the latest step, in case that step is forgotten."""
 
     def remember(self, group: object = None) -> None:
         """Record the state before a change. Consecutive changes of one `group` are one step."""
         if group is None or group != self._group:
             self.past.append(self._state())
             self._forget_oldest()
+            self._future_before = self.future
         self.future, self._group = [], group
 
     def forget(self, group: object) -> UndoState | None:
         """Remove the latest step and return the state before it, if that step is of this group."""
         if not (self.past and group is self._group):
             return None
-        self._group = None
+        self._group, self.future = None, self._future_before
         return self.past.pop()
 
     def undo(self, restore: Callable[[UndoState], None]) -> None:

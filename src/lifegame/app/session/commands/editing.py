@@ -81,6 +81,8 @@ def clear(session: Session) -> None:
 @command
 def random(session: Session, density: Proportion = 0.2, seed: int | None = None) -> Task | None:
     """Fill at random a selection that is in view, or else a finite board, or else the view."""
+    if session.current.selection and session.current.selection.is_automatic:
+        session.editor.deselect()
     view, selection, seen = session.current.view, session.editor.selection, session.viewport.area
     if selection and view.area_in_picture(selection).intersection(seen).area:
         if selection.area > _LARGEST_FILL**2:
@@ -117,11 +119,13 @@ def _made(
     session: Session, area: Rect, make: Callable[[], Made], use: Callable[[Made], None]
 ) -> Task | None:
     """Make something and use it: at once, or for a large area in a task."""
+    session.give_up_soup()
     if area.area <= _QUICK_CELLS:
         use(make())
         return None
     session.is_welcome, session.has_work = False, True
-    return session.start_task(Task("Making the soup", lambda _: make(), use))
+    session.soup_task = Task("Making the soup", lambda _: make(), use)
+    return session.start_task(session.soup_task)
 
 
 def _world_maker(session: Session) -> Callable[[Pattern], World]:

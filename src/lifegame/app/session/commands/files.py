@@ -48,7 +48,7 @@ def open_file(session: Session, name: Text, data: bytes, is_alone: bool = True) 
 
 @command
 def paste(session: Session, data: bytes | None = None) -> None:
-    """Make a pattern's text, or else the last copy, the stamp.
+    """Stop, and make a pattern's text, or else the last copy, the stamp.
 
     It is opened instead if the world is empty or it needs another rule, unless it was copied here.
     The text of a rule file changes the rule.
@@ -62,6 +62,7 @@ def paste(session: Session, data: bytes | None = None) -> None:
             open_pattern(session, pattern)
         else:
             use_as_stamp(session, pattern, is_own)
+            session.player.stop()  # In a running world it would not stay selected.
 
     if data is not None and _RULE_FILE.match(data):
         _read_rule(session, data, switches=True)

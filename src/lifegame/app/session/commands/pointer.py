@@ -25,7 +25,7 @@ def tool(session: Session, name: Tool, state: int | None = None) -> None:
         session.editor.state = state or session.editor.state
     session.editor.tool, session.editor.stamp = name, None
     if name == "select" and (selection := session.current.selection):
-        session.current.selection = selection._replace(is_brief=False)
+        session.current.selection = selection._replace(is_automatic=False)
 
 
 @command

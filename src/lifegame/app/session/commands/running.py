@@ -102,6 +102,7 @@ def redo(session: Session) -> None:
 
 def _through_history(session: Session, move: Callable[[], None]) -> None:
     session.editor.release()
+    session.give_up_soup()
     before = session.current.view
     move()
     session.editor.stamp = None

@@ -49,8 +49,9 @@ def look_at(session: Session, across: Proportion, down: Proportion) -> None:
 
 @command
 def fit(session: Session) -> None:
-    """Show the whole selection, or else everything."""
-    session.navigator.fit(session.editor.selection)
+    """Show the whole selection if it holds cells, or else everything."""
+    editor = session.editor
+    session.navigator.fit(editor.selection if editor.selection and editor.selected() else None)
 
 
 @command

@@ -30,8 +30,8 @@ def open_stamp(session: Session) -> None:
 def open_pattern(session: Session, pattern: Pattern, keeps_rule: bool = True) -> None:
     """Stop, and replace the world.
 
-    A pattern that names no rule takes the current one, if its states fit. Unless it `keeps_rule`,
-    one of two states is Life.
+    A pattern that names no rule takes the current rule, if that has enough states. Without
+    `keeps_rule`, only a pattern of more than two states does so, and any other opens as Life.
     """
     top_state = pattern.cells.top_state
     if not pattern.rule and top_state < session.world.rule.states and (keeps_rule or top_state > 1):
@@ -71,7 +71,12 @@ def change_rule(session: Session, new: Rule, suffix: Board | None = None) -> Non
     pattern, note = conversions.with_rule(pattern, new, board)
     if suffix:
         pattern, board_note, _ = conversions.with_board(pattern, suffix, session.viewport.middle)
-    if (pattern.rule, pattern.board) != (old.rule, old.board) or new.colours != old.rule.colours:
+    # Rules that behave alike are equal, but an edited rule file may have new colours or names.
+    is_edited = (new.colours, new.transition.source) != (
+        old.rule.colours,
+        old.rule.transition.source,
+    )
+    if (pattern.rule, pattern.board) != (old.rule, old.board) or is_edited:
         _go_on_with(session, pattern, f"{note} {board_note}".strip())
         if not old.is_line:
             session.board_before_line = old.board

@@ -114,8 +114,9 @@ function wireClipboard(app) {
     "paste",
     (event) => {
       const isOurs = app.isEmbedded ? app.root.matches(":focus-within") : true;
-      if (!isOurs || app.root.querySelector("input:not([type=range], [type=checkbox]):focus"))
-        return;
+      const isTyping = app.root.querySelector("input:not([type=range], [type=checkbox]):focus");
+      const isRuleFile = /^@RULE\s/m.test(event.clipboardData?.getData("text/plain") ?? "");
+      if (!isOurs || (isTyping && !isRuleFile)) return;
       event.preventDefault();
       event.stopPropagation();
       openOrPaste(app, event.clipboardData);

@@ -338,7 +338,7 @@ export interface Commands {
   earlier_work: { do: "earlier_work"; first?: number; count?: number };
   /** End a stroke or a drag, and leave the stamp as it is. */
   end_drag: { do: "end_drag" };
-  /** Show the whole selection, or else everything. */
+  /** Show the whole selection if it holds cells, or else everything. */
   fit: { do: "fit" };
   /** Start or stop keeping the cells in view as they move. */
   follow: { do: "follow" };
@@ -360,7 +360,7 @@ export interface Commands {
   open_stamp: { do: "open_stamp" };
   /** Move the picture by this many pixels. */
   pan: { do: "pan"; dx: number; dy: number };
-  /** Make a pattern's text, or else the last copy, the stamp. */
+  /** Stop, and make a pattern's text, or else the last copy, the stamp. */
   paste: { do: "paste" };
   /** The built-in patterns. */
   patterns: { do: "patterns" };
