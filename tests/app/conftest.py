@@ -80,6 +80,7 @@ class Tab:
     def go_to(self, generation):
         self.keys("g")
         self.page.keyboard.type(f"{generation}\n")
+        expect(self.page.locator("aside#go")).to_be_hidden()  # Until then, keys go to its field.
         self.until(lambda: self.world.generation == generation)
 
     def drop(self, **texts):
