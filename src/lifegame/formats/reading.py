@@ -5,6 +5,8 @@ import re
 import warnings
 from typing import BinaryIO, NamedTuple
 
+import webencodings
+
 from lifegame.errors import FileError, FormatError, LifeError, LifeWarning, TooLargeError, quoted
 from lifegame.formats import archives, embedding, golly
 from lifegame.formats.header import Header, Note
@@ -16,7 +18,6 @@ from lifegame.util import lazy, memory
 from lifegame.util.integers import as_integer
 from lifegame.util.memory import OUT_OF_MEMORY
 from lifegame.util.paths import FilePath, as_path
-from lifegame.util.text import decoded
 
 MAX_LINES = 2 * 10**7
 FORMATS = tuple(name for reader in (*TEXT_READERS, *BINARY_READERS) for name in reader.formats)
@@ -189,7 +190,7 @@ def _from_bytes(data: bytes, header: Header) -> Pattern:
     for reader in BINARY_READERS:
         if header.format in reader.formats or (not header.format and reader.recognises(data)):
             return reader.read(data, header)
-    return _from_text(decoded(data), header)
+    return _from_text(webencodings.decode(data, "utf-8")[0], header)
 
 
 def _files_carried_by(data: bytes) -> list[str]:

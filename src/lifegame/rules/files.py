@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import webencodings
 
 from lifegame.errors import LifeError, RuleError
 from lifegame.rules.sections import Lines, sections_of
 from lifegame.rules.transition import Colour, Transition
 from lifegame.util import lazy
-from lifegame.util.text import decoded
 
 MAX_RULE_BYTES = 10**8
 _TITLE = lazy.regex(r"^[^\S\n]*+@RULE[^\S\n]+([^\s:]+)", re.MULTILINE)
@@ -60,7 +60,7 @@ def name_in(text: str) -> str | None:
 
 def parse(content: str | bytes) -> Transition | Palette:
     """The rule that a file's content defines, or its palette if it has no table or tree."""
-    text = content if isinstance(content, str) else decoded(content)
+    text = content if isinstance(content, str) else webencodings.decode(content, "utf-8")[0]
     text = re.sub(r"\r\n?", "\n", text)
     if not (name := name_in(text)):
         raise RuleError("a rule file starts with @RULE and the rule's name")
