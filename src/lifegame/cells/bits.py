@@ -71,6 +71,15 @@ def live_bits(words: NDArray[Any]) -> NDArray[Any]:
     return words[:, 0] if words.shape[1] == 1 else np.bitwise_or.reduce(words, axis=1)
 
 
+def state_bits(words: NDArray[Any], state: int) -> NDArray[Any]:
+    """One bit for each cell that is in this state. The planes are on axis 1."""
+    if state >> words.shape[1]:
+        return np.zeros_like(words[:, 0])
+    is_clear = [not state >> plane & 1 for plane in range(words.shape[1])]
+    flips = np.array(is_clear, words.dtype) * np.iinfo(words.dtype).max
+    return np.asarray(np.bitwise_and.reduce(words ^ flips[:, None], axis=1))
+
+
 def clear_tail(words: Words, width: int) -> None:
     """Zero the bits past the last cell of each row."""
     if width % 64:

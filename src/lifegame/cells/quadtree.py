@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame.cells.bits import Indices, bit_span, live_bits, unpack
+from lifegame.cells.bits import Indices, bit_span, live_bits, state_bits, unpack
 from lifegame.space.geometry import Rect
 
 LEAF_LOG = 5
@@ -96,10 +96,7 @@ class Cells:
         """The number of cells in each state from 1 to `states - 1`."""
 
         def count(state: int) -> int:
-            flips = [0 if state >> plane & 1 else 0xFFFFFFFF for plane in range(self.planes)]
-            matches = np.bitwise_and.reduce(
-                self.leaves ^ np.array(flips, np.uint32)[:, None], axis=1
-            )
+            matches = state_bits(self.leaves, state)
             return self._total(np.bitwise_count(matches).sum(axis=1, dtype=np.int64))
 
         return tuple(count(state) if state <= self.top_state else 0 for state in range(1, states))

@@ -4,10 +4,7 @@ With two states, a pixel's code is its density. With more, it is a shade of the 
 its cells have, where a live cell counts for more than one that is dying or is only scenery.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from lifegame.cells import algebra, bits
 from lifegame.cells.quadtree import Cells, pruned
@@ -41,7 +38,7 @@ def far_raster_of(cells: Cells, rule: Transition, area: Rect, zoom: int) -> Rast
     if not (zoom and cells) or rule.states == 2:
         return raster_of(cells, area, zoom)
     cells, states = algebra.centred(cells), shown_states(rule.states)
-    masks = [_is_in_state(cells, state) for state in states[:-1]]
+    masks = [bits.state_bits(cells.leaves, state) for state in states[:-1]]
     masks.append(bits.live_bits(cells.leaves) & ~np.bitwise_or.reduce(masks))
     rasters = [
         raster_of(pruned(mask[:, None], cells.levels, cells.x, cells.y), area, zoom)
@@ -54,13 +51,3 @@ def far_raster_of(cells: Cells, rule: Transition, area: Rect, zoom: int) -> Rast
     winners = (densities * weights[:, None, None]).argmax(axis=0).astype(np.uint8)
     shades = _SHADE_OF_DENSITY[densities.sum(axis=0).clip(max=255)]
     return rasters[0]._replace(pixels=SHADES * winners + shades)
-
-
-def _is_in_state(cells: Cells, state: int) -> NDArray[Any]:
-    """A bit for each cell of each leaf."""
-    if state >> cells.planes:
-        return np.zeros_like(cells.leaves[:, 0])
-    flips = np.array([0 if state >> plane & 1 else 0xFFFFFFFF for plane in range(cells.planes)])
-    return np.asarray(
-        np.bitwise_and.reduce(cells.leaves ^ flips.astype(np.uint32)[:, None], axis=1)
-    )
