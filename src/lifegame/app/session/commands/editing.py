@@ -8,7 +8,6 @@ from lifegame.app.session.commands.registry import Proportion, command
 from lifegame.app.session.editor import Turn
 from lifegame.app.session.session import Session
 from lifegame.app.session.tasks import Task
-from lifegame.app.session.timeline import Timeline
 from lifegame.app.session.world_view import WorldView, view_of
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.formats import dumps
@@ -99,7 +98,7 @@ def random(session: Session, density: Proportion = 0.2, seed: int | None = None)
 
     def make() -> WorldView:
         made = view_of(world_of(_soup(area, density, seed).replace(name="Random soup")))
-        Timeline.of(made.pattern)  # The snapshot and its count are slow, and are kept for later.
+        _ = made.pattern.population  # The snapshot and its count are slow, and are kept for later.
         return made
 
     def begin(made: WorldView) -> None:
