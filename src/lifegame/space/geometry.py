@@ -101,3 +101,8 @@ class Rect(NamedTuple):
 def lies_in(area: Rect, x: Any, y: Any) -> Any:
     """Whether the cell (x, y) lies in the area. Given arrays, it answers for each cell."""
     return (x >= area.x) & (x < area.right) & (y >= area.y) & (y < area.bottom)
+
+
+def with_even_corner(area: Rect) -> Rect:
+    """The area with a column added at its left if x is odd, and a row above if y is."""
+    return Rect.between(area.x - area.x % 2, area.y - area.y % 2, area.right, area.bottom)

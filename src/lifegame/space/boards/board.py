@@ -107,6 +107,16 @@ class Board:
         return Edges.DEAD
 
     @property
+    def has_straight_edges(self) -> bool:
+        """Whether cells that cross an edge are at most moved, and never turned or mirrored."""
+        return self.edges is not Edges.FOLDED
+
+    @property
+    def measures(self) -> dict[str, int]:
+        """The board's sides and any shifts, by the names of their fields."""
+        return {"width": self.width, "height": self.height}
+
+    @property
     def interior(self) -> Rect | None:
         """The Rect of the cells that can change, or None if the board is endless."""
         return self.area

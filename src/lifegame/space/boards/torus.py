@@ -52,6 +52,16 @@ class Torus(Board):
         """`WRAPPED`, or `FOLDED` if the torus has a shift."""
         return Edges.FOLDED if self.shift_x or self.shift_y else Edges.WRAPPED
 
+    @property
+    def has_straight_edges(self) -> bool:
+        """True: cells that cross an edge are only moved."""
+        return True
+
+    @property
+    def measures(self) -> dict[str, int]:
+        """The sides and the shifts, by the names of their fields."""
+        return super().measures | {"shift_x": self.shift_x, "shift_y": self.shift_y}
+
     def fold(self, x: Coordinate, y: Coordinate) -> tuple[Coordinate, Coordinate]:
         """The cell that (x, y) stands for, after wrapping round and applying any shift."""
         dx, dy = y // self.height * self.shift_x, x // self.width * self.shift_y
