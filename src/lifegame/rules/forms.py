@@ -1,4 +1,4 @@
-"""The two forms in which any rule reaches the compiler. Both are plain data."""
+"""The three forms in which a uniform transition reaches the compiler. All are plain data."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from lifegame.cells.quadtree import distinct_rows
 from lifegame.errors import TooLargeError
+from lifegame.rules.conditions import Condition
 from lifegame.space.geometry import Point
 
 MAX_TABLE = 1 << 24
@@ -29,6 +30,10 @@ class Sums(NamedTuple):
     def lowest(self) -> int:
         """The lowest possible sum, which is negative if any weight is."""
         return sum_range(self.weights, self.values).start
+
+    def mirrored(self, x_sign: int, y_sign: int) -> "Sums":
+        """The rule with its neighbours' offsets multiplied by these signs."""
+        return self._replace(weights=self.weights[::y_sign, ::x_sign].copy())
 
     def as_tree(self) -> "Tree":
         """The same rule as a decision diagram."""
@@ -83,7 +88,21 @@ class Tree(NamedTuple):
         return node
 
 
-Form = Sums | Tree
+class Layered(NamedTuple):
+    """A rule that adds states to a two-state `base`, and asks which of them lie round a cell.
+
+    The next state is `table[state, case]`, where bit n of the case is whether condition n holds.
+    """
+
+    base: Sums
+    offsets: tuple[Point, ...]
+    conditions: tuple[Condition, ...]
+    table: NDArray[np.uint8]
+    further_bits: tuple[tuple[int, Condition], ...] = ()
+    """Bits of the next state, each of which is also set wherever its condition holds."""
+
+
+Form = Sums | Tree | Layered
 
 
 def offsets_of(weights: Weights) -> tuple[Point, ...]:

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from lifegame.rules.forms import Sums, Weights, weights_of
-from lifegame.rules.transition import MOORE, Colour, Counting, Transition
+from lifegame.rules.transition import MOORE, Colour, Transition, Uniform
+from lifegame.rules.counting import Counting
 from lifegame.space.geometry import Point
 
 
@@ -51,7 +52,7 @@ class WireWorld(Counting):
 
 
 @dataclass(frozen=True)
-class LifeHistory(Transition):
+class LifeHistory(Uniform):
     """Life with a record of where cells have lived. The odd states are alive.
 
     State 2 is a dead cell that has been alive, 3 to 5 are marked cells, and 6 is a wall, which

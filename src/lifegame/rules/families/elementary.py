@@ -11,7 +11,7 @@ import numpy as np
 
 from lifegame.errors import RuleError
 from lifegame.rules.forms import Sums, weights_of
-from lifegame.rules.transition import Transition
+from lifegame.rules.transition import Uniform
 from lifegame.space import lattices
 from lifegame.space.geometry import Point
 from lifegame.space.lattices import Lattice
@@ -20,7 +20,7 @@ _BITS = {"l": 2, "c": 1, "r": 0}
 
 
 @dataclass(frozen=True)
-class Elementary(Transition):
+class Elementary(Uniform):
     """An elementary automaton. Bit 4 * left + 2 * cell + right of `number` is the next state."""
 
     number: int
@@ -57,8 +57,12 @@ def parse(text: str) -> Elementary | None:
         return None
     number, cells = int(parts[1]), parts[2] or "lcr"
     limit = 1 << 2 ** len(cells)
+    if number >= limit and parts[2]:
+        raise RuleError(f"{number} is past {limit - 1}, the last rule of two cells")
     if number >= limit:
-        raise RuleError(f"{number} is past {limit - 1}, the last rule of {len(cells)} cells")
+        raise RuleError(
+            f"{number} is past 255: give a wider rule's radius, as in 'rule {number} r2'"
+        )
 
     def bit_for(three: int) -> int:
         """Which bit of `number` applies to the three-bit value left, centre, right."""

@@ -20,30 +20,30 @@ import numpy as np
 
 from lifegame.errors import RuleError
 from lifegame.rules.families import hensel
+from lifegame.rules.families.birth_survival import Parts, counts_of, ending, parts_of
 from lifegame.rules.families.hensel import CENTRE, bit_of
 from lifegame.rules.families.totalistic import Totalistic, aged, birth_survival
 from lifegame.rules.forms import Sums, weights_of
-from lifegame.rules.transition import HEXAGONAL, MOORE, VON_NEUMANN, Transition, check_states
+from lifegame.rules.transition import (
+    HEXAGONAL,
+    MOORE,
+    VON_NEUMANN,
+    Transition,
+    Uniform,
+    check_states,
+)
 from lifegame.space.geometry import Point
 
 _BLOCKS = range(512)
 _NEIGHBOURHOODS = {"M": MOORE, "H": HEXAGONAL, "N": VON_NEUMANN}
 # By the number of base-64 characters after MAP.
 _MAP_NEIGHBOURHOODS = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}
-_CONDITIONS = r"(?:[0-9][0-9ac-gi-rtuw-z-]*)?"
-_BIRTH, _SURVIVAL = f"(?P<birth>{_CONDITIONS})", f"(?P<survival>{_CONDITIONS})"
-_ENDING = r"(?P<shape>[hv]?)(?:[/_][cg]?(?P<states>[0-9]{1,9}))?(?P<last_shape>[hv]?)"
-_SPELLINGS = (
-    rf"(?:g(?P<first_states>[0-9]{{1,9}})/?)?b{_BIRTH}[/_,]?s{_SURVIVAL}{_ENDING}",
-    rf"s{_SURVIVAL}[/_,]?b{_BIRTH}{_ENDING}",
-    rf"b{_BIRTH}(?:[/_]{_SURVIVAL})?{_ENDING}",
-    rf"s?{_SURVIVAL}[/_]b?{_BIRTH}{_ENDING}",
-    rf"s{_SURVIVAL}(?P<shape>[hv]?)",
-)
+_CONDITIONS = r"(?:[0-9][0-9ac-fi-rtuw-z-]*)?"
+_SUFFIXES = {"": MOORE, "h": HEXAGONAL, "v": VON_NEUMANN}
 
 
 @dataclass(frozen=True)
-class MooreTable(Transition):
+class MooreTable(Uniform):
     """A non-totalistic rule. `living` holds the blocks whose centre is alive after a step."""
 
     living: frozenset[int]
@@ -71,12 +71,8 @@ class MooreTable(Transition):
                 if _wolfram_blocks(number) == self.living:
                     return f"W{number}"
         # Golly's algorithms disagree on the order of six neighbours, so we write all eight.
-        bits = [
-            block in self.living
-            for block in _map_blocks(6 if self.neighbourhood == VON_NEUMANN else 86)
-        ]
-        code = base64.b64encode(np.packbits(bits).tobytes()).decode().rstrip("=")
-        return f"MAP{code}" + (f"/{self.states}" if self.states > 2 else "")
+        cells = VON_NEUMANN if self.neighbourhood == VON_NEUMANN else MOORE
+        return as_map(self, cells) + (f"/{self.states}" if self.states > 2 else "")
 
     def next_state(self, state: int, neighbours: Sequence[int]) -> int:
         return self._next_by_ring(state, self._ring_of(neighbours))
@@ -158,34 +154,46 @@ def parse(text: str) -> Transition | None:
                 f"{number % 256}' is the automaton on a line"
             )
         return from_blocks(_wolfram_blocks(number))
-    for spelling in _SPELLINGS:
-        if parts := re.fullmatch(spelling, text.lower()):
-            return _from_parts({name: part for name, part in parts.groupdict().items() if part})
-    if start := re.match(
-        rf"[bs]{_CONDITIONS}[/_][bs]?{_CONDITIONS}{_ENDING}|[0-9]+/[0-9]*", text.lower()
-    ):
+    if parts := parts_of(text, _CONDITIONS, "[hv]"):
+        return _from_parts(parts)
+    spelt = rf"[bs]{_CONDITIONS}[/_][bs]?{_CONDITIONS}{ending('[hv]')}|[0-9]+/[0-9]*"
+    if start := re.match(spelt, text.lower()):
         raise RuleError(
             f"{text[start.end() :][:20]!r} has no meaning after {start[0][-20:].upper()}"
         )
     return None
 
 
-def _from_parts(parts: dict[str, str]) -> Transition:
-    if {"shape", "last_shape"} <= parts.keys() or {"states", "first_states"} <= parts.keys():
-        raise RuleError("it gives the neighbourhood or the number of states twice")
-    states = int(parts.get("states") or parts.get("first_states") or 2)
-    birth, survival = parts.get("birth", ""), parts.get("survival", "")
-    if not (shape := parts.get("shape") or parts.get("last_shape")):
+def neighbourhood_in(text: str) -> tuple[Point, ...] | None:
+    """The neighbours that a two-state spelling names, even if the rule ignores some; or None."""
+    if parts := re.fullmatch(r"map([a-z0-9+/]+)(?:==)?", text, re.IGNORECASE):
+        return _MAP_NEIGHBOURHOODS.get(len(parts[1]))
+    found = parts_of(text, r"(?:[0-9][0-9aceijknqrtwyz-]*)?", "[hv]")
+    return _SUFFIXES[found.suffix] if found else None
+
+
+def as_map(rule: Uniform, neighbourhood: tuple[Point, ...]) -> str:
+    """The MAP over these neighbours, in reading order, of what the rule does in states 0 and 1."""
+    length = next(size for size, each in _MAP_NEIGHBOURHOODS.items() if each == neighbourhood)
+    bits = [
+        rule.next_state(block // CENTRE & 1, [block // bit_of(o) & 1 for o in rule.neighbourhood])
+        == 1
+        for block in _map_blocks(length)
+    ]
+    return "MAP" + base64.b64encode(np.packbits(bits).tobytes()).decode().rstrip("=")
+
+
+def _from_parts(parts: Parts) -> Transition:
+    birth, survival, states, suffix = parts
+    if not suffix:
         surviving = {block | CENTRE for block in hensel.blocks_of(survival)}
         return from_blocks(hensel.blocks_of(birth) | surviving, states)
-    neighbourhood = HEXAGONAL if shape == "h" else VON_NEUMANN
-    for symbol in birth + survival:
-        if not symbol.isdigit():
-            raise RuleError(f"{symbol!r}: letters are for rules without {shape.upper()}")
-        if int(symbol) > len(neighbourhood):
-            raise RuleError(f"{symbol} is more than a cell's {len(neighbourhood)} neighbours")
-    counts = set(map(int, birth)), set(map(int, survival))
-    return from_blocks(counted_blocks(*counts, neighbourhood), states)
+    if letter := re.search("[^0-9]", birth + survival):
+        known = "with H the letters are o, m and p" if suffix == "h" else "V takes no letters"
+        raise RuleError(f"{letter[0]!r}: {known}")
+    neighbourhood = _SUFFIXES[suffix]
+    counts = (counts_of(each, len(neighbourhood)) for each in (birth, survival))
+    return from_blocks(counted_blocks(next(counts), next(counts), neighbourhood), states)
 
 
 def _parse_map(text: str) -> Transition:

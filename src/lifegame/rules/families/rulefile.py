@@ -14,7 +14,7 @@ from lifegame.errors import RuleError
 from lifegame.rules.families import ruletable
 from lifegame.rules.forms import Tree
 from lifegame.rules.sections import Lines, sections_of
-from lifegame.rules.transition import Colour, Transition, check_states
+from lifegame.rules.transition import Colour, Uniform, check_states
 from lifegame.space import lattices
 from lifegame.space.geometry import Point
 from lifegame.space.lattices import Lattice
@@ -23,7 +23,7 @@ _TREE_ORDER = ((-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0,
 
 
 @dataclass(frozen=True)
-class RuleFile(Transition):
+class RuleFile(Uniform):
     """The rule that a file defines. Two are equal when their names and their trees are equal."""
 
     name: str

@@ -19,13 +19,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.errors import RuleError, quoted
+from lifegame.rules.counting import Counting
 from lifegame.rules.families.elementary import Elementary
 from lifegame.rules.families.hensel import CENTRE, bit_of
 from lifegame.rules.families.larger import MAX_RANGE, counts_in, totalistic
 from lifegame.rules.families.moore_table import from_blocks
 from lifegame.rules.families.totalistic import SHAPES, list_of, shape_weights
 from lifegame.rules.forms import Weights, check_table_size, offsets_of, sum_range
-from lifegame.rules.transition import Counting, Transition, check_states
+from lifegame.rules.transition import Transition, check_states
 from lifegame.space import lattices
 from lifegame.space.lattices import Lattice
 

@@ -12,8 +12,10 @@ from itertools import groupby
 
 import numpy as np
 
+from lifegame.rules.counting import Counting
 from lifegame.rules.forms import Weights
-from lifegame.rules.transition import Counting
+from lifegame.space import lattices
+from lifegame.space.lattices import Lattice
 
 SHAPES = {
     "M": lambda x, y, r: x == x,
@@ -23,9 +25,16 @@ SHAPES = {
     "+": lambda x, y, r: x * y == 0,
     "X": lambda x, y, r: abs(x) == abs(y),
     "*": lambda x, y, r: (x * y == 0) | (abs(x) == abs(y)),
+    "2": lambda x, y, r: x * x + y * y <= r * r,
+    "B": lambda x, y, r: (x + y) % 2 == 1,
+    "D": lambda x, y, r: (x + y) % 2 == 0,
+    "#": lambda x, y, r: (abs(x) == 1) | (abs(y) == 1),
+    "A": lambda x, y, r: (x * y == 0) | (x == y),
+    "3": lambda x, y, r: (x * y == 0) & (x + y < 0) | (x == y) & (x > 0),
 }
 """For each neighbourhood's letter, a test of whether it has the offset (x, y) at range r."""
 SUFFIXES = {"M": "", "H": "H", "N": "V"}
+_HEXAGONAL_SHAPES = ("H", "A", "3")
 
 
 def shape_weights(shape: str, reach: int) -> Weights:
@@ -57,6 +66,10 @@ class Totalistic(Counting):
     def weights(self) -> Weights:
         return shape_weights(self.shape, self.radius)
 
+    @cached_property
+    def lattice(self) -> Lattice:
+        return lattices.HEXAGONAL if self.shape in _HEXAGONAL_SHAPES else lattices.SQUARE
+
     @property
     def is_in_golly(self) -> bool:
         return True
@@ -72,12 +85,15 @@ class Totalistic(Counting):
 
     @property
     def in_words(self) -> str:
-        clauses = (self.reason_for(state, (), 0).partition(": ") for state in (1, 0))
+        clauses = (self._clause(state).partition(": ") for state in (1, 0))
         sentences = (words or whole for whole, _, words in clauses)
         fading = " A cell that dies fades through further states." if self.has_dying_states else ""
         return " ".join(each[0].upper() + each[1:] for each in sentences) + fading
 
     def reason_for(self, state: int, neighbours: Sequence[int], count: int) -> str:
+        return self._clause(state)
+
+    def _clause(self, state: int) -> str:
         letter, counts = ("S", self.survival) if state else ("B", self.birth)
         happens = "a live cell survives" if state else "a dead cell is born"
         if not counts:
@@ -86,12 +102,20 @@ class Totalistic(Counting):
             return f"{happens.capitalize()} with {list_of(counts, ' to ').replace(',', ', ')}."
         *others, last = map(str, sorted(counts))
         listed = f"{', '.join(others)} or {last}" if others else f"exactly {last}"
-        return f"{letter}{''.join(others)}{last}: {happens} with {listed}."
+        return f"{letter}{symbols_of(counts)}: {happens} with {listed}."
 
     def value(self, state: int) -> int:
         return int(state == 1)
 
+    def is_alive(self, state: int) -> bool:
+        return state == 1
+
+    def own_count(self, state: int) -> int:
+        """What a cell in this state adds to its own count."""
+        return 0
+
     def by_count(self, state: int, count: int) -> int:
+        count += self.own_count(state)
         lives = state < 2 and count in (self.survival if state else self.birth)
         return 1 if lives else aged(state, self.states)
 
@@ -100,13 +124,16 @@ class Totalistic(Counting):
         table = np.empty((self.states, len(counts)), np.uint8)
         table[:] = [[aged(state, self.states)] for state in range(self.states)]
         for state, living in enumerate((self.birth, self.survival)):
-            table[state, [count for count in living if count in counts]] = 1
+            first = counts.start + self.own_count(state)
+            table[
+                state, [count - first for count in living if 0 <= count - first < len(counts)]
+            ] = 1
         return table
 
     @property
     def spelling(self) -> str:
         if self.radius == 1 and self.shape in SUFFIXES:
-            birth, survival = ("".join(map(str, sorted(n))) for n in (self.birth, self.survival))
+            birth, survival = symbols_of(self.birth), symbols_of(self.survival)
             return birth_survival(birth, survival, self.states) + SUFFIXES[self.shape]
         births, survivals = runs_of(self.birth), runs_of(self.survival)
         # Larger than Life's spelling is used only where Golly reads it as we do. With M1, Golly
@@ -117,8 +144,14 @@ class Totalistic(Counting):
             if b2 == self.weights.sum():
                 b2 += 1  # With no upper limit, write the neighbourhood's size, with its centre.
             return f"R{self.radius},C{states},M1,S{s1 + 1}..{s2 + 1},B{b1}..{b2},N{self.shape}"
+        return self._spelt_with_lists()
+
+    def _spelt_with_lists(self) -> str:
         birth, survival = list_of(self.birth, "-"), list_of(self.survival, "-")
         return f"R{self.radius},C{self.states},S{survival},B{birth},N{self.shape}"
+
+
+CONWAYS = Totalistic(frozenset([3]), frozenset([2, 3]))
 
 
 def parse(text: str) -> Totalistic | None:
@@ -132,6 +165,11 @@ def parse(text: str) -> Totalistic | None:
 def birth_survival(birth: str, survival: str, states: int) -> str:
     """Golly's spelling: `B3/S23` for two states, and survival/birth/states for more."""
     return f"B{birth}/S{survival}" if states == 2 else f"{survival}/{birth}/{states}"
+
+
+def symbols_of(counts: frozenset[int]) -> str:
+    """A symbol for each count. After 9 come X, Y and Z."""
+    return "".join("0123456789XYZ"[count] for count in sorted(counts))
 
 
 def runs_of(numbers: frozenset[int]) -> list[tuple[int, int]]:
