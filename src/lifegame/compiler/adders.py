@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from itertools import product
 
 from lifegame.compiler.circuit import Signal, choose
 from lifegame.space.geometry import Point
@@ -27,8 +28,8 @@ def sum_of(offsets: Sequence[Point], bits_of: Callable[[int], list[Signal]]) -> 
         return (differ(*bits), bits[0] & bits[1]) if len(bits) == 2 else bits
 
     columns: list[list[Signal]] = [[] for _ in range(len(bits_of(0)) + 1)]
-    for dy in (-1, 1, 0):
-        row = [bits_of(dx) for dx in (-1, 1, 0) if (dx, dy) in offsets]
+    for dxs, dy in product([(-1, 1, 0), (-2, 2)], (-1, 1, 0)):
+        row = [bits_of(dx) for dx in dxs if (dx, dy) in offsets]
         for place, bits in enumerate(zip(*row, strict=True)):
             for column, bit in zip(columns[place:], added(*bits), strict=False):
                 column.append(bit.in_row(dy))

@@ -3,12 +3,16 @@
 A circuit has two stages. *Features* are computed from one row of cells, as the sum of three
 adjacent cells is. The *outputs* are computed from the features of the rows above, here and below.
 A target can therefore compute each row's features once and use them for three rows.
+
+A circuit sees one row above a cell and one below it, and up to `MAX_SIDEWAYS` cells to each side.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol, Self, TypeVar
+
+MAX_SIDEWAYS = 2
 
 
 class Logic(Protocol):
@@ -70,6 +74,19 @@ class InRow(Signal):
     dy: int
 
 
+@dataclass(frozen=True, eq=False)
+class Parity(Signal):
+    """An input: whether the cell's x is odd, on axis 0, or its y, on axis 1.
+
+    Only the outputs can use y, since a feature serves three rows.
+    """
+
+    axis: int
+
+
+ODD_COLUMN, ODD_ROW = Parity(0), Parity(1)
+
+
 def choose(condition: Signal, if_set: Signal, if_clear: Signal) -> Signal:
     """A multiplexer, which is one instruction on NEON, AVX-512 and GPUs."""
     return Gate("choose", (condition, if_set, if_clear))
@@ -97,14 +114,44 @@ class Circuit:
     def gates(self) -> float:
         return cost([*self.features, *self.outputs])
 
-    def row(self, read: Callable[[int, int], L]) -> list[L]:
-        """The features of a row, whose cells are given by `read(plane, dx)`."""
-        return evaluate(self.features, lambda cell: read(cell.plane, cell.dx))
+    @cached_property
+    def has_parity(self) -> bool:
+        """Whether it asks if a cell's column or row is odd."""
+        return any(isinstance(each, Parity) for each in self._all_signals)
 
-    def combine(self, read: Callable[[int, int], L]) -> list[L]:
+    @cached_property
+    def sideways(self) -> int:
+        """How many cells to the left or the right it sees, and at least 1."""
+        return max([1, *(abs(each.dx) for each in self._all_signals if isinstance(each, Cell))])
+
+    @property
+    def reads_one_row(self) -> bool:
+        return not any(each.dy for each in self._all_signals if isinstance(each, InRow))
+
+    def row(self, read: Callable[[int, int], L], parity: Sequence[L] = ()) -> list[L]:
+        """The features of a row, whose cells are given by `read(plane, dx)`."""
+
+        def read_input(signal: Cell | Parity) -> L:
+            if isinstance(signal, Parity):
+                return parity[signal.axis]
+            return read(signal.plane, signal.dx)
+
+        return evaluate(self.features, read_input)
+
+    def combine(self, read: Callable[[int, int], L], parity: Sequence[L] = ()) -> list[L]:
         """The next state's planes, given the value of each feature by `read(index, dy)`."""
         index = {feature: i for i, feature in enumerate(self.features)}
-        return evaluate(self.outputs, lambda row: read(index[row.feature], row.dy))
+
+        def read_input(signal: InRow | Parity) -> L:
+            if isinstance(signal, Parity):
+                return parity[signal.axis]
+            return read(index[signal.feature], signal.dy)
+
+        return evaluate(self.outputs, read_input)
+
+    @property
+    def _all_signals(self) -> list[Signal]:
+        return _in_order([*self.features, *self.outputs])
 
 
 def evaluate(signals: Iterable[Signal], read_input: Callable[[Any], L]) -> list[L]:

@@ -1,6 +1,6 @@
 """From a rule to a circuit, where a small one exists.
 
-Any rule of range 1 is first made a decision tree, so that only its behaviour matters: Life is as
+A rule of short range is first made a decision tree, so that only its behaviour matters: Life is as
 fast from a rule file or a Python function as from `B3/S23`. States that act alike as neighbours
 form one *kind*. There are then three cases:
 
@@ -8,6 +8,8 @@ form one *kind*. There are then three cases:
 2. There are only two kinds. Synthesis takes the neighbours as eight inputs, first turned to a
    standard orientation if the rule is the same in every orientation.
 3. Otherwise the tree itself becomes multiplexers, unless there would be too many.
+
+A rule with parity, or with layers of further states, is built from the circuits of its parts.
 """
 
 from collections.abc import Callable, Sequence
@@ -19,11 +21,15 @@ from numpy.typing import NDArray
 
 from lifegame.cells.bits import planes_for
 from lifegame.compiler.adders import oriented, sum_of
-from lifegame.compiler.circuit import Cell, Circuit, Signal, choose
-from lifegame.compiler.synthesis import Wire, synthesise
+from lifegame.compiler.circuit import MAX_SIDEWAYS, Circuit, Signal, choose
+from lifegame.compiler.layers import layered_circuit
+from lifegame.compiler.rewiring import by_parity
+from lifegame.compiler.states import StateFunction, state_functions
+from lifegame.compiler.synthesis import Wire, synthesise, truth_of
 from lifegame.rules import Transition
-from lifegame.rules.forms import Sums, Tree
+from lifegame.rules.forms import Layered, Sums, Tree
 from lifegame.rules.transition import MOORE
+from lifegame.rules.varying import ByParity
 from lifegame.space.geometry import Point
 
 _MAX_CASES = 1 << 20
@@ -31,24 +37,38 @@ _MAX_MULTIPLEXERS = 250
 _ATTEMPTS = 16
 
 Array = NDArray[Any]
-StateFunction = Callable[[tuple[int, ...], int], Signal]
 
 
 @lru_cache(maxsize=256)
 def tree_for(transition: Transition) -> Tree:
-    """The rule as a decision tree, whichever form it gives."""
-    form = transition.form()
+    """A uniform rule as a decision tree. It must have a form that can be one."""
+    (variant,) = transition.variants
+    form = variant.form()
+    assert not isinstance(form, Layered)
     return form.as_tree() if isinstance(form, Sums) else form
 
 
 @lru_cache(maxsize=256)
-def circuit_for(transition: Transition) -> Circuit | None:
-    """The rule's circuit, or None if it has no small one."""
-    if transition.reach > 1 or (transition.states > 16 and not _has_two_values(transition)):
+def circuit_for(phase: Transition) -> Circuit | None:
+    """The circuit of a rule that has one phase, or None if it has no small one."""
+    if phase.reach > MAX_SIDEWAYS or any(abs(dy) > 1 for _, dy in phase.neighbourhood):
         return None
-    tree, states = tree_for(transition), transition.states
+    if isinstance(phase, ByParity):
+        circuits = [circuit for each in phase.variants if (circuit := circuit_for(each.rule))]
+        signs = [(each.x_sign, each.y_sign) for each in phase.variants]
+        return by_parity(circuits, signs) if len(circuits) == len(signs) else None
+    form = phase.at(0, 0).form()
+    if isinstance(form, Layered):
+        base = _circuit_of(form.base.as_tree(), 2)
+        return base and layered_circuit(form, base)
+    if phase.states > 16 and not (isinstance(form, Sums) and len(set(form.values)) == 2):
+        return None
+    return _circuit_of(tree_for(phase), phase.states)
+
+
+def _circuit_of(tree: Tree, states: int) -> Circuit | None:
     offsets, kinds = _neighbours_that_matter(tree), _kinds(tree)
-    of_state = _state_functions(states)
+    of_state = state_functions(states)
     if states * (int(kinds.max()) + 1) ** len(offsets) <= _MAX_CASES:
         cases = _Cases(tree, offsets, kinds)
         value_bits = [
@@ -57,19 +77,17 @@ def circuit_for(transition: Transition) -> Circuit | None:
         if cases.is_decided_by_sum():
             sums = sum_of(offsets, lambda dx: [of_state(bit, dx) for bit in value_bits])
             return cases.circuit(sums, of_state)
-        if kinds.max() == 1:
-            cells = {(dx, dy): of_state(value_bits[0], dx).in_row(dy) for dx, dy in MOORE}
-            choices = [[cells[offset] for offset in offsets], oriented(cells)]
+        if kinds.max() == 1 and len(offsets) <= len(MOORE):
+            cells = {
+                (dx, dy): of_state(value_bits[0], dx).in_row(dy) for dx, dy in (*MOORE, *offsets)
+            }
+            in_block = {offset: cells[offset] for offset in MOORE}
+            choices = [[cells[offset] for offset in offsets], oriented(in_block)]
             circuits = [
                 cases.circuit(each, of_state) for each in choices if cases.is_decided_by(each)
             ]
             return min(circuits, key=lambda circuit: circuit.gates)
     return _multiplexers(tree, of_state)
-
-
-def _has_two_values(transition: Transition) -> bool:
-    form = transition.form()
-    return isinstance(form, Sums) and len(set(form.values)) == 2
 
 
 def _neighbours_that_matter(tree: Tree) -> list[Point]:
@@ -85,21 +103,6 @@ def _kinds(tree: Tree) -> Array:
     seen: dict[bytes, int] = {}
     columns = np.concatenate([np.zeros_like(tree.levels[0]), *levels]).T
     return np.array([seen.setdefault(column.tobytes(), len(seen)) for column in columns])
-
-
-def _state_functions(states: int) -> StateFunction:
-    @cache
-    def cell(plane: int, dx: int) -> Signal:
-        return Cell(plane, dx)
-
-    @cache
-    def of_state(truth: tuple[int, ...], dx: int) -> Signal:
-        """The signal that is `truth[state]` for the cell dx to the right."""
-        planes = range(planes_for(states))
-        wires = [Wire(cell(p, dx), _truth(np.arange(states) >> p & 1)) for p in planes]
-        return synthesise([_truth(np.array(truth))], wires, states, attempts=4)[0]
-
-    return of_state
 
 
 class _Cases:
@@ -133,8 +136,8 @@ class _Cases:
         if np.count_nonzero(~dependent) < 4 or not dependent.any():
             return Circuit(self._synthesised([*inputs, *own], np.ones(self._states, np.bool_)))
         # Most states of Generations ignore their neighbours, and alone need a far smaller circuit.
-        wires = [Wire(own[plane], _truth(states[~dependent] >> plane & 1)) for plane in planes]
-        targets = [_truth(by_state[~dependent, 0] >> plane & 1) for plane in planes]
+        wires = [Wire(own[plane], truth_of(states[~dependent] >> plane & 1)) for plane in planes]
+        targets = [truth_of(by_state[~dependent, 0] >> plane & 1) for plane in planes]
         regardless = synthesise(targets, wires, int(np.count_nonzero(~dependent)), _ATTEMPTS)
         by_neighbours = self._synthesised([*inputs, *own], dependent)
         is_dependent = of_state(tuple(dependent.tolist()), 0).in_row(0)
@@ -151,10 +154,10 @@ class _Cases:
         codes = (1 << np.arange(len(inputs))) @ values[:, chosen]
         chosen = chosen[np.unique(codes, return_index=True)[1]]
         wires = [
-            Wire(each, _truth(value[chosen])) for each, value in zip(inputs, values, strict=True)
+            Wire(each, truth_of(value[chosen])) for each, value in zip(inputs, values, strict=True)
         ]
         targets = [
-            _truth(self._next[chosen] >> plane & 1) for plane in range(planes_for(self._states))
+            truth_of(self._next[chosen] >> plane & 1) for plane in range(planes_for(self._states))
         ]
         return synthesise(targets, wires, len(chosen), _ATTEMPTS if len(chosen) < 400 else 3)
 
@@ -210,7 +213,3 @@ def _choice(condition: Signal, if_set: Signal | bool, if_clear: Signal | bool) -
     if isinstance(if_clear, bool):
         return ~condition | if_set if if_clear else condition & if_set
     return choose(condition, if_set, if_clear)
-
-
-def _truth(bits: Array) -> int:
-    return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")

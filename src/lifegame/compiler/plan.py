@@ -17,7 +17,7 @@ _LOOKUP_EFFORT = 150
 
 class KernelKind(Enum):
     CIRCUIT = auto()
-    """Gates on bit planes, many cells at once: for any rule of range 1 with a small circuit."""
+    """Gates on bit planes, many cells at once: for any rule of short range with a small circuit."""
     RUNNING_SUMS = auto()
     """A byte for each cell, whose neighbours are added up: for other rules that go by a sum."""
     LOOKUP = auto()
@@ -47,12 +47,26 @@ class KernelPlan:
         """What steps a block of 32x32 cells in each phase. A block is too small for sums to pay."""
         return self.circuits if self.kind is KernelKind.CIRCUIT else self.trees
 
+    @property
+    def steps_blocks(self) -> bool:
+        """Whether it has any `block_logic`."""
+        if self.kind is KernelKind.CIRCUIT:
+            return True
+        return all(phase.reach == 1 and not phase.has_parity for phase in self.phases)
+
+    @cached_property
+    def sideways(self) -> int:
+        """How many cells to each side its `block_logic` sees."""
+        if self.kind is not KernelKind.CIRCUIT:
+            return 1
+        return max(circuit.sideways for circuit in self.circuits)
+
     @cached_property
     def effort(self) -> float:
         """About how many times as long as Life's the kernel takes for a cell."""
         if self.kind is not KernelKind.CIRCUIT:
             return _LOOKUP_EFFORT
-        return max(1, self.circuits[0].gates / _LIFE_GATES)
+        return max(1, max(circuit.gates for circuit in self.circuits) / _LIFE_GATES)
 
     def starting_at(self, generation: int) -> "KernelPlan":
         """The same plan, with the phase of this generation first."""
@@ -70,6 +84,6 @@ def _plan_for(phases: tuple[Transition, ...], is_synchronous: bool) -> KernelPla
     with clock.paused():
         if is_synchronous and all(map(circuit_for, phases)):
             return KernelPlan(KernelKind.CIRCUIT, phases)
-        if is_synchronous and all(isinstance(phase.form(), Sums) for phase in phases):
+        if is_synchronous and all(isinstance(phase.at(0, 0).form(), Sums) for phase in phases):
             return KernelPlan(KernelKind.RUNNING_SUMS, phases)
         return KernelPlan(KernelKind.LOOKUP, phases)

@@ -12,7 +12,9 @@ BLOCK_BYTES = 64
 """The kernels that add up or compare cells take so many bytes at once, even past a row's end."""
 PIECE_BYTES = 256
 """The most that is compared between two looks at the result."""
-CALL_ARGUMENTS = 11
+MIRRORED_PLACE = 1 << 31
+"""The bit of a position that makes the look-up kernel take its second list of taps."""
+CALL_ARGUMENTS = 12
 """The most arguments of a kernel in a list of calls, with the address of its tables."""
 
 

@@ -10,7 +10,10 @@ parts are shared. The order of the splits matters most, so several are tried and
 import random
 from collections.abc import Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lifegame.compiler.circuit import Signal, choose, cost
 
@@ -126,3 +129,8 @@ class _Search:
         signal = self._known.setdefault(truth, signal)
         self._known.setdefault(self.everything ^ truth, ~signal)
         return Wire(signal, truth)
+
+
+def truth_of(bits: NDArray[Any]) -> int:
+    """The truth table of an array with an entry for each situation."""
+    return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")

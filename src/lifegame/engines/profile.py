@@ -123,13 +123,3 @@ class Profile:
             return True
         driver: Loadable | None = getattr(sys.modules.get(cls.driver_module), "DRIVER", None)
         return driver is not None and driver.is_loaded
-
-
-def why_not_in_blocks(dynamics: Dynamics) -> str | None:
-    """What stops an engine that steps blocks of 32x32 cells from running such a world."""
-    advice = "use 'dense' or 'auto'"
-    if dynamics.board.has_edges:
-        return f"runs only on the plane, not on {dynamics.board}: {advice}"
-    if dynamics.reach > 1:
-        return f"runs only rules of range 1, and this one has range {dynamics.reach}: {advice}"
-    return None

@@ -18,7 +18,7 @@ _BYTES_PER_CELL = 1000
 
 def step(cells: Mapping[Point, int], dynamics: Dynamics, generation: int) -> dict[Point, int]:
     """The next generation of the cells that are not dead."""
-    rule, board, result = dynamics.schedule.phase_at(generation), dynamics.board, dict(cells)
+    phase, board, result = dynamics.schedule.phase_at(generation), dynamics.board, dict(cells)
     seen = cells if dynamics.is_synchronous else result
     locate = cache(board.locate)
 
@@ -30,9 +30,10 @@ def step(cells: Mapping[Point, int], dynamics: Dynamics, generation: int) -> dic
         in_rows = [(x, y) for y in range(area.y, area.bottom) for x in range(area.x, area.right)]
         turns = [in_rows[i] for i in dynamics.order.arranged(np.arange(len(in_rows)), generation)]
     else:
-        offsets = [(0, 0), *rule.neighbourhood]
+        offsets = {(0, 0)}.union(*(variant.neighbourhood for variant in phase.variants))
         turns = list(filter(None, {locate(x - dx, y - dy) for x, y in cells for dx, dy in offsets}))
     for x, y in turns:
+        rule = phase.at(x, y)
         result[x, y] = rule.next_state(
             state(x, y), [state(x + dx, y + dy) for dx, dy in rule.neighbourhood]
         )

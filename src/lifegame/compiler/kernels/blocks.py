@@ -3,11 +3,11 @@
 A block's plane is 32 words of 32 bits, spread over n vectors so that row r is in vector r % n.
 The rows above and below a vector's rows are then simply the vectors before and after it, and only
 the first and last need a shuffle. A block lacks its outer neighbours, so with each
-generation one more ring of its outer cells is wrong.
+generation one more ring of its outer cells is wrong. Its first column and row are always even.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 from llvmlite import ir
 
@@ -24,6 +24,8 @@ from lifegame.compiler.circuit import Circuit
 from lifegame.compiler.kernels import lookups
 from lifegame.compiler.kernels.writer import I16, I32, I64, POINTER, Function, Value
 from lifegame.rules.forms import Tree
+
+_ODD_COLUMNS = 0xAAAAAAAA
 
 Logic = Circuit | Tree
 Block = list[Value]
@@ -46,48 +48,66 @@ def write_tile_kernel(phases: Sequence[Logic], vector_bytes: int) -> Function:
         for index in range(len(DIRECTIONS))
     ]
 
-    def gathered(dy: int, offset: int, kind: ir.Type) -> Value:
-        west, own, east = (tile.at(offset).load(kind) for tile in tiles[3 * dy + 3 :][:3])
-        return own + (west >> TILE) | east << TILE  # NEON shifts and adds in one instruction.
+    def gathered(shift: int) -> Block:
+        """The tile with its rim, or with a `shift` the block so many cells to the right of it."""
+
+        def words(dy: int, offset: int, kind: ir.Type) -> Value:
+            west, own, east = (tile.at(offset).load(kind) for tile in tiles[3 * dy + 3 :][:3])
+            if shift > 0:
+                return own >> shift | east << TILE - shift
+            if shift < 0:
+                return own << -shift | west >> TILE + shift
+            return own + (west >> TILE) | east << TILE  # NEON shifts and adds in one instruction.
+
+        block = [words(0, offset, vector) for offset in offsets]
+        for plane in range(planes):
+            for row in (*range(RIM), *range(SIDE - RIM, SIDE)):
+                dy = -1 if row < RIM else 1
+                word = words(dy, plane * PLANE_BYTES + 4 * order.index(row - dy * TILE), I32)
+                index = plane * count + row % count
+                block[index] = block[index].with_lane(row // count, word)
+        return block
 
     offsets = range(0, planes * PLANE_BYTES, vector_bytes)
-    block = [gathered(0, offset, vector) for offset in offsets]
-    for plane in range(planes):
-        for row in (*range(RIM), *range(SIDE - RIM, SIDE)):
-            dy = -1 if row < RIM else 1
-            word = gathered(dy, plane * PLANE_BYTES + 4 * order.index(row - dy * TILE), I32)
-            index = plane * count + row % count
-            block[index] = block[index].with_lane(row // count, word)
-
-    block = _stepped(code, phases[0], block)
-    for offset, value in zip(offsets, block, strict=True):
+    sideways = max(each.sideways if isinstance(each, Circuit) else 1 for each in phases)
+    # The rim is too narrow for a wider rule, so then each half of the tile has a block to itself.
+    shifts = [0] if sideways == 1 else [-RIM, RIM]
+    parts = [_stepped(code, phases[0], gathered(shift)) for shift in shifts]
+    for offset, value in zip(offsets, _joined_halves(parts), strict=True):
         between.at(offset).store(value)
     inside = [INSIDE * (RIM <= row < SIDE - RIM) for row in order]
     masks = [
         code.constant(inside[at : at + vector.count], vector) for at in range(0, SIDE, vector.count)
     ]
-    block = [
-        value & masks[index % count]
-        for index, value in enumerate(_stepped(code, phases[-1], block))
-    ]
+    block = _joined_halves([_stepped(code, phases[-1], part) for part in parts])
+    block = [value & masks[index % count] for index, value in enumerate(block)]
     for offset, value in zip(offsets, block, strict=True):
         target.at(offset).store(value)
 
     # Loading these again is quicker than holding them in registers all along.
     before = [tiles[len(tiles) // 2].at(offset).load(vector) for offset in offsets]
     changes = [old ^ new for old, new in zip(before, block, strict=True)]
-    code.finish(_reached([_any(changes[index::count]) for index in range(count)]))
+    code.finish(_reached([_any(changes[index::count]) for index in range(count)], sideways))
     return code
+
+
+def _joined_halves(parts: list[Block]) -> Block:
+    """One block, or the left half of one that was shifted left and the right half of another."""
+    if len(parts) == 1:
+        return parts[0]
+    halves = zip(*parts, strict=True)
+    return [left >> RIM & 0x0000FFFF | right << RIM & 0xFFFF0000 for left, right in halves]
 
 
 def write_leaf_kernel(phases: Sequence[Circuit], vector_bytes: int) -> Function:
     """kernel(nw, ne, sw, se, target, generations, phase) steps four 16x16 leaves.
 
     A leaf's plane is 16 words of 16 bits. The middle 16x16 cells, after 0 to 8 generations, go to
-    `target`.
+    `target`. Under a rule that sees two cells to each side, each generation is counted twice.
     """
     code = Function(*[POINTER] * 5, I64, I64)
     *leaves, target, generations, phase = code.arguments
+    generations >>= max(circuit.sideways for circuit in phases) - 1
     half, lanes, order = ir.VectorType(I16, SIDE // 2), vector_bytes // 4, row_order(vector_bytes)
     offsets = range(0, phases[0].planes * SIDE, SIDE)
     block = []
@@ -108,11 +128,9 @@ def write_leaf_kernel(phases: Sequence[Circuit], vector_bytes: int) -> Function:
     with code.when(generations.compare("==", 0)):
         store_middle(block)
     with code.loop(generations, carried=block) as generation:
+        steps = [partial(_through_circuit, circuit, generation.carried) for circuit in phases]
         is_odd = ((generation.index + phase) & 1).compare("==", 1)
-        even, *odd = (_through_circuit(circuit, generation.carried) for circuit in phases)
-        generation.carried = (
-            [is_odd.select(*pair) for pair in zip(*odd, even, strict=True)] if odd else even
-        )
+        generation.carried = code.either(is_odd, *steps[::-1]) if steps[1:] else steps[0]()
     store_middle(generation.carried)
     return code
 
@@ -124,14 +142,14 @@ def _stepped(code: Function, logic: Logic, block: Block) -> Block:
 
 
 def _through_circuit(circuit: Circuit, block: Block) -> Block:
-    count = len(block) // circuit.planes
+    count, odd_columns = len(block) // circuit.planes, block[0].like(_ODD_COLUMNS)
 
     def features(index: int) -> list[Value]:
         def cells(plane: int, dx: int) -> Value:
             words = block[plane * count + index]
-            return words if dx == 0 else words << 1 if dx < 0 else words >> 1
+            return words if dx == 0 else words << -dx if dx < 0 else words >> dx
 
-        return circuit.row(cells)
+        return circuit.row(cells, [odd_columns])
 
     @cache
     def features_at(index: int) -> list[Value]:
@@ -141,14 +159,15 @@ def _through_circuit(circuit: Circuit, block: Block) -> Block:
         return [each.rolled(1 if index < 0 else -1) for each in features_at(index % count)]
 
     def combined(index: int) -> list[Value]:
-        return circuit.combine(lambda feature, dy: features_at(index + dy)[feature])
+        parity = odd_columns, odd_columns.like(-(index % 2))
+        return circuit.combine(lambda feature, dy: features_at(index + dy)[feature], parity)
 
     outputs = [combined(index) for index in range(count)]
     return [output[plane] for plane in range(circuit.planes) for output in outputs]
 
 
-def _reached(changes: list[Value]) -> Value:
-    """The bits of the directions in which changed cells lie within a rim's width of the edge."""
+def _reached(changes: list[Value], sideways: int) -> Value:
+    """The bits of the directions in which changed cells can affect a tile in two generations."""
 
     def rows(first: int) -> Value:
         count = len(changes)
@@ -156,7 +175,8 @@ def _reached(changes: list[Value]) -> Value:
 
     everywhere = _any(changes)
     by_dy = rows(RIM), _any([everywhere.lane(i) for i in range(everywhere.lanes)]), rows(TILE)
-    by_dx = (1 << RIM) - 1 << RIM, INSIDE, (1 << RIM) - 1 << TILE
+    edge = (1 << RIM * sideways) - 1
+    by_dx = edge << RIM, INSIDE, edge << RIM + TILE - RIM * sideways
     return _any(
         [
             (by_dy[dy + 1] & by_dx[dx + 1]).compare("!=", 0).widened(I64) << bit

@@ -8,6 +8,7 @@ A run is three 32-bit numbers, in cells: its place in the target and in the sour
 from llvmlite import ir
 
 from lifegame.compiler.kernels.writer import I8, I32, I64, POINTER, Function, Value
+from lifegame.compiler.row_layout import BLOCK_BYTES
 
 
 def write_kernel() -> Function:
@@ -30,3 +31,14 @@ def _write_copy(code: Function, target: Value, source: Value, length: Value, uni
     with code.loop(length, step=unit) as each:
         place = each.index.minimum(length - unit)  # The last unit overlaps the one before it.
         target.at(place).store(source.at(place).load(kind))
+
+
+def write_merging_kernel() -> Function:
+    """kernel(target, source, mask, size) copies the bits that are set in the mask."""
+    code, block = Function(POINTER, POINTER, POINTER, I64), ir.VectorType(I8, BLOCK_BYTES)
+    *arrays, size = code.arguments
+    with code.loop(size, step=BLOCK_BYTES) as each:
+        old, new, mask = (array.at(each.index).load(block) for array in arrays)
+        arrays[0].at(each.index).store(old & ~mask | new & mask)
+    code.finish()
+    return code

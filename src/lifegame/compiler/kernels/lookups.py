@@ -1,13 +1,16 @@
 """Kernels for rules with no small circuit. Each cell is a byte, whose next state is looked up."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 from llvmlite import ir
 
 from lifegame.compiler.block_layout import BYTE_LEAF_SIDE, SIDE
 from lifegame.compiler.kernels.writer import I8, I32, I64, POINTER, Function, Value
-from lifegame.rules.forms import Form, Sums, Tree
+from lifegame.compiler.row_layout import MIRRORED_PLACE
+from lifegame.rules.conditions import Combined, Condition, OnStates
+from lifegame.rules.forms import Form, Layered, Sums, Tree
 
 _ROW = ir.VectorType(I8, SIDE)
 
@@ -35,27 +38,72 @@ def write_lookup_kernel(form: Form) -> Function:
 
     `where` is a map of the board with a rim round it, and holds each position's index in `source`.
     `places` are the positions to visit; `taps` are pairs of an offset in `where` and its weight.
+    A place that has the bit `MIRRORED_PLACE` takes as many other taps, which follow the first.
     With the source as the target, each cell sees those that were visited before it.
     """
     code = Function(POINTER, POINTER, POINTER, POINTER, I64, POINTER, I64)
-    source, target, where, places, count, taps, tap_count = code.arguments
+    source, target, where, places, count, all_taps, tap_count = code.arguments
     with code.loop(count) as visit:
-        place = places.entry(visit.index, I32)
+        entry = places.entry(visit.index, I32)
+        place = entry & MIRRORED_PLACE - 1
+        taps = all_taps.at((entry >> MIRRORED_PLACE.bit_length() - 1) * tap_count * 16)
 
         def state_at(tap: Value | int) -> Value:
             return source.entry(where.entry(place + taps.at(tap * 16).load(I64), I32))
 
-        cell = where.entry(place, I32)
-        if isinstance(form, Tree):
-            target.at(cell).store(_walk(code, form, state_at))
-        else:
-            values = code.table(np.array(form.values, np.int64))
+        def total_of(values: Sequence[int]) -> Value:
+            table = code.table(np.array(values, np.int64))
             with code.loop(tap_count, carried=[code.constant(0)]) as tap:
                 weight = taps.at(tap.index * 16 + 8).load(I64)
-                tap.carried = [tap.carried[0] + weight * values.entry(state_at(tap.index), I64)]
-            target.at(cell).store(_from_table(code, form, source.entry(cell), tap.carried[0]))
+                tap.carried = [tap.carried[0] + weight * table.entry(state_at(tap.index), I64)]
+            return tap.carried[0]
+
+        cell = where.entry(place, I32)
+        if isinstance(form, Tree):
+            state = _walk(code, form, state_at)
+        elif isinstance(form, Sums):
+            state = _from_table(code, form, source.entry(cell), total_of(form.values))
+        else:
+            with code.loop(tap_count, carried=[code.constant(0)]) as each:
+                each.carried = [each.carried[0] | code.constant(1) << state_at(each.index)]
+            state = _by_conditions(code, form, source.entry(cell), each.carried[0], total_of)
+        target.at(cell).store(state)
     code.finish()
     return code
+
+
+def _by_conditions(
+    code: Function,
+    form: Layered,
+    state: Value,
+    present: Value,
+    total_of: Callable[[Sequence[int]], Value],
+) -> Value:
+    """The next state. `present` has a bit for each state that some neighbour is in."""
+
+    @cache
+    def holds(condition: Condition) -> Value:
+        if isinstance(condition, Combined):
+            first, *others = map(holds, condition.parts)
+            if condition.operation == "not":
+                return first ^ 1
+            return first & others[0] if condition.operation == "and" else first | others[0]
+        assert isinstance(condition, OnStates)
+        chosen = code.constant(sum(1 << each for each in condition.states))
+        if condition.subject == "neighbour":
+            return (present & chosen).compare("!=", 0).widened(I64)
+        if condition.subject == "cell":
+            return chosen >> state & 1
+        values = [form.base.values[each in condition.states] for each in range(len(form.table))]
+        return _from_table(code, form.base, chosen >> state & 1, total_of(values)).widened(I64)
+
+    place = state * form.table.shape[1]
+    for bit, condition in enumerate(form.conditions):
+        place += holds(condition) << bit
+    result = code.table(form.table).entry(place)
+    for bit, condition in form.further_bits:
+        result |= holds(condition) << bit
+    return result.narrowed(I8)
 
 
 def stepped_block(

@@ -7,15 +7,18 @@ The kernel knows nothing of boards. Before each generation it applies a list of 
 copy bits into the ring of cells around the rectangle; a torus and a box differ only in that list.
 Then it walks down each column of vectors, carrying the features of two rows in registers.
 
-    kernel(a, b, line_bytes, vectors, rows, stitches, stitch_count, generations, phase, comparison)
+    kernel(a, b, line_bytes, vectors, rows, stitches, stitch_count, odd_layers,
+           generations, phase, comparison)
 
 `a` and `b` are the addresses of the cell (0, 0) in two buffers of one layout, which swap roles each
 generation. A row is one line for each plane. Each buffer needs `SPARE_ROWS` rows above and below.
+`odd_layers` is a word in which the bits are set of each layer that begins with an odd row.
 `comparison` is 0, or the state with which `comparing.py` looks at each new generation.
 """
 
 from collections.abc import Sequence
 
+import numpy as np
 from llvmlite import ir
 
 from lifegame.compiler.circuit import Circuit
@@ -23,19 +26,19 @@ from lifegame.compiler.kernels.comparing import write_comparison
 from lifegame.compiler.kernels.writer import I64, POINTER, Function, Value
 from lifegame.compiler.row_layout import TURN_ROWS, Stitch
 
-# A column is walked this far, which is about as many rows as a processor can prefetch.
+# A column is walked this far, which is about as many rows as a processor can prefetch. It is even.
 _STRIP_ROWS = 18
 
 
 def write_kernel(circuits: Sequence[Circuit], cell_bytes: int, vector_bytes: int) -> Function:
-    code = Function(POINTER, POINTER, I64, I64, I64, POINTER, I64, I64, I64, POINTER)
-    a, b, line_bytes, vectors, rows, stitches, stitch_count = code.arguments[:-3]
+    code = Function(POINTER, POINTER, I64, I64, I64, POINTER, I64, I64, I64, I64, POINTER)
+    a, b, line_bytes, vectors, rows, stitches, stitch_count, odd_layers = code.arguments[:-3]
     generations, phase, comparison = code.arguments[-3:]
     with code.loop(generations, carried=[a, b, phase]) as generation:
         source, target, phase = generation.carried
         _write_stitching(code, source, source, stitches, stitch_count)
         for case in code.switch(phase, len(circuits)):
-            sweep = _Sweep(code, circuits[case], cell_bytes, vector_bytes, line_bytes)
+            sweep = _Sweep(code, circuits[case], cell_bytes, vector_bytes, line_bytes, odd_layers)
             sweep.write(source, target, vectors, rows)
         with code.when(comparison.compare("!=", code.constant(None, POINTER))):
             write_comparison(code, target, comparison)
@@ -73,62 +76,78 @@ class _Sweep:
     """Writes one generation."""
 
     def __init__(
-        self, code: Function, circuit: Circuit, cell_bytes: int, vector_bytes: int, line: Value
+        self,
+        code: Function,
+        circuit: Circuit,
+        cell_bytes: int,
+        vector_bytes: int,
+        line: Value,
+        odd_layers: Value,
     ) -> None:
-        self._code, self._circuit = code, circuit
+        self._code, self._circuit, self._odd_layers = code, circuit, odd_layers
         self._cell_bytes, self._vector_bytes = cell_bytes, vector_bytes
         self._vector = ir.VectorType(I64, vector_bytes // 8)
         self._plane_offsets = [line * plane for plane in range(circuit.planes)]
         self._row_bytes = line * circuit.planes
 
     def write(self, source: Value, target: Value, vectors: Value, rows: Value) -> None:
-        if self._reads_one_row():
+        if self._circuit.reads_one_row and not self._circuit.has_parity:
             self._write_rows(source, target, vectors, rows)
             return
         with self._code.loop(rows, step=_STRIP_ROWS) as strip:
             height = (rows - strip.index).minimum(_STRIP_ROWS)
             with self._code.loop(vectors) as column:
-                top = strip.index * self._row_bytes + column.index * self._vector_bytes
-                self._write_column(source.at(top), target.at(top), height)
-
-    def _reads_one_row(self) -> bool:
-        rows: set[int] = set()
-
-        def read(_: int, dy: int) -> int:
-            rows.add(dy)
-            return 0
-
-        self._circuit.combine(read)
-        return rows == {0}
+                left = column.index * self._vector_bytes
+                top = strip.index * self._row_bytes + left
+                self._write_column(source.at(top), target.at(top), height, self._parity_at(left))
 
     def _write_rows(self, source: Value, target: Value, vectors: Value, rows: Value) -> None:
         """A rule on a line has nothing to carry down a column."""
         with self._code.loop(rows) as row, self._code.loop(vectors) as column:
             place = row.index * self._row_bytes + column.index * self._vector_bytes
-            self._store(target.at(place), [], self._features(source.at(place)), [])
+            self._store(target.at(place), [[], self._features(source.at(place), []), []], [])
 
-    def _write_column(self, source: Value, target: Value, height: Value) -> None:
-        above = self._features(source.at(self._row_bytes * -1))
-        here = self._features(source)
-        carried = [source, target, *above, *here]
+    def _parity_at(self, left: Value) -> list[Value]:
+        """The odd columns and the odd rows in the first vector of a strip, if the circuit asks."""
+        if not self._circuit.has_parity:
+            return []
+        period = 2 * max(self._cell_bytes, self._vector_bytes)
+        columns = self._code.table(
+            (np.arange(period) // self._cell_bytes % 2 * 255).astype(np.uint8)
+        )
+        odd_columns = columns.at(left & period - 1).load(self._vector)
+        return [odd_columns, self._odd_layers.repeated(self._vector.count)]
+
+    def _write_column(
+        self, source: Value, target: Value, height: Value, parity: list[Value]
+    ) -> None:
+        above = self._features(source.at(self._row_bytes * -1), parity)
+        here = self._features(source, parity)
+        odd_columns, odd_rows, count = parity[:1], parity[1:], len(here)
+        carried = [source, target, *above, *here, *odd_rows]
         # A feature is used by three rows, so with three in a turn it can keep its register.
         with self._code.loop(height, step=TURN_ROWS, carried=carried) as turn:
             source, target, *carried = turn.carried
-            above, here = carried[: len(above)], carried[len(above) :]
+            above, here, odd_rows = (
+                carried[:count],
+                carried[count : 2 * count],
+                carried[2 * count :],
+            )
             for _ in range(TURN_ROWS):
                 source = source.at(self._row_bytes)
-                below = self._features(source)
-                self._store(target, above, here, below)
+                below = self._features(source, odd_columns)
+                self._store(target, [above, here, below], odd_columns + odd_rows)
                 above, here, target = here, below, target.at(self._row_bytes)
-            turn.carried = [source, target, *above, *here]
+                odd_rows = [~each for each in odd_rows]
+            turn.carried = [source, target, *above, *here, *odd_rows]
 
-    def _store(self, target: Value, *rows: list[Value]) -> None:
-        planes = self._circuit.combine(lambda feature, dy: rows[dy + 1][feature])
+    def _store(self, target: Value, rows: list[list[Value]], parity: list[Value]) -> None:
+        planes = self._circuit.combine(lambda feature, dy: rows[dy + 1][feature], parity)
         for offset, value in zip(self._plane_offsets, planes, strict=True):
             target.at(offset).store(value)
 
-    def _features(self, row: Value) -> list[Value]:
+    def _features(self, row: Value, parity: list[Value]) -> list[Value]:
         def cells(plane: int, dx: int) -> Value:
             return row.at(self._plane_offsets[plane]).at(dx * self._cell_bytes).load(self._vector)
 
-        return self._circuit.row(cells)
+        return self._circuit.row(cells, parity)

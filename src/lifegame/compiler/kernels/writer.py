@@ -165,6 +165,24 @@ class Function:
     def when(self, condition: Value) -> AbstractContextManager[Any]:
         return self._builder.if_then(condition.ir)  # type: ignore[no-any-return]
 
+    def either(
+        self,
+        condition: Value,
+        if_true: Callable[[], list[Value]],
+        if_false: Callable[[], list[Value]],
+    ) -> list[Value]:
+        """The values of one of two functions. Only the code that it emits is run."""
+        builder, ends = self._builder, []
+        with builder.if_else(condition.ir) as branches:
+            for branch, write in zip(branches, (if_true, if_false), strict=True):
+                with branch:
+                    ends.append((write(), builder.block))
+        phis = [builder.phi(value.ir.type) for value in ends[0][0]]
+        for values, block in ends:
+            for phi, value in zip(phis, values, strict=True):
+                phi.add_incoming(value.ir, block)
+        return [Value(builder, phi) for phi in phis]
+
     @contextmanager
     def loop(self, stop: Value, step: int = 1, carried: Sequence[Value] = ()) -> Iterator[Loop]:
         """`for index in range(0, stop, step)`, where `stop` must be above 0."""

@@ -40,7 +40,8 @@ def native_kernel(
 def _digest_of_sources() -> str:
     """A digest of all the code that writes and compiles a kernel."""
     compiler = Path(__file__).parents[1]
-    files = [*sorted(compiler.rglob("*.py")), compiler.parent / "rules" / "forms.py"]
+    forms = [compiler.parent / "rules" / name for name in ("forms.py", "conditions.py")]
+    files = [*sorted(compiler.rglob("*.py")), *forms]
     return sha256(b"".join(map(Path.read_bytes, files))).hexdigest() + str(llvmlite.__version__)
 
 

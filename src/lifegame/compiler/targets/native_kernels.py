@@ -14,8 +14,8 @@ from lifegame.compiler.block_layout import row_order
 from lifegame.compiler.plan import KernelKind, KernelPlan
 from lifegame.compiler.targets.kernel_cache import native_kernel
 from lifegame.compiler.targets.native import NativeFunction, host
-from lifegame.rules import Transition
 from lifegame.rules.forms import Sums
+from lifegame.rules.transition import Uniform
 
 if TYPE_CHECKING:
     from lifegame.compiler.sum_methods import Method
@@ -39,6 +39,8 @@ class TileKernel(NamedTuple):
     run: NativeFunction
     word_of_row: NDArray[np.int64]
     """Where in a stored plane each row is."""
+    sideways: int
+    """How many cells to each side a change can spread in a generation."""
 
 
 class SumKernels(NamedTuple):
@@ -78,7 +80,8 @@ def tile_kernel(plan: KernelPlan) -> TileKernel:
 
     vector_bytes = host().vector_bytes
     function = native_kernel(blocks.write_tile_kernel, plan.block_logic, vector_bytes)
-    return TileKernel(function, np.argsort(row_order(vector_bytes)).astype(np.int64))
+    word_of_row = np.argsort(row_order(vector_bytes)).astype(np.int64)
+    return TileKernel(function, word_of_row, plan.sideways)
 
 
 @lru_cache(maxsize=64)
@@ -91,14 +94,14 @@ def leaf_kernel(plan: KernelPlan) -> NativeFunction:
 
 
 @lru_cache(maxsize=64)
-def lookup_kernel(transition: Transition) -> NativeFunction:
+def lookup_kernel(transition: Uniform) -> NativeFunction:
     from lifegame.compiler.kernels import lookups
 
     return native_kernel(lookups.write_lookup_kernel, transition.form())
 
 
 @lru_cache(maxsize=64)
-def sum_kernels(transition: Transition) -> SumKernels:
+def sum_kernels(transition: Uniform) -> SumKernels:
     from lifegame.compiler.kernels import running_sums
     from lifegame.compiler.sum_methods import method_for
 
@@ -125,6 +128,13 @@ def copying_kernel() -> NativeFunction:
     from lifegame.compiler.kernels import copying
 
     return native_kernel(copying.write_kernel)
+
+
+@cache
+def merging_kernel() -> NativeFunction:
+    from lifegame.compiler.kernels import copying
+
+    return native_kernel(copying.write_merging_kernel)
 
 
 @cache

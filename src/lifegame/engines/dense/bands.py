@@ -46,7 +46,7 @@ def advance(
         own, watched = range(top - first, bottom - first), None
         if comparison and not comparison.is_decided:
             watched = Watched(comparison, list(_rows(comparison.landmark, first, last)), own)
-        cut = seams._replace(wrap_y=False, is_cut=seams.wrap_y)
+        cut = seams._replace(wrap_y=False, is_cut=seams.wrap_y, starts_odd=first % 2 == 1)
         buffer = buffer_for(kernel, width, last - first, cut)
         stepped = buffer.step(list(_rows(field, first, last)), phase, depth, watched)
         result[top:bottom] = stepped[own.start : own.stop]

@@ -92,12 +92,18 @@ class ByteMap:
         return address_of(where)
 
     @cached_property
-    def places(self) -> NDArray[np.int32]:
+    def places(self) -> NDArray[np.uint32]:
         """The indices [cell, board] of the cells that can change, row by row."""
         x, y, width, height = self._interior
         rows = (self._position(x, y) + self._stride * np.arange(height)) * self.boards
-        places = rows.astype(np.int32)[:, None] + np.arange(width * self.boards, dtype=np.int32)
+        places = rows.astype(np.uint32)[:, None] + np.arange(width * self.boards, dtype=np.uint32)
         return np.reshape(places, (-1, self.boards))
+
+    @cached_property
+    def odd_cells(self) -> States:
+        """A buffer that has 255 for each cell whose x + y is odd, and 0 elsewhere."""
+        ys, xs, _ = np.ogrid[: self.area.height, : self.area.width, :1]
+        return self.buffer_of((xs & 1 != ys & 1) * np.uint8(255))
 
     @cached_property
     def pieces(self) -> Address:

@@ -9,16 +9,22 @@ from numpy.typing import NDArray
 from lifegame.cells import bits
 from lifegame.cells.bits import States, Words
 from lifegame.compiler.plan import KernelKind, plan_for
-from lifegame.compiler.row_layout import BLOCK_BYTES
+from lifegame.compiler.row_layout import BLOCK_BYTES, MIRRORED_PLACE
 from lifegame.compiler.sum_methods import SUM_STEP_BYTES, runs_of
-from lifegame.compiler.targets.native_kernels import copying_kernel, lookup_kernel, sum_kernels
+from lifegame.compiler.targets.native_kernels import (
+    copying_kernel,
+    lookup_kernel,
+    merging_kernel,
+    sum_kernels,
+)
 from lifegame.engines.dense import calls
 from lifegame.engines.dense.byte_map import ByteMap
 from lifegame.engines.dense.calls import Call, Stage
 from lifegame.engines.dense.comparison import ALL_BITS, Comparer, Comparison
 from lifegame.engines.profile import Setup
 from lifegame.rules import Transition
-from lifegame.rules.forms import Tree, taps_of
+from lifegame.rules.forms import Sums, Tree, taps_of
+from lifegame.rules.transition import Uniform
 from lifegame.util import clock
 from lifegame.util.addresses import Address, address_of
 
@@ -32,24 +38,32 @@ _SHUFFLE_WORK = 100_000  # The same in a random order, for which Python arranges
 def working_bytes(setup: Setup, width: int, height: int) -> int:
     """The memory that a step takes, beside the bitmaps. On a thin board most of it is the rim's."""
     layout, cells = ByteMap(setup.dynamics, width, height), width * height
-    return 6 * layout.size + 14 * cells + 24 * (width + height) * setup.dynamics.reach
+    buffers = 12 if setup.dynamics.transition.has_parity else 6
+    return buffers * layout.size + 14 * cells + 24 * (width + height) * setup.dynamics.reach
 
 
 class _LookupStep:
     """One generation, in which cells are looked up one at a time."""
 
-    def __init__(self, transition: Transition, layout: ByteMap) -> None:
-        self._kernel, self._layout = lookup_kernel(transition), layout
-        taps = _lookup_taps(transition)
+    def __init__(self, phase: Transition, layout: ByteMap) -> None:
+        even, *odd = _by_checkerboard(phase)
+        self._kernel, self._layout = lookup_kernel(even), layout
+        taps, self.places = _lookup_taps(even), layout.places
+        self._tap_count = len(taps)
+        if odd:
+            taps = np.concatenate([taps, taps * [1, -1, 1]])
+            self.places = self.places | (layout.odd_cells[self.places] > 0) * np.uint32(
+                MIRRORED_PLACE
+            )
         self._taps = address_of(np.stack([layout.distances(taps), taps[:, 2]], axis=1))
-        self.work = layout.area.area * layout.boards * (len(taps) + 8)
+        self.work = layout.area.area * layout.boards * (self._tap_count + 8)
 
     def stages(self, source: Address, target: Address) -> list[Stage]:
-        return [self.visits(self._layout.places, source, target)]
+        return [self.visits(self.places, source, target)]
 
-    def visits(self, places: NDArray[np.int32], source: Address, target: Address) -> list[Call]:
+    def visits(self, places: NDArray[np.uint32], source: Address, target: Address) -> list[Call]:
         """The calls that update these cells. Made in turn, they do so in the order given."""
-        first, taps = address_of(places), (self._taps, len(self._taps.owner))
+        first, taps = address_of(places), (self._taps, self._tap_count)
         shared, size = (source, target, self._layout.where), max(1, _PART_WORK // taps[1])
         return [
             Call(self._kernel, (*shared, first.at(4 * at), min(size, places.size - at), *taps))
@@ -60,7 +74,7 @@ class _LookupStep:
 class _SumStep:
     """One generation, in which neighbours are added up from running sums."""
 
-    def __init__(self, transition: Transition, layout: ByteMap) -> None:
+    def __init__(self, transition: Uniform, layout: ByteMap) -> None:
         prepare, self._apply, method = sum_kernels(transition)
         self._prepare = prepare(min(layout.boards, SUM_STEP_BYTES))
         self._copy, self._layout = copying_kernel(), layout
@@ -100,19 +114,51 @@ class _SumStep:
         return [*stages, [copy(target, layout.frozen_runs)]] if layout.frozen_runs else stages
 
 
+class _CheckeredSumStep:
+    """One generation on triangles: every cell is stepped in both ways, and keeps the right one."""
+
+    def __init__(self, even: Uniform, odd: Uniform, layout: ByteMap) -> None:
+        self._even, self._odd = _SumStep(even, layout), _SumStep(odd, layout)
+        self._mask, self._spare = map(address_of, (layout.odd_cells, layout.odd_cells.copy()))
+        self._merge, self._size = merging_kernel(), layout.size
+        self.work = 2 * self._even.work
+
+    def stages(self, source: Address, target: Address) -> list[Stage]:
+        merge = Call(self._merge, (target, self._spare, self._mask, self._size))
+        return [*self._even.stages(source, target), *self._odd.stages(source, self._spare), [merge]]
+
+
+def _step_for(
+    kind: KernelKind, phase: Transition, layout: ByteMap
+) -> _LookupStep | _SumStep | _CheckeredSumStep:
+    if kind is KernelKind.LOOKUP:
+        return _LookupStep(phase, layout)
+    even, *odd = _by_checkerboard(phase)
+    return _CheckeredSumStep(even, odd[0], layout) if odd else _SumStep(even, layout)
+
+
+def _by_checkerboard(phase: Transition) -> tuple[Uniform, ...]:
+    """The variant for all cells, or those for an even and an odd x + y, which are upside down."""
+    assert phase.is_same_after(1, 1), "Margolus rules always have a circuit"
+    return phase.variants[:2]
+
+
 @lru_cache(maxsize=64)
-def _lookup_taps(transition: Transition) -> NDArray[np.int64]:
+def _lookup_taps(transition: Uniform) -> NDArray[np.int64]:
     form = transition.form()
     if isinstance(form, Tree):
         return np.array([(*offset, 1) for offset in form.offsets], np.int64)
-    return taps_of(form.weights)
+    if isinstance(form, Sums):
+        return taps_of(form.weights)
+    weights, middle = form.base.weights, len(form.base.weights) // 2
+    return np.array([(x, y, weights[middle + y, middle + x]) for x, y in form.offsets], np.int64)
 
 
 @lru_cache(maxsize=64)
-def _looks_up(transition: Transition) -> bool:
+def _looks_up(transition: Uniform) -> bool:
     """Whether the kernel for running sums takes each next state from a table."""
     form = transition.form()
-    return isinstance(form, Tree) or runs_of(form.table) is None
+    return not isinstance(form, Sums) or runs_of(form.table) is None
 
 
 class ByteBoards:
@@ -123,12 +169,7 @@ class ByteBoards:
         self._layout = layout = ByteMap(setup.dynamics, width, height, boards)
         plan = plan_for(setup.dynamics)
         with clock.paused():
-            self._phases = [
-                _SumStep(phase, layout)
-                if plan.kind is KernelKind.RUNNING_SUMS
-                else _LookupStep(phase, layout)
-                for phase in plan.phases
-            ]
+            self._phases = [_step_for(plan.kind, phase, layout) for phase in plan.phases]
         overhead = _GENERATION_WORK if setup.dynamics.is_deterministic else _SHUFFLE_WORK
         self._generations_per_call = max(1, _CALL_WORK // (self._phases[0].work + overhead))
 
@@ -147,8 +188,8 @@ class ByteBoards:
             first, second = (self._phases[(generation + n) % len(self._phases)] for n in (0, 1))
             cycle = [first.stages(even, odd), second.stages(odd, even) if done > 1 else []]
         else:
-            in_turn = self._in_turn(even, generation)
-            cycle = [in_turn, [*in_turn]]
+            turns = [self._in_turn(even, generation + n) for n in range(len(self._phases))]
+            cycle = [turns[0], [*turns[-1]]]
         if comparison:
             comparer = self._comparer(comparison, done)
             for stages, target in zip(cycle, (odd, even), strict=True):
@@ -164,9 +205,9 @@ class ByteBoards:
 
     def _in_turn(self, cells: Address, generation: int) -> list[Stage]:
         """A generation in which each cell sees the new states of those before it."""
-        (phase,) = self._phases
+        phase = self._phases[generation % len(self._phases)]
         assert isinstance(phase, _LookupStep)
-        places = self._dynamics.order.arranged(self._layout.places, generation)
+        places = self._dynamics.order.arranged(phase.places, generation)
         return [[call] for call in phase.visits(places, cells, cells)]
 
     def _comparer(self, comparison: Comparison, generations: int) -> Comparer:

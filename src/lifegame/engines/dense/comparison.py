@@ -27,11 +27,16 @@ class Comparison:
     def __init__(self, landmark: NDArray[Any], wanted: Sequence[int] = (0,)) -> None:
         self.landmark, self._wanted = landmark, list(wanted)
 
-    def first_matches(self) -> dict[int, int]:
-        """For each board that equalled the landmark, after how many generations it first did."""
+    def first_matches(self, period: int = 1, elapsed: int = 0) -> dict[int, int]:
+        """For each board that equalled the landmark, after how many generations it first did.
+
+        A match counts only at a multiple of `period` after the landmark, which was `elapsed`
+        generations old when the step began.
+        """
         if self.is_decided:
             return {}
         candidates = np.flatnonzero(self._results != ALL_BITS)
+        candidates = candidates[(candidates + 1 + elapsed % period) % period == 0]
         results, firsts = np.unique(self._results[candidates], return_index=True)
         matches: dict[int, int] = {}
         for first, result in sorted(

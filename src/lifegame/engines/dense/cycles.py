@@ -42,6 +42,7 @@ class CycleFinder:
         assert dynamics.is_deterministic
         self.periods = (0,) * boards
         """Each board's least period, or 0 until that is known. Then it is in its cycle."""
+        self._schedule_period = dynamics.schedule.period
         self._call_pause = _call_pause(dynamics, boards)
         self._pause_rate = _pause_rate(dynamics, boards)
         self._pause = generations_before_first_watch(dynamics, boards)
@@ -72,7 +73,7 @@ class CycleFinder:
         wanted = [board for board, period in enumerate(self.periods) if not period]
         comparison, watched = Comparison(landmark, wanted), generation - start
         cells, done = step(cells, generation, min(limit, self._watch - watched), comparison)
-        found = comparison.first_matches()
+        found = comparison.first_matches(self._schedule_period, watched)
         periods = tuple(
             watched + found[board] if board in found else period
             for board, period in enumerate(self.periods)

@@ -110,6 +110,7 @@ class _SlicedGroup:
 
     def __init__(self, setup: Setup, size: int) -> None:
         self._size, self._planes = size, setup.planes
+        self._phases = setup.dynamics.schedule.period
         self._width, self._height = setup.dynamics.board.width, setup.dynamics.board.height
 
     def advance(
@@ -119,7 +120,7 @@ class _SlicedGroup:
         if comparison:
             comparison.begin(done, self._buffer.board_bits)
             watched = Watched(comparison, [comparison.landmark], range(self._height))
-        return self._buffer.step([cells], 0, done, watched).copy(), done
+        return self._buffer.step([cells], generation % self._phases, done, watched).copy(), done
 
 
 class _FewBoards(_SlicedGroup):

@@ -53,7 +53,8 @@ class SlicedBuffer(ABC):
         self._buffer_bytes = (layout.rows + 2 * SPARE_ROWS) * layout.row_bytes
         self.generations_per_call = max(1, _CALL_BYTES // ((layout.rows + 2) * layout.row_bytes))
         shape = layout.line_bytes, _vectors(kernel, layout.width), layout.rows
-        self._arguments = *shape, *_listed(ring_stitches(layout, seams))
+        stitches = _listed(ring_stitches(layout, seams))
+        self._arguments = *shape, *stitches, _as_signed(layout.odd_layers(seams.starts_odd))
         frozen = [] if seams.interior is None else frozen_stitches(layout, seams.interior)
         self._frozen = _listed(frozen) if frozen else None
 
@@ -70,8 +71,8 @@ class SlicedBuffer(ABC):
         self._put(parts, buffers, 0)
         even, odd = buffers.addresses[:2]
         if self._frozen:
-            pairs = (even, odd), (odd, even)
-            calls.run([self._frozen_stages(*pair, comparer) for pair in pairs], generations)
+            turns = (even, odd, phase), (odd, even, (phase + 1) % self._kernel.phases)
+            calls.run([self._frozen_stages(*turn, comparer) for turn in turns], generations)
         else:
             state = comparer.state if comparer else 0
             self._kernel.run(even, odd, *self._arguments, generations, phase, state)
@@ -109,13 +110,13 @@ class SlicedBuffer(ABC):
         """The cells of buffer 0 or 1. The other is free to use."""
 
     def _frozen_stages(
-        self, source: Address, target: Address, comparer: Comparer | None
+        self, source: Address, target: Address, phase: int, comparer: Comparer | None
     ) -> list[Stage]:
-        """A generation, after which the frozen cells are put back. A finite board has one phase."""
+        """A generation, after which the frozen cells are put back."""
         assert self._frozen
         with clock.paused():
             put_back = Call(stitch_kernel(), (target, source, *self._frozen))
-        step = Call(self._kernel.run, (source, target, *self._arguments, 1, 0, 0))
+        step = Call(self._kernel.run, (source, target, *self._arguments, 1, phase, 0))
         return [[step], [put_back], *([[comparer.call(target)]] if comparer else [])]
 
 
@@ -132,7 +133,7 @@ class BitmapBuffer(SlicedBuffer):
         self, kernel: RowKernel, width: int, height: int, seams: Seams, boards: int = 1
     ) -> None:
         self._bitmap_line_bytes = -(-_vectors(kernel, width) // LAYERS) * kernel.vector_bytes
-        # The padding holds the cells at x = width and x = -1. It also keeps a line's length from
+        # The padding holds the ring's cells, past each end. It also keeps a line's length from
         # being a power of two, at which a column would fall into one set of the cache.
         line_bytes = LAYERS * self._bitmap_line_bytes + _ALIGNMENT
         layout = Layout(width, height, LAYERS // boards, kernel.planes, 1, line_bytes)
@@ -184,7 +185,7 @@ class BoardsBuffer(SlicedBuffer):
     """It takes cells that are sliced already, as bytes [y, plane, x], with a bit for each board."""
 
     def __init__(self, kernel: RowKernel, width: int, height: int, seams: Seams) -> None:
-        padding = max(_ALIGNMENT, 2 * kernel.cell_bytes)
+        padding = max(_ALIGNMENT, 2 * seams.sideways * kernel.cell_bytes)
         line_bytes = _vectors(kernel, width) * kernel.vector_bytes + padding
         layout = Layout(width, height, 1, kernel.planes, kernel.cell_bytes, line_bytes)
         super().__init__(kernel, layout, seams)
@@ -206,6 +207,10 @@ def buffer_for(kernel: RowKernel, width: int, height: int, seams: Seams) -> Slic
 
 def _vectors(kernel: RowKernel, width: int) -> int:
     return -(-width * kernel.cell_bytes // kernel.vector_bytes)
+
+
+def _as_signed(word: int) -> int:
+    return word - (word >> 63 << 64)
 
 
 def _listed(stitches: list[Stitch]) -> tuple[Address, int]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifegame.cells.bits import Indices
+from lifegame.compiler.plan import plan_for
 from lifegame.compiler.row_layout import Stitch
 from lifegame.dynamics import Dynamics
 from lifegame.engines.dense.comparison import ALL_BITS
@@ -30,6 +31,10 @@ class Seams(NamedTuple):
     """The cells that can change, if some cannot."""
     is_line: bool = False
     """Whether no cell looks at another row."""
+    sideways: int = 1
+    """How many columns the ring has on each side."""
+    starts_odd: bool = False
+    """Whether the first row is an odd one, as that of a band may be."""
 
 
 def seams_of(dynamics: Dynamics) -> Seams:
@@ -40,6 +45,7 @@ def seams_of(dynamics: Dynamics) -> Seams:
         folded=board if edges is Edges.FOLDED else None,
         interior=board.interior if edges is Edges.FROZEN else None,
         is_line=dynamics.lattice.is_line,
+        sideways=plan_for(dynamics).sideways,
     )
 
 
@@ -74,6 +80,11 @@ class Layout(NamedTuple):
         """The bits of a word that hold this layer of any board."""
         return ALL_BITS // ((1 << self.layers) - 1) << layer
 
+    def odd_layers(self, starts_odd: bool) -> int:
+        """The bits of a word that hold the layers whose first row is odd."""
+        tops = enumerate(self.tops)
+        return sum(self.layer_bits(layer) for layer, top in tops if (top + starts_odd) % 2)
+
     def column_stitches(self, target: int, source: int, lines: int, take: int) -> Iterator[Stitch]:
         """These copy some bits of one cell to another, in so many lines."""
         mask = (1 << 8 * min(self.cell_bytes, 8)) - 1
@@ -86,11 +97,11 @@ def ring_stitches(layout: Layout, seams: Seams) -> list[Stitch]:
     """The stitches that give each cell its neighbours."""
     stitches = [] if seams.is_line else _row_stitches(layout, seams)
     if seams.folded:
-        return [*stitches, *_seam_stitches(layout, seams.folded, seams.is_line)]
+        return [*stitches, *_seam_stitches(layout, seams.folded, seams)]
     # The columns come after the rows, and so fill the corners too.
     spare_rows = 0 if seams.is_line else 1
     top, lines = -spare_rows * layout.row_bytes, (layout.rows + 2 * spare_rows) * layout.planes
-    for x in (-1, layout.width):
+    for x in _ring_columns(layout, seams):
         target, source = (top + column * layout.cell_bytes for column in (x, x % layout.width))
         stitches += layout.column_stitches(target, source, lines, ALL_BITS * seams.wrap_x)
     return stitches
@@ -130,18 +141,22 @@ def _row_stitches(layout: Layout, seams: Seams) -> list[Stitch]:
     ]
 
 
-def _seam_stitches(layout: Layout, board: Board, is_line: bool) -> Iterator[Stitch]:
+def _ring_columns(layout: Layout, seams: Seams) -> list[int]:
+    return [*range(-seams.sideways, 0), *range(layout.width, layout.width + seams.sideways)]
+
+
+def _seam_stitches(layout: Layout, board: Board, seams: Seams) -> Iterator[Stitch]:
     """Fill the ring round the board, in each layer that lies next to it."""
-    width, height = layout.width, layout.height
+    height, is_line, right = layout.height, seams.is_line, layout.width + seams.sideways
     for layer, top in enumerate(layout.tops):
         rows = range(max(top - 1, 0), min(top + layout.rows + 1, height))
         for start in range(0, len(rows), _SEAM_CELLS):
             ys = np.arange(rows[start], min(rows[start] + _SEAM_CELLS, rows.stop))
-            for x in (-1, width):
+            for x in _ring_columns(layout, seams):
                 yield from _edge_stitches(layout, board, layer, np.full_like(ys, x), ys)
         for y in () if is_line else (y for y in (-1, height) if top - 1 <= y <= top + layout.rows):
-            for start in range(-1, width + 1, _SEAM_CELLS):
-                xs = np.arange(start, min(start + _SEAM_CELLS, width + 1))
+            for start in range(-seams.sideways, right, _SEAM_CELLS):
+                xs = np.arange(start, min(start + _SEAM_CELLS, right))
                 yield from _edge_stitches(layout, board, layer, xs, np.full_like(xs, y))
 
 

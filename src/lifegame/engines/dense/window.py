@@ -55,8 +55,11 @@ class Window(NamedTuple):
 
 
 def on_word_grid(area: Rect) -> Rect:
-    """Words keep to one grid on the plane, so that a raster's pixels hold still."""
-    return Rect.between(area.x // _WORD * _WORD, area.y, area.right, area.bottom)
+    """Words keep to one grid on the plane, so that a raster's pixels hold still.
+
+    The first row is an even one, so that cells have the same parity in the window as on the plane.
+    """
+    return Rect.between(area.x // _WORD * _WORD, area.y - area.y % 2, area.right, area.bottom)
 
 
 def filled_tiles(words: Words) -> int:

@@ -41,7 +41,8 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
         plan, threads = plan_for(setup.dynamics), min(setup.threads, _MAX_THREADS)
         leaves = (BitLeaves if plan.kind is KernelKind.CIRCUIT else ByteLeaves)(setup.planes)
         store = Store(leaves, leaf_kernel(plan), self._budget, threads)
-        self._kernel_jump = driver.kernel_jump(leaves.level)
+        self._sideways = plan.sideways
+        self._kernel_jump = driver.kernel_jump(leaves.level) // plan.sideways
         self._tree = _Tree(store, 0, LEAF_LOG, 0, 0, 0)
         # Jumps start small and double, so that there is progress to show and to keep. That costs
         # little: a long jump begins with the same work as one of half its length.
@@ -66,7 +67,7 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
             return
         if not (tree.jump and tree.jump.generations <= limit):
             next_jump = limit % self._kernel_jump or min(limit & -limit, self._stride)
-            self._tree = tree = _ready_for(tree._replace(jump=None), next_jump)
+            self._tree = tree = _ready_for(tree._replace(jump=None), next_jump, self._sideways)
         self._work_on_jump(tree)
 
     def populations(self, stride: int, count: int, max_records: int) -> list[int] | None:
@@ -133,13 +134,13 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
         return cells_of(root, store, x, y) if root else EMPTY
 
 
-def _ready_for(tree: _Tree, generations: int) -> _Tree:
+def _ready_for(tree: _Tree, generations: int, sideways: int) -> _Tree:
     """The tree at the start of a jump, with a blank border too wide for any cell to cross."""
     store, root, level, x, y, generation, _ = tree
-    while level < 7 or generations > 1 << level - 3 or not _is_in_middle(store, root):
+    while level < 7 or generations * sideways > 1 << level - 3 or not _is_in_middle(store, root):
         root = store.with_border(root, level)
         level, x, y = level + 1, x - (1 << level - 1), y - (1 << level - 1)
-    return _Tree(store, root, level, x, y, generation, Jump(generations, level))
+    return _Tree(store, root, level, x, y, generation, Jump(generations, level, sideways))
 
 
 def _is_in_middle(store: Store, root: int) -> bool:

@@ -20,17 +20,21 @@ _CALLS_ALONE = 2
 
 
 class Jump:
-    """The work on the result of a root of some level, so many generations ahead."""
+    """The work on the result of a root of some level, so many generations ahead.
 
-    def __init__(self, generations: int, level: int) -> None:
-        self.generations, self._level = generations, level
+    The driver takes a change to spread by one cell a generation. So under a rule that sees further
+    `sideways`, it is asked for so many times as many.
+    """
+
+    def __init__(self, generations: int, level: int, sideways: int) -> None:
+        self.generations, self._level, self._sideways = generations, level, sideways
         self._calls = 0
         self._must_return = isolated_zeros(1)
         self._stacks = [self._new_stack(0)]
 
     def go_on(self, store: Store, root: int, phase: int, limit: int) -> int:
         """Work for some milliseconds, as `driver.run` does."""
-        code = driver.jump_code(self.generations, phase, store.leaves.level)
+        code = driver.jump_code(self.generations * self._sideways, phase, store.leaves.level)
         # Calls grow longer as the jump goes on, so that a short trial of the engine can end soon.
         self._calls += 1
         effort = min(self._calls * _FIRST_EFFORT, _EFFORT)

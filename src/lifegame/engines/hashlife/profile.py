@@ -1,7 +1,8 @@
 """What HashLife can run, and what that costs."""
 
 from lifegame.dynamics import Dynamics
-from lifegame.engines.profile import Cost, Profile, Setup, Workload, why_not_in_blocks
+from lifegame.engines.blocks import why_not_in_blocks
+from lifegame.engines.profile import Cost, Profile, Setup, Workload
 
 
 class HashLifeProfile(Profile):

@@ -125,30 +125,30 @@ def _begin_next_round(grid: Grid, goal: int) -> bool:
 @DRIVER.entry_point
 def paint(grid: Grid, leaves: Array[UInt32], placed: Array[PlacedLeaf]) -> int:
     """Copy leaves to a new grid and wake all that they can reach. Return how many had room."""
-    words = SIDE * grid.planes
+    words, spread = SIDE * grid.planes, grid.spread
     for index in range(len(placed)):
         if not has_room(grid):
             return index
         entry = placed[index]
         leaf, x, y = leaves[entry.index * words : (entry.index + 1) * words], entry.x, entry.y
         for row in range((y - RIM) // TILE, (y + SIDE - 1 + RIM) // TILE + 1):
-            for column in range((x - RIM) // TILE, (x + SIDE - 1 + RIM) // TILE + 1):
+            for column in range((x - spread) // TILE, (x + SIDE - 1 + spread) // TILE + 1):
                 _paint_tile(grid, column, row, leaf, x, y)
     return len(placed)
 
 
 def _paint_tile(grid: Grid, column: int, row: int, leaf: Array[UInt32], x: int, y: int) -> None:
-    """Give a tile its part of the leaf at (x, y). Cells on its rim only wake it."""
-    dx, dy = x - (column * TILE - RIM), y - (row * TILE - RIM)
-    tile = 0
+    """Give a tile its part of the leaf at (x, y). Cells that are near it only wake it."""
+    dx, dy = x - (column * TILE - grid.spread), y - (row * TILE - RIM)
+    tile, near = 0, (1 << TILE + 2 * grid.spread) - 1
     for word in range(len(leaf)):
         plane, line = word // SIDE, word % SIDE + dy
-        cells = (leaf[word] << dx if dx >= 0 else leaf[word] >> -dx) & 0xFFFFFFFF
+        cells = (leaf[word] << dx if dx >= 0 else leaf[word] >> -dx) & near
         if cells and 0 <= line < SIDE:
             tile = tile or tile_at(grid, column, row)
             if RIM <= line < RIM + TILE:
                 block = blocks_of(grid, 0, tile, 1)
-                block[SIDE * plane + grid.word_of_row[line]] |= cells & INSIDE
+                block[SIDE * plane + grid.word_of_row[line]] |= cells >> grid.spread - RIM & INSIDE
     if tile:
         grid.waiting = wake(grid, tile, 0, grid.waiting)
 

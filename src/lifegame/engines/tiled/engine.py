@@ -143,13 +143,15 @@ class TiledEngine(TiledProfile, SparseEngine):
         area, planes = cells.leaf_grid(cells.bounds), self.setup.planes
         nodes, columns, rows = cells.nodes_in(area)
         placed = np.empty(len(nodes), driver.PlacedLeaf.dtype)
-        placed["index"], placed["x"], placed["y"] = nodes, columns * LEAF, rows * LEAF
+        # Tiles start at even coordinates, so that cells keep their parity within them.
+        dx, dy = cells.x % 2, cells.y % 2
+        placed["index"], placed["x"], placed["y"] = nodes, columns * LEAF + dx, rows * LEAF + dy
         leaves = np.ascontiguousarray(with_planes(cells.leaves, planes))
         tiles = Tiles(3 * len(nodes) // 2 + MIN_CAPACITY, planes, self._kernels[generation % 2])
         while len(placed):
             tiles = tiles.renewed() if tiles.is_full else tiles
             placed = placed[driver.paint(tiles.grid, leaves, placed[:_PAINT_BATCH]) :]
-        x, y = cells.x + area.x * LEAF, cells.y + area.y * LEAF
+        x, y = cells.x + area.x * LEAF - dx, cells.y + area.y * LEAF - dy
         self._state = _State(tiles, x, y, generation)
 
     def _export(self) -> Cells:

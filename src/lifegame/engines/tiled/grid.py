@@ -39,6 +39,8 @@ class Grid(Registers):
 
     capacity: Constant
     planes: Constant
+    spread: Constant
+    """How many columns to each side a change can reach in a round."""
     kernel: Kernel
     word_of_row: Array[int]
     blocks: Array[UInt32]

@@ -2,7 +2,8 @@
 
 from lifegame.compiler.plan import plan_for
 from lifegame.dynamics import Dynamics
-from lifegame.engines.profile import Cost, Profile, Setup, Workload, why_not_in_blocks
+from lifegame.engines.blocks import why_not_in_blocks
+from lifegame.engines.profile import Cost, Profile, Setup, Workload
 
 MAX_THREADS = 6  # With more, they would wait for the main thread to do the waking.
 _VISITS_FOR_A_THREAD, _THREAD_EFFICIENCY = 60, 0.9

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame.compiler.block_layout import PLANE_BYTES, SIDE
+from lifegame.compiler.block_layout import PLANE_BYTES, RIM, SIDE
 from lifegame.engines.native import isolated_zeros
 from lifegame.engines.tiled import driver
 from lifegame.engines.tiled.grid import BETWEEN, LINKS, Grid, Place, has_room
@@ -45,6 +45,7 @@ class Tiles:
             tiles=1,
             capacity=capacity,
             planes=planes,
+            spread=RIM * kernel.sideways,
             kernel=kernel.run,
             word_of_row=kernel.word_of_row,
             blocks=self.blocks,
