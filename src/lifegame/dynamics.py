@@ -6,12 +6,14 @@ pictures read its properties, so none of them needs to know which kind of rule o
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from lifegame.errors import RuleError
-from lifegame.rules.transition import Inverted, Transition
+from lifegame.rules.transition import Transition
 from lifegame.space.boards import Board, Edges, Plane
-from lifegame.space.geometry import Size
+from lifegame.space.boards.parity import check_keeps_parity
+from lifegame.space.geometry import Point, Rect, Size
 from lifegame.space.lattices import Lattice
 from lifegame.space.order import Order
 
@@ -73,7 +75,7 @@ class Dynamics:
     @cached_property
     def fills_space(self) -> bool:
         """Whether empty space comes alive, as it does under B0."""
-        return self.transition.in_uniform_space(0) != 0
+        return any(phase.in_uniform_space(0) for phase in self.transition.phases)
 
     @property
     def torus_size(self) -> Size | None:
@@ -85,23 +87,52 @@ class Dynamics:
     def schedule(self) -> Schedule:
         """The transitions to apply to the stored cells in each generation.
 
-        On a finite board, and wherever empty space stays empty, that is just the rule. Endless live
-        space cannot be stored, so a generation in which space is alive is stored inverted.
+        On a finite board, and wherever empty space stays empty, they are the rule's own. Endless
+        live space cannot be stored, so a generation in which space is alive is stored inverted.
         Inverting needs exactly two states, so a rule with more states raises RuleError in that
-        case.
+        case. A board whose edges would upset the cells' parity raises BoardError.
         """
         rule = self.transition
+        if rule.has_parity:
+            check_keeps_parity(self.board, self.lattice)
+        if self.lattice.has_blocks and not self.is_synchronous:
+            raise RuleError(
+                f"a Margolus rule changes whole blocks, so it has no {self.order.name} order"
+            )
         if self.board.area or not self.fills_space:
-            return Schedule((rule,))
+            return Schedule(rule.phases)
         if rule.states > 2:
             raise RuleError(f"{rule.spelling} fills empty space, so it needs a finite board")
-        filling = Inverted(rule, before=0, after=1)
+        filling = rule.inverted(before=0, after=1)
         if not rule.in_uniform_space(1):
-            return Schedule((filling, Inverted(rule, before=1, after=0)))
+            return Schedule((filling, rule.inverted(before=1, after=0)))
         # Space stays alive. A line starts from dead space, but in two dimensions the cells are
         # taken to be inverted already, as in Golly.
         first_step = filling if self.lattice.is_line else None
-        return Schedule((Inverted(rule, before=1, after=1),), first_step)
+        return Schedule((rule.inverted(before=1, after=1),), first_step)
+
+    def shift_near(self, area: Rect, dx: int, dy: int, generations: int = 0) -> Point | None:
+        """The shift within a cell of (dx, dy) after which an area's cells evolve as they did.
+
+        They must land on the board, and start so many generations later. None if no shift does.
+        """
+        # The first try stays within a pair of columns or rows, so two flips undo each other.
+        across, down = (-1 if place % 2 else 1 for place in area.shift(dx, dy)[:2])
+        nudges = product((0, down, -down), (0, across, -across))
+        for y, x in sorted(nudges, key=lambda each: abs(each[0]) + abs(each[1])):
+            is_same = self.transition.is_same_after(dx + x, dy + y, generations)
+            if is_same and self.board.covers(area.shift(dx + x, dy + y)):
+                return dx + x, dy + y
+        return None
+
+    @property
+    def why_irreversible(self) -> str | None:
+        """Why earlier generations cannot be worked out from later ones, if they cannot."""
+        if not self.transition.inverse:
+            return "only a Margolus rule that lists each block once can run backwards"
+        if self.board.has_edges and self.edges in (Edges.DEAD, Edges.FROZEN):
+            return f"cells are lost at the edges of {self.board}, so it cannot run backwards"
+        return None
 
     def background(self, generation: int) -> int:
         """The state of the cells far from the pattern. It is 0 except on an endless line.

@@ -25,7 +25,7 @@ from lifegame.analysis.watching import footprint_of, is_listable, points_in, sha
 from lifegame.dynamics import Dynamics
 from lifegame.patterns import Pattern
 from lifegame.space.boards import Board, Edges
-from lifegame.space.geometry import Point, Rect, Size
+from lifegame.space.geometry import Point, Rect, Size, with_even_corner
 from lifegame.worlds.world import World
 
 _MAX_ORBIT_WORK = 10**7
@@ -155,7 +155,7 @@ def ash_of(
     if not dynamics.is_synchronous or (board.has_edges and dynamics.fills_space):
         return None
     probe, torus = copy(world), dynamics.torus_size
-    origin = (0, 0) if torus else probe.bounds[:2]
+    origin = (0, 0) if torus else with_even_corner(probe.bounds)[:2]
     # The footprint covers a window before the ash's generation as well as one after it. Otherwise a
     # dying spark would be separated from the spaceship that made it.
     generation = _generation_of_ash(probe.generation, window, dynamics)
@@ -191,7 +191,7 @@ def ash_of_orbit(orbit: Orbit, dynamics: Dynamics, generation: int) -> Ash | Non
     The world is on the plane, and is the first phase of this small orbit in `generation`.
     """
     elapsed = _generation_of_ash(generation + orbit.period, orbit.period, dynamics) - generation
-    x, y, _, _ = bounds_of(orbit.phases[0])
+    _, x, y = at_origin(orbit.phases[0], dynamics.transition)
     orbit = orbit.shift(-x, -y)
     watched = range(orbit.period + 1, elapsed + orbit.period + 1)
     footprint = set[Point]().union(*map(orbit.at, watched))
@@ -219,7 +219,7 @@ def _clusters_of(
     rule, clusters = dynamics.transition, []
     for cells in groups:
         check()
-        shape, x, y = at_origin(cells)
+        shape, x, y = at_origin(cells, rule)
         longest = min(window, _MAX_ORBIT_WORK // (len(cells) * (len(rule.neighbourhood) + 1)))
         if not (cluster := cluster_of(shape, rule, longest)):
             return None

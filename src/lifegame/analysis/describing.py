@@ -15,9 +15,10 @@ from lifegame.analysis.identity import Identity, Kind
 from lifegame.analysis.objects import MAX_CODE_CELLS, code_of, name_of
 from lifegame.analysis.orbits import MAX_REACH, Orbit, moved, orbit_of, steppers_of
 from lifegame.analysis.points import Numbers
-from lifegame.analysis.repeats import Repeat, advanced_to, first_in_cycle, first_when
+from lifegame.analysis.repeats import Repeat, advanced_to, as_seen, first_in_cycle, first_when
 from lifegame.analysis.ships import lone_ship
 from lifegame.analysis.watching import is_listable, prefer_tiled, shape_in
+from lifegame.rules import Rule
 from lifegame.space.boards import Plane
 from lifegame.worlds.world import World
 
@@ -30,10 +31,11 @@ class Describer:
 
     The `world` that its methods take is a copy of `start`, as far on as the search has come.
     Their `populations` are those of the latest generations, up to and including the world's.
+    `rule` is the one that the user asked about, of which `start` may be only the live cells.
     """
 
-    def __init__(self, start: World, check: Callable[[], None]) -> None:
-        self._start, self._check = start, check
+    def __init__(self, start: World, rule: Rule, check: Callable[[], None]) -> None:
+        self._start, self._rule, self._check = start, rule, check
         self.found: Identity | None = None
         """The result so far. It is set before its details, in case the time runs out on those."""
 
@@ -43,7 +45,7 @@ class Describer:
         facts["name"] = facts.get("name") or library.name_of(start.snapshot())
         # The test for ash steps a copy further on, so a lifespan can be past `generation`.
         followed = max(generation - start.generation, facts.get("lifespan", 0))
-        return Identity(kind, start.rule, start.board, followed, start.generation, **facts)
+        return Identity(kind, self._rule, start.board, followed, start.generation, **facts)
 
     def describe_orbit(self, orbit: Orbit) -> None:
         """Describe a start that is the first phase of this orbit, if its objects can be listed."""
@@ -101,6 +103,7 @@ class Describer:
 
     def _repeating(self, repeat: Repeat, first: World, generation: int, **facts: Any) -> Identity:
         """The Identity of a pattern whose cycle begins with `first`."""
+        repeat = as_seen(repeat, first, self._check)
         lifespan = first.generation - self._start.generation
         facts |= {"lifespan": lifespan, "population": first.population}
         facts |= {"period": repeat.period, "displacement": (repeat.dx, repeat.dy)}

@@ -24,7 +24,9 @@ from numpy.typing import NDArray
 from lifegame.analysis.points import Index, Numbers, points_of
 from lifegame.analysis.watching import is_listable
 from lifegame.cells import convert
+from lifegame.engines.hashlife.profile import HashLifeProfile
 from lifegame.patterns import Pattern
+from lifegame.rules import Transition
 from lifegame.space.geometry import Point, Rect
 from lifegame.worlds.world import World
 
@@ -82,7 +84,8 @@ class _PeriodicRegions:
         if after.population:  # A fuse shrinks as evenly as a gun's output grows, and then dies.
             self._before, self._now = _Patches(before, self._origin), self._patches(0)
             self._later[cycle] = _Patches(after, self._origin)
-            self.regions = _regions_of(self._before, self._now, self._patches(cycle), cycle)
+            generations = self._before, self._now, self._patches(cycle)
+            self.regions = _regions_of(*generations, cycle, before.rule.transition)
 
     def source(self) -> tuple[Point, Point, int] | None:
         """A cell of the gun or puffer, its displacement in a cycle, and its own period.
@@ -169,7 +172,9 @@ class _PeriodicRegions:
         """Each possible period that divides the cycle, least first, and the patches it fits."""
         schedule_period, (dx, dy) = self.world.dynamics.schedule.period, move
         for repeats in range(self.cycle // schedule_period, 1, -1):
-            if not (self.cycle % (repeats * schedule_period) or dx % repeats or dy % repeats):
+            if self.cycle % (repeats * schedule_period) or dx % repeats or dy % repeats:
+                continue
+            if self.world.rule.transition.is_same_after(dx // repeats, dy // repeats):
                 period = self.cycle // repeats
                 later = self._patches(period)
                 yield period, self._now.found_in(later, dx // repeats, dy // repeats)
@@ -189,7 +194,7 @@ def growth_of(
     `populations` are those up to the world's generation. Taken `lag` generations apart, the latest
     of them must fit a polynomial of this degree.
     """
-    if world.board.has_edges or world.dynamics.reach > 1:
+    if HashLifeProfile.why_unsuitable(world.dynamics):
         return None
     if world.population > _MAX_CELLS or not is_listable(world):
         return None
@@ -224,7 +229,9 @@ def _first_periodic(
     return None
 
 
-def _regions_of(before: _Patches, now: _Patches, after: _Patches, cycle: int) -> dict[Point, Mask]:
+def _regions_of(
+    before: _Patches, now: _Patches, after: _Patches, cycle: int, rule: Transition
+) -> dict[Point, Mask]:
     """A few displacements that explain every patch, each with the patches of `now` it explains.
 
     The three generations are a cycle apart. A displacement explains a patch of `now` that comes
@@ -243,7 +250,7 @@ def _regions_of(before: _Patches, now: _Patches, after: _Patches, cycle: int) ->
         votes.update(zip(dxs.tolist(), dys.tolist(), strict=True))
     explained = {}
     for dx, dy in [(0, 0), *(move for move, _ in votes.most_common(_MAX_DISPLACEMENTS))]:
-        if max(abs(dx), abs(dy)) <= cycle:
+        if max(abs(dx), abs(dy)) <= cycle * rule.reach and rule.is_same_after(dx, dy):
             is_steady = now.found_in(before, -dx, -dy) & now.found_in(after, dx, dy)
             explained[dx, dy] = np.concatenate([is_steady, after.found_in(now, -dx, -dy)])
     if not np.any(list(explained.values()), axis=0).all():

@@ -18,6 +18,7 @@ from lifegame.analysis.describing import LEAST_WINDOW, LONGEST_WINDOW, Describer
 from lifegame.analysis.growth import growth_of
 from lifegame.analysis.identity import Identity
 from lifegame.analysis.leaps import LeapSearch
+from lifegame.analysis.live_cells import live_world
 from lifegame.analysis.points import MAX_CELLS, Numbers
 from lifegame.analysis.repeats import RepeatFinder, small_orbit
 from lifegame.analysis.trends import History, polynomial_fit
@@ -69,6 +70,8 @@ def identify(
     Returns:
         An Identity. Its `kind` is "undecided" if nothing was proved within the limits.
 
+    Under History, Super and the coloured Lifes, it looks only at live cells and walls.
+
     Ctrl-C raises KeyboardInterrupt with a note that says how far the search had come.
 
     >>> found = lg.identify(lg.pattern("glider"))
@@ -104,10 +107,11 @@ class Identifier:
         if seconds is not None and not (isinstance(seconds, Real) and seconds > 0):
             problem = "the seconds must be above 0, or None for no limit"
             raise LifeError(f"{problem}: not {quoted(seconds)}")
-        self._start, self._world = start, copy(start).advance(skip)
+        self._start = live_world(start)
+        self._world = copy(self._start).advance(skip)
         self._budget, self._seconds, self._progress = budget, seconds, progress
         self._began, self._ash_attempts = time.monotonic(), 0
-        self._describer = Describer(start, self._check)
+        self._describer = Describer(self._start, start.rule, self._check)
         self._leaps: LeapSearch | None = None
 
     def result(self, may_pass_budget: bool = False) -> Identity:
@@ -138,7 +142,7 @@ class Identifier:
 
     @property
     def world(self) -> World:
-        """The search's copy of the world, in the generation that it has reached."""
+        """The search's copy of the live cells, in the generation that it has reached."""
         return self._world
 
     @property

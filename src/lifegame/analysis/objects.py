@@ -3,19 +3,20 @@
 An object has the same code in every phase, position and orientation.
 """
 
-from collections.abc import Iterator
-from functools import lru_cache
+import re
+from functools import cache, lru_cache
+from itertools import cycle, pairwise, product
 from typing import NamedTuple
 
 from lifegame import library
 from lifegame.analysis.orbits import (
     Orbit,
     Shape,
-    Steppers,
     at_origin,
     bounds_of,
     moved,
     orbit_of,
+    shift_to,
     steppers_of,
 )
 from lifegame.analysis.separation import islands_of, separated
@@ -25,7 +26,7 @@ from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule, Transition
 from lifegame.rules.transition import MOORE
 from lifegame.space.geometry import Point
-from lifegame.space.lattices import Matrix
+from lifegame.space.lattices import Orientation
 
 MAX_CODE_CELLS, _MAX_SIDE = 150_000, 2000
 """An object with more cells in all its phases, or a longer side, gets a code such as `ov_p808`."""
@@ -35,7 +36,7 @@ class Object(NamedTuple):
     """A still life, oscillator or spaceship that cannot be split into independent parts."""
 
     code: str
-    """The apgcode, or the body of an RLE if the rule has more than two states."""
+    """The apgcode, or the body of an RLE if its states or its parity matter."""
     orbit: Orbit
 
 
@@ -79,7 +80,7 @@ def _objects_by_island(orbit: Orbit, rule: Transition) -> tuple[Object, ...] | N
     for phases in islands:
         if not phases[0]:
             return None
-        shape, x, y = at_origin(phases[0])
+        shape, x, y = at_origin(phases[0], rule)
         known = cluster_of(shape, rule, orbit.period)
         if not known or known.orbit.dx or known.orbit.dy or orbit.period % known.orbit.period:
             return None
@@ -91,7 +92,7 @@ def _objects_by_island(orbit: Orbit, rule: Transition) -> tuple[Object, ...] | N
 
 def code_of(orbit: Orbit, rule: Transition) -> str:
     """The code of an orbit taken as one object. An oversized one gets an `ov_` code."""
-    shape, _, _ = at_origin(orbit.phases[0])
+    shape, _, _ = at_origin(orbit.phases[0], rule)
     if sum(map(len, orbit.phases)) > MAX_CODE_CELLS or max(map(_side_of, orbit.phases)) > _MAX_SIDE:
         if orbit.dx or orbit.dy:
             return f"ov_q{orbit.period}"
@@ -104,9 +105,14 @@ def name_of(code: str, rule: Rule) -> str | None:
 
     Names from Life also apply in other rules with the Moore neighbourhood.
     """
-    is_like_life = rule.transition.neighbourhood == MOORE
+    transition = rule.transition
+    if transition.layer and re.fullmatch("[B-X]!", code):  # A wall, or another fixed cell.
+        return transition.state_names[ord(code[0]) - ord("A") + 1]
+    if view := transition.live_view(set()):
+        transition = view.rule
+    is_like_life = transition.neighbourhood == MOORE
     in_life = library.common_names(str(LIFE)).get(code) if is_like_life else None
-    return library.common_names(str(rule)).get(code, in_life)
+    return library.common_names(transition.spelling).get(code, in_life)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -115,21 +121,41 @@ def _canonical_code(cells: frozenset[tuple[Point, int]], rule: Transition, perio
 
     An orientation counts only if the object evolves in the same way in it.
     """
-    steppers, shapes = steppers_of(rule), list[Shape]([dict(cells)])
+    steppers = steppers_of(rule)
+    shapes = list[Shape]([dict(cells)])
     for time in range(period):
         shapes.append(steppers[time % len(steppers)].step(shapes[-1]))
-    spell = _as_rle if rule.states > 2 else apgcode.strips_of
-    spellings = [
-        (spell(_transformed(shape, matrix)), matrix)
-        for shape in shapes[: period : len(steppers)]
-        for matrix in _orientations(rule)
-    ]
+    orbit = Orbit(tuple(shapes[:-1]), *shift_to(shapes[0], shapes[-1], steppers) or (0, 0))
+    is_plain = rule.states == 2 or (rule.layer and all(max(each.values()) == 1 for each in shapes))
+    has_apgcode = is_plain and not rule.has_parity
+    # Margolus blocks lie one cell further on in an odd generation, where an object may start too.
+    starts = range(0, orbit.period, 1 if rule.lattice.has_blocks else len(steppers))
+
+    def turned(start: int, orientation: Orientation, elapsed: int = 0) -> Shape:
+        offset = start % len(steppers)
+        shape = moved(orbit.at(start + elapsed), offset, offset)
+        return {orientation(*cell): state for cell, state in shape.items()}
+
+    def spelt(start: int, orientation: Orientation) -> str:
+        shape = turned(start, orientation)
+        return apgcode.strips_of(shape) if has_apgcode else _as_rle(shape, rule)
+
+    @cache
+    def is_symmetry(start: int, orientation: Orientation) -> bool:
+        """Whether the phases still follow each other once turned: not every rule is isotropic."""
+        shapes = [turned(start, orientation, time) for time in range(orbit.period + 1)]
+        steps = zip(cycle(steppers), pairwise(shapes))
+        return all(stepper.step(before) == after for stepper, (before, after) in steps)
+
+    spellings = [(spelt(*each), each) for each in product(starts, rule.lattice.orientations())]
     spellings.sort(key=lambda each: (len(each[0]), each[0]))
-    is_symmetry = lru_cache(None)(lambda matrix: _evolves_alike(shapes, matrix, steppers))
-    text = next(text for text, matrix in spellings if is_symmetry(matrix))
-    if rule.states > 2:
+    text = next(
+        text for text, (start, turn) in spellings if is_symmetry(start % len(steppers), turn)
+    )
+    if not has_apgcode:
         return text
-    if shapes[-1] != shapes[0]:
+    period = orbit.halved().period if len(rule.phases) > 1 else orbit.period
+    if orbit.dx or orbit.dy:
         return f"xq{period}_{text}"
     return f"xp{period}_{text}" if period > 1 else f"xs{len(cells)}_{text}"
 
@@ -138,25 +164,7 @@ def _side_of(shape: Shape) -> int:
     return max(bounds_of(shape).size)
 
 
-def _orientations(rule: Transition) -> Iterator[Matrix]:
-    """Each rotation of the rule's lattice, with and without a reflection."""
-    for a, b, c, d in rule.lattice.rotations:
-        yield from [(a, b, c, d), (c, d, a, b)]
-
-
-def _evolves_alike(shapes: list[Shape], matrix: Matrix, steppers: Steppers) -> bool:
-    """Whether the phases still follow each other once transformed: not every rule is isotropic."""
-    transformed = [_transformed(shape, matrix) for shape in shapes]
-    steps = enumerate(transformed[:-1])
-    return all(
-        steppers[time % len(steppers)].step(shape) == transformed[time + 1] for time, shape in steps
-    )
-
-
-def _transformed(shape: Shape, matrix: Matrix) -> Shape:
-    a, b, c, d = matrix
-    return {(a * x + b * y, c * x + d * y): state for (x, y), state in shape.items()}
-
-
-def _as_rle(shape: Shape) -> str:
-    return rle.body_of(Pattern.from_cells(shape))
+def _as_rle(shape: Shape, rule: Transition) -> str:
+    """The body of an RLE, which starts with a blank row or column if that keeps the parity."""
+    cells = Pattern.from_cells(dict(at_origin(shape, rule)[0]))
+    return rle.body_of(cells, (cells.bounds.right, cells.bounds.bottom))

@@ -54,9 +54,12 @@ class Reference:
         area = _area(world)
         if area.size != self._area.size or world.background != self._background:
             return None
+        shift = area.x - self._area.x, area.y - self._area.y
+        if not dynamics.transition.is_same_after(*shift):
+            return None
         if _cells_within(world, area, population) != self._cells:
             return None
-        return Repeat(self._generation, period, area.x - self._area.x, area.y - self._area.y)
+        return Repeat(self._generation, period, *shift)
 
 
 class RepeatFinder:
@@ -148,6 +151,28 @@ def first_in_cycle(start: World, repeat: Repeat) -> World:
         return False
 
     return first_when(is_in_cycle, start, repeat.start)
+
+
+def as_seen(repeat: Repeat, first: World, check: Callable[[], None]) -> Repeat:
+    """The repeat, halved if the cells show that period. `first` is a world in the cycle.
+
+    Where two rules take turns, a repeat's period is even, even that of a still life.
+    """
+    half = Repeat(repeat.start, *(each // 2 for each in repeat[1:]))
+    if (
+        len(first.rule.transition.phases) == 1
+        or repeat.period % 4 != 2
+        or (repeat.dx | repeat.dy) % 2
+    ):
+        return repeat
+    early, late = copy(first), copy(first).advance(half.period, progress=lambda _: check())
+    for _ in range(half.period):
+        check()
+        if early.snapshot().shift(half.dx, half.dy) != late.snapshot():
+            return repeat
+        early.advance()
+        late.advance()
+    return half
 
 
 def first_when(holds: Callable[[World], bool], start: World, latest: int) -> World:

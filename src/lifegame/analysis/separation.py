@@ -33,7 +33,7 @@ def separated(orbit: Orbit, steppers: Steppers) -> list[Orbit]:
         for cell, state in cells.items():
             phases[grouping[pieces[time][cell]]][time][cell] = state
     parts = (orbit._replace(phases=tuple(part)) for part in phases.values())
-    return [part.shortened(len(steppers)) for part in parts]
+    return [part.shortened(steppers) for part in parts]
 
 
 def islands_of(orbit: Orbit) -> list[list[Shape]]:
@@ -80,11 +80,15 @@ def _pieces(orbit: Orbit, steppers: Steppers) -> list[dict[Point, int]]:
 
     numbered = [dict(zip(orbit.phases[0], roots, strict=True))]
     for time in range(orbit.period):
-        before, offsets = numbered[-1], steppers[time % len(steppers)].offsets
+        before, stepper = numbered[-1], steppers[time % len(steppers)]
         numbered.append(
             {
                 (x, y): joined(
-                    [before[p] for dx, dy in offsets if (p := (x + dx, y + dy)) in before]
+                    [
+                        before[p]
+                        for dx, dy in stepper.at(x, y).offsets
+                        if (p := (x + dx, y + dy)) in before
+                    ]
                 )
                 for x, y in orbit.at(time + 1)
             }
@@ -105,7 +109,9 @@ def _contacts(
         for piece, own in members.items():
             for cell, packed in stepper.neighbourhoods(own).items():
                 contributions[cell][piece] = packed
-        yield from ((stepper, each) for each in contributions.values() if len(each) > 1)
+        yield from (
+            (stepper.at(*cell), each) for cell, each in contributions.items() if len(each) > 1
+        )
 
 
 def _finest_grouping(singletons: Grouping, contacts: list[Contact]) -> Grouping:

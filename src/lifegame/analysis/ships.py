@@ -21,8 +21,10 @@ def lone_ship(world: World, period: int, check: Callable[[], None]) -> str | Non
         return None
     # Start where the bounds are smallest, so that the ship does not lie across an edge.
     probe = copy(world)
-    start = min(probe.generations(min(period, _MAX_SHIP_PERIOD)), key=lambda each: each.bounds.area)
-    shape, x, y = at_origin(dict(convert.to_points(start.cells)))
+    later = probe.generations(min(period, _MAX_SHIP_PERIOD))
+    starts = (each for each in later if each.generation % len(rule.phases) == 0)
+    start = min(starts, key=lambda each: each.bounds.area)
+    shape, x, y = at_origin(dict(convert.to_points(start.cells)), rule)
     cluster = cluster_of(shape, rule, min(period, _MAX_SHIP_PERIOD))
     if not (cluster and len(cluster.objects) == 1):
         return None

@@ -75,7 +75,8 @@ def main(options: Namespace) -> int:
             from lifegame.cli.identify import identifier_for, print_identity
 
             with identifier_for(world, limit) as identifier:
-                running = identifier.world
+                if identifier.world.rule == world.rule:  # Otherwise it has only the live cells.
+                    running = identifier.world
                 found = identifier.result(may_pass_budget=True)
             running = world
             del identifier  # This frees the identifier's copy of the world.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from lifegame.cells import convert
 from lifegame.cells.convert import MAX_SPAN
+from lifegame.cells.quadtree import Cells
 from lifegame.errors import BoardError, FormatError, quoted
 from lifegame.formats import run_reader
 from lifegame.formats.base import (
@@ -19,7 +20,7 @@ from lifegame.formats.header import Header, Note
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE
 from lifegame.space.boards import Plane
-from lifegame.space.geometry import Point, Rect, Size
+from lifegame.space.geometry import Point, Rect, Size, with_even_corner
 from lifegame.util import lazy
 from lifegame.util.integers import MAX_DIGITS
 
@@ -85,7 +86,8 @@ def read(text: str, header: Header) -> Pattern:
         )
         raise error_at(text, len(text.rstrip()), problem)
     try:
-        return header.pattern(cells.shift(*_corner(header, declared, position)), size)
+        corner = _even_if_needed(_corner(header, declared, position), cells, header)
+        return header.pattern(cells.shift(*corner), size)
     except BoardError as error:
         raise BoardError(f"line {line}: {error}") from None
 
@@ -100,6 +102,7 @@ def write(pattern: Pattern) -> Iterator[str]:
     frame = (
         pattern.bounds if board.has_edges or max(pattern.frame.size) > MAX_SPAN else pattern.frame
     )
+    frame = with_even_corner(frame) if pattern.dynamics.transition.has_parity else frame
     x, y = frame.shift(*board.file_origin)[:2]
     generation = f" Gen={pattern.generation}" if pattern.generation else ""
     yield f"#CXRLE Pos={x},{y}{generation}\n"  # Golly reads it only as the first line.
@@ -180,7 +183,7 @@ def _read_header_line(line: str, number: int, header: Header) -> tuple[Size, int
             runs = line[: line.index("!", parts.start("rule"))].rstrip("0123456789bo$ \t")
             length = len(runs) + len(re.split(r"\s", line[len(runs) :], maxsplit=1)[0])
         rule = re.split(
-            r"[\s,;]++[a-z]++\s*+=",
+            r"[\s,;]++(?![kr]\s*+=)[a-z]++\s*+=",  # As in "code 20, k=2", k and r are the rule's.
             line[parts.start("rule") : length],
             maxsplit=1,
             flags=re.IGNORECASE,
@@ -198,7 +201,7 @@ def _read_extension(line: str, number: int, header: Header) -> Point | None:
         key, _, value = entry.partition("=")
         if key == "pos" and (parts := _POSITION.fullmatch(value)):
             position = int(parts[1]), int(parts[2])
-        elif key == "gen" and re.fullmatch(_NUMBER, digits := value.replace(",", "")):
+        elif key == "gen" and re.fullmatch(f"-?{_NUMBER}", digits := value.replace(",", "")):
             header.generation = int(digits)
         elif key in ("pos", "gen"):
             raise FormatError(f"{quoted(entry)} is not like Pos=-1,2 or Gen=100", number)
@@ -241,7 +244,22 @@ def _corner(header: Header, size: Size | None, position: Point | None) -> Point:
     return (position[0] - x, position[1] - y) if position else (0, 0)
 
 
-def body_of(pattern: Pattern) -> str:
-    """The pattern's runs on one line, without a header or comments."""
-    lines = "".join(p if isinstance(p, str) else p.decode() for p in write(Pattern(pattern.cells)))
+def _even_if_needed(corner: Point, cells: Cells, header: Header) -> Point:
+    """The corner, moved by a cell if the rule takes the body's own corner to be an even one."""
+    rule, board = (header.final_rule or LIFE).transition, header.board or Plane()
+    if not rule.counts_parity_from_corner or (rule.is_same_after(*corner) and not board.has_edges):
+        return corner
+    corners = [(x, y) for x in _even_numbers_near(corner[0]) for y in _even_numbers_near(corner[1])]
+    return next((each for each in corners if board.covers(cells.bounds.shift(*each))), corners[0])
+
+
+def _even_numbers_near(number: int) -> tuple[int, int]:
+    """LifeViewer rounds up. Rounding down is for cells that would then overhang the board."""
+    return number + number % 2, number - number % 2
+
+
+def body_of(pattern: Pattern, size: Size | None = None) -> str:
+    """The pattern's runs on one line, without a header. With a `size`, they start from (0, 0)."""
+    bare = Pattern(pattern.cells, size=size)
+    lines = "".join(p if isinstance(p, str) else p.decode() for p in write(bare))
     return "".join(line for line in lines.splitlines() if not line.startswith(("#", "x")))

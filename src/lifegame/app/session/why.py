@@ -33,7 +33,8 @@ class CellExplanation(NamedTuple):
 
 def explain_cell(world: World, cell: Point) -> CellExplanation:
     """Explain one cell, or raise a LifeError if this world cannot be explained."""
-    rule, (x, y) = world.rule.transition, cell
+    x, y = cell
+    rule = world.rule.transition.at(x, y, world.generation)
     fates, counts, area = world.explain((x, y, 1, 1))
     state, count, fate = world.get(x, y), int(counts[0, 0]), Fate(fates[0, 0])
     offsets = rule.neighbourhood if len(rule.neighbourhood) <= _MAX_LISTED else ()
@@ -45,7 +46,7 @@ def explain_cell(world: World, cell: Point) -> CellExplanation:
     interior = world.board.interior
     if interior and not interior.covers(Rect(x, y, 1, 1)):
         clause = "The cells on this board's rim never change."
-    elif rule.has_dying_states and state > 1:
+    elif world.rule.transition.has_dying_states and state > 1:
         clause = f"State {state} is a stage of dying, which goes on whatever the neighbours do."
     else:
         clause = rule.reason_for(state, states, count)

@@ -100,14 +100,14 @@ class ShapeExplainer:
 
     def _next_state(self, block: Bits, generation: int) -> int:
         """What the dead cell in the middle of a block becomes."""
-        phase = self._schedule.phase_at(generation)
+        phase = self._schedule.phase_at(generation).at(0, 0)
         neighbours = [block >> _TO_MIDDLE + _ROW * dy + dx & 1 for dx, dy in phase.neighbourhood]
         return phase.next_state(0, neighbours)
 
     def _analysed(self, last: Shape, now: Shape, max_period: int) -> Explanation:
         if not now:
             return _NOT_REPEATING
-        shape, x, y = at_origin(now)
+        shape, x, y = at_origin(now, self._rule.transition)
         # The answer is kept in the table of shapes, so a cached orbit would only take up memory.
         if not (cluster := cluster_of.__wrapped__(shape, self._rule.transition, max_period)):
             return _NOT_REPEATING

@@ -75,6 +75,11 @@ class CensusSettings:
             raise RuleError(
                 f"a census needs a rule of two states and range 1, unlike {self.rule.label}"
             )
+        if self.rule.transition.has_parity:
+            lattice = self.rule.transition.lattice
+            raise RuleError(
+                f"a census cannot take a {lattice.name} rule, such as {self.rule.label}"
+            )
         if self.size > MAX_SIZE:
             raise LifeError(f"the soups' size is past the limit of {MAX_SIZE}")
         if self.generations > 10**7:
