@@ -12,11 +12,11 @@ from lifegame.cells import algebra, bits, convert
 from lifegame.cells.bits import States
 from lifegame.cells.quadtree import EMPTY, Cells
 from lifegame.dynamics import Dynamics
-from lifegame.errors import LifeError, quoted
+from lifegame.errors import BoardError, LifeError, quoted
 from lifegame.rules import LIFE, Rule, RuleLike, as_rule
 from lifegame.space.boards import Board, Plane, as_board, split_board
 from lifegame.space.boards.spelling import check_same_board
-from lifegame.space.geometry import Point, Rect, Size
+from lifegame.space.geometry import Point, Rect, Size, with_even_corner
 from lifegame.space.order import Order, as_order, plain_order_name
 from lifegame.util import memory, notebook
 from lifegame.util.integers import as_integer, counted, readable
@@ -158,10 +158,12 @@ class Pattern:
         """The Rect that holds the cells together with their blank margins.
 
         That is the whole of a finite board; otherwise the declared `size`, if it covers the cells;
-        otherwise `bounds`.
+        otherwise `bounds`. Under a triangular or Margolus rule, its corner's x and y are even.
         """
         declared = Rect(0, 0, *self.size or (0, 0))
         unbounded = declared if declared.covers(self.bounds) else self.bounds
+        if self.rule and self.rule.transition.has_parity:
+            unbounded = with_even_corner(unbounded)
         return self.board.span(unbounded) if self.board else unbounded
 
     def get(self, x: int, y: int) -> int:
@@ -200,7 +202,8 @@ class Pattern:
         "synchronous", "in-place" or "random", and `seed` is the seed of a random order. `details`
         may give `generation`, `name`, `author`, `comments` and `size`.
 
-        An endless board has only the synchronous order, so moving to one drops the pattern's order.
+        From History, Super, Investigator or a coloured Life to a two-state rule, only live cells
+        are kept. An endless board has only the synchronous order, so moving to one drops the order.
 
         >>> lg.pattern("block").replace(rule="HighLife", name="Square").rule
         Rule('B36/S23')
@@ -212,6 +215,8 @@ class Pattern:
             board = board or suffix_board
         if rule is not None:
             details["rule"] = as_rule(rule)
+            if "cells" not in details:
+                details["cells"] = self._cells_under(details["rule"])
         if board is not None:
             details["board"] = as_board(board, self.size or self.bounds.size)
         if board is not None or order is not None or seed is not None:
@@ -222,7 +227,8 @@ class Pattern:
                 seed = self.seed
             details["order"], details["seed"] = as_order(order, seed, board)
         if "generation" in details:
-            details["generation"] = as_integer(details["generation"], "the generation", 0)
+            least = None if (details.get("rule") or self.rule or LIFE).transition.inverse else 0
+            details["generation"] = as_integer(details["generation"], "the generation", least)
         if isinstance(comments := details.get("comments"), str):
             details["comments"] = tuple(comments.splitlines())
         return replace(self, **details)
@@ -230,12 +236,22 @@ class Pattern:
     def placed(self) -> "Pattern":
         """The pattern on its board: unmoved if every cell lies on the board, otherwise centred.
 
-        Raises BoardError if the pattern is larger than the board.
+        Under a triangular or Margolus rule, it may be a cell off centre to keep its parity. Raises
+        BoardError if the pattern does not fit.
         """
-        return self.shift(*self.board.fit(self.bounds)) if self.board else self
+        if not self.board:
+            return self
+        if not (shift := self.dynamics.shift_near(self.bounds, *self.board.fit(self.bounds))):
+            raise BoardError(
+                f"the pattern fits {self.board} only if it is moved by an odd number of cells, "
+                "which would change how it evolves: use a board 2 cells larger"
+            )
+        return self.shift(*shift)
 
     def shift(self, dx: int, dy: int) -> "Pattern":
         """The pattern moved `dx` cells to the right and `dy` cells down.
+
+        Under a triangular or Margolus rule, an odd move can change how it evolves.
 
         >>> lg.pattern("block").shift(10, -5).bounds
         Rect(x=10, y=-5, width=2, height=2)
@@ -245,7 +261,8 @@ class Pattern:
     def rotate(self, degrees: int = 90) -> "Pattern":
         """The pattern turned clockwise by `degrees`, which must be a multiple of 90.
 
-        The top-left corner of `bounds` stays where it is.
+        The top-left corner of `bounds` stays where it is, or moves by a cell to keep the parity
+        under a triangular or Margolus rule. Triangles turn only by 180.
 
         >>> list(lg.parse("OOO").rotate(90))
         [(0, 0), (0, 1), (0, 2)]
@@ -253,11 +270,13 @@ class Pattern:
         turns, rest = divmod(as_integer(degrees, "the angle") % 360, 90)
         if rest:
             raise LifeError(f"a pattern turns by a multiple of 90 degrees, not by {degrees}")
+        if turns % 2 and self.dynamics.lattice.has_triangles:
+            raise LifeError("triangles cannot turn by 90 degrees, only by 180: flip them both ways")
         cells, size = self.cells, self.size
         if turns % 2:
             cells, size = algebra.transpose(cells), size and (size[1], size[0])
         if turns in (1, 2):
-            cells = algebra.mirror_x(cells)
+            cells = self._mirrored_across(cells)
         if turns in (2, 3):
             cells = algebra.mirror_y(cells)
         return replace(self._at_same_corner(cells), size=size)
@@ -266,13 +285,14 @@ class Pattern:
         """The mirror image of the pattern, within the same bounds.
 
         The `direction` "horizontal" swaps left and right, and "vertical" swaps top and bottom.
+        Under a triangular or Margolus rule, the bounds may move by a cell to keep the parity.
 
         >>> list(lg.parse("OO.O").flip())
         [(0, 0), (2, 0), (3, 0)]
         """
         if direction not in ("horizontal", "vertical"):
             raise LifeError(f"a flip is 'horizontal' or 'vertical', not {quoted(direction)}")
-        mirror = algebra.mirror_x if direction == "horizontal" else algebra.mirror_y
+        mirror = self._mirrored_across if direction == "horizontal" else algebra.mirror_y
         return self._at_same_corner(mirror(self.cells))
 
     def crop(self, x: int, y: int, width: int, height: int) -> "Pattern":
@@ -343,7 +363,21 @@ class Pattern:
     def _at_same_corner(self, cells: Cells) -> "Pattern":
         """This pattern with other cells, moved so that the top-left corner of `bounds` is kept."""
         dx, dy = self.bounds.x - cells.bounds.x, self.bounds.y - cells.bounds.y
-        return replace(self, cells=cells.shift(dx, dy))
+        shift = Dynamics(self.dynamics.transition).shift_near(cells.bounds, dx, dy)
+        assert shift
+        return replace(self, cells=cells.shift(*shift))
+
+    def _mirrored_across(self, cells: Cells) -> Cells:
+        """The cells with left and right swapped. A triangle still points the same way."""
+        return algebra.mirror_x(cells).shift(self.dynamics.lattice.has_triangles, 0)
+
+    def _cells_under(self, rule: Rule) -> Cells:
+        """The cells with their states converted for another rule, if this one says how."""
+        old, cells = (self.rule or LIFE).transition, self.cells
+        if not (cells and (states := old.states_under(rule.transition))):
+            return cells
+        is_convertible = 1 < cells.top_state < old.states
+        return algebra.map_states(cells, np.array(states, np.uint8)) if is_convertible else cells
 
     def _combined(self, other: object, merge: Callable[[Cells, Cells], Cells]) -> "Pattern":
         """The result of a set operation. It inherits how to evolve, but no name or comments."""

@@ -94,7 +94,7 @@ def _read_hash_line(line: str, number: int, header: Header) -> None:
         header.read_rule(value, number)
     elif tag != "#G":
         header.read_hash_comment(line)
-    elif re.fullmatch(rf"[0-9][0-9,]{{0,{2 * MAX_DIGITS}}}", value):
+    elif re.fullmatch(rf"-?[0-9][0-9,]{{0,{2 * MAX_DIGITS}}}", value):
         header.generation = int(value.replace(",", ""))
     else:
         raise FormatError(f"the generation {quoted(value)} is not a whole number", number)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.cells.bits import States
-from lifegame.rules import Transition
+from lifegame.rules.transition import Transition, Uniform
 from lifegame.space.boards import Board
 from lifegame.space.geometry import Rect, lies_in
 
@@ -48,7 +48,7 @@ class Explanation(NamedTuple):
     area: Rect
 
 
-def explain(rule: Transition, counts: NDArray[np.int64], before: States, after: States) -> States:
+def explain(rule: Uniform, counts: NDArray[np.int64], before: States, after: States) -> States:
     """The fate of each cell, from its neighbour count and its states before and after a step."""
     is_alive = np.array([rule.is_alive(state) for state in range(rule.states)])
     was, will_be = is_alive[before], is_alive[after]
@@ -65,8 +65,17 @@ def explain(rule: Transition, counts: NDArray[np.int64], before: States, after: 
     return fates
 
 
-def neighbour_counts(rule: Transition, rimmed: States) -> NDArray[np.int64]:
-    """The neighbour count of each cell, given the cells with a rim as wide as the rule's reach."""
+def neighbour_counts(phase: Transition, rimmed: States, area: Rect) -> NDArray[np.int64]:
+    """The neighbour count of each cell in an area, given it with a rim of the rule's reach."""
+    if not phase.has_parity:
+        return _counts(phase.at(0, 0), rimmed)
+    counts = np.empty(area.size[::-1], np.int64)
+    for x, y in product(range(2), repeat=2):
+        counts[y::2, x::2] = _counts(phase.at(area.x + x, area.y + y), rimmed)[y::2, x::2]
+    return counts
+
+
+def _counts(rule: Uniform, rimmed: States) -> NDArray[np.int64]:
     weights, values = rule.weights, np.array(rule.values)[rimmed]
     reach = rule.reach
     height, width = (size - 2 * reach for size in rimmed.shape)

@@ -230,6 +230,6 @@ def _for_degree(rule: RuleLike, states: int, degree: int) -> Rule:
 def _table(rule: Rule, degree: int) -> Sums:
     if (form := rule.transition.form_on_graph(degree)) is None:
         raise RuleError(
-            f"{rule} depends on where each neighbour is, and on a graph they can only be counted"
+            f"{rule.label} needs more than a count of neighbours, which is all that a graph gives"
         )
     return form

@@ -21,7 +21,7 @@ from lifegame.rules import LIFE, Rule, RuleLike, Transition
 from lifegame.space.boards import Board, Plane
 from lifegame.space.geometry import Point, Rect
 from lifegame.util import notebook
-from lifegame.util.integers import as_integer, counted
+from lifegame.util.integers import as_integer, counted, readable
 from lifegame.util.memory import parse_size, require
 from lifegame.util.threads import thread_count
 from lifegame.worlds.guard import Guard, changing, reading
@@ -160,6 +160,7 @@ class World:
     ) -> "World":
         """Step forward by any number of generations, and return this world.
 
+        Under a reversible Margolus rule the number may be negative, and so may the generation.
         KeyboardInterrupt leaves it whole, at the generation that it had reached. `progress` is
         called with the current generation, several times a second.
 
@@ -167,7 +168,9 @@ class World:
         Rect(x=100, y=100, width=3, height=3)
         """
         engine = self._edited()
-        goal = engine.generation + as_integer(generations, "the number of generations", 0)
+        goal = engine.generation + as_integer(generations, "the number of generations")
+        if goal < engine.generation:
+            self._go_back(goal, progress)
         if goal and not engine.generation and self._first_step:
             self._take_first_step(self._first_step)
         while left := goal - engine.generation:
@@ -211,10 +214,16 @@ class World:
 
     @changing
     def paste(self, pattern: Pattern | ArrayLike, x: int = 0, y: int = 0) -> None:
-        """Add the cells of a pattern or an array, moved by (x, y)."""
+        """Add the cells of a pattern or an array, moved by (x, y).
+
+        If the pattern has this world's rule, and the rule is triangular, Margolus or alternating, a
+        place or a generation that would change how the pattern evolves raises LifeError.
+        """
         added = _as_pattern(pattern).shift(x, y)
         cells, is_alike = added.cells, added.background == self.background
         self._rule.check_state(cells.top_state)
+        if added.rule == self._rule:
+            self._check_parity(x, y, self.generation - added.generation)
         if not self._board.covers(cells.bounds):
             raise BoardError(f"the pattern would lie partly outside the board {self._board}")
         # Against a live background, a live cell is one that does not differ.
@@ -267,12 +276,18 @@ class World:
         require(60 * area.grown(reach).area, "explaining every cell")
         rimmed = with_rim(board, self.to_numpy, area, reach)
         before = rimmed[reach:-reach, reach:-reach]
-        stepped = World(rimmed, self._rule, Box(*area.grown(reach).size), threads=setup.threads)
-        after = stepped.advance().to_numpy((reach, reach, *area.size))
+        # The cells are stepped in a box, in which they keep their parity.
+        x, y = (area.x - reach) % 2, (area.y - reach) % 2
+        start = Pattern.from_numpy(rimmed, x, y).replace(generation=self.generation % 2)
+        box = Box(*(side + 2 - side % 2 for side in rimmed.shape[::-1]))
+        stepped = World(start, self._rule, box, threads=setup.threads).advance()
+        after = stepped.to_numpy((x + reach, y + reach, *area.size))
         if board.interior is not None:
             after = np.where(is_within(board.interior, area), after, before)
-        counts = neighbour_counts(self._rule.transition, rimmed)
-        return Explanation(explain(self._rule.transition, counts, before, after), counts, area)
+        phases = self._rule.transition.phases
+        phase = phases[self.generation % len(phases)]
+        counts = neighbour_counts(phase, rimmed, area)
+        return Explanation(explain(phase.at(0, 0), counts, before, after), counts, area)
 
     @reading
     def raster(self, area: Area, zoom: int = 0) -> Raster:
@@ -321,12 +336,35 @@ class World:
             raise BoardError(f"the cell {cell} is outside the board {self._board}")
         return cell
 
+    def _check_parity(self, x: int, y: int, later: int) -> None:
+        """Raise LifeError if cells would evolve differently when moved so, and started so late."""
+        shift = Dynamics(self._rule.transition).shift_near(Rect(0, 0, 1, 1), x, y, later)
+        if shift != (x, y):
+            cure = f"paste it at {shift}" if shift else "advance one of the two by a generation"
+            raise LifeError(f"the pattern would lose its parity, and evolve differently: {cure}")
+
     def _edited(self) -> Engine:
         """The engine, once it has been given the cells that `set` has held back."""
         if self._edits:
             self._engine.edit(self._edits)
             self._edits = {}
         return self._engine
+
+    def _go_back(self, goal: int, progress: Callable[[int], None] | None) -> None:
+        """Step another world forward under the inverse rule, and take its cells."""
+        if reason := self._dynamics.why_irreversible:
+            steps = readable(goal - self.generation)
+            raise LifeError(f"the number of generations must be at least 0, not {steps}: {reason}")
+        inverse = self._rule.transition.inverse
+        assert inverse
+        start = self.snapshot().replace(rule=Rule(inverse), generation=-self.generation)
+        backwards = World(start, **self.settings)
+        try:
+            backwards.advance(
+                self.generation - goal, progress=progress and (lambda now: progress(-now))
+            )
+        finally:
+            self._engine.load(backwards.snapshot().cells, -backwards.generation)
 
     def _take_first_step(self, transition: Transition) -> None:
         first = World(
