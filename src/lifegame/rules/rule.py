@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from lifegame.errors import LifeError, RuleError, quoted
 from lifegame.rules import files
-from lifegame.rules.families.registry import parse_spelling
-from lifegame.rules.families.totalistic import Totalistic
+from lifegame.rules.families.registry import built_in_rule, parse_spelling
+from lifegame.rules.families.totalistic import CONWAYS
 from lifegame.rules.files import Palette
 from lifegame.rules.transition import Colour, Transition
 from lifegame.util.paths import FilePath, as_path
@@ -115,8 +115,8 @@ class RuleFinder(NamedTuple):
     """Finds the rule that a spelling or a name stands for.
 
     It tries, in order: the rule file inside the pattern, the `loaded` rules, the spellings of the
-    families, the rule files in the pattern's archive and in `folders`, the built-in names, and the
-    rule files of an installed Golly.
+    families, the rule files in the pattern's archive and in `folders`, the built-in names and the
+    rules that are made of others, and the rule files of an installed Golly.
     """
 
     folders: tuple[Path, ...] = ()
@@ -249,17 +249,21 @@ def _files_called(name: str, folders: Iterable[Path]) -> Iterator[Transition | P
         yield from map(files.load, _matching_name(name, files.files_in(folder)))
 
 
-def _installed_rules_called(name: str) -> Iterator[Transition | Palette]:
-    """The built-in rule with this name, and then the files of an installed Golly."""
-    from lifegame.rules.installed import golly_rule_folders
-    from lifegame.rules.names import spelling_of
-
-    if spelling := spelling_of(name):
-        from lifegame.rules.families import classics
-
-        if built_in := classics.parse(spelling) or parse_spelling(spelling):
+def _installed_rules_called(name: str) -> Iterator[Transition | Palette | RuleError]:
+    """The built-in rule with this name, then the files of an installed Golly, then a refusal."""
+    try:
+        if built_in := built_in_rule(name):
             yield built_in
+    except RuleError as error:
+        yield error.within(f"rule {quoted(name)}")
+    from lifegame.rules.families.missing import refuse
+    from lifegame.rules.installed import golly_rule_folders
+
     yield from _files_called(name, golly_rule_folders())
+    try:
+        refuse(name)
+    except RuleError as error:
+        yield error.within(f"rule {quoted(name)}")
 
 
 def _unknown_rule_error(text: str, stems: list[str], hint: str) -> RuleError:
@@ -270,4 +274,4 @@ def _unknown_rule_error(text: str, stems: list[str], hint: str) -> RuleError:
     return RuleError(f"unknown rule {quoted(text)}: {advice}")
 
 
-LIFE = Rule(Totalistic(frozenset([3]), frozenset([2, 3])))
+LIFE = Rule(CONWAYS)
