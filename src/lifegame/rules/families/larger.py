@@ -3,14 +3,19 @@
 - Larger than Life has one interval of counts for each: `R5,C0,M1,S34..58,B34..45,NM`.
 - Evans' notation gives such a rule as five numbers: `5,34,45,34,58`.
 - HROT (higher-range outer totalistic) has lists of counts: `R2,C2,S6-9,11,B7-8,NM`.
+- apgsearch writes the first as `r5b34t45s34t58`. It writes the lists as bits in hexadecimal, the
+  lowest for the count 1, with `z` for survival at 0: `r2b0000c0s0005e0`.
 
 R is the range, C the number of states, and N the neighbourhood's shape. M1 counts the cell itself.
+`weighted.py` has the neighbourhoods that are more than a shape.
 """
 
 import re
 from collections.abc import Set
+from dataclasses import replace
 
 from lifegame.errors import RuleError, quoted
+from lifegame.rules.families import weighted
 from lifegame.rules.families.moore_table import counted_blocks, from_blocks
 from lifegame.rules.families.totalistic import SHAPES, Totalistic, shape_weights
 from lifegame.rules.forms import offsets_of
@@ -22,40 +27,65 @@ _RUN = lazy.regex(r"(-?[0-9]{1,9})(?:(?:\.\.|-)(-?[0-9]{1,9}))?")
 
 
 def parse(text: str) -> Transition | None:
-    """The rule for any of this module's three spellings, or None for other text."""
-    text = "".join(text.upper().split())
-    if evans := re.fullmatch(",".join(["([0-9]+)"] * 5), text):
-        text = "R{},M1,B{}..{},S{}..{}".format(*evans.groups())
+    """The rule for any of this module's spellings, or None for other text."""
+    text = _in_gollys_notation("".join(text.upper().split()))
     if not re.match(r"R[0-9]+,", text):
         return None
     parts = _parts(text)
     radius, states, middle = (_number(parts, key) for key in "RCM")
-    shape = parts.get("N", "M")
+    shape, states = parts.get("N", "M"), max(states, 2)
     if not 1 <= radius <= MAX_RANGE:
         raise RuleError(f"R{radius}: the range must be from 1 to {MAX_RANGE}")
     if middle > 1:
         raise RuleError(f"M{middle}: write M1 to count the cell itself, or M0")
-    if shape not in SHAPES:
-        raise RuleError(
-            f"{quoted('N' + shape)}: the neighbourhoods are "
-            f"{', '.join('N' + each for each in SHAPES)}"
+    check_states(states)
+
+    def counts_up_to(top: int, middle: int) -> tuple[frozenset[int], frozenset[int]]:
+        birth, survival = (counts_in(parts[key], range(top + 1 + middle)) for key in "BS")
+        return frozenset(birth - {top + 1}), frozenset(n - middle for n in survival if n >= middle)
+
+    if shape in SHAPES:
+        birth, survival = counts_up_to(int(shape_weights(shape, radius).sum()), middle)
+        return totalistic(birth, survival, states, shape, radius)
+    if not (blank := weighted.blank_rule(shape, radius, states)):
+        known = ", ".join("N" + each for each in [*SHAPES, *"LG@W"])
+        raise RuleError(f"{quoted('N' + shape)}: the neighbourhoods are {known}")
+    if shape[0] == "W":  # Its own weights say whether the cell counts, whatever M says.
+        birth, survival = counts_up_to(blank.top_total + middle, 0)
+    else:
+        birth, survival = counts_up_to(blank.top_total, middle)
+    return weighted.on_its_lattice(replace(blank, birth=birth, survival=survival))
+
+
+def _in_gollys_notation(text: str) -> str:
+    """Evans' and apgsearch's spellings rewritten. Any other text is unchanged."""
+    if evans := re.fullmatch(",".join(["([0-9]+)"] * 5), text):
+        return "R{},M1,B{}..{},S{}..{}".format(*evans.groups())
+    start = "(?:G([0-9]+))?R([0-9]+)"
+    if runs := re.fullmatch(start + "B([0-9]+)T([0-9]+)S([0-9]+)T([0-9]+)", text):
+        return "R{1},C{0},M1,B{2}..{3},S{4}..{5}".format(*runs.groups("0"))
+    if lists := re.fullmatch(start + "B([0-9A-F]+)S([0-9A-F]+)(Z?)", text):
+        states, radius, birth, survival, zero = lists.groups("0")
+        counts = 2 * int(birth, 16), 2 * int(survival, 16) + bool(zero)
+        birth, survival = (
+            ",".join(str(n) for n in range(bits.bit_length()) if bits >> n & 1) for bits in counts
         )
-    possible = range(int(shape_weights(shape, radius).sum()) + 1 + middle)
-    birth, survival = (counts_in(parts[key], possible) for key in "BS")
-    return totalistic(birth, {count - middle for count in survival}, max(states, 2), shape, radius)
+        return f"R{radius},C{states},S{survival},B{birth}"
+    return text
 
 
 def totalistic(
     birth: Set[int], survival: Set[int], states: int, shape: str, radius: int
 ) -> Transition:
-    """The rule with these counts. At range 1, shapes other than X go through `from_blocks`."""
+    """The rule with these counts. At range 1, most shapes have a shorter spelling."""
     check_states(states)
     weights = shape_weights(shape, radius)
     possible = range(int(weights.sum()) + 1)
     birth, survival = (
         frozenset(n for n in counts if n in possible) for counts in (birth, survival)
     )
-    if radius == 1 and shape != "X":
+    shape = "X" if (radius, shape) == (1, "D") else shape
+    if radius == 1 and shape not in ("X", "3"):
         return from_blocks(counted_blocks(birth, survival, offsets_of(weights)), states)
     return Totalistic(birth, survival, states, shape, radius)
 
@@ -77,7 +107,9 @@ def counts_in(text: str, possible: range) -> set[int]:
 
 def _parts(text: str) -> dict[str, str]:
     parts: dict[str, str] = {}
-    for part in re.split(r",(?=[A-Z])", text):
+    # The weights of states come last, and may start with a letter.
+    last = re.fullmatch(r"(.*,B.*),(NW[0-9A-F]+,[0-9A-F]+[HL]?)", text)
+    for part in [*re.split(r",(?=[A-Z])", last[1] if last else text), *([last[2]] if last else [])]:
         if part[0] not in "RCMSBN" or part[0] in parts:
             raise RuleError(f"{quoted(part)}: it takes one each of R, C, M, S, B and N")
         parts[part[0]] = part[1:].rstrip(",")

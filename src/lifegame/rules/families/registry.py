@@ -34,6 +34,8 @@ _DIGITS = tuple("0123456789")
 _BIRTH_SURVIVAL = ("b", "s", "g", "/", "_", *_DIGITS)
 PARSERS = (
     Parser("totalistic.parse", ("b",)),
+    Parser("triangular.parse", (*_BIRTH_SURVIVAL, "x", "y", "z"), ("l",)),
+    Parser("hexagonal.parse", _BIRTH_SURVIVAL, ("h",)),
     Parser("moore_table.parse", (*_BIRTH_SURVIVAL, "w", "map")),
     Parser("larger.parse", ("r", "g", *_DIGITS)),
     Parser("elementary.parse", ("rule",)),
