@@ -39,15 +39,19 @@ PARSERS = (
     Parser("moore_table.parse", (*_BIRTH_SURVIVAL, "w", "map")),
     Parser("larger.parse", ("r", "g", *_DIGITS)),
     Parser("elementary.parse", ("rule",)),
+    Parser("wolfram_codes.parse", ("rule", "code")),
+    Parser("margolus.parse", ("m",), (",", ";")),
     Parser("species.parse", ("species",)),
 )
 COMBINERS = (
+    Parser("alternating.parse", marks=("|",)),
     Parser("history.parse", marks=("history", "super")),
     Parser("investigator.parse", marks=("investigator",)),
 )
 """These families are spelt with other rules, so their parsers take a `Resolve` too."""
 NAMED_ALONE = (
     Parser("wireworld.parse", ("wireworld",)),
+    Parser("coloured.parse", ("immigration", "quadlife")),
 )
 """These rules are spelt by their names."""
 
