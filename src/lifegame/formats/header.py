@@ -1,16 +1,19 @@
 """Header: the user's options for reading a file, and what the file says apart from its cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
+
+import numpy as np
 
 from lifegame.cells import algebra
 from lifegame.cells.quadtree import Cells
 from lifegame.errors import FormatError, LifeError, quoted
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule, RuleFinder
+from lifegame.rules.families.registry import built_in_rule
 from lifegame.space.boards import Board, split_board
 from lifegame.space.geometry import Point, Size
 from lifegame.space.order import Order, as_order
@@ -25,8 +28,9 @@ _SPELLING_STARTS = (
     r"s[0-9][0-9a-z-]*+/b",  # S23/B36
     r"r[0-9]++,[cms]",  # R5,C0,M1,...
     r"map[a-z0-9+/]{22}",
+    r"m[0-9]++(?:,[0-9]++){15}",  # Margolus
 )
-_SPELLING = lazy.regex(rf"(?:{'|'.join(_SPELLING_STARTS)})[\w,.+*/:=-]*+", re.IGNORECASE)
+_SPELLING = lazy.regex(rf"(?:{'|'.join(_SPELLING_STARTS)})[\w,.+*/:=#@|-]*+", re.IGNORECASE)
 _DIGITS = lazy.regex(r"[0-8]*+/[0-8]*+(?:/[0-9]++)?")
 _DATE = lazy.regex(
     r"(?:[0-2]?[0-9]|3[01])/(?:[0-2]?[0-9]|3[01])(?:/[0-9]{2})?|[0-9]{4}/[0-9]{2}/[0-9]{2}"
@@ -87,13 +91,18 @@ class Header:
     author: str = ""
     comments: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    renumbering: Mapping[int, int] = field(default_factory=dict)
+    """The states that the file's old name for its rule numbers differently."""
 
     @property
     def final_rule(self) -> Rule | None:
-        """The user's rule; else the rule that the file names; else the rule file embedded in it."""
+        """The rule whose states the cells are in: the user's, or else the file's own.
+
+        If the file's states are to be converted for the user's rule, it is the file's.
+        """
         if not (self.chosen_rule or self.rule) and self.finder.embedded:
             self.rule = self.finder.from_file(self.finder.embedded)
-        return self.chosen_rule or self.rule
+        return self.rule or self.chosen_rule
 
     @property
     def file_origin(self) -> Point:
@@ -120,8 +129,14 @@ class Header:
         """Record the rule and the board that the file gives on this line, which is 0 if unknown."""
         try:
             spelling, self.board = split_board(text.strip())
-            if spelling or self.chosen_rule:
-                self.rule = self.chosen_rule or self.finder.named(spelling)
+            if self.chosen_rule:
+                self.rule = _convertible_rule(spelling, self.chosen_rule)
+            elif spelling:
+                self.rule = self.finder.named(spelling)
+            if (rule := self.rule or self.chosen_rule) and rule.transition.layer:
+                from lifegame.rules.names import old_states_of
+
+                self.renumbering = old_states_of(spelling)
         except LifeError as error:
             # An error inside an embedded rule file already names its own line.
             if not line or str(error).startswith("line "):
@@ -164,8 +179,13 @@ class Header:
         """The Pattern with these cells and this header's details, placed on its board."""
         if rule := self.final_rule:
             rule.check_state(cells.top_state)
+        if self.generation < 0 and not (rule and rule.transition.inverse):
+            raise FormatError("its generation is below 0, but its rule cannot run backwards")
+        if self.renumbering:
+            states = [self.renumbering.get(state, state) for state in range(256)]
+            cells = algebra.map_states(cells, np.array(states, np.uint8))
         order = self._take_order()
-        return Pattern(
+        pattern = Pattern(
             cells,
             rule=rule,
             board=self.board,
@@ -176,7 +196,8 @@ class Header:
             name=self.name,
             author=self.author,
             comments=tuple(self.comments),
-        ).placed()
+        )
+        return pattern.replace(rule=self.chosen_rule).placed()
 
     def _read_rule_line(self, text: str, line: int) -> bool:
         """If the line is nothing but a rule, record the rule and return True.
@@ -193,7 +214,7 @@ class Header:
             if (labelled or is_digits) and self._known_rule(given):
                 self.read_rule(given, line)
                 return True
-            if is_title and self._known_rule(given):
+            if is_title and self._known_rule(given) and not _may_be_plain_title(given):
                 self.comments.append(text)
                 self._guess_rule_from_title(given, text, line)
                 return True
@@ -238,3 +259,18 @@ class Header:
                     self.comments.remove(comment)
                     return as_order(given[1], int(given[2]) if given[2] else None, self.board)
         return Order()
+
+
+def _may_be_plain_title(text: str) -> bool:
+    from lifegame.rules.names import may_be_plain_title
+
+    return may_be_plain_title(text)
+
+
+def _convertible_rule(spelling: str, chosen: Rule) -> Rule | None:
+    """A file's own rule, if it is built in and says what its states become under the user's."""
+    try:
+        own = built_in_rule(spelling.strip())
+    except LifeError:
+        return None
+    return Rule(own) if own and own.states_under(chosen.transition) else None
