@@ -3,6 +3,8 @@
 import base64
 import random
 import subprocess
+from contextlib import suppress
+from itertools import count
 
 import numpy as np
 from hypothesis import strategies as st
@@ -42,6 +44,9 @@ def _digits(smallest):
 lifelike_rules = st.builds("B{}/S{}".format, _digits(0), _digits(0)) | st.just("B3/S23")
 
 
+TRIANGULAR_NEIGHBOURS = {"L": 12, "LE": 3, "LV": 9, "LI": 6, "LO": 6, "LB": 9, "LR": 3}
+
+
 def random_rule(family, seed, fills_space=False):
     """The spelling of a rule of one of `FAMILIES`."""
     rng = random.Random(seed)
@@ -59,6 +64,19 @@ def random_rule(family, seed, fills_space=False):
             (n, "".join(c for c in letters[n] if rng.random() < 0.5)) for n in counts(first, 8)
         ]
         return "".join(f"{n}{rng.choice(['', '-']) if some else ''}{some}" for n, some in chosen)
+
+    def arrangements(first):
+        return "".join(
+            str(n) + (rng.choice(["", "o", "-m", "op", "m"]) if n in (2, 3, 4) else "")
+            for n in counts(first, 6)
+        )
+
+    def totals(top):
+        survival, birth = (",".join(map(str, counts(n, top))) for n in (0, first))
+        return f"S{survival},B{birth}"
+
+    def generations():
+        return "" if fills_space else rng.choice(["", "", "/3", "/6"])
 
     first, states = int(not fills_space), rng.choice([3, 4, 5, 9, 21, 256])
     radius, shape = rng.randint(2, 4), rng.choice("MNC")
@@ -100,9 +118,65 @@ def random_rule(family, seed, fills_space=False):
                     lambda state, total: table[state][total], top + 1, neighbourhood
                 )
             )
+        case "wide-shape":
+            return f"R{radius},C{2 if fills_space else states},{totals(2 * radius)},N{rng.choice('2BD#A3')}"
+        case "weighted" | "weighted-triangular":
+            radius, states = rng.randint(1, 2), 2 if fills_space else rng.choice([2, 3])
+            cells = (2 * radius + 1) ** 2
+            weights = "".join(rng.choices("0112239A", k=cells - 1)) + "7"
+            by_state = "," + "".join(
+                rng.choices("01" if fills_space else "0") + rng.choices("123", k=states - 1)
+            )
+            custom = "".join(rng.choices("0123456789ABCDEF", k=cells // 4 - 2)) + "FF"
+            shape = rng.choice([f"@{custom}", f"W{weights}", f"W{weights}{by_state}", ""])
+            shape += "L" if family != "weighted" else rng.choice(["", "H"]) if shape else "G"
+            return f"R{radius},C{states},{totals(7)},N{shape}"
+        case "isotropic-hexagonal":
+            return f"B{arrangements(first)}/S{arrangements(0)}{generations()}H"
+        case "tripod":
+            return f"B{digits(first, 3)}/S{digits(0, 3)}{generations()}HT"
+        case "triangular":
+            suffix, top = rng.choice(list(TRIANGULAR_NEIGHBOURS.items()))
+            birth, survival = (
+                "".join("0123456789XYZ"[n] for n in counts(n, top)) for n in (first, 0)
+            )
+            return f"B{birth}/S{survival}{generations()}{suffix}"
+        case "margolus":
+            table = rng.sample(range(1, 15), 14) if seed % 2 else rng.choices(range(16), k=14)
+            return "M" + ",".join(map(str, [15, *table, 0] if fills_space else [0, *table, 15]))
+        case "alternating":
+            kind = rng.choice(
+                ["life-like", "hensel", "isotropic-hexagonal", "triangular", "margolus", "larger"]
+            )
+            return _alternating(kind, seed)
+        case "history" | "super" | "investigator":
+            bases = ["life-like", "hensel", "hexagonal", "von-neumann", "map"]
+            bases += ["isotropic-hexagonal", "triangular", "margolus", "weighted"]
+            kind = rng.choice(bases)
+            base = next(
+                text
+                for text in (random_rule(kind, seed + n) for n in count())
+                if lg.Rule(text).states == 2
+            )
+            return base + family.capitalize()
+        case "code":
+            states, radius = 2 if fills_space else rng.randint(2, 4), rng.randint(1, 3)
+            code = rng.randrange(states ** ((states - 1) * (2 * radius + 1) + 1))
+            return f"code {code - code % states * first} k{states} r{radius}"
+        case "wide-line":
+            radius = rng.randint(2, 3)
+            return f"rule {rng.getrandbits(2 ** (2 * radius + 1)) & ~first} r{radius}"
         case "line":
             return f"rule {rng.randrange(256)}"
-    return rng.choice(["WireWorld", "LifeHistory", "two-species"])
+    return rng.choice(["WireWorld", "LifeHistory", "two-species", "Immigration", "QuadLife"])
+
+
+def _alternating(family, seed):
+    """The first of a family's rules that can take turns with the one of this seed."""
+    for other in count(seed + 1):
+        with suppress(lg.RuleError):
+            return str(lg.Rule(f"{random_rule(family, seed)}|{random_rule(family, other)}"))
+    return None
 
 
 GOLLYS_FAMILIES = [
@@ -116,7 +190,12 @@ GOLLYS_FAMILIES = [
     "hensel-generations",
     "larger",
 ]
-FAMILIES = [*GOLLYS_FAMILIES, "hrot", "species", "line", "named"]
+FAMILIES = [
+    *GOLLYS_FAMILIES,
+    *["hrot", "wide-shape", "weighted", "isotropic-hexagonal", "tripod", "species", "named"],
+    *["triangular", "weighted-triangular", "margolus", "alternating"],
+    *["history", "super", "investigator", "line", "wide-line", "code"],
+]
 
 
 def soup_for(rule, width, height, seed):

@@ -62,13 +62,20 @@ def test_random_rules(corpus, engine):
     assert checked == (60 if engine in ("tiled", "hashlife") else 208)
 
 
-def test_maps_of_six_neighbours(corpus):
-    cases = map(json.loads, (corpus / "more-rules.jsonl").read_text().splitlines())
-    cases = [case for case in cases if case["family"].startswith("hexagonal-map")]
-    assert {case["family"] for case in cases} == {"hexagonal-map", "hexagonal-map-generations"}
+@pytest.mark.parametrize(
+    "engine", [e if e == "auto" else pytest.param(e, marks=pytest.mark.slow) for e in ENGINE_NAMES]
+)
+def test_the_families_of_current_golly_and_lifeviewer(corpus, engine):
+    cases = [json.loads(line) for line in (corpus / "more-rules.jsonl").read_text().splitlines()]
+    checked = 0
     for case in cases:
-        world = lg.World(lg.parse(case["start"])).advance(case["generations"])
+        try:
+            world = lg.World(lg.parse(case["start"]), engine=engine).advance(case["generations"])
+        except lg.EngineError:
+            continue
         assert at_origin(world.snapshot()) == at_origin(lg.parse(case["end"])), case["start"]
+        checked += 1
+    assert checked == (82 if engine in ("tiled", "hashlife") else 203)
 
 
 def test_files_as_people_save_paste_or_break_them(corpus):

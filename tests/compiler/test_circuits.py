@@ -64,7 +64,7 @@ def test_kernels_use_the_full_vectors_of_other_processors(target, register):
 
 
 def test_a_kernel_with_tables_holds_no_address():
-    tree = tree_for(lg.Rule("LifeHistory").transition)
+    tree = tree_for(lg.Rule("QuadLife").transition)
     first, second = (blocks.write_tile_kernel([tree], 16) for _ in range(2))
     assert (str(first.module), first.tables) == (str(second.module), second.tables)
     assert "inttoptr" not in str(first.module)

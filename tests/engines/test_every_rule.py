@@ -1,12 +1,16 @@
 """Each family of rules, on each board and engine, against the reference."""
 
+from dataclasses import replace
+from itertools import cycle
+
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from support import FAMILIES, random_rule, reference, seeds, soup_for
 
 import lifegame as lg
+from lifegame.engines.registry import profiles_for
 
 few = settings(max_examples=max(8, settings().max_examples // 8))
 sides = st.integers(1, 24) | st.sampled_from([1, 64, 66])
@@ -30,19 +34,28 @@ def boards(draw):
     return draw(st.sampled_from(plain + joined + endless))
 
 
+def suited(board, rule):
+    """The board, or if the rule has parity and that would upset it, a like one with even sides."""
+    if not lg.Rule(rule).transition.has_parity:
+        return board
+    if not board.has_straight_edges:
+        return lg.Torus(2 * board.width, 2 * board.height, shift_x=2)
+    return replace(board, **{name: size + size % 2 for name, size in board.measures.items()})
+
+
 @pytest.mark.parametrize("family", FAMILIES)
 @few
 @given(seeds, st.lists(boards(), min_size=3, max_size=3), st.integers(1, 4))
 def test_dense_on_any_board(family, seed, boards, generations):
     rule = random_rule(family, seed, fills_space=seed % 3 == 0)
-    for board in boards:
+    for board in (suited(each, rule) for each in boards):
         soup = soup_for(rule, board.width or 9, board.height or 9, seed)
-        world = lg.World(soup, rule, board, engine="dense").advance(generations)
+        world = lg.World(soup, rule, board, engine="dense").advance(1).advance(generations - 1)
         assert world.snapshot() == reference(soup, generations, rule=rule, board=board)
 
 
 # Each example compiles four kernels, and with many states those are large.
-MANY_STATES = ("generations", "hensel-generations", "species")
+MANY_STATES = ("generations", "hensel-generations", "species", "super", "investigator")
 
 
 @pytest.mark.parametrize(
@@ -50,22 +63,29 @@ MANY_STATES = ("generations", "hensel-generations", "species")
     [pytest.param(f, marks=pytest.mark.slow) if f in MANY_STATES else f for f in FAMILIES],
 )
 @few
-@given(seeds, st.integers(1, 11))
-def test_every_engine_on_the_plane(family, seed, generations):
+@given(seeds, st.integers(1, 11), st.integers(-3, 3), st.integers(0, 1))
+def test_every_engine_on_the_plane(family, seed, generations, place, start):
+    """Each run is saved and loaded on the way, so positions and odd generations must be kept."""
     rule = lg.Rule(random_rule(family, seed, fills_space=seed % 3 == 0))
-    engines = ["auto", "dense"] + ["tiled", "hashlife"] * (rule.transition.reach == 1)
+    soup = lg.Pattern.from_numpy(soup_for(rule, 18, 16, seed), 20 + place, -7 + place // 2)
+    soup = soup.replace(rule=rule, generation=start)
+    engines = ["auto", *(name for name in profiles_for(soup.dynamics) if name != "reference")]
+    assert len(engines) == 4 or rule.transition.reach > 1
     generations = generations if len(engines) == 4 else generations % 4
-    soup = lg.Pattern.from_numpy(soup_for(rule, 18, 16, seed), 20, -7).replace(rule=rule)
     expected = reference(soup, generations)
-    for engine in engines:
-        assert lg.World(soup, engine=engine).advance(generations).snapshot() == expected
+    for engine, ending in zip(engines, cycle(["rle", "mc"])):
+        halfway = lg.World(soup, engine=engine).advance(generations // 2).snapshot()
+        resumed = lg.World(lg.parse(lg.dumps(halfway, ending)), engine=engine)
+        assert resumed.advance(generations - generations // 2).snapshot() == expected
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", sorted(set(FAMILIES) - {"margolus"}))
 @few
 @given(seeds, boards().filter(lambda board: board.area), st.sampled_from(["in-place", "random"]))
 def test_cells_taken_in_turn(family, seed, board, order):
     rule = random_rule(family, seed)
+    assume(not lg.Rule(rule).transition.lattice.has_blocks)
+    board = suited(board, rule)
     soup = soup_for(rule, board.width, board.height, seed)
     choices = {
         "rule": rule,
@@ -78,12 +98,50 @@ def test_cells_taken_in_turn(family, seed, board, order):
     )
 
 
-@pytest.mark.parametrize("rule", ["/2/5", "Bugs", "two-species", "B2-a/S12"])
+@pytest.mark.parametrize("rule", ["/2/5", "Bugs", "two-species", "B2-a/S12", "Life|Seeds"])
 @pytest.mark.parametrize("board", ["klein", "sphere", "fixed", "torus:12+5x12"])
 def test_batches(rule, board):
     batch = soup_for(rule, 12, 12 * 20, seed=1).reshape(20, 12, 12)
     expected = [reference(each, 3, rule=rule, board=board).to_numpy() for each in batch]
     assert np.array_equal(lg.evolve(batch, 3, rule, board), expected)
+
+
+@pytest.mark.parametrize("rule", ["Critters", "Sand", "B45/S34L", "R2,C3,S6-17,B9-16,NL"])
+@pytest.mark.parametrize("count", [2, 7, 20, 70, 512])
+def test_batches_with_parity(rule, count):
+    """These counts take each way of grouping boards. Ten rows make layers of an odd height."""
+    batch = soup_for(rule, 12, 10 * count, seed=1).reshape(count, 10, 12)
+    expected = [reference(each, 3, rule=rule, board="torus").to_numpy() for each in batch[-3:]]
+    assert np.array_equal(lg.evolve(batch, 3, rule)[-3:], expected)
+
+
+@pytest.mark.parametrize(
+    "rule", ["Critters", "Sand", "B45/S345L", "B4/S345L|B456/S34L", "LifeSuper"]
+)
+def test_a_large_world_in_bands_and_tiles_and_long_jumps(rule):
+    soup = lg.Pattern.from_numpy(soup_for(rule, 40, 30, seed=2), -21, 3).replace(rule=rule)
+    ends = [
+        lg.World(soup, engine=e).advance(301).snapshot() for e in ("dense", "tiled", "hashlife")
+    ]
+    assert ends[0] == ends[1] == ends[2]
+    small = soup_for(rule, 14, 6, seed=2)
+    expected = reference(small, 37, rule=rule, board="torus").to_numpy()
+    assert np.array_equal(
+        lg.evolve(np.tile(small, (343, 300)), 37, rule), np.tile(expected, (343, 300))
+    )
+
+
+@pytest.mark.parametrize("rule", ["Single Rotation", "B3/S23|B/S12345678", "B2/S|B/S012345678"])
+@pytest.mark.parametrize("count", [1, 5])
+def test_a_cycle_is_skipped_only_by_whole_turns_of_both_phases(rule, count):
+    boards = np.zeros((count, 6, 6), np.uint8)
+    boards[:, 2, 2:5] = boards[1:, 3, 2] = 1
+    for board, end in zip(boards, lg.evolve(boards, 10**12 + 1, rule), strict=True):
+        world, seen = lg.World(board, rule, "torus", engine="reference"), {}
+        while (key := (world.generation % 2, world.to_numpy().tobytes())) not in seen:
+            seen[key] = world.advance().generation - 1
+        left = (10**12 + 1 - world.generation) % (world.generation - seen[key])
+        assert np.array_equal(end, world.advance(left).to_numpy())
 
 
 def test_life_in_place_grows_mazes():
@@ -135,6 +193,11 @@ def test_rule_90_far_ahead():
         ({"board": "tube:0x9", "engine": "tiled"}, "only on the plane"),
         ({"rule": "/02/3"}, "needs a finite board"),
         ({"order": "in-place"}, "needs a finite board"),
+        ({"rule": "BBM", "board": "torus:15x20"}, "even sides.*use torus:14x20 or torus:16x20"),
+        ({"rule": "B4/S3L", "board": "box:1x3"}, "use box:2x2 or box:2x4"),
+        ({"rule": "BBM", "board": "torus:8+1x8"}, r"shifts.*use torus:8x8 or torus:8\+2x8"),
+        ({"rule": "B4/S3L", "board": "klein:9x8"}, "use torus:10x8 or box:10x8"),
+        ({"rule": "BBM", "board": "torus:8x8", "order": "random"}, "whole blocks"),
         ({"order": "backwards"}, "unknown order"),
         ({"seed": 1}, "for the order 'random'"),
     ],

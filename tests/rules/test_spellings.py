@@ -85,6 +85,33 @@ LIFE_AS_MAP = (
         ("rule 6 LR", "rule 90"),
         ("rule 6 LC", "rule 60"),
         ("species/0to1=3/1to1=2-3", "B3/S23"),
+        ("B3/S23History", "LifeHistory"),
+        ("highlife history", "B36/S23History"),
+        ("LifeHSuper", "B3/S23HSuper"),
+        ("StateInvestigator", "LifeInvestigator"),
+        ("LeapInvestigator", "B2n3/S23-qInvestigator"),
+        ("B/SVHistory", "MAPAAAAAAHistory"),
+        ("b2os2m34h", "B2o/S2m34H"),
+        ("B2om/S2omp3H", "B2-p/S23H"),
+        ("B2omp/S34H", "B2/S34H"),
+        ("b2s13ht", "B2/S13HT"),
+        ("b45s34xl", "B45/S34XL"),
+        *[(text, "34/45/5L") for text in ["B45/S34/5L", "B45/S34/C5L", "B45/S34L/5"]],
+        ("MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15", "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"),
+        ("Life | Seeds", "B3/S23|B2/S"),
+        ("Life|B3/S23", "B3/S23"),
+        ("R2,C2,S1,3,B2,NM|R2,C2,S2,4,B3,NM", "R2,C2,S1,3,B2,NM|R2,C2,S2,4,B3,NM"),
+        ("r2b7t8s5t9", "R2,C0,M1,S5..9,B7..8,NM"),
+        ("g4r2b7t8s5t9", "R2,C4,M1,S5..9,B7..8,NM"),
+        ("r2b0000c0s0005e0z", "R2,C2,S0,6-9,11,B7-8,NM"),
+        ("B3S23G3", "23/3/3"),
+        ("R1,C2,S2-3,B3,N#", "B3/S23"),
+        ("r1,c3,m1,s2..3,b3..3,nw111101111,a20", "R1,C3,S2-3,B3,NW111101111,A20"),
+        ("R1,C2,M1,S3..7,B3..6,NG", "R1,C2,S2-6,B3-6,NG"),
+        ("Code 777, k=3, r=1", "code 777"),
+        ("code 20 r2 k2", "code 20 k2 r2"),
+        ("code 10 k2", "rule 150"),
+        ("rule 1771476585, r=2", "rule 1771476585 r2"),
         ("Species/N=V/1to2=3,1,2/0to1=1", "Species/N=V/0to1=1/1to2=1..3"),
     ],
 )
@@ -99,7 +126,7 @@ def test_the_canonical_spelling_parses_back_and_survives_saving(family, seed, fi
     rule = lg.Rule(random_rule(family, seed, fills_space))
     assert lg.Rule(str(rule)) == rule
     for ending in ("rle", "mc"):
-        assert lg.parse(lg.dumps(GLIDER.replace(rule=rule, board="box:9"), ending)).rule == rule
+        assert lg.parse(lg.dumps(GLIDER.replace(rule=rule, board="box:10"), ending)).rule == rule
 
 
 @pytest.mark.parametrize(
@@ -114,7 +141,39 @@ def test_the_canonical_spelling_parses_back_and_survives_saving(family, seed, fi
         ("B3/S23/4/5", "'/5' has no meaning"),
         ("B3/S23HV", "twice"),
         ("B27/S3H", "7 is more than a cell's 6"),
-        ("B2o/S3H", "'o': letters"),
+        ("B2a/S3H", "'a': with H the letters are o, m and p"),
+        ("B2o/S3V", "V takes no letters"),
+        ("B5o/S3H", "'5o' is no shape of 5 hexagonal neighbours"),
+        ("B4/S1HT", "4 is more than a cell's 3"),
+        ("B2o/S1HT", "without letters"),
+        ("B4/S1LE", "4 is more than a cell's 3"),
+        ("B3/SXLV", "10 is more than a cell's 9"),
+        ("M0,1,2", "16 numbers, not 3"),
+        ("M0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,16", "from 0 to 15"),
+        ("M1,0,2,3,4,5,6,7,8,9,10,11,12,13,14,15", "starts with 0, or else"),
+        ("R2,C2,S1,B2,N@FF", "takes 6 digits at range 2, not 2"),
+        ("R1,C2,S1,B2,NW1111", "takes 9 or 18 digits"),
+        ("R1,C3,S1,B2,NW111101111,01", "3 states, and gives weights to 2"),
+        ("R1,C2,S1,B2,N@QQ", "hexadecimal"),
+        ("R51,C2,S1,B2,NG", "at most 50"),
+        ("R1,C2,S13,B2,NL", "13 is outside"),
+        ("B3/S23|B2/S|B1/S", "exactly two"),
+        ("B3/S23|B2/S34H", "same neighbourhood"),
+        ("B3/S23|/2/3", "2 and 3 states"),
+        ("B3/S23|B03/S", "fills empty space"),
+        ("BBM|Critters", "fills empty space"),
+        ("Life|Nonesuch", "'Nonesuch' is no spelling"),
+        ("/2/3History", "two states"),
+        ("B03/S23History", "highest count"),
+        ("W30Super", "Wolfram"),
+        ("B9/S23History", "9 is more than"),
+        ("rule 4294967296 r2", "past 4,294,967,295"),
+        ("rule 1 r4", "radius of 1 to 3"),
+        ("code 2187", "past 2,186"),
+        *[(name, f"does not run .*{name}") for name in ("JvN29", "Nobili32", "Hutton32")],
+        *[(text, "does not run 3-D") for text in ("3D4,5/5", "3D5..7/6F")],
+        *[(text, "does not run deficient") for text in ("B2/S/D", "b2-a3s23d", "B2/S_deficient")],
+        *[(text, "extended Generations") for text in ("23/3/1-1-1", "B3/S23/G0-2-1", "b2s23d1-2")],
         ("23/3/1", "from 2 to 256, not 1"),
         ("23/3/300", "not 300"),
         ("MAPARYXfhZo", "86, 22 or 6"),
@@ -139,7 +198,7 @@ def test_the_wrong_part_is_shown(typed, message):
         lg.Rule(typed)
 
 
-@given(st.text("BSRCMNHVWabceikt0123456789/_-,.: ", max_size=20))
+@given(st.text("BSRCMNHVWLGabceikmopt0123456789/_-,.:|@# ", max_size=20))
 def test_any_text_gives_a_rule_or_a_life_error(text):
     with contextlib.suppress(lg.LifeError):
         assert lg.Rule(str(rule := lg.Rule(text))) == rule
