@@ -119,7 +119,8 @@ def random_rule(family, seed, fills_space=False):
                 )
             )
         case "wide-shape":
-            return f"R{radius},C{2 if fills_space else states},{totals(2 * radius)},N{rng.choice('2BD#A3')}"
+            states, shape = 2 if fills_space else states, rng.choice("2BD#A3")
+            return f"R{radius},C{states},{totals(2 * radius)},N{shape}"
         case "weighted" | "weighted-triangular":
             radius, states = rng.randint(1, 2), 2 if fills_space else rng.choice([2, 3])
             cells = (2 * radius + 1) ** 2

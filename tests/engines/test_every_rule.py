@@ -131,6 +131,23 @@ def test_a_large_world_in_bands_and_tiles_and_long_jumps(rule):
     )
 
 
+@pytest.mark.parametrize("rule", ["LifeSuper", "LifeInvestigator", "B45/S345LSuper"])
+def test_a_rare_state_among_common_ones(rule):
+    """Kernels take a shortcut where all states are low, so each of these lies at another offset."""
+    rng, top = np.random.default_rng(1), lg.Rule(rule).states - 1
+    cells = (rng.random((160, 70)) < 0.4).astype(np.uint8)
+    for number in range(16):
+        cells[10 * number + number % 7, (17 * number + 14) % 70] = (
+            top - 2 * (number % 6) - number // 8
+        )
+    assert np.array_equal(
+        lg.evolve(cells, 3, rule), reference(cells, 3, rule=rule, board="torus").to_numpy()
+    )
+    expected = reference(cells, 3, rule=rule)
+    for engine in ("tiled", "hashlife"):
+        assert lg.World(cells, rule, engine=engine).advance(3).snapshot() == expected
+
+
 @pytest.mark.parametrize("rule", ["Single Rotation", "B3/S23|B/S12345678", "B2/S|B/S012345678"])
 @pytest.mark.parametrize("count", [1, 5])
 def test_a_cycle_is_skipped_only_by_whole_turns_of_both_phases(rule, count):

@@ -10,7 +10,7 @@ A circuit sees one row above a cell and one below it, and up to `MAX_SIDEWAYS` c
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 MAX_SIDEWAYS = 2
 
@@ -97,10 +97,15 @@ class Circuit:
     """One output for each bit plane of the next state."""
 
     outputs: tuple[Signal, ...]
+    shortcut: "Shortcut | None" = None
 
     def __getstate__(self) -> dict[str, Any]:
         """Equal circuits pickle alike. Inputs come first, so that pickle need not recurse."""
-        return {"_signals": _in_order(self.outputs), "outputs": self.outputs}
+        return {
+            "_signals": _in_order(self.outputs),
+            "outputs": self.outputs,
+            "shortcut": self.shortcut,
+        }
 
     @property
     def planes(self) -> int:
@@ -126,7 +131,12 @@ class Circuit:
 
     @property
     def reads_one_row(self) -> bool:
-        return not any(each.dy for each in self._all_signals if isinstance(each, InRow))
+        return not any(each.dy for each in self.row_inputs)
+
+    @property
+    def row_inputs(self) -> list[InRow]:
+        """The inputs of its outputs, apart from parity."""
+        return [each for each in _in_order(self.outputs) if isinstance(each, InRow)]
 
     def row(self, read: Callable[[int, int], L], parity: Sequence[L] = ()) -> list[L]:
         """The features of a row, whose cells are given by `read(plane, dx)`."""
@@ -152,6 +162,22 @@ class Circuit:
     @property
     def _all_signals(self) -> list[Signal]:
         return _in_order([*self.features, *self.outputs])
+
+
+class Shortcut(NamedTuple):
+    """A much smaller circuit that a target may use wherever no cell is in a rare state.
+
+    It makes no rare state either. It has fewer planes, and the others stay blank.
+    """
+
+    is_rare: Signal
+    """A feature of one cell."""
+    circuit: Circuit
+
+    def finds_rare(self, planes: Sequence[L]) -> L:
+        """Which of the cells with these planes are in a rare state."""
+        found: list[L] = evaluate([self.is_rare], lambda cell: planes[cell.plane])
+        return found[0]
 
 
 def evaluate(signals: Iterable[Signal], read_input: Callable[[Any], L]) -> list[L]:

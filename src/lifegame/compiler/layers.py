@@ -1,14 +1,14 @@
 """The circuit of a rule that lays further states over a two-state base, as History does."""
 
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, reduce
 from operator import and_, invert, or_
 
 import numpy as np
 
 from lifegame.cells.bits import planes_for
-from lifegame.compiler.circuit import Circuit, Signal
+from lifegame.compiler.circuit import Cell, Circuit, Shortcut, Signal
 from lifegame.compiler.rewiring import rewirer
-from lifegame.compiler.states import state_functions
 from lifegame.compiler.synthesis import Wire, synthesise, truth_of
 from lifegame.rules.conditions import Combined, Condition, OnStates
 from lifegame.rules.forms import Layered
@@ -19,11 +19,9 @@ _ATTEMPTS = 32
 def layered_circuit(form: Layered, base: Circuit) -> Circuit:
     """The circuit of this rule, given that of its base."""
     states, planes = len(form.table), range(planes_for(len(form.table)))
-    of_state = state_functions(states)
-
-    @cache
-    def is_in(chosen: tuple[int, ...], dx: int) -> Signal:
-        return of_state(tuple(int(state in chosen) for state in range(states)), dx)
+    with_bit = [tuple(state for state in range(states) if state >> plane & 1) for plane in planes]
+    conditions = [*form.conditions, *(condition for _, condition in form.further_bits)]
+    is_in = _decoder([*with_bit, *_sets_in(conditions)], states)
 
     @cache
     def any_in(chosen: tuple[int, ...], dxs: tuple[int, ...]) -> Signal:
@@ -55,11 +53,34 @@ def layered_circuit(form: Layered, base: Circuit) -> Circuit:
         Wire(signal_of(condition), truth_of(cases >> bit & 1))
         for bit, condition in enumerate(form.conditions)
     ]
-    for plane in planes:
-        with_bit = tuple(state for state in range(states) if state >> plane & 1)
-        wires.append(Wire(is_in(with_bit, 0).in_row(0), truth_of(own >> plane & 1)))
+    wires += [Wire(is_in(with_bit[n], 0).in_row(0), truth_of(own >> n & 1)) for n in planes]
     targets = [truth_of(form.table.ravel() >> plane & 1) for plane in planes]
     outputs = list(synthesise(targets, wires, form.table.size, _ATTEMPTS))
     for plane, condition in form.further_bits:
         outputs[plane] |= signal_of(condition)
-    return Circuit(tuple(outputs))
+    if not form.simpler:
+        return Circuit(tuple(outputs))
+    simpler = layered_circuit(form.simpler, base) if isinstance(form.simpler, Layered) else base
+    rare = tuple(range(len(form.simpler.table), states))
+    return Circuit(tuple(outputs), Shortcut(_decoder([rare], states)(rare, 0), simpler))
+
+
+def _sets_in(conditions: Iterable[Condition]) -> Iterator[tuple[int, ...]]:
+    for condition in conditions:
+        if isinstance(condition, Combined):
+            yield from _sets_in(condition.parts)
+        elif isinstance(condition, OnStates):
+            yield condition.states
+
+
+def _decoder(sets: list[tuple[int, ...]], states: int) -> Callable[[tuple[int, ...], int], Signal]:
+    """What tells whether the cell dx to the right is in one of these sets of states.
+
+    They are worked out together, and share their gates.
+    """
+    sets, numbers = list(dict.fromkeys(sets)), np.arange(states)
+    wires = [Wire(Cell(n, 0), truth_of(numbers >> n & 1)) for n in range(planes_for(states))]
+    targets = [truth_of(np.isin(numbers, chosen)) for chosen in sets]
+    signals = dict(zip(sets, synthesise(targets, wires, states, _ATTEMPTS), strict=True))
+    in_column = cache(lambda dx: rewirer(lambda plane, _: Cell(plane, dx)))
+    return lambda chosen, dx: in_column(dx)(signals[chosen])

@@ -21,10 +21,9 @@ from numpy.typing import NDArray
 
 from lifegame.cells.bits import planes_for
 from lifegame.compiler.adders import oriented, sum_of
-from lifegame.compiler.circuit import MAX_SIDEWAYS, Circuit, Signal, choose
+from lifegame.compiler.circuit import MAX_SIDEWAYS, Cell, Circuit, Signal, choose
 from lifegame.compiler.layers import layered_circuit
 from lifegame.compiler.rewiring import by_parity
-from lifegame.compiler.states import StateFunction, state_functions
 from lifegame.compiler.synthesis import Wire, synthesise, truth_of
 from lifegame.rules import Transition
 from lifegame.rules.forms import Layered, Sums, Tree
@@ -37,6 +36,7 @@ _MAX_MULTIPLEXERS = 250
 _ATTEMPTS = 16
 
 Array = NDArray[Any]
+StateFunction = Callable[[tuple[int, ...], int], Signal]
 
 
 @lru_cache(maxsize=256)
@@ -68,7 +68,7 @@ def circuit_for(phase: Transition) -> Circuit | None:
 
 def _circuit_of(tree: Tree, states: int) -> Circuit | None:
     offsets, kinds = _neighbours_that_matter(tree), _kinds(tree)
-    of_state = state_functions(states)
+    of_state = _state_functions(states)
     if states * (int(kinds.max()) + 1) ** len(offsets) <= _MAX_CASES:
         cases = _Cases(tree, offsets, kinds)
         value_bits = [
@@ -103,6 +103,21 @@ def _kinds(tree: Tree) -> Array:
     seen: dict[bytes, int] = {}
     columns = np.concatenate([np.zeros_like(tree.levels[0]), *levels]).T
     return np.array([seen.setdefault(column.tobytes(), len(seen)) for column in columns])
+
+
+def _state_functions(states: int) -> StateFunction:
+    @cache
+    def cell(plane: int, dx: int) -> Signal:
+        return Cell(plane, dx)
+
+    @cache
+    def of_state(truth: tuple[int, ...], dx: int) -> Signal:
+        """The signal that is `truth[state]` for the cell dx to the right."""
+        planes = range(planes_for(states))
+        wires = [Wire(cell(p, dx), truth_of(np.arange(states) >> p & 1)) for p in planes]
+        return synthesise([truth_of(np.array(truth))], wires, states, attempts=4)[0]
+
+    return of_state
 
 
 class _Cases:

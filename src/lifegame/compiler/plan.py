@@ -66,7 +66,8 @@ class KernelPlan:
         """About how many times as long as Life's the kernel takes for a cell."""
         if self.kind is not KernelKind.CIRCUIT:
             return _LOOKUP_EFFORT
-        return max(1, max(circuit.gates for circuit in self.circuits) / _LIFE_GATES)
+        usual = (each.shortcut.circuit if each.shortcut else each for each in self.circuits)
+        return max(1, max(circuit.gates for circuit in usual) / _LIFE_GATES)
 
     def starting_at(self, generation: int) -> "KernelPlan":
         """The same plan, with the phase of this generation first."""

@@ -1,7 +1,9 @@
 """Building circuits from other circuits, by giving them other inputs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+
+import numpy as np
 
 from lifegame.compiler.circuit import (
     ODD_COLUMN,
@@ -12,9 +14,12 @@ from lifegame.compiler.circuit import (
     InRow,
     Signal,
     choose,
+    evaluate,
 )
-from lifegame.compiler.synthesis import Wire, synthesise
+from lifegame.compiler.synthesis import Wire, synthesise, truth_of
 from lifegame.space.geometry import Point
+
+_MAX_TESTED_INPUTS = 18
 
 Rewire = Callable[[Signal], Signal]
 
@@ -52,7 +57,7 @@ def by_parity(circuits: Sequence[Circuit], signs: Sequence[Point]) -> Circuit:
         return plain_cell(plane, dx)
 
     def in_row(feature: Signal, dy: int) -> Signal:
-        if dy and mirrors_y:
+        if dy and mirrors_y and feature not in symmetric:
             return choose(mirrors_y, plain_row(feature, -dy), plain_row(feature, dy))
         return plain_row(feature, dy)
 
@@ -60,13 +65,38 @@ def by_parity(circuits: Sequence[Circuit], signs: Sequence[Point]) -> Circuit:
         return if_even if if_even is if_odd else choose(is_odd, if_odd, if_even)
 
     copied, in_column = rewirer(cell, in_row), cache(either)
+    symmetric = (
+        set(map(copied, _symmetric_features(circuits[0]))) if len(set(circuits)) == 1 else set()
+    )
+    shortcuts = [circuit.shortcut for circuit in circuits if circuit.shortcut]
+    simpler = by_parity([each.circuit for each in shortcuts], signs) if shortcuts else None
     planes = zip(*(map(copied, circuit.outputs) for circuit in circuits), strict=True)
     return Circuit(
         tuple(
             either(ODD_ROW, in_column(ODD_COLUMN, *plane[:2]), in_column(ODD_COLUMN, *plane[2:]))
             for plane in planes
-        )
+        ),
+        shortcuts[0]._replace(circuit=simpler) if simpler else None,
     )
+
+
+def _symmetric_features(circuit: Circuit) -> Iterator[Signal]:
+    """The features for which the rows above and below can swap, and so need no mirror."""
+    inputs = list(dict.fromkeys((each.feature, each.dy) for each in circuit.row_inputs))
+    if len(inputs) > _MAX_TESTED_INPUTS:
+        return
+    cases = np.arange(1 << len(inputs))
+    truths = {each: truth_of(cases >> bit & 1) for bit, each in enumerate(inputs)}
+
+    def outputs(swapped: Signal | None) -> list[int]:
+        def read(row: InRow) -> int:
+            return truths[row.feature, -row.dy if row.feature is swapped else row.dy]
+
+        return evaluate(circuit.outputs, read)
+
+    for feature, dy in inputs:
+        if dy == 1 and (feature, -1) in truths and outputs(feature) == outputs(None):
+            yield feature
 
 
 def _where_negative(signs: Sequence[int]) -> Signal | None:

@@ -80,6 +80,9 @@ class Tree(NamedTuple):
             merged.append(nodes)
         return cls(tuple(offsets), tuple(merged[::-1]))
 
+    def mirrored(self, x_sign: int, y_sign: int) -> "Tree":
+        return self._replace(offsets=mirrored(self.offsets, x_sign, y_sign))
+
     def next_state(self, states: Sequence[Any]) -> Any:
         """The next state, given the state at each offset. The states may be arrays."""
         node = 0
@@ -100,9 +103,23 @@ class Layered(NamedTuple):
     table: NDArray[np.uint8]
     further_bits: tuple[tuple[int, Condition], ...] = ()
     """Bits of the next state, each of which is also set wherever its condition holds."""
+    simpler: "Sums | Layered | None" = None
+    """The same rule on only its first few states, which never give rise to the others."""
+
+    def mirrored(self, x_sign: int, y_sign: int) -> "Layered":
+        return self._replace(
+            base=self.base.mirrored(x_sign, y_sign),
+            offsets=mirrored(self.offsets, x_sign, y_sign),
+            simpler=self.simpler and self.simpler.mirrored(x_sign, y_sign),
+        )
 
 
 Form = Sums | Tree | Layered
+
+
+def mirrored(offsets: Sequence[Point], x_sign: int, y_sign: int) -> tuple[Point, ...]:
+    """The offsets multiplied by these signs."""
+    return tuple((dx * x_sign, dy * y_sign) for dx, dy in offsets)
 
 
 def offsets_of(weights: Weights) -> tuple[Point, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lifegame.rules.forms import Form, Layered, Sums, Weights
+from lifegame.rules.forms import Form, Weights, mirrored
 from lifegame.rules.transition import Colour, LiveView, Transition, Uniform
 from lifegame.space.geometry import Point
 from lifegame.space.lattices import Lattice
@@ -140,7 +140,7 @@ class Mirrored(Uniform):
 
     @cached_property
     def neighbourhood(self) -> tuple[Point, ...]:
-        return self._mirrored(self.rule.neighbourhood)
+        return mirrored(self.rule.neighbourhood, self.x_sign, self.y_sign)
 
     @cached_property
     def reach(self) -> int:
@@ -165,12 +165,7 @@ class Mirrored(Uniform):
         return self.rule.in_uniform_space(state)
 
     def form(self) -> Form:
-        form = self.rule.form()
-        if isinstance(form, Layered):
-            form = form._replace(base=form.base.mirrored(self.x_sign, self.y_sign))
-        if isinstance(form, Sums):
-            return form.mirrored(self.x_sign, self.y_sign)
-        return form._replace(offsets=self._mirrored(form.offsets))
+        return self.rule.form().mirrored(self.x_sign, self.y_sign)
 
     def is_alive(self, state: int) -> bool:
         return self.rule.is_alive(state)
@@ -180,6 +175,3 @@ class Mirrored(Uniform):
 
     def reason_for(self, state: int, neighbours: Sequence[int], count: int) -> str:
         return self.rule.reason_for(state, neighbours, count)
-
-    def _mirrored(self, offsets: Sequence[Point]) -> tuple[Point, ...]:
-        return tuple((dx * self.x_sign, dy * self.y_sign) for dx, dy in offsets)

@@ -6,7 +6,9 @@ the first and last need a shuffle. A block lacks its outer neighbours, so with e
 generation one more ring of its outer cells is wrong. Its first column and row are always even.
 """
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache, partial
 
 from llvmlite import ir
@@ -128,7 +130,9 @@ def write_leaf_kernel(phases: Sequence[Circuit], vector_bytes: int) -> Function:
     with code.when(generations.compare("==", 0)):
         store_middle(block)
     with code.loop(generations, carried=block) as generation:
-        steps = [partial(_through_circuit, circuit, generation.carried) for circuit in phases]
+        steps = [
+            partial(_by_shortcut_if_able, code, circuit, generation.carried) for circuit in phases
+        ]
         is_odd = ((generation.index + phase) & 1).compare("==", 1)
         generation.carried = code.either(is_odd, *steps[::-1]) if steps[1:] else steps[0]()
     store_middle(generation.carried)
@@ -138,18 +142,68 @@ def write_leaf_kernel(phases: Sequence[Circuit], vector_bytes: int) -> Function:
 def _stepped(code: Function, logic: Logic, block: Block) -> Block:
     if isinstance(logic, Tree):
         return lookups.stepped_block(code, logic, block, row_order(4 * block[0].lanes))
-    return _through_circuit(logic, block)
+    return _by_shortcut_if_able(code, logic, block)
+
+
+@dataclass(frozen=True)
+class _Beside:
+    """The bits of the cells `dx` to the right. They are shifted only when another column needs it.
+
+    So whatever is worked out from one cell's planes is worked out once, and serves its neighbours.
+    """
+
+    words: Value
+    dx: int
+
+    @property
+    def shifted(self) -> Value:
+        return (
+            self.words << -self.dx
+            if self.dx < 0
+            else self.words >> self.dx
+            if self.dx
+            else self.words
+        )
+
+    def __and__(self, other: "_Beside") -> "_Beside":
+        return self._with(other, operator.and_)
+
+    def __or__(self, other: "_Beside") -> "_Beside":
+        return self._with(other, operator.or_)
+
+    def __xor__(self, other: "_Beside") -> "_Beside":
+        return self._with(other, operator.xor)
+
+    def __invert__(self) -> "_Beside":
+        return _Beside(~self.words, self.dx)
+
+    def _with(self, other: "_Beside", gate: Callable[[Value, Value], Value]) -> "_Beside":
+        if self.dx == other.dx:
+            return _Beside(gate(self.words, other.words), self.dx)
+        return _Beside(gate(self.shifted, other.shifted), 0)
+
+
+def _by_shortcut_if_able(code: Function, circuit: Circuit, block: Block) -> Block:
+    if not (shortcut := circuit.shortcut):
+        return _through_circuit(circuit, block)
+    count = len(block) // circuit.planes
+    used = shortcut.circuit.planes * count
+    rare = _any([shortcut.finds_rare(block[index::count]) for index in range(count)])
+    return code.either(
+        rare.has_bits(),
+        lambda: _through_circuit(circuit, block),
+        lambda: _through_circuit(shortcut.circuit, block[:used]) + block[used:],
+    )
 
 
 def _through_circuit(circuit: Circuit, block: Block) -> Block:
     count, odd_columns = len(block) // circuit.planes, block[0].like(_ODD_COLUMNS)
 
     def features(index: int) -> list[Value]:
-        def cells(plane: int, dx: int) -> Value:
-            words = block[plane * count + index]
-            return words if dx == 0 else words << -dx if dx < 0 else words >> dx
+        def cells(plane: int, dx: int) -> _Beside:
+            return _Beside(block[plane * count + index], dx)
 
-        return circuit.row(cells, [odd_columns])
+        return [each.shifted for each in circuit.row(cells, [_Beside(odd_columns, 0)])]
 
     @cache
     def features_at(index: int) -> list[Value]:

@@ -17,6 +17,9 @@ generation. A row is one line for each plane. Each buffer needs `SPARE_ROWS` row
 """
 
 from collections.abc import Sequence
+from copy import copy
+from functools import partial
+from itertools import zip_longest
 
 import numpy as np
 from llvmlite import ir
@@ -99,7 +102,27 @@ class _Sweep:
             with self._code.loop(vectors) as column:
                 left = column.index * self._vector_bytes
                 top = strip.index * self._row_bytes + left
-                self._write_column(source.at(top), target.at(top), height, self._parity_at(left))
+                self._write_strip(source.at(top), target.at(top), height, self._parity_at(left))
+
+    def _write_strip(
+        self, source: Value, target: Value, height: Value, parity: list[Value]
+    ) -> None:
+        """One vector's width of some rows, by the circuit's shortcut if that serves."""
+        if not (shortcut := self._circuit.shortcut):
+            self._write_column(source, target, height, parity)
+            return
+        with self._code.loop(height + 2, carried=[self._code.constant(0, self._vector)]) as scan:
+            row, reach = source.at((scan.index - 1) * self._row_bytes), self._circuit.sideways
+            spacing = min(max(self._vector_bytes // self._cell_bytes, 1), 2 * reach)
+            for dx in range(-reach, reach + 1, spacing):
+                planes = [self._cells(row, plane, dx) for plane in range(self._circuit.planes)]
+                scan.carried = [scan.carried[0] | shortcut.finds_rare(planes)]
+        simpler = copy(self)
+        simpler._circuit = shortcut.circuit
+        is_rare = scan.carried[0].has_bits()
+        for sweep, is_chosen in ((self, is_rare), (simpler, ~is_rare)):
+            with self._code.when(is_chosen):
+                sweep._write_column(source, target, height, parity)
 
     def _write_rows(self, source: Value, target: Value, vectors: Value, rows: Value) -> None:
         """A rule on a line has nothing to carry down a column."""
@@ -143,11 +166,12 @@ class _Sweep:
 
     def _store(self, target: Value, rows: list[list[Value]], parity: list[Value]) -> None:
         planes = self._circuit.combine(lambda feature, dy: rows[dy + 1][feature], parity)
-        for offset, value in zip(self._plane_offsets, planes, strict=True):
+        blank = self._code.constant(0, self._vector)
+        for offset, value in zip_longest(self._plane_offsets, planes, fillvalue=blank):
             target.at(offset).store(value)
 
     def _features(self, row: Value, parity: list[Value]) -> list[Value]:
-        def cells(plane: int, dx: int) -> Value:
-            return row.at(self._plane_offsets[plane]).at(dx * self._cell_bytes).load(self._vector)
+        return self._circuit.row(partial(self._cells, row), parity)
 
-        return self._circuit.row(cells, parity)
+    def _cells(self, row: Value, plane: int, dx: int) -> Value:
+        return row.at(self._plane_offsets[plane]).at(dx * self._cell_bytes).load(self._vector)

@@ -61,6 +61,10 @@ class Value:
         blank = self._of(ir.Constant(ir.VectorType(self.ir.type, lanes), 0))
         return blank.with_lane(0, self).shuffle(blank, [0] * lanes)
 
+    def has_bits(self) -> "Value":
+        """Whether any bit of this vector is set."""
+        return self.bits_as(ir.IntType(self.lanes * self.ir.type.element.width)).compare("!=", 0)
+
     def bit_count(self) -> "Value":
         return self._of(self.builder.ctpop(self.ir))
 

@@ -31,6 +31,7 @@ class RowKernel(NamedTuple):
     vector_bytes: int
     planes: int
     phases: int
+    has_shortcut: bool
 
 
 class TileKernel(NamedTuple):
@@ -60,7 +61,8 @@ def row_kernel(plan: KernelPlan, cell_bytes: int = 1) -> RowKernel:
     if host().has_spare_registers and max(circuit.gates for circuit in circuits) < _SMALL_CIRCUIT:
         vector_bytes *= 2  # Two vectors at once keep the pipelines fuller.
     function = native_kernel(rows.write_kernel, circuits, cell_bytes, vector_bytes)
-    return RowKernel(function, cell_bytes, vector_bytes, circuits[0].planes, len(circuits))
+    planes, has_shortcut = circuits[0].planes, circuits[0].shortcut is not None
+    return RowKernel(function, cell_bytes, vector_bytes, planes, len(circuits), has_shortcut)
 
 
 @cache

@@ -63,6 +63,8 @@ class SlicedBuffer(ABC):
     ) -> NDArray[Any]:
         """The cells, stepped. They may lie in memory that this thread's next step will reuse."""
         buffers = _scratch.buffers(self, 3 if watched else 2)
+        if self._kernel.has_shortcut:  # What was left in the padding could pass for rare states.
+            buffers.addresses[0].owner[: 2 * self._buffer_bytes] = 0
         comparer = None
         if watched:
             self._put(watched.landmark, buffers, 2)

@@ -144,7 +144,8 @@ class Super(History):
         prompts = (cell_in([label]) & _any_of(causes) for label, (_, causes) in _LABELS.items())
         is_born = lives & (cell_in([0, 2, 10, 12]) | cell_in(range(14, 26, 2)) & ~touches_wall)
         bits = tuple((bit, is_born & is_set) for bit, is_set in _newborn_bits().items())
-        return self.layered(lives, touches_wall, reduce(or_, prompts))._replace(further_bits=bits)
+        form = self.layered(lives, touches_wall, reduce(or_, prompts))
+        return form._replace(further_bits=bits, simpler=History(self.base, self.offsets).form())
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,8 @@ class Investigator(Layer):
         lacks_parent = neighbour_in(_CATALYSTS) & ~neighbour_in([1])
         is_born = neighbour_in(_SPAWNERS) | lives_among(_COUNTED_BY[0]) & ~lacks_parent
         survives = lives_among(_COUNTED_BY[1]) & ~neighbour_in(_KILLERS)
-        return self.layered(cell_in([0]) & is_born | cell_in([1]) & survives)
+        form = self.layered(cell_in([0]) & is_born | cell_in([1]) & survives)
+        return form._replace(simpler=form.base)
 
     def outcome(self, state: int, lives: bool) -> int:
         return _PARTNERS.get(state, state) if state > 1 else int(lives)
