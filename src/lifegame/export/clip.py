@@ -19,8 +19,8 @@ from lifegame.render.colours import AGES
 from lifegame.render.diagram import Diagram, Row
 from lifegame.render.frame import Frame
 from lifegame.render.painters import Codes, Painter, off_board_as
+from lifegame.render.tilings import SquareTiling
 from lifegame.space.geometry import Point, Rect, Size
-from lifegame.space.lattices import SQUARE
 from lifegame.worlds.world import World
 
 Progress = Callable[[float], None]
@@ -37,6 +37,7 @@ class _Content(NamedTuple):
     """One array for each panel."""
     caption: str
     scroll: Point
+    tiling: SquareTiling
 
 
 class Clip:
@@ -101,8 +102,8 @@ class Clip:
 
     def svg(self, metadata: str) -> str:
         """The last frame as an SVG document."""
-        codes, caption, _ = self._last_content()
-        return self.layout.svg(codes, caption, self._worlds[0].snapshot().name, metadata)
+        codes, caption, _, tiling = self._last_content()
+        return self.layout.svg(codes, caption, tiling, self._worlds[0].snapshot().name, metadata)
 
     def patterns(self, is_still: bool) -> list[Pattern]:
         """The patterns to store in the file, one for each world, cropped to any viewport.
@@ -125,7 +126,7 @@ class Clip:
         None unless the image is a single panel of squares, with a fixed camera and nothing else.
         """
         tiling, zoom, (x, y), travel, _ = self._camera
-        if tiling.lattice != SQUARE or any(travel) or self.layout.size != tiling.size:
+        if not tiling.lattice.has_squares or any(travel) or self.layout.size != tiling.size:
             return None
         if self.is_diagram:
             return Rect(x, self._worlds[0].generation, tiling.columns, self.length * self.step)
@@ -193,4 +194,5 @@ class Clip:
                     for code, each in zip(off_board_codes, shown, strict=True)
                 ]
             self._progress(0.2 + 0.8 * frame / self.length)
-            yield _Content(shown, self._caption(frame), scroll)
+            tiling = self._camera.tiling.placed(area[:2], worlds[0].generation)
+            yield _Content(shown, self._caption(frame), scroll, tiling)

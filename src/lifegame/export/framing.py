@@ -109,14 +109,15 @@ class Framing:
     def _two_dimensional_camera(self, timing: Timing) -> Camera:
         lattices = {world.dynamics.lattice for world in self._worlds}
         lattice = lattices.pop() if len(lattices) == 1 else SQUARE
-        if lattice.lean:
+        if not lattice.has_squares:
             view, (dx, dy), duration = self._moving_view(lattice, timing)
             tiling, _ = self._tiling_for(view, lattice)
             if tiling.lattice == lattice:  # Cells that are too small are drawn as squares.
                 corner = view.x + lattice.row_shift(view.y), view.y
                 return Camera(tiling, 0, corner, (dx + lattice.row_shift(dy), dy), duration)
         view, travel, duration = self._moving_view(SQUARE, timing)
-        return Camera(*self._tiling_for(view, SQUARE), (view.x, view.y), travel, duration)
+        tiling, zoom = self._tiling_for(view, lattice if lattice.has_blocks else SQUARE)
+        return Camera(tiling, zoom, (view.x, view.y), travel, duration)
 
     def _moving_view(self, lattice: Lattice, timing: Timing) -> tuple[Rect, Point, int]:
         """The view in the first frame, how far it moves, and in how many frames."""

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegame.render.tilings import HexagonTiling, SquareTiling
+from lifegame.render.tilings import BlockTiling, HexagonTiling, SquareTiling, TriangleTiling
 from lifegame.space.geometry import Point, Rect, Size
-from lifegame.space.lattices import HEXAGONAL, SQUARE, Lattice
+from lifegame.space.lattices import Lattice
 from lifegame.worlds.world import World
 
-_LARGEST_CELL, _SMALLEST_LINED_CELL, _SMALLEST_HEXAGON = 32, 8, 4
+_LARGEST_CELL, _SMALLEST_LINED_CELL, _SMALLEST_POLYGON = 32, 8, 4
 _EXACT_CELLS = 1 << 20
 
 
@@ -28,7 +28,7 @@ class Camera(NamedTuple):
 
     def at(self, frame: int) -> tuple[Rect, Point]:
         """The squares that a frame needs, and the pixels to leave out at their left and top."""
-        cell = self.tiling.cell if self.tiling.lattice == SQUARE else 1
+        cell = self.tiling.cell if self.tiling.lattice.has_squares else 1
         (x, dx), (y, dy) = (
             divmod((start * cell + distance * cell * frame // self.duration) >> self.zoom, cell)
             for start, distance in zip(self.corner, self.travel, strict=True)
@@ -87,12 +87,19 @@ def fitted_tiling(
     while cell is None and not Rect(0, 0, *room).covers(Rect(0, 0, *view.in_units(1 << zoom).size)):
         zoom += 1
     _, _, columns, rows = view.in_units(1 << zoom)
+    is_triangles = lattice.has_triangles and not zoom
     if cell is None:
-        cell = min(room[0] // columns, room[1] // rows)
+        # A triangle is two columns wide.
+        across, down = (
+            ((columns + 1) / 2, rows * lattice.row_height / 2) if is_triangles else (columns, rows)
+        )
+        cell = int(min(room[0] // across, room[1] // down))
         if not may_grow and cell > 3:  # An even size keeps the edges sharp in video too.
             cell = min(cell - cell % 2, _LARGEST_CELL)
     wants_lines = cell >= _SMALLEST_LINED_CELL if grid is None else grid
-    has_lines = not zoom and cell > 2 and wants_lines
-    if lattice == HEXAGONAL and not zoom and cell >= _SMALLEST_HEXAGON:
-        return HexagonTiling(columns, rows, cell, has_lines), zoom
-    return SquareTiling(columns, rows, cell, has_lines), zoom
+    has_lines, kind = not zoom and cell > 2 and wants_lines, SquareTiling
+    if lattice.has_blocks:
+        kind = BlockTiling
+    elif not (lattice.has_squares or zoom) and cell >= _SMALLEST_POLYGON:
+        kind = TriangleTiling if is_triangles else HexagonTiling
+    return kind(columns, rows, cell, has_lines), zoom

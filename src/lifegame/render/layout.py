@@ -17,11 +17,11 @@ from lifegame.render.colours import Colours, Scheme, blend
 from lifegame.render.frame import Frame
 from lifegame.render.tilings import SquareTiling
 from lifegame.space.geometry import Point, Rect, Size
-from lifegame.space.lattices import SQUARE
 
 MAX_PANELS = 16
 TEXT_HEIGHT, GAP = 26, 8
 _FONT_SIZE, _TEXT_SHADES, _SWATCH = 15, 8, 11
+_BLOCK_LINE_SHADE = 3
 
 
 class Panel(NamedTuple):
@@ -106,7 +106,7 @@ class Layout:
         last_caption: str,
         has_edges: bool,
     ) -> None:
-        self._plan, self.tiling = plan, tiling
+        self._plan = plan
         (columns, rows), (width, height) = plan.shape, tiling.size
         natural = columns * width + plan.overhead[0], rows * height + plan.overhead[1]
         caption_width = self._width_of(last_caption) if plan.has_caption else 0
@@ -133,22 +133,34 @@ class Layout:
         self._palette, self._indices = _shared_palette(schemes, mode, is_tinted)
         self._page = self._blank_page()
 
-    def frame(self, codes: Sequence[np.ndarray], caption: str, scroll: Point = (0, 0)) -> Frame:
-        """The page as pixels, given the codes of each panel."""
+    def frame(
+        self, codes: Sequence[np.ndarray], caption: str, scroll: Point, tiling: SquareTiling
+    ) -> Frame:
+        """The page as pixels, given the codes of each panel and the tiling, placed for them."""
         page = self._page.copy()
         for area, indices, each in zip(self._cell_areas, self._indices, codes, strict=True):
-            cells = self.tiling.pixels(indices.take(each), indices[-1], scroll)
+            cells = tiling.pixels(indices.take(each), indices[-1], scroll)
+            across, down = tiling.block_lines(scroll)
+            cells[:, across] = cells[down, :] = _BLOCK_LINE_SHADE
             page[area.y : area.bottom, area.x : area.right] = cells
         if self._plan.has_caption:
             self._write(page, caption, self._text_left, self._caption_top)
         return Frame(page, self._palette)
 
-    def svg(self, codes: Sequence[np.ndarray], caption: str, title: str, metadata: str) -> str:
+    def svg(
+        self,
+        codes: Sequence[np.ndarray],
+        caption: str,
+        tiling: SquareTiling,
+        title: str,
+        metadata: str,
+    ) -> str:
         """The page as an SVG document, given the codes of each panel."""
         width, height = self.size
         parts = [_element("metadata", _xml(metadata)), _element("title", _xml(title))]
         parts += [self._box(Rect(0, 0, width, height), 0)]
-        parts += starmap(self._panel_svg, zip(self._cell_areas, self._indices, codes, strict=True))
+        panels = zip(self._cell_areas, self._indices, codes, strict=True)
+        parts += (self._panel_svg(tiling, *panel) for panel in panels)
         parts += starmap(self._box, self._swatches())
         texts, ink = list(self._texts()), self._hex(_TEXT_SHADES - 1)
         if self._plan.has_caption:
@@ -159,8 +171,10 @@ class Layout:
         font = {"font_family": "sans-serif", "font_size": (_FONT_SIZE - 1) * self._plan.scale}
         return _element("svg", "".join(parts), xmlns="http://www.w3.org/2000/svg", **page, **font)
 
-    def _panel_svg(self, area: Rect, indices: States, codes: np.ndarray) -> str:
-        tiling, colours = self.tiling, indices.take(codes)
+    def _panel_svg(
+        self, tiling: SquareTiling, area: Rect, indices: States, codes: np.ndarray
+    ) -> str:
+        colours = indices.take(codes)
         parts = [self._box(Rect(0, 0, *area.size), indices[0])]
         for index in sorted(set(colours.ravel().tolist()) - {indices[0]}):
             parts.append(
@@ -176,7 +190,12 @@ class Layout:
                     stroke_width=tiling.line_width,
                 )
             )
-        edges = "crispEdges" if tiling.lattice == SQUARE else "auto"
+        across, down = tiling.block_lines((0, 0))
+        if across or down:
+            lines = [f"M{x + 0.5} 0v{area.height}" for x in across]
+            lines += [f"M0 {y + 0.5}h{area.width}" for y in down]
+            parts.append(_element("path", stroke=self._hex(_BLOCK_LINE_SHADE), d="".join(lines)))
+        edges = "crispEdges" if tiling.lattice.has_squares else "auto"
         return _element("svg", "".join(parts), **area._asdict(), shape_rendering=edges)
 
     def _box(self, box: Rect, index: int) -> str:

@@ -1,8 +1,9 @@
 """Tilings: a lattice at one size of cell, which turns an array of cells into pixels or outlines."""
 
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from copy import copy
 from functools import cached_property
-from itertools import pairwise
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from lifegame.cells.bits import States
 from lifegame.space.geometry import Point, Rect, Size
-from lifegame.space.lattices import HEXAGONAL, SQUARE
+from lifegame.space.lattices import BLOCKS, HEXAGONAL, SQUARE, TRIANGULAR, triangle_at
 
 
 class SquareTiling:
@@ -33,6 +34,10 @@ class SquareTiling:
     def cells_needed(self, x: int, y: int) -> Rect:
         """The cells to pass to `pixels`, for a view whose top-left corner lies in cell (x, y)."""
         return Rect(x, y, self.columns + 1, self.rows + 1)
+
+    def placed(self, corner: Point, generation: int) -> "SquareTiling":
+        """The tiling for a frame whose `cells_needed` start at this cell, in this generation."""
+        return self
 
     def pixels(self, colours: States, line: int, scroll: Point) -> States:
         """The picture of cells with these palette indices, and with grid lines of index `line`.
@@ -63,9 +68,115 @@ class SquareTiling:
         down = (f"M{x - 0.5} 0v{height}" for x in range(self.cell, width + 1, self.cell))
         return "".join([*across, *down])
 
+    def block_lines(self, scroll: Point) -> tuple[range, range]:
+        """The x and the y of the pixels at which heavier lines run between blocks of cells."""
+        return range(0), range(0)
 
-class HexagonTiling(SquareTiling):
-    """A grid of hexagons, each `cell` pixels wide. It does not scroll by parts of a cell."""
+
+class BlockTiling(SquareTiling):
+    """Squares, with heavier lines round the Margolus blocks that the next step replaces."""
+
+    lattice = BLOCKS
+    _first_block = 0, 0
+
+    def placed(self, corner: Point, generation: int) -> "BlockTiling":
+        placed = copy(self)
+        placed._first_block = (corner[0] + generation) % 2, (corner[1] + generation) % 2
+        return placed
+
+    def block_lines(self, scroll: Point) -> tuple[range, range]:
+        period = 2 * self.cell
+        across, down = (
+            range((first * self.cell - 1 - hidden) % period, side * self.has_lines, period)
+            for first, hidden, side in zip(self._first_block, scroll, self.size, strict=True)
+        )
+        return across, down
+
+
+class _PolygonTiling(SquareTiling, ABC):
+    """A grid of cells of another shape, each `cell` pixels wide. It scrolls only by whole cells."""
+
+    def pixels(self, colours: States, line: int, scroll: Point) -> States:
+        cells, is_edge = self._cell_of_pixel
+        pixels = colours.take(cells)
+        if self.has_lines:
+            pixels[is_edge] = line
+        return pixels
+
+    def outline(self, cells: NDArray[np.bool_]) -> str:
+        paths = []
+        for row, column in np.argwhere(cells).tolist():
+            (x, y), *others = corners = self._corners(column, row)
+            if min(x for x, _ in corners) < self.size[0] and max(x for x, _ in corners) > 0:
+                paths.append(f"M{x:g} {y:.2f}{''.join(f'L{x:g} {y:.2f}' for x, y in others)}z")
+        return "".join(paths)
+
+    def lines(self) -> str:
+        return self.outline(np.ones(self.cells_needed(0, 0).size[::-1], np.bool_))
+
+    @abstractmethod
+    def _corners(self, column: int, row: int) -> list[tuple[float, float]]:
+        """The outline in pixels of the cell at this column and row of `cells_needed`."""
+
+    @abstractmethod
+    def _cells_at(self, x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
+        """The flat index in `cells_needed` of the cell at each of these points."""
+
+    @cached_property
+    def _cell_of_pixel(self) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+        """For each pixel, the flat index of its cell, and whether it is on the cell's edge."""
+        width, height = self.size
+        y, x = np.ogrid[: height + 1, : width + 1]
+        cells = self._cells_at(x + 0.499, y + 0.5).astype(np.int32)
+        own = cells[:-1, :-1]
+        is_edge = (own != cells[1:, :-1]) | (own != cells[:-1, 1:])
+        return np.minimum(own, self.cells_needed(0, 0).area - 1), is_edge
+
+
+class TriangleTiling(_PolygonTiling):
+    """A grid of triangles. Each column is half a triangle wide."""
+
+    lattice = TRIANGULAR
+
+    def __init__(self, columns: int, rows: int, cell: int, has_lines: bool) -> None:
+        super().__init__(columns, rows, cell, has_lines)
+        self._starts_odd = False
+        self._other: TriangleTiling | None = None
+
+    @property
+    def size(self) -> Size:
+        return ceil((self.columns + 1) * self.cell / 2), round(self.rows * self._row_height)
+
+    def cells_needed(self, x: int, y: int) -> Rect:
+        return Rect(x - 1, y, self.columns + 3, self.rows + 1)
+
+    def placed(self, corner: Point, generation: int) -> "TriangleTiling":
+        if sum(corner) % 2 == 0:
+            return self
+        if not self._other:
+            self._other = TriangleTiling(self.columns, self.rows, self.cell, self.has_lines)
+            self._other._starts_odd = True
+        return self._other
+
+    @property
+    def _row_height(self) -> float:
+        return self.cell / 2 * self.lattice.row_height
+
+    def _corners(self, column: int, row: int) -> list[tuple[float, float]]:
+        corners = self.lattice.corners_of(column + self._starts_odd, row)
+        return [
+            ((column + dx) * self.cell / 2, (row + 0.5 + dy) * self._row_height)
+            for dx, dy in corners
+        ]
+
+    def _cells_at(self, x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
+        across, down = 2 * x / self.cell + 0.5 + self._starts_odd, y / self._row_height
+        column = triangle_at(across, down) - self._starts_odd
+        return np.asarray(np.floor(down) * self.cells_needed(0, 0).width + column)
+
+
+class HexagonTiling(_PolygonTiling):
+    """A grid of hexagons."""
 
     lattice = HEXAGONAL
 
@@ -78,19 +189,6 @@ class HexagonTiling(SquareTiling):
             x - 2, y - 1, self.columns + self.lattice.row_shift(self.rows) + 5, self.rows + 2
         )
 
-    def pixels(self, colours: States, line: int, scroll: Point) -> States:
-        cells, is_edge = self._cell_of_pixel
-        pixels = colours.take(cells)
-        if self.has_lines:
-            pixels[is_edge] = line
-        return pixels
-
-    def outline(self, cells: NDArray[np.bool_]) -> str:
-        return "".join(self._hexagons(cells))
-
-    def lines(self) -> str:
-        return self.outline(np.ones(self.cells_needed(0, 0).size[::-1], np.bool_))
-
     @property
     def _row_height(self) -> float:
         return self.cell * self.lattice.row_height
@@ -100,24 +198,12 @@ class HexagonTiling(SquareTiling):
         across = column - 1.5 - (row - 1) * self.lattice.lean
         return across * self.cell, (row - 1 / 3) * self._row_height
 
-    def _hexagons(self, cells: NDArray[np.bool_]) -> Iterator[str]:
-        corners = [(dx * self.cell, dy * self._row_height) for dx, dy in self.lattice.corners]
-        sides = "".join(f"l{x - a:g} {y - b:.2f}" for (a, b), (x, y) in pairwise(corners))
-        (first_dx, first_dy), half = corners[0], self.cell / 2
-        for row, column in np.argwhere(cells).tolist():
-            x, y = self._centre(column, row)
-            if -half < x < self.size[0] + half:
-                yield f"M{x + first_dx} {y + first_dy:.2f}{sides}z"
+    def _corners(self, column: int, row: int) -> list[tuple[float, float]]:
+        x, y = self._centre(column, row)
+        return [(x + dx * self.cell, y + dy * self._row_height) for dx, dy in self.lattice.corners]
 
-    @cached_property
-    def _cell_of_pixel(self) -> tuple[NDArray[Any], NDArray[np.bool_]]:
-        """For each pixel, the flat index of its cell, and whether it is on the cell's edge.
-
-        A pixel belongs to the nearest centre, which is in the row above it or the row below it.
-        """
-        width, height = self.size
-        y, x = np.ogrid[: height + 1, : width + 1]
-        y, x = y + 0.5, x + 0.499
+    def _cells_at(self, x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
+        """A point belongs to the nearest centre, which is in the row above it or the row below."""
         candidates = []
         for row in (np.floor(y / self._row_height + 1 / 3) + below for below in (0, 1)):
             column = np.round(x / self.cell + 1.5 + (row - 1) * self.lattice.lean)
@@ -125,7 +211,4 @@ class HexagonTiling(SquareTiling):
             distance = (x - left) ** 2 + (y - top) ** 2
             candidates.append((distance, row * self.cells_needed(0, 0).width + column))
         (to_upper, upper), (to_lower, lower) = candidates
-        cells = np.where(to_upper <= to_lower, upper, lower).astype(np.int32)
-        own = cells[:-1, :-1]
-        is_edge = (own != cells[1:, :-1]) | (own != cells[:-1, 1:])
-        return np.minimum(own, self.cells_needed(0, 0).area - 1), is_edge
+        return np.asarray(np.where(to_upper <= to_lower, upper, lower))
