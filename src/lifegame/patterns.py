@@ -158,12 +158,12 @@ class Pattern:
         """The Rect that holds the cells together with their blank margins.
 
         That is the whole of a finite board; otherwise the declared `size`, if it covers the cells;
-        otherwise `bounds`. Under a triangular or Margolus rule, its corner's x and y are even.
+        otherwise `bounds`. It may start a cell sooner, so that its first cell points down under a
+        triangular rule, and starts a block under a Margolus rule.
         """
         declared = Rect(0, 0, *self.size or (0, 0))
         unbounded = declared if declared.covers(self.bounds) else self.bounds
-        if self.rule and self.rule.transition.has_parity:
-            unbounded = with_even_corner(unbounded)
+        unbounded = padded_for_parity(self, unbounded)
         return self.board.span(unbounded) if self.board else unbounded
 
     def get(self, x: int, y: int) -> int:
@@ -393,6 +393,13 @@ class Pattern:
             size=self.size if self.size == other.size else None,
             generation=self.generation,
         )
+
+
+def padded_for_parity(pattern: Pattern, area: Rect) -> Rect:
+    """The area, grown so that the pattern means the same to one who counts from its corner."""
+    if not (pattern.rule and (rule := pattern.rule.transition).has_parity):
+        return area
+    return with_even_corner(area, rule.lattice.offset_at(pattern.generation))
 
 
 def moved_to(pattern: Pattern, x: int, y: int) -> Pattern:

@@ -197,9 +197,9 @@ def test_a_rule_file_and_an_order(command):
 
 def test_rules_lists_and_searches(command):
     assert "two-species" in command("rules")[1]
-    assert [line.split()[0] for line in command("rules", "MAZE")[1].splitlines()] == [
-        "Maze",
+    assert [line.split("  ")[0] for line in command("rules", "MAZECTRIC")[1].splitlines()] == [
         "Mazectric",
+        "Mazectric with Mice",
     ]
     assert "did you mean HighLife" in command("rules", "hihglife")[2]
 

@@ -43,7 +43,7 @@ def test_pieces_that_lie_close_together(rule):
         found, cells = explained(explainer, start)
         if not cells:
             continue
-        shape, x, y = at_origin(cells)
+        shape, x, y = at_origin(cells, settings.rule.transition)
         cluster = cluster_of(shape, settings.rule.transition, 30)
         assert sorted(found.codes) == sorted(
             each.code for each in (cluster.objects if cluster else ())

@@ -60,7 +60,7 @@ def test_a_large_graph_with_threads_and_lone_nodes():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (([(0, 1)], None, "B2-a/S12"), "only be counted"),
+        (([(0, 1)], None, "B2-a/S12"), "more than a count"),
         (([(0, 1), (1, 2)], [1, 0]), "2 states for 3 nodes"),
         (([(0, 1)], [2, 0]), "no state 2"),
         (([(0, 1)], {5}), "no node 5"),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from lifegame.cells import convert
 from lifegame.cells.convert import MAX_SPAN
@@ -17,10 +18,10 @@ from lifegame.formats.base import (
     rule_with_board,
 )
 from lifegame.formats.header import Header, Note
-from lifegame.patterns import Pattern
+from lifegame.patterns import Pattern, padded_for_parity
 from lifegame.rules import LIFE
 from lifegame.space.boards import Plane
-from lifegame.space.geometry import Point, Rect, Size, with_even_corner
+from lifegame.space.geometry import Point, Rect, Size
 from lifegame.util import lazy
 from lifegame.util.integers import MAX_DIGITS
 
@@ -86,7 +87,7 @@ def read(text: str, header: Header) -> Pattern:
         )
         raise error_at(text, len(text.rstrip()), problem)
     try:
-        corner = _even_if_needed(_corner(header, declared, position), cells, header)
+        corner = _keeping_parity(_corner(header, declared, position), cells, header)
         return header.pattern(cells.shift(*corner), size)
     except BoardError as error:
         raise BoardError(f"line {line}: {error}") from None
@@ -102,7 +103,7 @@ def write(pattern: Pattern) -> Iterator[str]:
     frame = (
         pattern.bounds if board.has_edges or max(pattern.frame.size) > MAX_SPAN else pattern.frame
     )
-    frame = with_even_corner(frame) if pattern.dynamics.transition.has_parity else frame
+    frame = padded_for_parity(pattern, frame)
     x, y = frame.shift(*board.file_origin)[:2]
     generation = f" Gen={pattern.generation}" if pattern.generation else ""
     yield f"#CXRLE Pos={x},{y}{generation}\n"  # Golly reads it only as the first line.
@@ -244,18 +245,26 @@ def _corner(header: Header, size: Size | None, position: Point | None) -> Point:
     return (position[0] - x, position[1] - y) if position else (0, 0)
 
 
-def _even_if_needed(corner: Point, cells: Cells, header: Header) -> Point:
-    """The corner, moved by a cell if the rule takes the body's own corner to be an even one."""
+def _keeping_parity(corner: Point, cells: Cells, header: Header) -> Point:
+    """The corner, moved by a cell if the rule needs it to point down, or to start a block.
+
+    It moves right and down, as in LifeViewer, unless cells would then overhang the board.
+    """
     rule, board = (header.final_rule or LIFE).transition, header.board or Plane()
-    if not rule.counts_parity_from_corner or (rule.is_same_after(*corner) and not board.has_edges):
+    if not rule.counts_parity_from_corner:
         return corner
-    corners = [(x, y) for x in _even_numbers_near(corner[0]) for y in _even_numbers_near(corner[1])]
-    return next((each for each in corners if board.covers(cells.bounds.shift(*each))), corners[0])
-
-
-def _even_numbers_near(number: int) -> tuple[int, int]:
-    """LifeViewer rounds up. Rounding down is for cells that would then overhang the board."""
-    return number + number % 2, number - number % 2
+    if rule.lattice.has_triangles and rule.is_same_after(*corner) and not board.has_edges:
+        return corner
+    # LifeViewer pads a full board that is in an odd generation, and does not say which that is.
+    for later in range(1 + (rule.lattice.has_blocks and rule.is_same_after(1, 1, 1))):
+        offset = rule.lattice.offset_at(header.generation + later)
+        choices = ((at + (at + offset) % 2, at - (at + offset) % 2) for at in corner)
+        for place in product(*choices):
+            if board.covers(cells.bounds.shift(*place)):
+                header.generation += later
+                return place[0], place[1]
+    offset = rule.lattice.offset_at(header.generation)
+    return offset, offset  # `Pattern.placed` finds it a place, or says why there is none.
 
 
 def body_of(pattern: Pattern, size: Size | None = None) -> str:

@@ -147,7 +147,11 @@ FURTHER = [
     NamedRule("LowDeath", "B368/S238", "HighLife and HoneyLife in one"),
     NamedRule("LowLife", "B3/S13", "soups settle into tiny objects"),
     NamedRule("Maze with Mice", "B37/S12345", "a maze in whose corridors cells run to and fro"),
-    NamedRule("Mazectric with Mice", "B37/S1234", "the same, with longer corridors"),
+    NamedRule(
+        "Mazectric with Mice",
+        "B37/S1234",
+        "a maze of long corridors, in which cells run to and fro",
+    ),
     NamedRule(
         "Plow World",
         "B378/S012345678",

@@ -103,6 +103,7 @@ def lies_in(area: Rect, x: Any, y: Any) -> Any:
     return (x >= area.x) & (x < area.right) & (y >= area.y) & (y < area.bottom)
 
 
-def with_even_corner(area: Rect) -> Rect:
-    """The area with a column added at its left if x is odd, and a row above if y is."""
-    return Rect.between(area.x - area.x % 2, area.y - area.y % 2, area.right, area.bottom)
+def with_even_corner(area: Rect, offset: int = 0) -> Rect:
+    """The area, grown left and up by a cell where needed to make x and y plus `offset` even."""
+    left, top = (place - (place + offset) % 2 for place in area[:2])
+    return Rect.between(left, top, area.right, area.bottom) if area.area else area

@@ -60,6 +60,10 @@ class Lattice:
         cells, rows = self.lean.as_integer_ratio()
         return y * cells // rows
 
+    def offset_at(self, generation: int) -> int:
+        """1 if in this generation blocks start at odd x and y, and otherwise 0."""
+        return generation % 2 if self.has_blocks else 0
+
     def corners_of(self, x: int, y: int) -> Corners:
         """The outline of this cell round its middle."""
         sign = -1 if self.has_triangles and (x + y) % 2 else 1
@@ -76,11 +80,11 @@ class Lattice:
 
 
 def triangle_at(across: Any, down: Any) -> Any:
-    """The x of the triangle at a point, or at each of an array of points, as a float.
+    """The x of the triangle at a point, or at each of an array of points, as a whole number.
 
     The point is measured in columns and rows from the top left of a cell that points down.
     """
-    return (across - down + 0.5) // 2 + (across + down + 0.5) // 2
+    return (2 * (across - down) + 1) // 4 + (2 * (across + down) + 1) // 4
 
 
 def _turned(matrix: Matrix, x: int, y: int) -> Point:
