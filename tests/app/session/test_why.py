@@ -72,7 +72,7 @@ def test_why_names_the_clause(rule, cell, words):
 @given(st.sampled_from(FAMILIES), seeds, st.integers(0, 8), st.integers(0, 8))
 def test_why_agrees_with_the_step(family, seed, x, y):
     rule = lg.Rule(random_rule(family, seed))
-    world = lg.World(soup_for(rule, 9, 9, seed), rule, "torus")
+    world = lg.World(soup_for(rule, 10, 10, seed), rule, "torus")
     verdict, was = explain_cell(world, (x, y)).verdict, rule.transition.is_alive(world.get(x, y))
     will_be = rule.transition.is_alive(world.advance().get(x, y))
     assert verdict.startswith("Dies") == (was and not will_be)

@@ -45,7 +45,7 @@ def summary_of(saved: SavedFile) -> Summary:
         match = re.search(expression, head, re.MULTILINE)
         return " x ".join(match.groups())[:80] if match else ""
 
-    generation = re.search(r"(?:^#G |^#CXRLE .*Gen=)([0-9]{1,2000})", head, re.MULTILINE)
+    generation = re.search(r"(?:^#G |^#CXRLE .*Gen=)(-?[0-9]{1,2000})", head, re.MULTILINE)
     size, rule = found(r"^x = (\d+), y = (\d+)"), found(r"(?:^#R|^x = .*, rule =) (.+)")
     spelling, colon, board = rule.partition(":")
     rule = f"{rule_name(spelling) or spelling}{colon}{board}"

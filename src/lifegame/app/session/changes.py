@@ -55,7 +55,7 @@ class Changes:
         """Stop, and go back to the latest edit. From an edit, go back to the timeline's start."""
         self._player.stop()
         current, timeline = self._current, self._current.timeline
-        if current.view.generation == timeline.start.generation:
+        if current.is_at_start:
             return
         is_at_edit = current.last_edit.generation == current.view.generation
         target = timeline.start if is_at_edit else current.last_edit
@@ -65,7 +65,7 @@ class Changes:
         world = current.world_of(target)
         self._history.remember()
         current.keep_drawing()
-        if target.generation < timeline.first:  # Its keyframes do not reach back so far.
+        if target is timeline.start and timeline.keyframes[0].pattern is not target:
             timeline = Timeline.of(timeline.start)
         self._player.jump(view_of(world, current.view.rows), timeline)
 

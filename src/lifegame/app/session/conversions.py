@@ -60,16 +60,20 @@ def with_rule(pattern: Pattern, rule: Rule, board: Board) -> tuple[Pattern, str]
         pattern = Pattern.from_cells([(board.width // 2, 0)])
     elif board != old_board:
         pattern = pattern.shift(0, board.height // 2 - pattern.bounds.y)
-    if pattern.cells.top_state >= rule.states:
+    if (converted := pattern.replace(rule=rule)) != pattern:
+        pattern, note = converted, f"The marks that this rule lacks are gone. {_UNDO}"
+    elif pattern.cells.top_state >= rule.states:
         states = [s if s < rule.states else old.is_alive(s) for s in range(old.states)]
         pattern = pattern.replace(
             cells=algebra.map_states(pattern.cells, np.array(states, np.uint8))
         )
         note = f"The states that this rule lacks became live or dead. {_UNDO}"
     # If a rule fills empty space, the generation decides whether stored cells are inverted.
-    keeps_generation = not (pattern.dynamics.fills_space or Dynamics(new).fills_space)
-    generation = pattern.generation if keeps_generation and not new.lattice.is_line else 0
-    return pattern.replace(rule=rule, board=board, generation=generation), note
+    is_afresh = Dynamics(old).fills_space or Dynamics(new).fills_space or new.lattice.is_line
+    generation = 0 if is_afresh else pattern.generation
+    if generation < 0 and not new.inverse:
+        generation %= 2
+    return pattern.replace(rule=rule, board=board, generation=generation, cells=pattern.cells), note
 
 
 def with_board(pattern: Pattern, board: Board, middle: Point) -> tuple[Pattern, str, Point]:
@@ -84,6 +88,11 @@ def with_board(pattern: Pattern, board: Board, middle: Point) -> tuple[Pattern, 
             _start(x, width, board.width, middle[0]),
             _start(y, height, board.height, middle[1]),
         )
+        moved = Dynamics(pattern.dynamics.transition, board).shift_near(pattern.bounds, -left, -top)
+        if moved:
+            left, top = -moved[0], -moved[1]
+        elif pattern.dynamics.transition.has_parity:
+            left, top = left - left % 2, top - top % 2
         pattern = pattern.shift(-left, -top)
     kept = pattern.crop(*board.span(pattern.bounds))
     lost = pattern.population - kept.population

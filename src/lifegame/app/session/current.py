@@ -37,6 +37,17 @@ class CurrentWorld:
         return self.timeline.edit_for(self.view.generation)
 
     @property
+    def is_at_start(self) -> bool:
+        """Whether the view is what Reset leads to in the end."""
+        start = self.timeline.start
+        return self.view.generation == start.generation and self.last_edit is start
+
+    @property
+    def is_reversible(self) -> bool:
+        """Whether generations before the timeline's first can be worked out."""
+        return not self.view.world.dynamics.why_irreversible
+
+    @property
     def document(self) -> Document:
         """The view, in the form that autosave stores."""
         return Document(self.view.pattern, self.timeline.start, self.view.is_drawn)
@@ -48,6 +59,8 @@ class CurrentWorld:
         """
         self.selection = self.selection and self.selection.put_down()
         self.view, self.is_from_history = view, is_from_history
+        if view.generation < self.timeline.first:
+            self.timeline = self.timeline.starting_at(view.pattern)
         self.timeline = self.timeline.reached(view.generation, view.population)
         self._on_show()
 

@@ -63,7 +63,9 @@ class Editor:
         x, y = self._view.cell_in_world(self._pointer.last_cell)
         width, height = self.stamp.bounds.size
         centred = Rect(x - width // 2, y - height // 2, width, height)
-        return nudged_onto(self._view.world.board, centred)
+        return self._landing(
+            self.stamp.bounds, centred, self._view.generation - self.stamp.generation
+        )
 
     def press(self, cell: Point) -> None:
         """Start a stroke, a selection or a move at this cell, according to the tool."""
@@ -108,6 +110,7 @@ class Editor:
             raise BoardError(
                 f"the pattern is {size} cells and does not fit the board {world.board}"
             )
+        self._landing(pattern.bounds, pattern.bounds)
         if self.stamp is None:
             self._pointer.forget_last()
         self.stamp, self._current.selection = pattern, None
@@ -149,7 +152,7 @@ class Editor:
     def turn(self, turn: Turn) -> None:
         """Rotate or flip the stamp, or else the selection, or else everything."""
         if self.stamp is not None:
-            self.set_stamp(turned(self.stamp, self.stamp.bounds, turn))
+            self.set_stamp(self.stamp.replace(cells=self._turned(self.stamp, turn).cells))
             return
         self.release()
         selection, is_rotation = self._current.selection, turn in ("right", "left")
@@ -160,8 +163,12 @@ class Editor:
             return
         width, height = area.size[::-1] if is_rotation else area.size
         x, y = area.x + _half(area.width - width), area.y + _half(area.height - height)
-        target = nudged_onto(self._view.world.board, Rect(x, y, width, height))
-        cells = turned(self.selected(), area, turn).shift(target.x, target.y)
+        target = Rect(x, y, width, height)
+        cells = self._turned(self.selected(), turn)
+        left, top = _margins_after(turn, self.selected().bounds, area)
+        home = Rect(cells.bounds.x - left, cells.bounds.y - top, width, height)
+        target = self._landing(home, target)
+        cells = cells.shift(target.x - home.x, target.y - home.y)
         if selection:
             self._float(selection, target, cells)
         else:
@@ -183,6 +190,25 @@ class Editor:
     @property
     def _view(self) -> WorldView:
         return self._current.view
+
+    def _turned(self, pattern: Pattern, turn: Turn) -> Pattern:
+        """The cells rotated or flipped. They keep the parity that this world's rule goes by."""
+        cells = Pattern(pattern.cells, rule=self._view.world.rule)
+        if turn == "horizontal" or turn == "vertical":
+            return cells.flip(turn)
+        return cells.rotate(90 if turn == "right" else -90)
+
+    def _landing(self, area: Rect, wanted: Rect, later: int = 0) -> Rect:
+        """Where an area's cells land: on the board, near what is wanted, and with their parity.
+
+        `later` is how many generations the world is ahead of them.
+        """
+        dynamics, wanted = self._view.world.dynamics, nudged_onto(self._view.world.board, wanted)
+        move = area, wanted.x - area.x, wanted.y - area.y
+        shift = dynamics.shift_near(*move, later) or dynamics.shift_near(*move)
+        if not shift and dynamics.board.covers(wanted):
+            raise BoardError("the cells would lose their parity there, and have no room to keep it")
+        return area.shift(*shift) if shift else wanted
 
     def _state_to_paint(self, first: Point) -> int:
         """A stroke that starts on its own state erases, unless that cell is only passing by."""
@@ -209,7 +235,7 @@ class Editor:
 
         def carry(cells: list[Point]) -> None:
             moved = area.shift(cells[-1][0] - first[0], cells[-1][1] - first[1])
-            if (target := nudged_onto(self._view.world.board, moved)) != self.selection:
+            if (target := self._landing(area, moved)) != self.selection:
                 carried = part.shift(target.x - area.x, target.y - area.y)
                 self._float(selection, target, carried, carry)
 
@@ -236,9 +262,8 @@ class Editor:
         self._changes.edit(self._current.world_of(pattern), group)
 
 
-def turned(pattern: Pattern, area: Rect, turn: Turn) -> Pattern:
-    """The cells of an area, rotated or flipped with it, and moved so that it starts at (0, 0)."""
-    bounds = pattern.bounds
+def _margins_after(turn: Turn, bounds: Rect, area: Rect) -> Point:
+    """The blank columns to the left of some cells in an area, and rows above, once it is turned."""
     left, top = bounds.x - area.x, bounds.y - area.y
     right, bottom = area.right - bounds.right, area.bottom - bounds.bottom
     margins = {
@@ -247,9 +272,7 @@ def turned(pattern: Pattern, area: Rect, turn: Turn) -> Pattern:
         "horizontal": (right, top),
         "vertical": (left, bottom),
     }
-    if turn == "horizontal" or turn == "vertical":
-        return moved_to(pattern.flip(turn), *margins[turn])
-    return moved_to(pattern.rotate(90 if turn == "right" else -90), *margins[turn])
+    return margins[turn]
 
 
 def _half(length: int) -> int:

@@ -112,9 +112,12 @@ class Job:
         deadline = self._clock() + max(_SLICE_SECONDS, _WORK_PER_VIEW * background.view_seconds)
 
         def check(generation: int) -> None:
-            if self.is_cancelled or (generation > start and self._clock() > deadline):
+            if self.is_cancelled or (generation != start and self._clock() > deadline):
                 raise _Pause
 
+        if self.goal < start:  # Only a reversible world is asked for that.
+            world.advance(self.goal - start, progress=check)
+            return
         if self._recent:
             world.advance(self._recent.first - start, progress=check)
             self._take_one_by_one(self._recent)

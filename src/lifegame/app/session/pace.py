@@ -15,11 +15,12 @@ class Pace:
         self.clock = clock
         self.speed = USUAL_SPEED
         self._due = 0.0
-        self._step, self._step_end = 0, 0
+        self._step, self._direction = 0, 1
+        self._step_end: int | None = None
 
-    def start(self) -> None:
-        """Make the next frame due at once."""
-        self._due = self.clock()
+    def start(self, direction: int) -> None:
+        """Make the next frame due at once. The direction is 1, or -1 for backwards."""
+        self._due, self._direction = self.clock(), direction
 
     def set_speed(self, speed: Speed) -> None:
         """Change the speed. The next frame is due within one of the new intervals."""
@@ -32,9 +33,9 @@ class Pace:
 
     def goal_after(self, generation: int) -> int:
         """The generation at which the current step ends. If it has ended, another begins."""
-        if self._step_end <= generation:
+        if self._step_end is None or (self._step_end - generation) * self._direction <= 0:
             self._step = self.speed.step_after(self._step)
-            self._step_end = generation + self._step
+            self._step_end = generation + self._step * self._direction
         return self._step_end
 
     def count_frame(self, generation: int) -> None:
@@ -46,4 +47,4 @@ class Pace:
 
     def forget_step(self) -> None:
         """Abandon the current step. The exponential speed starts again from one generation."""
-        self._step, self._step_end = 0, 0
+        self._step, self._step_end = 0, None

@@ -24,7 +24,7 @@ class Player:
     ) -> None:
         self._current, self._history = current, history
         self.stepper, self.pace = stepper, pace
-        self.is_running = False
+        self.is_running = self.is_backwards = False
         self.is_editing = False
         """No generation passes during a stroke, so that what is drawn comes alive all at once."""
         self.target: int | None = None
@@ -45,16 +45,23 @@ class Player:
         is_slow = self.pace.clock() - self._target_set_at > _NOTICED_SECONDS
         return self.target if is_slow else None
 
-    def run(self) -> None:
-        """Start running from the generation on the screen."""
+    def run(self, backwards: bool = False) -> None:
+        """Start running from the generation on the screen.
+
+        Running backwards undoes the rule's steps, and not the edits, so it has a new past.
+        """
+        if backwards and (reason := self._current.view.world.dynamics.why_irreversible):
+            raise LifeError(reason)
+        if backwards != self.is_backwards:
+            self.stop()
         if not self.is_running:
             self._history.remember()
-            self.is_running = True
-            self.pace.start()
+            self.is_running, self.is_backwards = True, backwards
+            self.pace.start(-1 if backwards else 1)
 
     def stop(self) -> None:
         """Stay at the generation on the screen, and discard what was computed ahead of it."""
-        self.is_running, self.target = False, None
+        self.is_running, self.is_backwards, self.target = False, False, None
         self._discard_next()
 
     def set_speed(self, speed: Speed) -> None:
@@ -65,7 +72,8 @@ class Player:
 
     def step(self, generations: int) -> None:
         """Go forwards or backwards. Quick presses all count, but a long jump is given up."""
-        self.go_to(max(self.heading_for(_NEAR) + generations, self._current.timeline.first))
+        goal, current = self.heading_for(_NEAR) + generations, self._current
+        self.go_to(goal if current.is_reversible else max(goal, current.timeline.first))
 
     def heading_for(self, reach: int) -> int:
         """The target if it is within so many generations, or else the generation on the screen."""
@@ -78,7 +86,7 @@ class Player:
         The timeline's later edits apply again on the way. Replays in a row are one undo step.
         """
         now, first = self._current.view.generation, self._current.timeline.first
-        if generation < first:
+        if generation < first and not self._current.is_reversible:
             raise LifeError(f"the earliest generation here is {readable(first)}")
         self.stop()
         if generation != now:
@@ -90,6 +98,8 @@ class Player:
         self._discard_next()
         self._current.timeline = timeline
         self._show(view, is_from_history)
+        if self.is_backwards and not self._current.is_reversible:
+            self.stop()
 
     def seconds_to_wait(self) -> float | None:
         """The time until `tick` has a frame to show. None means until a command or a job ends."""
@@ -115,6 +125,8 @@ class Player:
         if self.target is not None:
             goal = self.target
         elif self.is_running:
+            if self.is_backwards and view.generation > self._current.timeline.first:
+                self._current.timeline = self._current.timeline.starting_at(view.pattern)
             goal = self.pace.goal_after(view.generation)
         elif needs_past and view.past is None and view is not self._failed_view:
             goal = view.generation

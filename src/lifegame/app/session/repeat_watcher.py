@@ -9,6 +9,7 @@ from lifegame.app.session.world_view import WorldView
 
 _REMEMBERED, _LONGEST_LAG = 24, 12
 _MAX_CELLS = 20_000
+_DIED = "Everything has died. Reset goes back."
 _GENERATIONS, _SECONDS = 2000, 0.15
 
 
@@ -32,7 +33,7 @@ class RepeatWatcher:
     def _notice(self, view: WorldView) -> Notice | None:
         world, population = view.world, view.population
         if not (population or world.dynamics.fills_space):
-            return Notice(view.generation, "Everything has died. Reset goes back.")
+            return Notice(view.generation, _DIED)
         if not self._repeats:
             self._repeats = RepeatFinder(world)
             return None
@@ -43,6 +44,8 @@ class RepeatWatcher:
         if is_likely and population <= _MAX_CELLS:
             self._next_try = self._observed * 3 // 2  # Each try delays a frame, so they get rarer.
             found = Identifier(world, _GENERATIONS, _SECONDS).result()
+            if found.kind == "dies" and found.lifespan == 0:  # Only its trail is left.
+                return Notice(view.generation, _DIED)
             if found.lifespan is not None and found.kind != "dies":
                 text = _in_words(found.period, found.displacement, found.speed)
                 return Notice(view.generation + found.lifespan, text, found.ash)

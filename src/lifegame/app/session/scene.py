@@ -15,7 +15,7 @@ from lifegame.patterns import moved_to
 from lifegame.render.colours import Colours, Scheme
 from lifegame.render.far_view import far_raster_of
 from lifegame.render.painters import Painter
-from lifegame.space.geometry import Rect
+from lifegame.space.geometry import Rect, with_even_corner
 
 _MAX_LABELS, _MAX_LABELLED_CLUSTERS, _SMALLEST_LABELLED_SQUARE = 150, 5000, 5
 
@@ -26,6 +26,8 @@ class Layer(NamedTuple):
     codes: States
     corner: Pixel
     palette: Colours
+    starts_odd: bool
+    """Whether the x + y of its first cell is odd, which decides which way triangles point."""
 
 
 MarkKind = Literal[
@@ -50,6 +52,8 @@ class Scene(NamedTuple):
 
     viewport: Viewport
     scheme: Scheme
+    grid_corner: Pixel
+    """The corner of a cell just out of view that points down, or that starts a Margolus block."""
     board: list[Pixel]
     """The corners of the part of the board that is in view."""
     cells: Layer
@@ -83,6 +87,7 @@ class SceneBuilder:
         return Scene(
             viewport,
             scheme,
+            self._grid_corner(),
             viewport.outline(board),
             self._cells(scheme),
             self._stamp(scheme),
@@ -91,6 +96,11 @@ class SceneBuilder:
             self._overviews.overview(),
             status_of(session, scheme, explained),
         )
+
+    def _grid_corner(self) -> Pixel:
+        viewport = self._session.viewport
+        offset = viewport.lattice.offset_at(self._session.current.view.generation)
+        return viewport.pixel_of(*with_even_corner(viewport.area, offset)[:2])
 
     def _cells(self, scheme: Scheme) -> Layer:
         session, view, viewport = self._session, self._session.current.view, self._session.viewport
@@ -106,7 +116,9 @@ class SceneBuilder:
             x, y, *_ = area = session.near_cells if mode == "fate" else viewport.area
             codes = self._painter.codes(view.world, area, past=view.past or ())
         palette = scheme.by_code("density" if viewport.zoom else mode)
-        layer = Layer(codes, viewport.pixel_of(x, y) if codes.size else (0, 0), palette)
+        layer = Layer(
+            codes, viewport.pixel_of(x, y) if codes.size else (0, 0), palette, (x + y) % 2 == 1
+        )
         self._kept = key, layer
         return layer
 
@@ -120,7 +132,8 @@ class SceneBuilder:
         cells = moved_to(editor.stamp, area.x, area.y).cells
         rule = self._session.world.rule.transition
         codes, x, y, zoom = far_raster_of(cells, rule, seen, viewport.zoom)
-        return Layer(codes, viewport.pixel_of(x, y), scheme.densities if zoom else scheme.states)
+        palette = scheme.densities if zoom else scheme.states
+        return Layer(codes, viewport.pixel_of(x, y), palette, (x + y) % 2 == 1)
 
     def _labels(self) -> list[tuple[str, Pixel]]:
         session, viewport = self._session, self._session.viewport

@@ -83,6 +83,9 @@ class Status(TypedDict):
     """The position of the speed slider."""
     speed_label: str
     can_back: bool
+    is_reversible: bool
+    is_backwards: bool
+    """Whether it is running backwards."""
     can_reset: bool
     can_undo: bool
     can_redo: bool
@@ -157,8 +160,10 @@ def status_of(session: Session, scheme: Scheme, why: WhyText | None) -> Status:
         "target": None if player.slow_target is None else short(player.slow_target),
         "speed": player.pace.speed.notch,
         "speed_label": player.pace.speed.label,
-        "can_back": view.generation > current.timeline.first,
-        "can_reset": view.generation != about.generation,
+        "can_back": view.generation > current.timeline.first or current.is_reversible,
+        "is_reversible": current.is_reversible,
+        "is_backwards": player.is_backwards,
+        "can_reset": not current.is_at_start,
         "can_undo": bool(session.history.past),
         "can_redo": bool(session.history.future),
         "tool": editor.tool,

@@ -27,7 +27,7 @@ class Stepper:
     def start_job(self, goal: int, viewport: Viewport, needs_past: bool) -> Job:
         """Make the job that goes towards the generation `goal`. The caller runs it."""
         shown, timeline = self._current.view, self._current.timeline
-        recent = self._recent_for(goal) if needs_past else None
+        recent = self._recent_for(goal) if needs_past and goal >= timeline.first else None
         first = recent.first if recent else self._first_new_row(goal) if shown.rows else goal
         source, edits = self._source_for(first), timeline.edits_after(first)
         self.job = Job(self._background, source, shown, goal, recent, edits, viewport, self._clock)
@@ -53,7 +53,7 @@ class Stepper:
             raise job.result
         if job.result is None or job.is_cancelled:
             return None
-        if job.keyframe is not None:
+        if job.keyframe is not None and job.keyframe.generation > self._current.timeline.first:
             self._current.timeline = self._current.timeline.keeping(job.keyframe)
         return job.result
 
@@ -73,6 +73,8 @@ class Stepper:
     def _source_for(self, goal: int) -> WorldView | Pattern | None:
         """What to load into the background world, or None if it is nearest to the goal already."""
         timeline, shown = self._current.timeline, self._current.view
+        if goal < timeline.first:
+            return shown if shown.generation == timeline.first else timeline.keyframes[0].pattern
         keyframe, ahead = timeline.keyframe_for(goal), self._background.world.generation
         source = shown if keyframe.generation <= shown.generation <= goal else keyframe
         if self._last_edit is timeline.edit_for(goal) and source.generation <= ahead <= goal:

@@ -88,6 +88,17 @@ class Timeline:
         keyframes = _thinned([*past.keyframes, Keyframe(pattern, True)], now)
         return replace(past, keyframes=keyframes).reached(now, pattern.population)
 
+    def starting_at(self, pattern: Pattern) -> "Timeline":
+        """The timeline with this pattern as its first keyframe, and the same later edits.
+
+        Under a reversible rule, that can be earlier than the first was.
+        """
+        now = pattern.generation
+        later = (key for key in self.keyframes[1:] if key.pattern.generation > now)
+        samples = tuple(each for each in self.samples if each[0] >= now)
+        moved = replace(self, keyframes=(Keyframe(pattern, True), *later), samples=samples)
+        return moved.reached(now, pattern.population)
+
     def edits_after(self, generation: int) -> dict[int, Pattern]:
         """The edits that come later than this generation, each under its own."""
         edits = (key.pattern for key in self.keyframes if key.is_edit)

@@ -1,7 +1,8 @@
 """Which cells a screen shows, and where.
 
 Positions are exact, since a pattern can be far larger than a float can count. They are measured in
-the *drawn* plane, where the rows of a hexagonal world lean to the left and lie closer together.
+the *drawn* plane, where the rows of a hexagonal world lean to the left and lie closer together,
+and those of a triangular one lie further apart.
 """
 
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from functools import cached_property
 from math import ceil, floor, log2
 
 from lifegame.space.geometry import Point, Rect, Size
-from lifegame.space.lattices import SQUARE, Lattice
+from lifegame.space.lattices import SQUARE, Lattice, triangle_at
 from lifegame.worlds.world import MAX_ZOOM
 
 Pixel = tuple[float, float]
@@ -72,7 +73,7 @@ class Viewport:
         corners = [self._cells_at((x, y)) for x in (0, self.width) for y in (0, self.height)]
         xs, ys = zip(*corners, strict=True)
         seen = Rect.between(floor(min(xs)), floor(min(ys)), ceil(max(xs)), ceil(max(ys)))
-        return seen.grown(ceil(self.lean))
+        return seen.grown(0 if self.lattice.has_squares else 1)
 
     @property
     def size(self) -> Size:
@@ -92,8 +93,10 @@ class Viewport:
     def cell_at(self, pixel: Pixel) -> Point:
         """The cell under a pixel."""
         x, y = map(floor, self._cells_at(pixel))
-        if self.zoom or not self.lean:
+        if self.zoom or self.lattice.has_squares:
             return x, y
+        if self.lattice.has_triangles:
+            return triangle_at(*self._cells_at(pixel)), y
 
         def distance(cell: Point) -> float:
             across, down = self.pixel_of(cell[0] + _HALF, cell[1] + _HALF)
@@ -106,12 +109,27 @@ class Viewport:
         if not (part := area.intersection(self.area.grown(4 << self.zoom))).area:
             return []
         left, top, right, bottom = part.x, part.y, part.right, part.bottom
-        if not (self.lean and part.area == 1):
+        if self.lattice.has_triangles and not self.zoom and part.area > 1:
+            return self._zigzag(part)
+        if self.lattice.has_squares or part.area > 1 or self.zoom:
             corners = (left, top), (right, top), (right, bottom), (left, bottom)
             return [self.pixel_of(*corner) for corner in corners]
         x, y = self.pixel_of(left + _HALF, top + _HALF)
         height = self.square * self.lattice.row_height
-        return [(x + dx * self.square, y + dy * height) for dx, dy in self.lattice.corners]
+        return [
+            (x + dx * self.square, y + dy * height) for dx, dy in self.lattice.corners_of(left, top)
+        ]
+
+    def _zigzag(self, area: Rect) -> list[Pixel]:
+        """The outline of an area of triangles, which stick out at the end of every other line."""
+        lines, sides = range(area.y, area.bottom + 1), []
+        for x, outwards in ((area.right - 1, 1), (area.x, -1)):
+            left, top = self.pixel_of(x + _HALF, area.y)
+            height, width = self.square * self.lattice.row_height, outwards * self.square
+            sides.append(
+                [(left + width * ((x + y + 1) % 2), top + (y - area.y) * height) for y in lines]
+            )
+        return sides[0] + sides[1][::-1]
 
     def resized(
         self, width: int, height: int, density: float, margins: Point = (0, 0)

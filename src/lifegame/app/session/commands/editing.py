@@ -32,9 +32,8 @@ def copy(session: Session) -> str:
     """Copy the selection, or else everything, and return it as text for the system's clipboard."""
     part = session.editor.selected()
     if session.editor.selection:
-        # Where endless space comes alive, the generation decides whether stored cells are inverted.
-        needs_generation = session.world.dynamics.fills_space and not session.world.board.area
-        generation = part.generation if needs_generation else 0
+        # Where there are two phases, the generation says whose turn it is.
+        generation = part.generation if session.world.dynamics.schedule.period > 1 else 0
         part = Pattern(part.cells, rule=part.rule, generation=generation)
     if not part:
         raise LifeError("there are no cells to copy")

@@ -18,6 +18,15 @@ def run(session: Session) -> None:
 
 
 @command
+def run_backwards(session: Session) -> None:
+    """Start running backwards under a reversible rule, or stop if it is doing so."""
+    if session.player.is_backwards:
+        session.player.stop()
+    else:
+        session.player.run(backwards=True)
+
+
+@command
 def stop(session: Session) -> None:
     """Stop at the generation on the screen."""
     session.player.stop()
