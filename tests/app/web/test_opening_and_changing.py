@@ -122,3 +122,31 @@ def test_search_goes_by_the_exact_period(open_app):
 def test_wireworlds_states_have_names(open_app):
     tab = open_app(lg.World(rule="WireWorld"))
     expect(tab.page.locator("#states button")).to_have_text(["head", "tail", "wire"])
+
+
+def test_typing_narrows_the_rules_and_a_reversible_one_runs_backwards(open_app):
+    tab = open_app(lg.World([[1]]))
+    backwards = tab.page.get_by_role("button", name="Backwards")
+    expect(backwards).to_be_hidden()
+    tab.keys("u")
+    tab.page.keyboard.type("billiard")
+    listed = tab.page.locator("#rule-list button:visible")
+    expect(listed).to_have_count(1)
+    listed.click()
+    backwards.click()
+    tab.until(lambda: tab.world.generation < -2)
+    world = tab.world
+    assert list(world.snapshot()) == [(world.generation, world.generation)]
+
+
+@pytest.mark.parametrize("cell", [(0, 0), (1, 0), (1, 1)])
+def test_a_triangle_is_drawn_the_way_it_points(open_app, cell):
+    tab = open_app(lg.World(lg.Pattern.from_cells([(-3, -2), (6, 5)]), "B45/S34L"))
+    tab.drag(cell)
+    tab.holds([(-3, -2), (6, 5), cell])
+    tab.page.mouse.move(0, 0)
+    beside = cell[0] + 1, cell[1]
+    tab.until(lambda: tab.colour_of(cell) == tab.colour_of((6, 5)) != tab.colour_of(beside))
+    (x, y), down = tab.viewport.pixel_of(cell[0] + 0.5, cell[1] + 0.5), sum(cell) % 2 == 0
+    near_base = x + 0.6 * tab.viewport.square, y + (-0.7 if down else 0.7) * tab.viewport.square
+    assert tab.colour_at(near_base) == tab.colour_of(cell)

@@ -15,7 +15,9 @@ def encoded_scene(scene: Scene, blocks: list[bytes], has_cells: bool = True) -> 
             "lean": viewport.lattice.lean,
             "row_height": viewport.lattice.row_height,
             "corners": viewport.lattice.corners,
-            "origin": viewport.pixel_of(viewport.area.x, viewport.area.y),
+            "has_triangles": viewport.lattice.has_triangles,
+            "has_blocks": viewport.lattice.has_blocks,
+            "origin": scene.grid_corner,
             "is_far": bool(viewport.zoom),
         },
         "colours": {
@@ -41,6 +43,7 @@ def _encoded_layer(layer: Layer, blocks: list[bytes]) -> EncodedLayer:
         "rows": rows,
         "columns": columns,
         "corner": layer.corner,
+        "starts_odd": layer.starts_odd,
         "palette": layer.palette.tobytes().hex(),
         "block": len(blocks) - 1,
     }

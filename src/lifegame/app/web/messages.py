@@ -57,6 +57,8 @@ class EncodedLayer(TypedDict):
     rows: int
     columns: int
     corner: Pixel
+    starts_odd: bool
+    """Whether its first cell is upside down, if the cells are triangles."""
     palette: str
     """Six hexadecimal digits for each colour."""
     block: int
@@ -67,7 +69,7 @@ class LatticeGeometry(TypedDict):
     """The shape and size of cells on the canvas."""
 
     square: int
-    """The width in pixels of a cell, or from far out of a square of cells."""
+    """The width in pixels of a column, or from far out of a square of cells."""
     dot: int
     """The width in pixels of the smallest thing worth drawing."""
     lean: float
@@ -76,8 +78,12 @@ class LatticeGeometry(TypedDict):
     """In cell widths."""
     corners: tuple[tuple[float, float], ...]
     """A cell's outline round its centre, in cell widths across and in rows down."""
+    has_triangles: bool
+    """Whether every other cell is upside down."""
+    has_blocks: bool
+    """Whether the cells are grouped in blocks of 2x2."""
     origin: Pixel
-    """The corner of some cell, by which to align the grid."""
+    """The corner of a cell that is the right way up and starts a block, to align the grid by."""
     is_far: bool
     """Whether a square stands for several cells."""
 

@@ -5,6 +5,7 @@ const PATHS = {
   logo: "M10 3h4v4h-4zM17 10h4v4h-4zM3 17h4v4H3zM10 17h4v4h-4zM17 17h4v4h-4z",
   run: "M7 4.5v15l12.5-7.5z",
   stop: "M6.5 5h3v14h-3zM14.5 5h3v14h-3z",
+  backwards: "M12 6v12l-8.5-6zM21 6v12l-8.5-6z",
   step: "M6 5.5v13l9.5-6.5zM19 5v14",
   back: "M18 5.5v13L8.5 12zM5 5v14",
   reset: "M4.5 13a7.7 7.7 0 1 0 1.8-6L4 9.5M4 4.5v5h5",

@@ -24,6 +24,7 @@ const SHORTCUTS = {
     [["Space"], "Run or stop", { do: "run_or_stop" }],
     [["N", "."], "Step", { do: "step" }],
     [["B", ","], "Step back", { do: "back" }],
+    [["Shift+B"], "Run backwards, if the rule can", { do: "run_backwards" }],
     [["Home", "0"], "Reset", { do: "reset" }],
     [["]"], "Faster", { do: "speed", by: 1 }],
     [["["], "Slower", { do: "speed", by: -1 }],

@@ -13,7 +13,7 @@ export interface Screen {
 
 /** The shape and size of cells on the canvas. */
 export interface LatticeGeometry {
-  /** The width in pixels of a cell, or from far out of a square of cells. */
+  /** The width in pixels of a column, or from far out of a square of cells. */
   square: number;
   /** The width in pixels of the smallest thing worth drawing. */
   dot: number;
@@ -23,7 +23,11 @@ export interface LatticeGeometry {
   row_height: number;
   /** A cell's outline round its centre, in cell widths across and in rows down. */
   corners: [number, number][];
-  /** The corner of some cell, by which to align the grid. */
+  /** Whether every other cell is upside down. */
+  has_triangles: boolean;
+  /** Whether the cells are grouped in blocks of 2x2. */
+  has_blocks: boolean;
+  /** The corner of a cell that is the right way up and starts a block, to align the grid by. */
   origin: [number, number];
   /** Whether a square stands for several cells. */
   is_far: boolean;
@@ -41,6 +45,8 @@ export interface EncodedLayer {
   rows: number;
   columns: number;
   corner: [number, number];
+  /** Whether its first cell is upside down, if the cells are triangles. */
+  starts_odd: boolean;
   /** Six hexadecimal digits for each colour. */
   palette: string;
   /** Which of the reply's blocks of bytes holds the squares, row by row. */
@@ -139,6 +145,9 @@ export interface Status {
   speed: number;
   speed_label: string;
   can_back: boolean;
+  is_reversible: boolean;
+  /** Whether it is running backwards. */
+  is_backwards: boolean;
   can_reset: boolean;
   can_undo: boolean;
   can_redo: boolean;
@@ -382,6 +391,8 @@ export interface Commands {
   rule: { do: "rule"; text: string };
   /** Start running. */
   run: { do: "run" };
+  /** Start running backwards under a reversible rule, or stop if it is doing so. */
+  run_backwards: { do: "run_backwards" };
   /** Stop if the world is moving, and otherwise run. */
   run_or_stop: { do: "run_or_stop" };
   /** Start making a file with this ending. With `view`, a picture shows only what is in view. */
@@ -454,6 +465,7 @@ export interface Results {
   restore: null;
   rule: null;
   run: null;
+  run_backwards: null;
   run_or_stop: null;
   save: null;
   scrub: null;

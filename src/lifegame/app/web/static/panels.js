@@ -57,7 +57,11 @@ export function wirePanels(app) {
   showPanel(app, null);
   app.find("#show-exact").onclick = () => app.find("[data-panel=go]").click();
   const ruleForm = /** @type {HTMLFormElement} */ (app.find("#rule-form"));
-  app.find("aside#rule").addEventListener("open", () => ruleForm.reset());
+  app.find("aside#rule").addEventListener("open", () => {
+    ruleForm.reset();
+    narrowRules(app, "");
+  });
+  ruleForm.oninput = () => narrowRules(app, `${new FormData(ruleForm).get("text")}`);
   onSubmit(
     app,
     "#rule-form",
@@ -76,6 +80,15 @@ export function wirePanels(app) {
     const show = onChange((isOn) => (box.checked = Boolean(isOn)));
     app.onStatus((status) => show(status[name]));
   }
+}
+
+/** List only the named rules that mention the text, or all if none does. @param {App} app @param {string} text */
+function narrowRules(app, text) {
+  const buttons = [...app.find("#rule-list").children];
+  const wanted = text.trim().toLowerCase();
+  const found = buttons.filter((button) => button.textContent?.toLowerCase().includes(wanted));
+  for (const button of buttons)
+    button.toggleAttribute("hidden", found.length > 0 && !found.includes(button));
 }
 
 /**

@@ -3,7 +3,7 @@
 /** @import { EncodedLayer, EncodedScene, LatticeGeometry, Mark, Pixel } from "./types.js" */
 /** @typedef {{fill?: string, stroke?: string, width?: number, dash?: number}} MarkStyle */
 
-const SMALLEST_HEXAGON = 7;
+const [SMALLEST_HEXAGON, SMALLEST_TRIANGLE] = [7, 3];
 const SMALLEST_LINED_SQUARE = 6;
 const ACCENT = "#3d9bff";
 const [LABEL_ON_LIGHT, LABEL_ON_DARK] = ["#1769d2", "#7dbdff"];
@@ -38,7 +38,7 @@ class Layer {
   draw(context, lattice) {
     if (!this.#content) return;
     const { layer, codes } = this.#content;
-    if (hasHexagons(lattice)) return drawHexagons(context, lattice, layer, codes);
+    if (hasPolygons(lattice)) return drawPolygons(context, lattice, layer, codes);
     if (!this.#isPainted) this.#paint(layer, codes);
     const { square, lean, row_height } = lattice;
     context.save();
@@ -102,7 +102,7 @@ export class Picture {
     // Rectangles on whole pixels are many times quicker to draw than paths are.
     const [left, top] = (board[0] ?? [0, 0]).map((at) => Math.max(at, 0));
     const [right, bottom] = (board[2] ?? [0, 0]).map((at, axis) => Math.min(at, size[axis]));
-    const outline = lattice.lean ? polygon(board) : null;
+    const outline = lattice.lean || lattice.has_triangles ? polygon(board) : null;
     context.fillStyle = `#${colours.lines}`;
     if (outline || right - left < width || bottom - top < height)
       context.fillRect(0, 0, width, height);
@@ -112,8 +112,10 @@ export class Picture {
     this.#cells.draw(context, lattice);
     if (status.has_grid && !lattice.is_far) {
       context.fillStyle = `#${colours.lines}`;
-      if (outline) drawHexagonalGrid(context, lattice, outline);
-      else drawGrid(context, lattice, size);
+      if (outline) drawPolygonGrid(context, lattice, outline);
+      else drawGrid(context, lattice, size, 1);
+      context.fillStyle = `#${colours.ink}50`;
+      if (lattice.has_blocks) drawBlocks(context, lattice, size, [left, top], [right, bottom]);
     }
     context.globalAlpha = 0.6;
     this.#stamp.draw(context, lattice);
@@ -153,8 +155,9 @@ function drawLabels(context, labels, ground) {
 }
 
 /** @param {LatticeGeometry} lattice */
-function hasHexagons({ lean, square, dot, is_far }) {
-  return lean > 0 && !is_far && square >= SMALLEST_HEXAGON * dot;
+function hasPolygons({ lean, has_triangles, square, dot, is_far }) {
+  const smallest = has_triangles ? SMALLEST_TRIANGLE : SMALLEST_HEXAGON;
+  return (lean > 0 || has_triangles) && !is_far && square >= smallest * dot;
 }
 
 /** @param {Pixel[]} corners */
@@ -180,43 +183,54 @@ function drawMark(context, path, { fill, stroke, width = 1, dash }, dot) {
   context.restore();
 }
 
-/** The lines cross the whole canvas. Off the board they vanish, since it has their colour there. @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {Pixel} size */
-function drawGrid(context, { square, dot, origin }, [width, height]) {
+/** The lines cross the whole canvas. Off the board they vanish, since it has their colour there. @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {Pixel} size @param {number} cells Between two lines. */
+function drawGrid(context, { square, dot, origin }, [width, height], cells) {
   if (square < SMALLEST_LINED_SQUARE * dot) return;
   const line = Math.round(dot / 2 + square / 96);
-  for (let x = origin[0] - line; x < width; x += square) context.fillRect(x, 0, line, height);
-  for (let y = origin[1] - line; y < height; y += square) context.fillRect(0, y, width, line);
+  for (let x = origin[0] - line; x < width; x += cells * square)
+    context.fillRect(x, 0, line, height);
+  for (let y = origin[1] - line; y < height; y += cells * square)
+    context.fillRect(0, y, width, line);
+}
+
+/** The lines round Margolus blocks, between two corners of the board. @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {Pixel} size @param {Pixel} first @param {Pixel} last */
+function drawBlocks(context, lattice, size, first, last) {
+  context.save();
+  context.clip(polygon([first, [last[0], first[1]], last, [first[0], last[1]]]));
+  drawGrid(context, lattice, size, 2);
+  context.restore();
 }
 
 /** @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {Path2D} board */
-function drawHexagonalGrid(context, lattice, board) {
-  if (!hasHexagons(lattice)) return;
+function drawPolygonGrid(context, lattice, board) {
+  if (!hasPolygons(lattice) || lattice.square < SMALLEST_LINED_SQUARE * lattice.dot) return;
   const { square, dot, origin, row_height } = lattice;
-  // Two rows make a tile, which is drawn at whole pixels and then squeezed to its true height.
+  // A tile of 2x2 cells is drawn at whole pixels, and then stretched to its true height.
+  const rows = Math.round(row_height * square);
   const tile = Object.assign(document.createElement("canvas"), {
-    width: square,
-    height: 2 * square,
+    width: 2 * square,
+    height: 2 * rows,
   });
   const tileContext = /** @type {CanvasRenderingContext2D} */ (tile.getContext("2d"));
   for (let row = -1; row < 3; row++) {
-    for (let column = -1; column < 3; column++)
-      traceCell(tileContext, { ...lattice, row_height: 1 }, [0, 0], column, row);
+    for (let column = -1; column < 4; column++)
+      traceCell(tileContext, { ...lattice, row_height: rows / square }, [0, 0], column, row, false);
   }
   Object.assign(tileContext, { strokeStyle: context.fillStyle, lineWidth: dot }).stroke();
   const pattern = /** @type {CanvasPattern} */ (context.createPattern(tile, "repeat"));
-  pattern.setTransform(new DOMMatrix([1, 0, 0, row_height, ...origin]));
+  pattern.setTransform(new DOMMatrix([1, 0, 0, (row_height * square) / rows, ...origin]));
   context.fillStyle = pattern;
   context.fill(board);
 }
 
 /** @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {EncodedLayer} layer @param {Uint8Array} codes */
-function drawHexagons(context, lattice, { columns, corner, palette }, codes) {
+function drawPolygons(context, lattice, { columns, corner, palette, starts_odd }, codes) {
   let last = 0;
   codes.forEach((code, at) => {
     if (!code) return;
     if (code !== last) context.fillStyle = colourOf(palette, (last = code));
     context.beginPath();
-    traceCell(context, lattice, corner, at % columns, Math.floor(at / columns));
+    traceCell(context, lattice, corner, at % columns, Math.floor(at / columns), starts_odd);
     context.fill();
   });
 }
@@ -224,12 +238,14 @@ function drawHexagons(context, lattice, { columns, corner, palette }, codes) {
 /**
  * Add one cell's outline to the path. `corner` is where column 0 and row 0 begin.
  * @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice
- * @param {Pixel} corner @param {number} column @param {number} row
+ * @param {Pixel} corner @param {number} column @param {number} row @param {boolean} startsOdd
  */
-function traceCell(context, { square, lean, row_height, corners }, corner, column, row) {
+function traceCell(context, lattice, corner, column, row, startsOdd) {
+  const { square, lean, row_height, corners, has_triangles } = lattice;
+  const isUpsideDown = has_triangles && (column + row + Number(startsOdd)) % 2 !== 0;
   const x = corner[0] + (column + 0.5 - lean * (row + 0.5)) * square;
   const y = corner[1] + (row + 0.5) * row_height * square;
-  const height = row_height * square;
+  const height = (isUpsideDown ? -row_height : row_height) * square;
   context.moveTo(x + corners[0][0] * square, y + corners[0][1] * height);
   for (let at = 1; at < corners.length; at++)
     context.lineTo(x + corners[at][0] * square, y + corners[at][1] * height);
