@@ -13,6 +13,7 @@ from benchmarks import (
     pictures,
     plane,
     tables,
+    variants,
 )
 
 
@@ -51,6 +52,12 @@ SECTIONS = [
         families.WORKLOADS,
         "Golly has only hashing algorithms for Brian's Brain and WireWorld, and a dense soup on a\n"
         "torus is their worst case. Those two ratios say nothing of other patterns.",
+    ),
+    Section(
+        "Marks, hexagons, triangles and blocks",
+        variants.WORKLOADS,
+        "A ratio beside our B3/S23 is of the two times, on one thread. Super runs by History's\n"
+        "smaller circuit wherever no cell nearby has a state above 6.",
     ),
     Section("Soups and arrays", dense.WORKLOADS),
     Section("Cycles on finite boards", cycles.WORKLOADS),
