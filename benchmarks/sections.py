@@ -57,7 +57,9 @@ SECTIONS = [
         "Marks, hexagons, triangles and blocks",
         variants.WORKLOADS,
         "A ratio beside our B3/S23 is of the two times, on one thread. Super runs by History's\n"
-        "smaller circuit wherever no cell nearby has a state above 6.",
+        "smaller circuit wherever no cell nearby has a state above 6. Trails make blocks differ,\n"
+        "so HashLife has more to learn: in the breeder, over five times as many. Only about three\n"
+        "tiles of the BBM pattern are busy, and `auto` takes it for more work than it is.",
     ),
     Section("Soups and arrays", dense.WORKLOADS),
     Section("Cycles on finite boards", cycles.WORKLOADS),

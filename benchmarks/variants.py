@@ -125,10 +125,10 @@ def billiard_balls(folder):
             seconds, end = golly()
             return seconds, balls(end)
 
-        times = race(stepping(balls(emulated), 2**power), theirs)
-        yield Row(
-            f"Golly's BBM pattern to 2^{power}, default options", "RuleLoader", *times, at_least=5
-        )
+        for engine in ("auto", "tiled"):
+            times = race(stepping(balls(emulated), 2**power, engine=engine), theirs)
+            title = f"Golly's BBM pattern to 2^{power}, {engine}"
+            yield Row(title, "RuleLoader", *times, at_least=5)
 
 
 WORKLOADS = [dense_beside_life, hashlife_beside_life, billiard_balls]
