@@ -69,7 +69,8 @@ def test_links_lead_somewhere(page):
         path = page.parent / target if target else page
         assert path.exists()
         headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE) if anchor else []
-        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        anchors = [heading.lower().replace(",", "").replace(" ", "-") for heading in headings]
+        assert not anchor or anchor in anchors
 
 
 @pytest.mark.slow
