@@ -1,13 +1,13 @@
 """Dynamics: the one value that says how a world evolves.
 
-It is made from a rule, a board and an update order. The compiler, the engines, analysis and
+It is made from a rule, a board, an update order and any chance. The compiler, engines, analysis and
 pictures read its properties, so none of them needs to know which kind of rule or board it has.
 """
 
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lifegame.errors import RuleError
 from lifegame.rules.transition import Transition
@@ -16,6 +16,10 @@ from lifegame.space.boards.parity import check_keeps_parity
 from lifegame.space.geometry import Point, Rect, Size
 from lifegame.space.lattices import Lattice
 from lifegame.space.order import Order
+from lifegame.space.updates import Updates
+
+if TYPE_CHECKING:
+    from lifegame.space.chance import Chance
 
 
 class Schedule(NamedTuple):
@@ -46,6 +50,12 @@ class Dynamics:
     transition: Transition
     board: Board = field(default_factory=Plane)
     order: Order = field(default_factory=Order)
+    chance: "Chance | None" = None
+    """None unless there is an alpha below 1, noise, or a rule with probabilities."""
+
+    @classmethod
+    def of(cls, transition: Transition, board: Board, updates: Updates) -> "Dynamics":
+        return cls(transition, board, updates.turns, chance_of(transition, updates))
 
     @property
     def lattice(self) -> Lattice:
@@ -70,7 +80,7 @@ class Dynamics:
     @property
     def is_deterministic(self) -> bool:
         """Whether no randomness is involved, so that cells that recur repeat from then on."""
-        return self.order.seed is None
+        return self.order.seed is None and self.chance is None
 
     @cached_property
     def fills_space(self) -> bool:
@@ -99,6 +109,10 @@ class Dynamics:
             raise RuleError(
                 f"a Margolus rule changes whole blocks, so it has no {self.order.name} order"
             )
+        if self.lattice.has_blocks and self.chance:
+            raise RuleError("a Margolus rule changes whole blocks, so it has no alpha or noise")
+        if self.chance and not self.board.area:
+            raise RuleError("a rule with probabilities needs a finite board, such as torus:64x48")
         if self.board.area or not self.fills_space:
             return Schedule(rule.phases)
         if rule.states > 2:
@@ -142,3 +156,12 @@ class Dynamics:
         if self.board.area or not (generation and self.lattice.is_line and self.fills_space):
             return 0
         return self.transition.in_uniform_space(1) or generation % 2
+
+
+def chance_of(transition: Transition, updates: Updates) -> "Chance | None":
+    """What decides each cell's state by chance, or None if nothing does."""
+    if not (updates.has_chances or transition.distributions):
+        return None
+    from lifegame.space.chance import Chance
+
+    return Chance(updates.alpha, updates.noise, updates.seed or 0)

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
-from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from lifegame.cells import algebra, bits, convert
 from lifegame.cells.bits import States
@@ -17,7 +16,7 @@ from lifegame.rules import LIFE, Rule, RuleLike, as_rule
 from lifegame.space.boards import Board, Plane, as_board, split_board
 from lifegame.space.boards.spelling import check_same_board
 from lifegame.space.geometry import Point, Rect, Size, with_even_corner
-from lifegame.space.order import Order, as_order, plain_order_name
+from lifegame.space.updates import Updates, as_probability
 from lifegame.util import memory, notebook
 from lifegame.util.integers import as_integer, counted, readable
 
@@ -41,8 +40,9 @@ class Pattern:
     These attributes come with the cells, and `replace` changes them:
 
     - `rule`, `board`: how the pattern evolves, or None if its source did not say.
-    - `order`, `seed`: the order in which a finite board's cells are updated ("synchronous",
-      "in-place" or "random"), and the seed of a random order.
+    - `order`: how a finite board's cells take turns: "synchronous", "in-place" or "random".
+    - `alpha`, `noise`: the chance that a cell takes its turn, and that its new state is replaced.
+    - `seed`: the seed of whatever is random in how it evolves, or None.
     - `size`: the (width, height) that the source declared, blank margins included, or None.
     - `generation`, `name`, `author`, `comments`: as a pattern file records them.
 
@@ -59,6 +59,8 @@ class Pattern:
     rule: Rule | None = None
     board: Board | None = None
     order: str = "synchronous"
+    alpha: float = 1.0
+    noise: float = 0.0
     seed: int | None = None
     size: Size | None = None
     generation: int = 0
@@ -115,8 +117,7 @@ class Pattern:
         True
         """
         area = Rect(0, 0, as_integer(width, "the width", 1), as_integer(height, "the height", 1))
-        if not (isinstance(density, Real) and 0 <= density <= 1):
-            raise LifeError(f"the density must be from 0 to 1, not {quoted(density)}")
+        density = as_probability(density, "the density")
         memory.require(
             (area.width + 64) * (area.height + 64) // 3,
             f"a soup of {readable(area.width)} by {readable(area.height)} cells",
@@ -142,7 +143,7 @@ class Pattern:
     def dynamics(self) -> Dynamics:
         """How the pattern evolves: its rule, board and order. The default is Life on the plane."""
         rule, board = self.rule or LIFE, self.board or Plane()
-        return Dynamics(rule.transition, board, Order(self.order, self.seed))
+        return Dynamics.of(rule.transition, board, updates_of(self))
 
     @property
     def background(self) -> int:
@@ -192,18 +193,20 @@ class Pattern:
         rule: RuleLike | None = None,
         board: Board | str | None = None,
         order: str | None = None,
+        alpha: float | None = None,
+        noise: float | None = None,
         seed: int | None = None,
         **details: Any,
     ) -> "Pattern":
         """A copy of the pattern with another rule, board, update order or other details.
 
         `rule` is a Rule, a spelling, a name, a path or a function; a suffix, as in "B3/S23:T50,40",
-        sets the board too. `board` is a Board or text such as "torus:50x40". `order` is
-        "synchronous", "in-place" or "random", and `seed` is the seed of a random order. `details`
-        may give `generation`, `name`, `author`, `comments` and `size`.
+        sets the board too. `board` is a Board or text such as "torus:50x40". `order`, `alpha`,
+        `noise` and `seed` are as for a World. `details` may give `generation`, `name`, `author`,
+        `comments` and `size`.
 
         From History, Super, Investigator or a coloured Life to a two-state rule, only live cells
-        are kept. An endless board has only the synchronous order, so moving to one drops the order.
+        are kept. Moving to an endless board drops the order, alpha and noise.
 
         >>> lg.pattern("block").replace(rule="HighLife", name="Square").rule
         Rule('B36/S23')
@@ -219,13 +222,13 @@ class Pattern:
                 details["cells"] = self._cells_under(details["rule"])
         if board is not None:
             details["board"] = as_board(board, self.size or self.bounds.size)
-        if board is not None or order is not None or seed is not None:
-            board = details.get("board", self.board)
-            if order is None:
-                order = self.order if board and board.area else "synchronous"
-            if seed is None and plain_order_name(order) == self.order:
-                seed = self.seed
-            details["order"], details["seed"] = as_order(order, seed, board)
+        if any(each is not None for each in (rule, board, order, alpha, noise, seed)):
+            board, new_rule = details.get("board", self.board), details.get("rule", self.rule)
+            updates = updates_of(self) if board and board.area else Updates(seed=self.seed)
+            is_rule_random = bool(new_rule and new_rule.transition.distributions)
+            updates = updates.changed(is_rule_random, order, alpha, noise, seed)
+            updates.check_board(board)
+            details |= updates._asdict()
         if "generation" in details:
             least = None if (details.get("rule") or self.rule or LIFE).transition.inverse else 0
             details["generation"] = as_integer(details["generation"], "the generation", least)
@@ -340,6 +343,12 @@ class Pattern:
     def __iter__(self) -> Iterator[Point]:
         return (point for point, _ in convert.to_points(self.cells))
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        """What `to_numpy` gives, for `np.asarray(pattern)`."""
+        if copy is False:
+            raise ValueError("a Pattern holds no array, so one can only be a copy")
+        return np.asarray(self.to_numpy(), dtype)
+
     def __contains__(self, point: Point) -> bool:
         return self.get(*point) != 0
 
@@ -350,8 +359,7 @@ class Pattern:
         x, y, width, height = self.bounds
         facts = [counted(self.population, "cell"), f"{width}x{height} at ({x}, {y})"]
         facts += [str(fact) for fact in (self.rule and self.rule.label, self.board) if fact]
-        if self.order != "synchronous":
-            facts.append(f"{self.order} order")
+        facts += updates_of(self).in_words
         if self.generation:
             facts.append(f"generation {self.generation:,}")
         name = f" {self.name!r}" if self.name else ""
@@ -388,11 +396,20 @@ class Pattern:
             merge(self.cells, other.cells),
             rule=self.rule or other.rule,
             board=on_board.board,
-            order=on_board.order,
-            seed=on_board.seed,
+            **updates_of(on_board)._asdict(),
             size=self.size if self.size == other.size else None,
             generation=self.generation,
         )
+
+
+def updates_of(pattern: Pattern) -> Updates:
+    """The pattern's order, alpha, noise and seed."""
+    return Updates(pattern.order, pattern.alpha, pattern.noise, pattern.seed)
+
+
+def evolution_of(pattern: Pattern) -> dict[str, Any]:
+    """The keywords that make another pattern evolve as this one does."""
+    return {"rule": pattern.rule, "board": pattern.board, **updates_of(pattern)._asdict()}
 
 
 def padded_for_parity(pattern: Pattern, area: Rect) -> Rect:

@@ -68,7 +68,8 @@ def identify(
         progress: Called often with the share of the budget that is spent, from 0 to 1.
 
     Returns:
-        An Identity. Its `kind` is "undecided" if nothing was proved within the limits.
+        An Identity. Its `kind` is "undecided" if nothing was proved within the limits, and "random"
+        under alpha, noise or a rule with probabilities.
 
     Under History, Super and the coloured Lifes, it looks only at live cells and walls.
 
@@ -107,7 +108,7 @@ class Identifier:
         if seconds is not None and not (isinstance(seconds, Real) and seconds > 0):
             problem = "the seconds must be above 0, or None for no limit"
             raise LifeError(f"{problem}: not {quoted(seconds)}")
-        self._start = live_world(start)
+        self._start = start if start.dynamics.chance else live_world(start)
         self._world = copy(self._start).advance(skip)
         self._budget, self._seconds, self._progress = budget, seconds, progress
         self._began, self._ash_attempts = time.monotonic(), 0
@@ -122,6 +123,8 @@ class Identifier:
         far ahead, to look for a very long period.
         """
         describer, undecided = self._describer, None
+        if self._start.dynamics.chance:
+            return describer.identity("random", self._start.generation)
         if may_pass_budget and not self._elapsed:
             self._leaps = LeapSearch(self._start)
         try:

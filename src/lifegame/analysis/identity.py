@@ -12,7 +12,9 @@ from lifegame.space.boards import Board
 from lifegame.space.geometry import Point
 from lifegame.util.integers import counted, readable
 
-Kind = Literal["dies", "still life", "oscillator", "spaceship", "settles", "grows", "undecided"]
+Kind = Literal[
+    "dies", "still life", "oscillator", "spaceship", "settles", "grows", "undecided", "random"
+]
 _LISTED_OBJECTS = 12
 
 
@@ -26,7 +28,7 @@ class Identity:
     Attributes:
         kind: "still life", "oscillator" or "spaceship" if the whole pattern repeats from the
             start. "settles" if it repeats later, or ends as objects that never interact.
-            Otherwise "dies", "grows" or "undecided".
+            Otherwise "dies", "grows" or "undecided"; or "random" if chance decides what happens.
         rule: The rule that it was run under.
         board: The board that it was run on.
         generations: How far it was followed.
@@ -97,6 +99,8 @@ class Identity:
         # A lifespan of 0 does not tell how long before `start` the pattern settled, hence "by".
         when = f"{'at' if self.lifespan else 'by'} generation {self.start + (self.lifespan or 0):,}"
         match self.kind:
+            case "random":
+                return "has no fixed fate, since chance decides what its cells do"
             case "dies":
                 return f"dies out {when}" if self.lifespan else "is empty"
             case "still life" | "oscillator" | "settles" if not (

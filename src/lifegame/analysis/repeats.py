@@ -49,7 +49,7 @@ class Reference:
         if period <= 0 or period % dynamics.schedule.period:
             return None
         # In a random order, only a world that does not change at all is sure to keep repeating.
-        if period > 1 and not dynamics.is_deterministic:
+        if dynamics.chance or (period > 1 and not dynamics.is_deterministic):
             return None
         area = _area(world)
         if area.size != self._area.size or world.background != self._background:

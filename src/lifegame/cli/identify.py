@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from lifegame.analysis.identifying import USUAL_GENERATIONS, USUAL_SECONDS, Identifier
 from lifegame.analysis.identity import Identity
-from lifegame.cli.options import add_json, add_order, add_pattern, add_rule, numbers_in
+from lifegame.cli.options import add_json, add_pattern, add_rule, add_updates, numbers_in
 from lifegame.cli.output import plain, print_json, progress_bar, tell
 from lifegame.cli.parser import Parser
 from lifegame.cli.start import starting_pattern, starting_world
@@ -28,7 +28,7 @@ def add_arguments(parser: Parser) -> None:
     add("--area", metavar="X,Y,W,H", help="Only these cells, alone on the plane.")
     add_pattern(parser)
     add_rule(parser)
-    add_order(parser)
+    add_updates(parser)
 
 
 def main(options: Namespace) -> int:

@@ -20,7 +20,12 @@ def add_pattern(parser: Parser) -> None:
     )
     add = parser.section("pattern")
     add("--random", type=float, metavar="DENSITY", help="Start from a soup instead of a PATTERN.")
-    add("--seed", type=int, metavar="N", help="Makes --random and --order random repeatable.")
+    add(
+        "--seed",
+        type=int,
+        metavar="N",
+        help="Makes a soup, and all else that is random, repeatable.",
+    )
     add_reading(parser)
 
 
@@ -52,10 +57,12 @@ def add_rule(parser: Parser, action: str = "store") -> None:
     add("--rules-dir", action="append", metavar="DIR", help="A folder of .rule files.")
 
 
-def add_order(parser: Parser, action: str = "store") -> None:
-    """Add --order. With the action "append", it may be repeated."""
+def add_updates(parser: Parser, action: str = "store") -> None:
+    """Add --order, --alpha and --noise. With the action "append", they may be repeated."""
     add = parser.section("rule")
     add("--order", action=action, metavar="NAME", help=f"One of {', '.join(ORDER_NAMES)}.")
+    add("--alpha", action=action, type=float, metavar="P", help="A cell's chance to take its turn.")
+    add("--noise", action=action, type=float, metavar="P", help="The chance of a wrong new state.")
 
 
 def add_engine(parser: Parser) -> None:
@@ -70,7 +77,7 @@ def add_world(parser: Parser) -> None:
     """Add PATTERN and every option that describes a world."""
     add_pattern(parser)
     add_rule(parser)
-    add_order(parser)
+    add_updates(parser)
     add_engine(parser)
 
 

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from lifegame.cli.options import (
     add_engine,
-    add_order,
     add_pattern,
     add_rule,
+    add_updates,
     engine_settings,
     numbers_in,
 )
 from lifegame.cli.output import progress_bar, tell
 from lifegame.cli.parser import Parser
-from lifegame.cli.start import chosen_rule, order_seed, starting_pattern
+from lifegame.cli.start import check_seed_has_use, chosen_rule, starting_pattern
 from lifegame.errors import BoardError
 from lifegame.rules import Rule
 from lifegame.space.boards import Board
@@ -29,7 +29,7 @@ _VIEWPORT_EXAMPLE = "--viewport is like -10,-10,80,60"
 
 def add_arguments(parser: Parser) -> None:
     parser.description = (
-        f"{parser.description}\nRepeat --colormap, --theme, --rule or --order for panels."
+        f"{parser.description}\nRepeat a colour, --rule, --order, --alpha or --noise for panels."
     )
     endings = ".gif, .png, .apng, .webp, .svg, .mp4 or .webm"
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help=endings)
@@ -55,24 +55,20 @@ def add_arguments(parser: Parser) -> None:
 
     add_pattern(parser)
     add_rule(parser, action="append")
-    add_order(parser, action="append")
+    add_updates(parser, action="append")
     add_engine(parser)
 
 
 def main(options: Namespace) -> int:
     from lifegame.export.recording import record
 
-    rules, orders = options.rule or [], [name.lower() for name in _split(options.order)]
+    rules = options.rule or []
     options.rule = rules[0] if rules else None  # The pattern is read under the first panel's rule.
-    pattern = starting_pattern(options)
-    orders = orders or [pattern.order]
-    seed_of_order = order_seed("random" if "random" in orders else "", options)
-    world = World(
-        pattern,
-        order=orders[0],
-        seed=seed_of_order if orders[0] == "random" else None,
-        **engine_settings(options),
-    )
+    orders = [name.lower() for name in _split(options.order)]
+    updates = {"order": orders, "alpha": options.alpha or [], "noise": options.noise or []}
+    world = World(starting_pattern(options), **engine_settings(options))
+    is_random = "random" in orders or options.alpha or options.noise or world.seed is not None
+    check_seed_has_use(options, bool(is_random))
     frames, step, size, viewport = options.frames, options.step, options.size, options.viewport
     with progress_bar() as show:
         made = record(
@@ -92,8 +88,8 @@ def main(options: Namespace) -> int:
             theme=_split(options.theme),
             colormap=_split(options.colormap),
             rule=_panel_rules(rules, options, world.board) if len(rules) > 1 else None,
-            order=orders if len(orders) > 1 else None,
-            seed=seed_of_order,
+            **updates,
+            seed=options.seed,
             progress=show and (lambda share: show(share, "rendering")),
         )
     if show:

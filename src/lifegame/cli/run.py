@@ -16,6 +16,7 @@ from lifegame.cli.start import starting_pattern, starting_world
 from lifegame.errors import LifeError
 from lifegame.formats import check_destination
 from lifegame.patterns import draw
+from lifegame.space.updates import Updates
 from lifegame.util.clock import work_time
 from lifegame.util.integers import counted, parse_count
 from lifegame.util.paths import as_path
@@ -99,7 +100,9 @@ def main(options: Namespace) -> int:
     if not is_saved:
         return 1
     if found and found.lifespan != steps:
-        verdict = "was not found to be" if found.kind == "undecided" else "did not become"
+        verdict = (
+            "was not found to be" if found.kind in ("undecided", "random") else "did not become"
+        )
         tell(f"it {verdict} stable, and was stopped at generation {world.generation:,}")
         return _NOT_STABLE
     return 0
@@ -172,6 +175,8 @@ def _advance(
 
 
 def _steps_until_stable(found: "Identity", limit: int | None) -> int:
+    if found.kind == "random" and limit is None:
+        raise LifeError(f"it {found.headline}; -g N runs it so far")
     if found.kind == "grows" and limit is None:
         raise LifeError(f"it never becomes stable, as it {found.headline}; -g N runs it so far")
     if found.lifespan is not None:
@@ -188,7 +193,11 @@ def _facts(world: World, seconds: float) -> dict[str, object]:
         "bounds": world.bounds._asdict(),
         "engine": world.engine,
         "seconds": round(seconds, 6),
-    }
+    } | ({} if world.seed is None else _updates(world)._asdict())
+
+
+def _updates(world: World) -> Updates:
+    return Updates(world.order, world.alpha, world.noise, world.seed)
 
 
 def _print_summary(world: World, name: str, seconds: float) -> None:
@@ -197,9 +206,9 @@ def _print_summary(world: World, name: str, seconds: float) -> None:
     x, y, width, height = bounds = world.bounds
     where = f" in {width:,} x {height:,} at ({x}, {y})" if bounds.area else ""
     print(f"generation {world.generation:,}: {counted(world.population, 'cell')}{where}")
-    how = [f"rule {world.rule.label}", f"board {world.board}"]
-    if not world.dynamics.is_synchronous:
-        how.append(f"{world.order} order")
+    how = [f"rule {world.rule.label}", f"board {world.board}", *_updates(world).in_words]
+    if world.seed is not None:
+        how.append(f"seed {world.seed}")
     print(plain(", ".join([*how, f"{world.engine} engine", f"{seconds:.3f} s"]), sys.stdout))
     for area in (world.board.area, bounds):
         if area and 0 < area.width <= _PICTURE_WIDTH and area.height <= _PICTURE_HEIGHT:

@@ -13,7 +13,6 @@ from lifegame.patterns import Pattern
 from lifegame.rules import Folders, RuleFinder, as_folders
 from lifegame.space.boards import split_board
 from lifegame.space.boards.spelling import check_same_board
-from lifegame.space.order import plain_order_name
 from lifegame.util import lazy
 from lifegame.util.integers import new_seed
 from lifegame.worlds.world import World
@@ -52,9 +51,12 @@ def chosen_rule(rule: str | None, rules_dir: Folders) -> Pattern:
 
 
 def starting_world(pattern: Pattern, options: Namespace, **settings: Any) -> World:
-    """The pattern as a World, in the --order that is given or else in its own."""
-    order = options.order or pattern.order
-    return World(pattern, order=order, seed=order_seed(order, options), **settings)
+    """The pattern as a World, with the order and chances that are given, or else with its own."""
+    given = {"order": options.order, "alpha": options.alpha, "noise": options.noise}
+    pattern = pattern.replace(**given)
+    has_use = pattern.seed is not None or (options.alpha, options.noise) != (None, None)
+    check_seed_has_use(options, has_use)
+    return World(pattern, seed=None if pattern.seed is None else options.seed, **settings)
 
 
 def app_world(options: Namespace) -> World | None:
@@ -64,7 +66,8 @@ def app_world(options: Namespace) -> World | None:
     """
     settings = engine_settings(options)
     of_pattern = options.source, options.format, options.pick, options.random
-    is_usual = {options.order, *settings.values()} <= {None, "auto", "synchronous"}
+    given = {options.order, options.alpha, options.noise, *settings.values()}
+    is_usual = given <= {None, "auto", "synchronous"}
     if any(each is not None for each in of_pattern):
         pattern = starting_pattern(options)
     elif options.rule or options.board or not is_usual:
@@ -74,12 +77,10 @@ def app_world(options: Namespace) -> World | None:
     return starting_world(pattern, options, **settings)
 
 
-def order_seed(order: str, options: Namespace) -> int | None:
-    """The seed for the order, or None unless it is random. --seed also seeds a --random soup."""
-    is_random = plain_order_name(order) == "random"
-    if options.seed is not None and options.random is None and not is_random:
-        raise LifeError("--seed goes with --random or --order random")
-    return options.seed if is_random else None
+def check_seed_has_use(options: Namespace, is_evolution_random: bool) -> None:
+    """Raise LifeError if --seed is given, and there is neither a soup nor any chance to seed."""
+    if options.seed is not None and options.random is None and not is_evolution_random:
+        raise LifeError("--seed goes with --random, --order random, --alpha or --noise")
 
 
 def _read(text: str, options: Namespace) -> Pattern:

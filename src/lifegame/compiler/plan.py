@@ -19,7 +19,10 @@ class KernelKind(Enum):
     CIRCUIT = auto()
     """Gates on bit planes, many cells at once: for any rule of short range with a small circuit."""
     RUNNING_SUMS = auto()
-    """A byte for each cell, whose neighbours are added up: for other rules that go by a sum."""
+    """A byte for each cell, whose neighbours are added up: for other rules that go by a sum.
+
+    Chance is applied to bytes, so with it they all run in this way.
+    """
     LOOKUP = auto()
     """A byte for each cell, looked up one at a time: for the rest, and for cells taken in turn."""
 
@@ -77,13 +80,20 @@ class KernelPlan:
 
 def plan_for(dynamics: Dynamics) -> KernelPlan:
     """The quickest kind of kernel that can step such a world."""
-    return _plan_for(dynamics.schedule.phases, dynamics.is_synchronous)
+    return _plan_for(dynamics.schedule.phases, dynamics.is_synchronous, bool(dynamics.chance))
+
+
+def byte_plan_for(dynamics: Dynamics) -> KernelPlan:
+    """The quickest kind of kernel that has a byte for each cell."""
+    return _plan_for(dynamics.schedule.phases, dynamics.is_synchronous, needs_bytes=True)
 
 
 @lru_cache(maxsize=256)
-def _plan_for(phases: tuple[Transition, ...], is_synchronous: bool) -> KernelPlan:
+def _plan_for(
+    phases: tuple[Transition, ...], is_synchronous: bool, needs_bytes: bool
+) -> KernelPlan:
     with clock.paused():
-        if is_synchronous and all(map(circuit_for, phases)):
+        if is_synchronous and not needs_bytes and all(map(circuit_for, phases)):
             return KernelPlan(KernelKind.CIRCUIT, phases)
         if is_synchronous and all(isinstance(phase.at(0, 0).form(), Sums) for phase in phases):
             return KernelPlan(KernelKind.RUNNING_SUMS, phases)

@@ -26,6 +26,8 @@ class Setup:
     dynamics: Dynamics
     threads: int
     memory: int | None = None
+    first_cell: int = 0
+    """The number of the cell (0, 0). In a batch it differs, so each board has its own luck."""
 
     @property
     def planes(self) -> int:

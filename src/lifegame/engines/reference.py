@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
+from itertools import accumulate
 
 import numpy as np
 
@@ -34,10 +35,29 @@ def step(cells: Mapping[Point, int], dynamics: Dynamics, generation: int) -> dic
         turns = list(filter(None, {locate(x - dx, y - dy) for x, y in cells for dx, dy in offsets}))
     for x, y in turns:
         rule = phase.at(x, y)
-        result[x, y] = rule.next_state(
-            state(x, y), [state(x + dx, y + dy) for dx, dy in rule.neighbourhood]
-        )
+        old = state(x, y)
+        new = rule.next_state(old, [state(x + dx, y + dy) for dx, dy in rule.neighbourhood])
+        if dynamics.chance:
+            new = _by_chance(dynamics, generation, y * board.width + x, old, new)
+        result[x, y] = new
     return {cell: new for cell, new in result.items() if new}
+
+
+def _by_chance(dynamics: Dynamics, generation: int, cell: int, old: int, outcome: int) -> int:
+    """The new state of the cell with this number, for which the rule has given this outcome."""
+    from lifegame.space.chance import Purpose, steps_to_other_state, threshold
+
+    chance, rule, new = dynamics.chance, dynamics.transition, outcome
+    assert chance
+    draws = {purpose: chance.draw(purpose, generation, cell) for purpose in Purpose}
+    if draws[Purpose.TURN] >= threshold(chance.alpha):
+        return old
+    if outcome >= rule.states:
+        shares = accumulate(rule.distributions[outcome - rule.states][:-1])
+        new = sum(draws[Purpose.RULE] >= threshold(share) for share in shares)
+    if draws[Purpose.NOISE] < threshold(chance.noise):
+        new = (new + steps_to_other_state(draws[Purpose.OTHER_STATE], rule.states)) % rule.states
+    return new
 
 
 class ReferenceEngine(SparseEngine):

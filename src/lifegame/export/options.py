@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from lifegame.errors import LifeError, quoted
 from lifegame.patterns import Area, as_area
 from lifegame.render.colours import MODES
@@ -15,7 +17,8 @@ from lifegame.util.integers import as_integer
 
 MAX_FRAMES = 10**6
 MAX_SIDE = 16_000
-_PER_PANEL = ("rule", "order", "theme", "colormap")
+_LISTS = list, tuple, np.ndarray
+_PER_PANEL = ("rule", "order", "alpha", "noise", "theme", "colormap")
 
 
 @dataclass
@@ -37,6 +40,8 @@ class Options:
     colormap: str | Sequence[str] | None = None
     rule: RuleLike | Sequence[RuleLike] | None = None
     order: str | Sequence[str] | None = None
+    alpha: float | Sequence[float] | None = None
+    noise: float | Sequence[float] | None = None
     seed: int | None = None
 
     @classmethod
@@ -79,9 +84,9 @@ class Options:
             raise LifeError("a viewport holds still: give it or follow, not both")
 
     def panels(self) -> list[tuple[dict[str, Any], str]]:
-        """Each panel's rule, order, theme and colormap, and a label of those given as lists."""
+        """Each panel's settings, and a label of those that were given as lists."""
         given = {name: getattr(self, name) for name in _PER_PANEL}
-        lists = {name: list(v) if isinstance(v, list | tuple) else [v] for name, v in given.items()}
+        lists = {name: list(v) if isinstance(v, _LISTS) else [v] for name, v in given.items()}
         lists = {name: values or [None] for name, values in lists.items()}
         count = max(map(len, lists.values()))
         if count > MAX_PANELS or {len(values) for values in lists.values()} - {1, count}:
@@ -89,10 +94,17 @@ class Options:
         panels = []
         for index in range(count):
             settings = {name: values[index % len(values)] for name, values in lists.items()}
-            listed = (values[index] for values in lists.values() if len(values) > 1)
-            label = ", ".join(getattr(value, "__name__", str(value)) for value in listed)
+            listed = (name for name, values in lists.items() if len(values) > 1)
+            label = ", ".join(_label(name, settings[name]) for name in listed)
             panels.append((settings, label))
         return panels
+
+
+def _label(name: str, value: Any) -> str:
+    """A number needs its option's name."""
+    return (
+        f"{name} {value:g}" if isinstance(value, Real) else getattr(value, "__name__", str(value))
+    )
 
 
 def _within(value: Any, what: str, limit: int) -> int | None:

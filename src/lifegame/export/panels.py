@@ -8,8 +8,7 @@ from lifegame.patterns import Pattern
 from lifegame.render.colours import scheme_for
 from lifegame.render.layout import Panel
 from lifegame.rules.fates import Fate
-from lifegame.space.order import plain_order_name
-from lifegame.worlds.world import World
+from lifegame.worlds.world import World, as_pattern
 
 
 def panels_of(subject: Any, options: Options) -> tuple[list[World], list[int], list[Panel]]:
@@ -17,12 +16,12 @@ def panels_of(subject: Any, options: Options) -> tuple[list[World], list[int], l
 
     Panels that differ only in their colours share a world.
     """
-    worlds: dict[tuple[Any, Any], World] = {}
+    worlds: dict[tuple[Any, ...], World] = {}
     world_of, panels = [], []
     for settings, label in options.panels():
-        key = settings["rule"], settings["order"]
-        if key not in worlds:
-            worlds[key] = _world(subject, *key, options.seed)
+        changes = {name: settings[name] for name in ("rule", "order", "alpha", "noise")}
+        if (key := tuple(changes.values())) not in worlds:
+            worlds[key] = _world(subject, changes, options.seed)
         world_of.append(list(worlds).index(key))
         scheme = scheme_for(worlds[key].rule.transition, settings["theme"], settings["colormap"])
         panels.append(Panel(scheme, label))
@@ -42,16 +41,18 @@ def fate_key(worlds: list[World]) -> list[tuple[int, str]]:
     return [(fate, fate.name.lower()) for fate in fates]
 
 
-def _world(subject: Any, rule: Any, order: str | None, seed: int | None) -> World:
+def _world(subject: Any, changes: dict[str, Any], seed: int | None) -> World:
     settings: dict[str, Any] = {}
     if isinstance(subject, World):
-        if rule is None and order is None and seed is None:
+        if all(each is None for each in (*changes.values(), seed)):
             return subject  # Only copies of it are ever stepped.
         subject, settings = subject.snapshot(), subject.settings
-    if isinstance(subject, Pattern):
-        order = order or subject.order
-        if not (rule or subject.rule) and subject.cells.top_state > 1:
-            # Life would refuse these states, so a rule that has enough of them stands in.
-            rule = f"Species/C={subject.cells.top_state + 1}"
-    is_random = plain_order_name(order) == "random"
-    return World(subject, rule, order=order, seed=seed if is_random else None, **settings)
+    pattern = as_pattern(subject).replace(**changes)
+    if isinstance(subject, Pattern) and not pattern.rule and pattern.cells.top_state > 1:
+        pattern = pattern.replace(rule=rule_for_showing(pattern.cells.top_state))
+    return World(pattern, seed=None if pattern.seed is None else seed, **settings)
+
+
+def rule_for_showing(top_state: int) -> str:
+    """A rule that stands in where cells name none, since Life would refuse states above 1."""
+    return f"Species/C={top_state + 1}"

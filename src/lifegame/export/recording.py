@@ -101,9 +101,9 @@ def record(
         mode: What the colours show: "state", "age", or "fate" in the next step.
         theme: "light", "dark" or "green".
         colormap: Instead of `theme`, the name of a matplotlib colormap.
-        rule, order, seed: These replace the subject's own, as they do for a World.
+        rule, order, alpha, noise, seed: These replace the subject's own, as for a World.
 
-    A list of themes, colormaps, rules or orders makes a labelled panel for each.
+    A list of themes, colormaps, rules, orders, alphas or noises makes a labelled panel for each.
 
     Returns:
         A Recording, which a notebook shows inline.

@@ -10,7 +10,7 @@ import numpy as np
 from lifegame.cells.bits import Indices
 from lifegame.errors import FormatError, TooLargeError
 from lifegame.formats.header import Header
-from lifegame.patterns import Pattern
+from lifegame.patterns import Pattern, updates_of
 from lifegame.rules import LIFE
 from lifegame.space.geometry import Rect
 from lifegame.util import lazy
@@ -84,15 +84,18 @@ def rule_with_board(pattern: Pattern) -> str:
     return f"{rule}{pattern.board.suffix if pattern.board else ''}"
 
 
-def order_line(pattern: Pattern) -> str:
-    """The comment line that records the update order, or "" for the synchronous order.
+def update_lines(pattern: Pattern) -> str:
+    """The comment lines that record the update order and any chance, or "" if there is neither.
 
-    The formats have no field for an order, and other programs ignore a comment.
+    The formats have no field for these, and other programs ignore a comment.
     """
-    if pattern.order == "synchronous":
-        return ""
-    seed = "" if pattern.seed is None else f", seed {pattern.seed}"
-    return f"#C Update order: {pattern.order}{seed}\n"
+    lines, updates = "", updates_of(pattern)
+    if updates.order != "synchronous":
+        seed = "" if updates.turns.seed is None else f", seed {updates.seed}"
+        lines += f"#C Update order: {updates.order}{seed}\n"
+    if chance := pattern.dynamics.chance:
+        lines += f"#C Chance: {', '.join([*updates.chances_in_words, f'seed {chance.seed}'])}\n"
+    return lines
 
 
 def comment_lines(pattern: Pattern, name: str, author: str, comment: str) -> Iterator[str]:

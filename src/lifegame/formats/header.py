@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from lifegame.rules import LIFE, Rule, RuleFinder
 from lifegame.rules.families.registry import built_in_rule
 from lifegame.space.boards import Board, split_board
 from lifegame.space.geometry import Point, Size
-from lifegame.space.order import Order, as_order
 from lifegame.util import lazy
 from lifegame.util.integers import counted
 
@@ -38,6 +37,11 @@ _DATE = lazy.regex(
 _MAY_BE_A_RULE = lazy.regex("/|[a-z]{3}|^w[0-9]", re.IGNORECASE)
 _SPELLING_IN_PROSE = lazy.regex(r"(?<![\w/])B[0-9][\w-]*+/S[\w/-]*+", re.IGNORECASE)
 _ORDER = lazy.regex(r"Update order: (in-place|random)(?:, seed ([0-9]{1,1001}))?")
+_CHANCE = lazy.regex(
+    r"Chance: (?:alpha ({0}), )?(?:noise ({0}), )?seed ([0-9]{{1,1001}})".format(
+        r"[0-9]++(?:\.[0-9]++)?(?:e-[0-9]++)?"
+    )
+)
 _MAX_TITLE = 200
 
 
@@ -184,20 +188,18 @@ class Header:
         if self.renumbering:
             states = [self.renumbering.get(state, state) for state in range(256)]
             cells = algebra.map_states(cells, np.array(states, np.uint8))
-        order = self._take_order()
+        updates = self._take_updates()
         pattern = Pattern(
             cells,
             rule=rule,
             board=self.board,
-            order=order.name,
-            seed=order.seed,
             size=size,
             generation=self.generation,
             name=self.name,
             author=self.author,
             comments=tuple(self.comments),
         )
-        return pattern.replace(rule=self.chosen_rule).placed()
+        return pattern.replace(rule=self.chosen_rule or rule, **updates).placed()
 
     def _read_rule_line(self, text: str, line: int) -> bool:
         """If the line is nothing but a rule, record the rule and return True.
@@ -251,14 +253,24 @@ class Header:
             return self.finder.named(split_board(text)[0]) if len(text) < _MAX_TITLE else None
         return None
 
-    def _take_order(self) -> Order:
-        """The update order that a comment gives for a finite board. That comment is removed."""
-        if self.board and self.board.area:
-            for comment in reversed(self.comments):
-                if given := _ORDER.fullmatch(comment):
-                    self.comments.remove(comment)
-                    return as_order(given[1], int(given[2]) if given[2] else None, self.board)
-        return Order()
+    def _take_updates(self) -> dict[str, Any]:
+        """The order and the chances that comments give for a finite board. Those are removed."""
+        if not (self.board and self.board.area):
+            return {}
+        updates: dict[str, Any] = {}
+        if given := self._take_comment(_ORDER):
+            updates |= {"order": given[1], "seed": given[2] and int(given[2])}
+        if given := self._take_comment(_CHANCE):
+            alpha, noise, seed = given.groups()
+            updates |= {"alpha": float(alpha or 1), "noise": float(noise or 0), "seed": int(seed)}
+        return updates
+
+    def _take_comment(self, expression: re.Pattern[str]) -> re.Match[str] | None:
+        for comment in reversed(self.comments):
+            if given := expression.fullmatch(comment):
+                self.comments.remove(comment)
+                return given
+        return None
 
 
 def _may_be_plain_title(text: str) -> bool:

@@ -18,8 +18,8 @@ from lifegame.formats.base import (
     chosen_part,
     comment_lines,
     later_matches,
-    order_line,
     rule_with_board,
+    update_lines,
 )
 from lifegame.formats.header import Header
 from lifegame.formats.node_reader import PICTURE_LEVEL
@@ -61,7 +61,7 @@ def write(pattern: Pattern) -> Iterator[str]:
     if pattern.generation:
         yield f"#G {pattern.generation}\n"
     yield from comment_lines(pattern, "#N ", "#O ", "#C ")
-    yield order_line(pattern)
+    yield update_lines(pattern)
     cells = pattern.cells.shift(*pattern.board.file_origin if pattern.board else (0, 0))
     states = max(pattern.rule.states if pattern.rule else 2, cells.top_state + 1)
     if pattern.rule and pattern.rule.transition.source:

@@ -14,8 +14,8 @@ from lifegame.formats.base import (
     comment_lines,
     error_at,
     numbered_lines,
-    order_line,
     rule_with_board,
+    update_lines,
 )
 from lifegame.formats.header import Header, Note
 from lifegame.patterns import Pattern, padded_for_parity
@@ -108,7 +108,7 @@ def write(pattern: Pattern) -> Iterator[str]:
     generation = f" Gen={pattern.generation}" if pattern.generation else ""
     yield f"#CXRLE Pos={x},{y}{generation}\n"  # Golly reads it only as the first line.
     yield from comment_lines(pattern, "#N ", "#O ", "#C ")
-    yield order_line(pattern)
+    yield update_lines(pattern)
     rule = rule_with_board(pattern)
     rule_field = f", rule = {rule}" if rule else ""
     yield f"x = {frame.width}, y = {frame.height}{rule_field}\n"

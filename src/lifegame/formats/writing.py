@@ -10,7 +10,7 @@ from lifegame.errors import FormatError, LifeError, LifeWarning, TooLargeError
 from lifegame.formats import golly
 from lifegame.formats.base import MAX_FILE_BYTES
 from lifegame.formats.registry import WRITERS, Writer
-from lifegame.patterns import Pattern
+from lifegame.patterns import Pattern, updates_of
 from lifegame.rules import LIFE
 from lifegame.util import atomic
 from lifegame.util.memory import describe
@@ -115,8 +115,7 @@ def _note(pattern: Pattern, writer: Writer) -> str:
         dropped.append(f"the rule {pattern.rule.label}")
     if pattern.board and pattern.board.has_edges:
         dropped.append(f"the board {pattern.board}")
-    if pattern.order != "synchronous":
-        dropped.append(f"the {pattern.order} order")
+    dropped += (f"the {each}" for each in updates_of(pattern).in_words)
     return f"{writer.name} does not keep {' or '.join(dropped)}; .rle does" if dropped else ""
 
 

@@ -70,7 +70,8 @@ class Rule:
         in the middle.
 
         The function is called only to fill a table. So a function whose answers vary, or that draws
-        random numbers, raises RuleError.
+        random numbers, raises RuleError. For chance, it returns a mapping from states to
+        probabilities, such as {0: 0.9, 1: 0.1}.
 
         >>> lg.Rule.from_function(lambda state, count: count == 3 or (state and count == 2))
         Rule('B3/S23')

@@ -27,6 +27,8 @@ VON_NEUMANN = tuple((dx, dy) for dx, dy in MOORE if not dx * dy)
 MAX_STATES = 256
 
 Colour = tuple[int, int, int]
+Distribution = tuple[float, ...]
+"""The probability of each state."""
 
 
 def check_states(states: int) -> None:
@@ -124,6 +126,14 @@ class Transition(ABC):
     def is_in_golly(self) -> bool:
         """Whether Golly can run the rule from its spelling or its file, B0 included."""
         return False
+
+    @property
+    def distributions(self) -> tuple[Distribution, ...]:
+        """Those of a *random* rule, whose next states are only *outcomes*.
+
+        An outcome below `states` is that state. The others stand for these, in order.
+        """
+        return ()
 
     @property
     def has_dying_states(self) -> bool:

@@ -6,8 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.errors import LifeError, quoted
-from lifegame.space.boards import Board
-from lifegame.util.integers import as_integer, new_seed
 
 ORDER_NAMES = ("synchronous", "in-place", "random")
 A = TypeVar("A", bound=NDArray[Any])
@@ -39,21 +37,9 @@ class Order(NamedTuple):
         return cells[turns]  # type: ignore[return-value]
 
 
-def plain_order_name(name: str | None) -> str:
-    """An order's name in its standard spelling, such as "in-place" for "In Place"."""
-    hyphenated = str(name).strip().lower().replace("_", "-").replace(" ", "-")
-    return hyphenated.replace("inplace", "in-place")
-
-
-def as_order(name: str, seed: int | None, board: Board | None) -> Order:
-    """The Order that a user names, checked. A random order with no seed is given a new one."""
-    plain = plain_order_name(name)
-    if plain not in ORDER_NAMES:
+def order_name(name: str) -> str:
+    """The standard spelling of the order that a user names. Raises LifeError if it is unknown."""
+    plain = str(name).strip().lower().replace("_", "-").replace(" ", "-")
+    if (plain := plain.replace("inplace", "in-place")) not in ORDER_NAMES:
         raise LifeError(f"unknown order {quoted(name)}: use one of {', '.join(ORDER_NAMES)}")
-    if plain != "synchronous" and not (board and board.area):
-        raise LifeError(f"the order {plain} needs a finite board, such as torus:64x48")
-    if plain == "random":
-        return Order(plain, new_seed() if seed is None else as_integer(seed, "the seed", 0))
-    if seed is not None:
-        raise LifeError("a seed is for the order 'random'; a soup takes its own")
-    return Order(plain)
+    return plain

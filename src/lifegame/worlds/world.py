@@ -16,7 +16,7 @@ from lifegame.engines.auto.engine import engine_for
 from lifegame.engines.base import Engine
 from lifegame.engines.profile import Setup
 from lifegame.errors import BoardError, LifeError
-from lifegame.patterns import Area, Pattern, as_area, true_states
+from lifegame.patterns import Area, Pattern, as_area, true_states, updates_of
 from lifegame.rules import LIFE, Rule, RuleLike, Transition
 from lifegame.space.boards import Board, Plane
 from lifegame.space.geometry import Point, Rect
@@ -40,8 +40,10 @@ class World:
     the order are the pattern's own unless you give them, and failing that B3/S23, the plane and
     "synchronous".
 
-    On a finite board, `order` may be "in-place" (row by row) or "random" (repeatable by `seed`):
-    each cell then sees the new states of those that went before it.
+    On a finite board, `order` may be "in-place" (row by row) or "random": each cell then sees the
+    new states of those that went before it. `alpha` is the chance that a cell takes its turn, and
+    `noise` the chance that its new state is then replaced by another. `seed` makes a random order,
+    those chances and a rule with probabilities repeatable.
 
     `engine` is "auto", "dense", "tiled", "hashlife" or "reference"; all give the same result.
     `memory` is HashLife's budget, in bytes or as text such as "2GB". `threads` is the most
@@ -59,20 +61,23 @@ class World:
         board: Board | str | None = None,
         *,
         order: str | None = None,
+        alpha: float | None = None,
+        noise: float | None = None,
         seed: int | None = None,
         engine: str = "auto",
         threads: int | None = None,
         memory: int | str | None = None,
     ) -> None:
-        pattern = _as_pattern(start).replace(rule=rule, board=board, order=order, seed=seed)
+        pattern = as_pattern(start).replace(
+            rule=rule, board=board, order=order, alpha=alpha, noise=noise, seed=seed
+        )
         pattern = pattern.placed()
         self._guard = Guard()
         self._rule, self._board = pattern.rule or LIFE, pattern.board or Plane()
         self._details = Pattern(
             rule=self._rule,
             board=self._board,
-            order=pattern.order,
-            seed=pattern.seed,
+            **updates_of(pattern)._asdict(),
             size=self._board.area.size if self._board.area else None,
             name=pattern.name,
             author=pattern.author,
@@ -110,6 +115,21 @@ class World:
     def order(self) -> str:
         """The order in which cells are updated: "synchronous", "in-place" or "random"."""
         return self._dynamics.order.name
+
+    @property
+    def alpha(self) -> float:
+        """The chance that a cell takes its turn in a generation."""
+        return self._details.alpha
+
+    @property
+    def noise(self) -> float:
+        """The chance that a cell's new state is replaced by another."""
+        return self._details.noise
+
+    @property
+    def seed(self) -> int | None:
+        """The seed of whatever is random in how it evolves, or None if nothing is."""
+        return self._details.seed
 
     @property
     def engine(self) -> str:
@@ -219,7 +239,7 @@ class World:
         If the pattern has this world's rule, and the rule is triangular, Margolus or alternating, a
         place or a generation that would change how the pattern evolves raises LifeError.
         """
-        added = _as_pattern(pattern).shift(x, y)
+        added = as_pattern(pattern).shift(x, y)
         cells, is_alike = added.cells, added.background == self.background
         self._rule.check_state(cells.top_state)
         if added.rule == self._rule:
@@ -252,6 +272,8 @@ class World:
     def why_unexplained(self) -> str | None:
         """Why `explain` cannot be used on this world, if it cannot."""
         dynamics = self._dynamics
+        if dynamics.chance:
+            return "chance decides what happens to a cell, so no count explains it"
         if not dynamics.is_synchronous:
             return "only the synchronous order has one count for each cell"
         if dynamics.fills_space and not (self._board.area or dynamics.lattice.is_line):
@@ -378,7 +400,8 @@ def engine_of(world: World) -> Engine:
     return world._edited()
 
 
-def _as_pattern(cells: Pattern | ArrayLike | None) -> Pattern:
+def as_pattern(cells: Pattern | ArrayLike | None) -> Pattern:
+    """What a user gives as a world's start, as a Pattern."""
     if isinstance(cells, str):
         raise LifeError(
             "a World takes a Pattern or an array: read text with parse, a file with load"

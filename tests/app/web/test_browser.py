@@ -188,8 +188,8 @@ def test_the_board_panel_offers_every_board_with_the_fields_that_it_needs(open_a
     for board, disabled in [
         ("klein:64x48*", []),
         ("sphere:64", ["height"]),
-        ("tube:0x64", ["width", "order"]),
-        ("plane", ["width", "height", "order"]),
+        ("tube:0x64", ["width", "order", "alpha", "noise"]),
+        ("plane", ["width", "height", "order", "alpha", "noise"]),
     ]:
         shape.select_option(board.partition(":")[0])
         fields = tab.page.locator("#board-form :is(input, select):disabled").all()

@@ -32,8 +32,10 @@ class RepeatWatcher:
 
     def _notice(self, view: WorldView) -> Notice | None:
         world, population = view.world, view.population
-        if not (population or world.dynamics.fills_space):
+        if not (population or world.dynamics.fills_space or world.noise):
             return Notice(view.generation, _DIED)
+        if world.dynamics.chance:
+            return None
         if not self._repeats:
             self._repeats = RepeatFinder(world)
             return None

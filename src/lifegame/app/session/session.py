@@ -22,7 +22,7 @@ from lifegame.app.session.undo import History
 from lifegame.app.session.viewport import Viewport
 from lifegame.app.session.world_view import WorldView, view_of
 from lifegame.errors import LifeError
-from lifegame.patterns import Pattern
+from lifegame.patterns import Pattern, evolution_of
 from lifegame.rules import Rule, RuleFinder
 from lifegame.space.boards import Board
 from lifegame.space.geometry import Point, Rect
@@ -195,10 +195,8 @@ class Session:
     def adopt(self, world: World) -> None:
         """Show a world that a program has changed: as an edit if possible, or else afresh."""
         timeline, new = self.current.timeline, world.snapshot()
-        is_same_kind = world.settings == self.world.settings and all(
-            getattr(new, name) == getattr(timeline.start, name)
-            for name in ("rule", "board", "order", "seed")
-        )
+        evolves_alike = evolution_of(new) == evolution_of(timeline.start)
+        is_same_kind = evolves_alike and world.settings == self.world.settings
         if is_same_kind and world.generation >= timeline.first:
             self.changes.edit(world, "program", is_drawn=False)
             self.navigator.find_cells()

@@ -70,6 +70,8 @@ class Status(TypedDict):
     board: str
     is_line: bool
     order: str
+    alpha: float
+    noise: float
     name: str
     about: str
     """The pattern's author and comments."""
@@ -153,6 +155,8 @@ def status_of(session: Session, scheme: Scheme, why: WhyText | None) -> Status:
         "board": str(world.board),
         "is_line": view.is_diagram,
         "order": world.order,
+        "alpha": world.alpha,
+        "noise": world.noise,
         "name": name[:200],
         "about": text[:_MAX_ABOUT],
         "is_running": player.is_busy,

@@ -203,12 +203,13 @@ class TerminalApp(App[None]):
     def action_board(self) -> None:
         """Ask for a board, and change to it."""
         with self._host.session() as session:
-            board, order = str(session.world.board), session.world.order
+            world = session.world
+        updates = {"order": world.order, "alpha": world.alpha, "noise": world.noise}
 
         def change(text: str) -> None:
-            self._do("board", text=text, order=order if as_board(text).area else "synchronous")
+            self._do("board", text=text, **(updates if as_board(text).area else {}))
 
-        self._ask("Which board? Such as plane, torus:80x40 or box:50x50.", board, change)
+        self._ask("Which board? Such as plane, torus:80x40 or box:50x50.", str(world.board), change)
 
     def action_open(self) -> None:
         """Ask for the name of a pattern file or a rule file, and open it."""

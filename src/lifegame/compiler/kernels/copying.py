@@ -18,12 +18,34 @@ def write_kernel() -> Function:
         to, start, length = (
             runs.entry(run.index * 3 + field, I32) * cell_bytes for field in range(3)
         )
-        # Each run is copied in the largest units that fit in it.
-        for unit, too_long in ((1, 4), (4, 16), (16, 1 << 62)):
-            with code.when(length.compare(">=", unit) & length.compare("<", too_long)):
-                _write_copy(code, target.at(to), source.at(start), length, unit)
+        _write_run(code, target.at(to), source.at(start), length)
     code.finish()
     return code
+
+
+def write_recording_kernel() -> Function:
+    """kernel(cells, rows, width, row_bytes, step, state) copies the cells in every `step` calls.
+
+    `state` is two words: where the next frame goes, and how many calls are left until it.
+    """
+    code = Function(POINTER, I64, I64, I64, I64, POINTER)
+    cells, rows, width, row_bytes, step, state = code.arguments
+    state.at(8).store(left := state.at(8).load(I64) - 1)
+    with code.when(left.compare("==", 0)):
+        frame = state.load(POINTER)
+        with code.loop(rows) as row:
+            _write_run(code, frame.at(row.index * width), cells.at(row.index * row_bytes), width)
+        state.store(frame.at(rows * width))
+        state.at(8).store(step)
+    code.finish()
+    return code
+
+
+def _write_run(code: Function, target: Value, source: Value, length: Value) -> None:
+    """A run is copied in the largest units that fit in it."""
+    for unit, too_long in ((1, 4), (4, 16), (16, 1 << 62)):
+        with code.when(length.compare(">=", unit) & length.compare("<", too_long)):
+            _write_copy(code, target, source, length, unit)
 
 
 def _write_copy(code: Function, target: Value, source: Value, length: Value, unit: int) -> None:

@@ -7,6 +7,8 @@ import numpy as np
 from llvmlite import ir
 
 from lifegame.compiler.block_layout import BYTE_LEAF_SIDE, SIDE
+from lifegame.compiler.chance_plan import ChancePlan
+from lifegame.compiler.kernels.chance import Decider
 from lifegame.compiler.kernels.writer import I8, I32, I64, POINTER, Function, Value
 from lifegame.compiler.row_layout import MIRRORED_PLACE
 from lifegame.rules.conditions import Combined, Condition, OnStates
@@ -33,16 +35,19 @@ def _from_table(code: Function, form: Sums, state: Value, total: Value) -> Value
     return code.table(form.table).at(state * form.table.shape[1] + total - form.lowest).load(I8)
 
 
-def write_lookup_kernel(form: Form) -> Function:
-    """kernel(source, target, where, places, count, taps, tap_count) updates cells one by one.
+def write_lookup_kernel(form: Form, chance: ChancePlan | None) -> Function:
+    """kernel(source, target, where, places, count, taps, tap_count, numbers, chance_state)
+
+    It updates cells one by one. With `chance`, `numbers` has the number of each cell of `source`.
 
     `where` is a map of the board with a rim round it, and holds each position's index in `source`.
     `places` are the positions to visit; `taps` are pairs of an offset in `where` and its weight.
     A place that has the bit `MIRRORED_PLACE` takes as many other taps, which follow the first.
     With the source as the target, each cell sees those that were visited before it.
     """
-    code = Function(POINTER, POINTER, POINTER, POINTER, I64, POINTER, I64)
-    source, target, where, places, count, all_taps, tap_count = code.arguments
+    code = Function(POINTER, POINTER, POINTER, POINTER, I64, POINTER, I64, POINTER, POINTER)
+    source, target, where, places, count, all_taps, tap_count, numbers, inputs = code.arguments
+    decider = chance and Decider(code, chance, inputs)
     with code.loop(count) as visit:
         entry = places.entry(visit.index, I32)
         place = entry & MIRRORED_PLACE - 1
@@ -67,6 +72,9 @@ def write_lookup_kernel(form: Form) -> Function:
             with code.loop(tap_count, carried=[code.constant(0)]) as each:
                 each.carried = [each.carried[0] | code.constant(1) << state_at(each.index)]
             state = _by_conditions(code, form, source.entry(cell), each.carried[0], total_of)
+        if decider:
+            number = numbers.at(cell * 4).load(I32)
+            state = decider.new_states(source.at(cell).load(I8), state, number)
         target.at(cell).store(state)
     code.finish()
     return code
@@ -223,5 +231,33 @@ def write_graph_kernel(form: Sums) -> Function:
         target.at(node).store(
             _from_table(code, form, source.entry(node), (after - before) & 0xFFFFFFFF)
         )
+    code.finish()
+    return code
+
+
+def write_graph_turns_kernel(form: Sums, chance: ChancePlan | None) -> Function:
+    """kernel(source, target, starts, neighbours, nodes, count, chance_state) steps nodes in turn.
+
+    With the source as the target, each node sees those that were visited before it.
+    """
+    code = Function(*[POINTER] * 5, I64, POINTER)
+    source, target, starts, neighbours, nodes, count, inputs = code.arguments
+    decider, values = chance and Decider(code, chance, inputs), code.table(np.array(form.values))
+    with code.loop(count) as each:
+        node = nodes.entry(each.index, I32)
+        start = starts.entry(node, I64)
+        degree = starts.entry(node + 1, I64) - start
+
+        def total() -> list[Value]:
+            with code.loop(degree, carried=[code.constant(0)]) as edge:
+                state = source.entry(neighbours.entry(start + edge.index, I32))
+                edge.carried = [edge.carried[0] + values.entry(state, I64)]
+            return edge.carried
+
+        (added,) = code.either(degree.compare(">", 0), total, lambda: [code.constant(0)])
+        new = _from_table(code, form, source.entry(node), added)
+        if decider:
+            new = decider.new_states(source.at(node).load(I8), new, node.narrowed(I32))
+        target.at(node).store(new)
     code.finish()
     return code

@@ -41,7 +41,7 @@ def _digest_of_sources() -> str:
     """A digest of all the code that writes and compiles a kernel."""
     compiler = Path(__file__).parents[1]
     forms = [compiler.parent / "rules" / name for name in ("forms.py", "conditions.py")]
-    files = [*sorted(compiler.rglob("*.py")), *forms]
+    files = [*sorted(compiler.rglob("*.py")), *forms, compiler.parent / "space" / "chance.py"]
     return sha256(b"".join(map(Path.read_bytes, files))).hexdigest() + str(llvmlite.__version__)
 
 

@@ -18,6 +18,7 @@ from lifegame.rules.forms import Sums
 from lifegame.rules.transition import Uniform
 
 if TYPE_CHECKING:
+    from lifegame.compiler.chance_plan import ChancePlan
     from lifegame.compiler.sum_methods import Method
 
 _SMALL_CIRCUIT = 25
@@ -96,10 +97,31 @@ def leaf_kernel(plan: KernelPlan) -> NativeFunction:
 
 
 @lru_cache(maxsize=64)
-def lookup_kernel(transition: Uniform) -> NativeFunction:
+def lookup_kernel(transition: Uniform, chance: "ChancePlan | None") -> NativeFunction:
     from lifegame.compiler.kernels import lookups
 
-    return native_kernel(lookups.write_lookup_kernel, transition.form())
+    return native_kernel(lookups.write_lookup_kernel, transition.form(), chance)
+
+
+@lru_cache(maxsize=64)
+def chance_kernel(plan: "ChancePlan") -> NativeFunction:
+    from lifegame.compiler.kernels import chance
+
+    return native_kernel(chance.write_kernel, plan)
+
+
+@cache
+def counting_kernel() -> NativeFunction:
+    from lifegame.compiler.kernels import chance
+
+    return native_kernel(chance.write_counting_kernel)
+
+
+@cache
+def recording_kernel() -> NativeFunction:
+    from lifegame.compiler.kernels import copying
+
+    return native_kernel(copying.write_recording_kernel)
 
 
 @lru_cache(maxsize=64)
@@ -157,3 +179,9 @@ def graph_kernel(form: Sums) -> NativeFunction:
     from lifegame.compiler.kernels import lookups
 
     return native_kernel(lookups.write_graph_kernel, form)
+
+
+def graph_turns_kernel(form: Sums, chance: "ChancePlan | None") -> NativeFunction:
+    from lifegame.compiler.kernels import lookups
+
+    return native_kernel(lookups.write_graph_turns_kernel, form, chance)

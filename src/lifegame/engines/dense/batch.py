@@ -20,9 +20,9 @@ _THREAD_WORK = 250_000  # A group with less than this does not pay for a thread.
 _LONG_JOB = 10**9  # So many generations make all other work too small to count.
 
 
-def advance(boards: States, setup: Setup, generations: int) -> States:
-    """A new array [board, y, x] of the boards after so many generations."""
-    result, job = np.empty_like(boards, order="C"), _Job(setup, generations)
+def advance(boards: States, setup: Setup, generations: int, start: int = 0) -> States:
+    """A new array [board, y, x] of the boards, so many generations after the generation `start`."""
+    result, job = np.empty_like(boards, order="C"), _Job(setup, generations, start)
     if not len(boards):
         return result
     shares = list(job.shares(len(boards)))
@@ -34,8 +34,8 @@ def advance(boards: States, setup: Setup, generations: int) -> States:
     def run(share: tuple[int, Grouping]) -> None:
         first, (size, _, make) = share
         groups: dict[int, Group] = vars(made).setdefault("groups", {})
-        if size not in groups:
-            groups[size] = make(setup, size)
+        if size not in groups or setup.dynamics.chance:
+            groups[size] = make(replace(setup, first_cell=first * boards[0].size), size)
         job.step(groups[size], size, boards[first : first + size], result[first : first + size])
 
     try:
@@ -48,14 +48,15 @@ def advance(boards: States, setup: Setup, generations: int) -> States:
 class _Job:
     """Stepping boards for so many generations."""
 
-    def __init__(self, setup: Setup, generations: int) -> None:
+    def __init__(self, setup: Setup, generations: int, start: int) -> None:
         self._setup, self._dynamics, self._generations = setup, setup.dynamics, generations
+        self._start, self._end = start, start + generations
         self.is_abandoned = False
         """After Ctrl-C, no thread may step on for ever."""
 
     def work(self, grouping: Grouping) -> float:
         """What the whole job takes for one group. Packing it is like two more generations."""
-        each = grouping.work + (0 if self._dynamics.is_deterministic else _SHUFFLE_WORK)
+        each = grouping.work + (0 if self._dynamics.order.seed is None else _SHUFFLE_WORK)
         return _GROUP_WORK + each * (min(self._generations, _LONG_JOB) + 2)
 
     def shares(self, count: int) -> Iterator[tuple[int, Grouping]]:
@@ -79,9 +80,9 @@ class _Job:
 
     def step(self, group: Group, size: int, boards: States, result: States) -> None:
         """Fill in the result of one group's boards."""
-        cells, generation = group.packed(boards), 0
+        cells, generation = group.packed(boards), self._start
         if size > MAX_COMPARED_BOARDS or not self._may_skip_cycles(size):
-            while (left := self._generations - generation) and not self.is_abandoned:
+            while (left := self._end - generation) and not self.is_abandoned:
                 cells, done = group.advance(cells, generation, left, None)
                 generation += done
             result[:] = group.unpacked(cells)[: len(boards)]
@@ -89,7 +90,7 @@ class _Job:
         # A board in a cycle is taken out when what is left of the job is a whole number of periods.
         cycles, waiting = CycleFinder(self._dynamics, size), set(range(len(boards)))
         while waiting and not self.is_abandoned:
-            left, periods = self._generations - generation, cycles.periods
+            left, periods = self._end - generation, cycles.periods
             steps = {board: left % periods[board] if periods[board] else left for board in waiting}
             if finished := [board for board in waiting if not steps[board]]:
                 result[finished] = group.unpacked(cells)[finished]

@@ -78,7 +78,7 @@ class ByteMap:
     @cached_property
     def frozen_runs(self) -> Address | None:
         """The runs of cells that never change, to copy from one generation to the next."""
-        strips = _strips_between(self.area, self._interior)
+        strips = _strips_between(self.area, self.interior)
         places = [self._position(xs, ys) for xs, ys in _positions_in(strips)]
         runs = [_runs(each, each) for each in places]
         return address_of(np.concatenate(runs)) if runs else None
@@ -94,7 +94,7 @@ class ByteMap:
     @cached_property
     def places(self) -> NDArray[np.uint32]:
         """The indices [cell, board] of the cells that can change, row by row."""
-        x, y, width, height = self._interior
+        x, y, width, height = self.interior
         rows = (self._position(x, y) + self._stride * np.arange(height)) * self.boards
         places = rows.astype(np.uint32)[:, None] + np.arange(width * self.boards, dtype=np.uint32)
         return np.reshape(places, (-1, self.boards))
@@ -105,6 +105,13 @@ class ByteMap:
         ys, xs, _ = np.ogrid[: self.area.height, : self.area.width, :1]
         return self.buffer_of((xs & 1 != ys & 1) * np.uint8(255))
 
+    def numbers(self, first: int) -> Address:
+        """For each byte of a buffer of one board, its cell's number. They count row by row."""
+        ys, xs = np.ogrid[: self.area.height, : self.area.width]
+        numbers = np.zeros(self.size, np.uint32)
+        numbers[self._position(xs, ys)] = (first + ys * self.area.width + xs) % 2**32
+        return address_of(numbers)
+
     @cached_property
     def pieces(self) -> Address:
         """The cells, as pieces to compare."""
@@ -112,7 +119,8 @@ class ByteMap:
         return pieces_of(starts, self.area.width * self.boards)
 
     @property
-    def _interior(self) -> Rect:
+    def interior(self) -> Rect:
+        """The cells that can change."""
         return self.area if self._board.interior is None else self._board.interior
 
     def _position(self, x: Coordinate, y: Coordinate) -> Coordinate:

@@ -1,5 +1,6 @@
-"""Stepping with a byte for each cell: wide neighbourhoods, large tables and cells in turn."""
+"""Stepping with a byte for each cell: wide rules, large tables, cells in turn, and chance."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -8,18 +9,20 @@ from numpy.typing import NDArray
 
 from lifegame.cells import bits
 from lifegame.cells.bits import States, Words
-from lifegame.compiler.plan import KernelKind, plan_for
+from lifegame.compiler.plan import KernelKind, byte_plan_for
 from lifegame.compiler.row_layout import BLOCK_BYTES, MIRRORED_PLACE
 from lifegame.compiler.sum_methods import SUM_STEP_BYTES, runs_of
 from lifegame.compiler.targets.native_kernels import (
     copying_kernel,
     lookup_kernel,
     merging_kernel,
+    recording_kernel,
     sum_kernels,
 )
 from lifegame.engines.dense import calls
 from lifegame.engines.dense.byte_map import ByteMap
 from lifegame.engines.dense.calls import Call, Stage
+from lifegame.engines.dense.chance_step import ChanceStep
 from lifegame.engines.dense.comparison import ALL_BITS, Comparer, Comparison
 from lifegame.engines.profile import Setup
 from lifegame.rules import Transition
@@ -38,16 +41,17 @@ _SHUFFLE_WORK = 100_000  # The same in a random order, for which Python arranges
 def working_bytes(setup: Setup, width: int, height: int) -> int:
     """The memory that a step takes, beside the bitmaps. On a thin board most of it is the rim's."""
     layout, cells = ByteMap(setup.dynamics, width, height), width * height
-    buffers = 12 if setup.dynamics.transition.has_parity else 6
+    buffers = 12 if setup.dynamics.transition.has_parity or setup.dynamics.chance else 6
     return buffers * layout.size + 14 * cells + 24 * (width + height) * setup.dynamics.reach
 
 
 class _LookupStep:
     """One generation, in which cells are looked up one at a time."""
 
-    def __init__(self, phase: Transition, layout: ByteMap) -> None:
+    def __init__(self, phase: Transition, layout: ByteMap, chance: ChanceStep | None) -> None:
         even, *odd = _by_checkerboard(phase)
-        self._kernel, self._layout = lookup_kernel(even), layout
+        self._kernel, self._layout = lookup_kernel(even, chance and chance.plan), layout
+        self._chance = chance
         taps, self.places = _lookup_taps(even), layout.places
         self._tap_count = len(taps)
         if odd:
@@ -65,8 +69,9 @@ class _LookupStep:
         """The calls that update these cells. Made in turn, they do so in the order given."""
         first, taps = address_of(places), (self._taps, self._tap_count)
         shared, size = (source, target, self._layout.where), max(1, _PART_WORK // taps[1])
+        rest = *taps, *((self._chance.numbers, self._chance.state) if self._chance else (0, 0))
         return [
-            Call(self._kernel, (*shared, first.at(4 * at), min(size, places.size - at), *taps))
+            Call(self._kernel, (*shared, first.at(4 * at), min(size, places.size - at), *rest))
             for at in range(0, places.size, size)
         ]
 
@@ -129,10 +134,10 @@ class _CheckeredSumStep:
 
 
 def _step_for(
-    kind: KernelKind, phase: Transition, layout: ByteMap
+    kind: KernelKind, phase: Transition, layout: ByteMap, chance: ChanceStep | None
 ) -> _LookupStep | _SumStep | _CheckeredSumStep:
     if kind is KernelKind.LOOKUP:
-        return _LookupStep(phase, layout)
+        return _LookupStep(phase, layout, chance)
     even, *odd = _by_checkerboard(phase)
     return _CheckeredSumStep(even, odd[0], layout) if odd else _SumStep(even, layout)
 
@@ -167,48 +172,79 @@ class ByteBoards:
     def __init__(self, setup: Setup, width: int, height: int, boards: int = 1) -> None:
         self._dynamics, self._threads = setup.dynamics, setup.threads
         self._layout = layout = ByteMap(setup.dynamics, width, height, boards)
-        plan = plan_for(setup.dynamics)
+        plan = byte_plan_for(setup.dynamics)
         with clock.paused():
-            self._phases = [_step_for(plan.kind, phase, layout) for phase in plan.phases]
-        overhead = _GENERATION_WORK if setup.dynamics.is_deterministic else _SHUFFLE_WORK
-        self._generations_per_call = max(1, _CALL_WORK // (self._phases[0].work + overhead))
+            self._chance = chance = setup.dynamics.chance and ChanceStep(setup, layout)
+            self._phases = [_step_for(plan.kind, phase, layout, chance) for phase in plan.phases]
+        self._is_shuffled = setup.dynamics.order.seed is not None
+        work = self._phases[0].work + (chance.work if chance else 0)
+        work += _SHUFFLE_WORK if self._is_shuffled else _GENERATION_WORK
+        self._generations_per_call = max(1, _CALL_WORK // work)
 
     def advance(
         self, cells: NDArray[Any], generation: int, limit: int, comparison: Comparison | None
     ) -> tuple[NDArray[Any], int]:
         """The cells up to `limit` generations later, and how many."""
         done = min(limit, self._generations_per_call)
-        even = odd = address_of(self._buffer_of(cells))
-        if not self._dynamics.is_deterministic:
-            for now in range(generation, generation + done):
-                calls.run([self._in_turn(even, now)], 1)
-            return self._cells_in(even.owner), done
-        if self._dynamics.is_synchronous:
-            odd = address_of(even.owner.copy())
-            first, second = (self._phases[(generation + n) % len(self._phases)] for n in (0, 1))
-            cycle = [first.stages(even, odd), second.stages(odd, even) if done > 1 else []]
+        look = self._comparer(comparison, done) if comparison else None
+        later = self._run(self._buffer_of(cells), generation, done, look and look.call)
+        return self._cells_in(later), done
+
+    def record(self, frames: States, generation: int, step: int) -> None:
+        """Fill the frames [t, y, x] of one board, which are `step` generations apart.
+
+        The first is given. They must lie together in memory.
+        """
+        layout, buffer = self._layout, self._layout.buffer_of(frames[0, ..., None])
+        state = address_of(np.array([address_of(frames[1:]), step], np.uint64))
+        shape = layout.area.height, layout.area.width, layout.row_bytes
+
+        def copy(cells: Address) -> Call:
+            return Call(recording_kernel(), (cells.at(layout.first), *shape, step, state))
+
+        end = generation + (len(frames) - 1) * step
+        for now in range(generation, end, self._generations_per_call):
+            buffer = self._run(buffer, now, min(end - now, self._generations_per_call), copy)
+
+    def _run(
+        self, cells: States, generation: int, count: int, look: Callable[[Address], Call] | None
+    ) -> States:
+        """The buffer that holds the cells so much later. `look` gives a call for each new one."""
+        even = address_of(cells)
+        odd = address_of(cells.copy()) if self._dynamics.is_synchronous else even
+        if self._chance:
+            self._chance.start_at(generation)
+
+        def stages(now: int, source: Address, target: Address) -> list[Stage]:
+            return [*self._stages(now, source, target), *([[look(target)]] if look else [])]
+
+        if self._is_shuffled:  # No two generations make the same calls.
+            for now in range(generation, generation + count):
+                calls.run([stages(now, even, even)], 1)
         else:
-            turns = [self._in_turn(even, generation + n) for n in range(len(self._phases))]
-            cycle = [turns[0], [*turns[-1]]]
-        if comparison:
-            comparer = self._comparer(comparison, done)
-            for stages, target in zip(cycle, (odd, even), strict=True):
-                stages.append([comparer.call(target)])
-        calls.run(cycle, done, self._threads)
-        return self._cells_in((odd if done % 2 else even).owner), done
+            second = stages(generation + 1, odd, even) if count > 1 else []
+            calls.run([stages(generation, even, odd), second], count, self._threads)
+        return (odd if count % 2 else even).owner
+
+    def _stages(self, generation: int, source: Address, target: Address) -> list[Stage]:
+        phase, chance = self._phases[generation % len(self._phases)], self._chance
+        if self._dynamics.is_synchronous:
+            stages = phase.stages(source, target)
+        else:  # Each cell sees the new states of those before it.
+            assert isinstance(phase, _LookupStep)
+            places = self._dynamics.order.arranged(phase.places, generation)
+            stages = [[call] for call in phase.visits(places, source, source)]
+        if not chance:
+            return stages
+        # The look-up kernel applies chance itself, cell by cell.
+        applied = [] if isinstance(phase, _LookupStep) else [chance.stage(source, target)]
+        return [*stages, *applied, [chance.next_generation]]
 
     def _buffer_of(self, cells: NDArray[Any]) -> States:
         return self._layout.buffer_of(cells)
 
     def _cells_in(self, buffer: States) -> NDArray[Any]:
         return self._layout.cells_in(buffer)
-
-    def _in_turn(self, cells: Address, generation: int) -> list[Stage]:
-        """A generation in which each cell sees the new states of those before it."""
-        phase = self._phases[generation % len(self._phases)]
-        assert isinstance(phase, _LookupStep)
-        places = self._dynamics.order.arranged(phase.places, generation)
-        return [[call] for call in phase.visits(places, cells, cells)]
 
     def _comparer(self, comparison: Comparison, generations: int) -> Comparer:
         boards = self._layout.boards

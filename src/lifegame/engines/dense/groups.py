@@ -56,6 +56,9 @@ class Grouping(NamedTuple):
 def groupings(setup: Setup, boards: int) -> Iterator[Grouping]:
     """The sizes of group that might suit so many boards, from 1 upwards."""
     choices: list[tuple[int, Callable[[Setup, int], Group]]] = [(1, _OneBoard)]
+    if setup.dynamics.chance:
+        yield Grouping(1, 3 * _byte_work(setup, 1), _ByteGroup)
+        return
     if plan_for(setup.dynamics).kind is KernelKind.CIRCUIT:
         choices += [(size, _FewBoards) for size in (2, 4, 8)]
         choices += [(size, _ManyBoards) for size in (16, 32, 64, 512)]

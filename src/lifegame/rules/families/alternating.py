@@ -56,6 +56,8 @@ def _half(text: str, resolve: Resolve) -> Transition:
         raise RuleError(f"{quoted(text)} is no spelling, and no built-in name")
     if isinstance(rule, Alternating):
         raise RuleError(f"{quoted(text)} alternates already")
+    if rule.distributions:
+        raise RuleError("a rule with probabilities cannot alternate")
     if rule.in_uniform_space(0) or rule.spelling.startswith("M15,"):
         raise RuleError(f"{quoted(text)} fills empty space, so it cannot alternate")
     return rule

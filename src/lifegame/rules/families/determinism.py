@@ -37,7 +37,10 @@ _UNWATCHABLE_SOURCES = {
     "urandom",
     "secrets",
 }
-_ADVICE = "a rule must always give the same answer, since it is asked only while it is made"
+_ADVICE = (
+    "a rule is asked only while it is made, so for chance return a mapping from states to "
+    "probabilities, such as {0: 0.9, 1: 0.1}"
+)
 
 
 def fixed_answers(

@@ -15,6 +15,7 @@ import numpy as np
 
 from lifegame.errors import RuleError, TooLargeError, quoted
 from lifegame.rules.families.determinism import Case, fixed_answers
+from lifegame.rules.families.distributions import NumberingFunction, Outcome
 from lifegame.rules.families.larger import MAX_RANGE
 from lifegame.rules.families.species import as_weights, from_table
 from lifegame.rules.forms import Weights, check_table_size, sum_range, weights_of
@@ -51,12 +52,15 @@ def tabulate(
     if takes not in (None, "count", "neighbours") or (takes == "neighbours" and is_weighted):
         raise RuleError("a function takes 'neighbours', or a 'count', which alone can have weights")
     _check_arguments(function)
+    function = NumberingFunction(function, states)
     if takes == "neighbours":
         return _tabulate_neighbours(function, states, offsets)
     sums = sum_range(square, range(states))
     check_table_size(states * len(sums))
     if takes or is_weighted:
-        return from_table(square, _count_table(function, states, sums, square))
+        return from_table(
+            square, _count_table(function, states, sums, square), function.distributions
+        )
     if _looks_at_neighbours(function, states, len(offsets)):
         return _tabulate_neighbours(function, states, offsets)
     try:
@@ -67,7 +71,7 @@ def tabulate(
     if (table == table[:, :1]).all():
         with suppress(TypeError, LookupError, TooLargeError):
             return _tabulate_neighbours(function, states, offsets)
-    return from_table(square, table)
+    return from_table(square, table, function.distributions)
 
 
 def _looks_at_neighbours(function: Function, states: int, size: int) -> bool:
@@ -116,7 +120,9 @@ def _count_table(function: Function, states: int, sums: range, weights: Weights)
     return table
 
 
-def _tabulate_neighbours(function: Function, states: int, offsets: Sequence[Point]) -> Transition:
+def _tabulate_neighbours(
+    function: NumberingFunction, states: int, offsets: Sequence[Point]
+) -> Transition:
     """The rule of a function that takes a tuple of neighbours.
 
     The weights are powers of the number of states, so each digit of the sum is one neighbour.
@@ -130,7 +136,8 @@ def _tabulate_neighbours(function: Function, states: int, offsets: Sequence[Poin
             yield cells[0], tuple([cells[place] for place in places])
 
     weights = weights_of(others, [states**power for power in reversed(range(len(others)))])
-    return from_table(weights, _answers(function, states, cases).reshape(states, -1))
+    table = _answers(function, states, cases).reshape(states, -1)
+    return from_table(weights, table, function.distributions)
 
 
 def _answers(function: Function, states: int, cases: Callable[[], Iterator[Case]]) -> np.ndarray:
@@ -139,6 +146,8 @@ def _answers(function: Function, states: int, cases: Callable[[], Iterator[Case]
 
 def _answer(function: Function, state: int, around: Any, states: int) -> int:
     answer = function(state, around)
+    if isinstance(answer, Outcome):
+        return int(answer)
     try:
         number = operator.index(bool(answer) if isinstance(answer, np.bool_) else answer)
     except TypeError:

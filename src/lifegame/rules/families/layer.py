@@ -124,6 +124,8 @@ def parse_layer(kind: type[Layer], text: str, resolve: Resolve) -> Transition | 
         return None
     if base.states != 2:
         raise RuleError(f"{kind.suffix} needs a rule of two states, and this has {base.states}")
+    if base.distributions:
+        raise RuleError(f"{kind.suffix} is not for a rule with probabilities")
     if base.lattice.is_line or re.fullmatch(r"w[0-9]+", typed.lower()):
         raise RuleError(f"{kind.suffix} is not for Wolfram's rules, which draw their own history")
     if base.in_uniform_space(0):

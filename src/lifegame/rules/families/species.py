@@ -6,11 +6,17 @@ Each clause gives the sums at which one state turns into another. In every other
 becomes dead. `/N=` gives another neighbourhood, as H, V or rows of weights, and `/C=` declares more
 states than the clauses mention. Where the clauses would be too long, `/T=` holds the whole table,
 compressed.
+
+    Species/C=2/P=0.75,0.25/0to2=1..8/1to1=0..8
+
+`/P=` makes a rule random. It lists distributions, each with a probability for every state. In the
+clauses they are numbered after the states, so here 2 means alive with a chance of a quarter.
 """
 
 import base64
 import re
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -20,13 +26,14 @@ from numpy.typing import NDArray
 
 from lifegame.errors import RuleError, quoted
 from lifegame.rules.counting import Counting
+from lifegame.rules.families.distributions import in_standard_order, parse_distributions
 from lifegame.rules.families.elementary import Elementary
 from lifegame.rules.families.hensel import CENTRE, bit_of
 from lifegame.rules.families.larger import MAX_RANGE, counts_in, totalistic
 from lifegame.rules.families.moore_table import from_blocks
 from lifegame.rules.families.totalistic import SHAPES, list_of, shape_weights
 from lifegame.rules.forms import Weights, check_table_size, offsets_of, sum_range
-from lifegame.rules.transition import Transition, check_states
+from lifegame.rules.transition import Distribution, Transition, check_states
 from lifegame.space import lattices
 from lifegame.space.lattices import Lattice
 
@@ -42,6 +49,11 @@ class Species(Counting):
     weight_rows: tuple[tuple[int, ...], ...]
     entries: bytes
     """The table of next states, indexed [state, sum - lowest sum] and flattened."""
+    chances: tuple[Distribution, ...] = ()
+
+    @property
+    def distributions(self) -> tuple[Distribution, ...]:
+        return self.chances
 
     @cached_property
     def weights(self) -> Weights:
@@ -77,8 +89,11 @@ class Species(Counting):
             code = base64.urlsafe_b64encode(zlib.compress(self.entries, 9)).decode().rstrip("=")
             clauses, top = [f"T={code}"], 0
         extras = []
-        if top + 1 != self.states:
+        if top + 1 != self.states or self.chances:
             extras.append(f"C={self.states}")
+        if self.chances:
+            rows = (",".join(repr(each).removesuffix(".0") for each in row) for row in self.chances)
+            extras.append(f"P={'_'.join(rows)}")
         if name := self._neighbourhood_name():
             extras.append(f"N={name}")
         return "/".join(["Species", *extras, *clauses])
@@ -95,8 +110,10 @@ class Species(Counting):
         return "_".join(",".join(map(str, row)) for row in rows)
 
 
-def from_table(weights: Weights, table: NDArray[Any]) -> Transition:
-    """The simplest rule with this table of next states, indexed [state, sum - lowest sum].
+def from_table(
+    weights: Weights, table: NDArray[Any], distributions: Sequence[Distribution] = ()
+) -> Transition:
+    """The simplest rule with this table of outcomes, indexed [state, sum - lowest sum].
 
     The middle of `weights` may be non-zero, in which case the sum includes the cell itself.
     """
@@ -111,8 +128,9 @@ def from_table(weights: Weights, table: NDArray[Any]) -> Transition:
         table[state, sums.start + own * state - with_own.start :][: len(sums)]
         for state in range(states)
     ]
-    rule = Species(states, tuple(map(tuple, weights.tolist())), np.array(rows, np.uint8).tobytes())
-    return _simplest(rule) if states == 2 else rule
+    entries, chances = in_standard_order(np.array(rows, np.uint8), distributions)
+    rule = Species(states, tuple(map(tuple, weights.tolist())), entries.tobytes(), chances)
+    return _simplest(rule) if states == 2 and not chances else rule
 
 
 def parse(text: str) -> Transition | None:
@@ -124,7 +142,7 @@ def parse(text: str) -> Transition | None:
     for part in parts:
         key, equals, value = part.partition("=")
         key = key.lower()
-        if not (equals and re.fullmatch(r"[cnt]|[0-9]{1,3}to[0-9]{1,3}", key)):
+        if not (equals and re.fullmatch(r"[cnpt]|[0-9]{1,3}to[0-9]{1,3}", key)):
             raise RuleError(
                 f"{quoted(part)} is not like 0to1=2,3, which has a state 0 become 1 at sums 2 and 3"
             )
@@ -133,21 +151,26 @@ def parse(text: str) -> Transition | None:
         settings[key] = value
     weights = _parse_weights(settings.pop("n", ""))
     packed, declared = settings.pop("t", None), settings.pop("c", None)
+    listed = settings.pop("p", None)
     clauses: list[Any] = [(*map(int, key.split("to")), sums) for key, sums in settings.items()]
     if declared is not None and not re.fullmatch(r"[0-9]{1,9}", declared):
         raise RuleError(f"{quoted('C=' + declared)}: C is the number of states")
+    if listed is not None and declared is None:
+        raise RuleError("P= needs C=, the number of states")
     states = int(declared or 1 + max([1, *(max(old, new) for old, new, _ in clauses)]))
     check_states(states)
     sums = sum_range(weights, range(states))
     check_table_size(states * len(sums))
     if packed is not None and clauses:
         raise RuleError("it has both T= and clauses")
+    distributions = [] if listed is None else parse_distributions(listed, states)
+    outcomes = states + len(distributions)
     table = (
-        _from_clauses(clauses, states, sums)
+        _from_clauses(clauses, states, outcomes, sums)
         if packed is None
-        else _decompressed_table(packed, states, sums)
+        else _decompressed_table(packed, states, outcomes, sums)
     )
-    return from_table(weights, table)
+    return from_table(weights, table, distributions)
 
 
 def as_weights(rows: Any) -> Weights:
@@ -184,10 +207,10 @@ def _parse_weights(text: str) -> Weights:
     return as_weights([list(map(int, row.split(","))) for row in text.split("_")])
 
 
-def _from_clauses(clauses: list[Any], states: int, sums: range) -> NDArray[Any]:
+def _from_clauses(clauses: list[Any], states: int, outcomes: int, sums: range) -> NDArray[Any]:
     table = np.full((states, len(sums)), -1, np.int16)
     for old, new, text in clauses:
-        if max(old, new) >= states:
+        if old >= states or new >= outcomes:
             raise RuleError(f"{old}to{new} names a state that C={states} lacks")
         chosen = np.array(sorted(counts_in(text, sums)), np.int64) - sums.start
         if (taken := table[old, chosen] >= 0).any():
@@ -198,13 +221,13 @@ def _from_clauses(clauses: list[Any], states: int, sums: range) -> NDArray[Any]:
     return table.clip(min=0)
 
 
-def _decompressed_table(code: str, states: int, sums: range) -> NDArray[Any]:
+def _decompressed_table(code: str, states: int, outcomes: int, sums: range) -> NDArray[Any]:
     size, unzip = states * len(sums), zlib.decompressobj()
     try:
         entries = unzip.decompress(base64.urlsafe_b64decode(code + "=="), size + 1)
     except (ValueError, zlib.error):
         entries = b""
-    if len(entries) != size or not unzip.eof or unzip.unused_data or max(entries) >= states:
+    if len(entries) != size or not unzip.eof or unzip.unused_data or max(entries) >= outcomes:
         raise RuleError("the table after T= is damaged or cut short")
     return np.frombuffer(entries, np.uint8).reshape(states, -1)
 

@@ -75,6 +75,8 @@ class CensusSettings:
             raise RuleError(
                 f"a census needs a rule of two states and range 1, unlike {self.rule.label}"
             )
+        if self.rule.transition.distributions:
+            raise RuleError("a census cannot take a rule with probabilities, since nothing settles")
         if self.rule.transition.has_parity:
             lattice = self.rule.transition.lattice
             raise RuleError(

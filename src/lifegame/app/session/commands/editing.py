@@ -12,7 +12,7 @@ from lifegame.app.session.world_view import WorldView, view_of
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.formats import dumps
 from lifegame.formats.writing import lossless_format
-from lifegame.patterns import Pattern
+from lifegame.patterns import Pattern, evolution_of
 from lifegame.space.geometry import Rect
 from lifegame.worlds.world import World
 
@@ -131,7 +131,6 @@ def _world_maker(session: Session) -> Callable[[Pattern], World]:
     old, settings = session.current.timeline.start, session.world.settings
 
     def world_of(new: Pattern) -> World:
-        details = {name: getattr(old, name) for name in ("rule", "board", "order", "seed")}
-        return World(Pattern(new.cells, name=new.name, **details), **settings)
+        return World(Pattern(new.cells, name=new.name, **evolution_of(old)), **settings)
 
     return world_of

@@ -22,7 +22,7 @@ def identify(session: Session) -> Task:
     """
     current, selection = session.current, session.editor.selection
     view, last_edit = current.view, current.last_edit
-    if selection:
+    if selection and not view.world.dynamics.transition.distributions:
         part = session.editor.selected()
         world = World(Pattern(part.cells, rule=part.rule, generation=view.generation))
     else:

@@ -2,7 +2,7 @@
 
 from lifegame import library
 from lifegame.app.session import conversions, downloads
-from lifegame.app.session.commands.registry import Text, command
+from lifegame.app.session.commands.registry import Proportion, Text, command
 from lifegame.app.session.session import Session
 from lifegame.app.session.tasks import Task
 from lifegame.app.session.world_view import Rows, view_of
@@ -93,15 +93,23 @@ def change_rule(session: Session, new: Rule, suffix: Board | None = None) -> Non
 
 
 @command
-def board(session: Session, text: Text, order: Text = "synchronous") -> None:
-    """Change the board and the update order. A line keeps to one row, and keeps its diagram."""
+def board(
+    session: Session,
+    text: Text,
+    order: Text = "synchronous",
+    alpha: Proportion = 1,
+    noise: Proportion = 0,
+) -> None:
+    """Change the board, and how cells are updated. A line keeps to one row, and to its diagram."""
     view, new, note = session.current.view, as_board(text), ""
     if view.is_diagram and (row := conversions.one_row_of(new)) != new:
         new, note = row, f"A rule on a line has one row, so the board is {row}."
-    if (new, order) != (view.world.board, view.world.order):
+    old = view.world
+    if (new, order, alpha, noise) != (old.board, old.order, old.alpha, old.noise):
         pattern, lost, (dx, _) = conversions.with_board(view.pattern, new, session.viewport.middle)
         rows = tuple(conversions.row_on(new, row._replace(x=row.x + dx)) for row in view.rows)
-        _go_on_with(session, pattern.replace(order=order), f"{note} {lost}".strip(), rows)
+        pattern = pattern.replace(order=order, alpha=alpha, noise=noise)
+        _go_on_with(session, pattern, f"{note} {lost}".strip(), rows)
         session.board_before_line = None
     else:
         session.say(note)

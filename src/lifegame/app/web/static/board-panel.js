@@ -11,7 +11,8 @@ import { onSubmit, revealWorld } from "./panels.js";
  */
 export function wireBoardPanel(app) {
   const form = /** @type {HTMLFormElement} */ (app.find("#board-form"));
-  const [kind, width, height, order] = ["kind", "width", "height", "order"].map(
+  const names = ["kind", "width", "height", "order", "alpha", "noise"];
+  const [kind, width, height, order, alpha, noise] = names.map(
     (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name)),
   );
   /** @type {BoardChoice[]} */
@@ -32,10 +33,10 @@ export function wireBoardPanel(app) {
 
   function enableFields() {
     const shape = shapeOf(kind.value);
-    // An endless board has no width to give, and only the synchronous order.
-    width.disabled = order.disabled = shape?.is_endless ?? false;
+    // An endless board has no width to give, and its cells all change at once.
+    for (const field of [width, order, alpha, noise]) field.disabled = shape?.is_endless ?? false;
     height.disabled = !(shape?.has_height ?? true) || Boolean(app.status?.is_line);
-    if (order.disabled) order.value = "synchronous";
+    if (order.disabled) [order.value, alpha.value, noise.value] = ["synchronous", "1", "0"];
   }
 
   function fill() {
@@ -43,6 +44,7 @@ export function wireBoardPanel(app) {
     const [name, sides = ""] = app.status.board.split(":");
     const [across, down = across] = sides.split("x").map((side) => parseInt(side));
     [kind.value, order.value] = [name, app.status.order];
+    [alpha.value, noise.value] = [`${app.status.alpha}`, `${app.status.noise}`];
     width.value = `${across || width.value}`;
     height.value = app.status.is_line ? "1" : `${down || height.defaultValue}`;
     enableFields();
@@ -52,13 +54,21 @@ export function wireBoardPanel(app) {
   kind.onchange = enableFields;
   const refill = onChange(fill);
   app.find("aside#board").addEventListener("open", fill);
-  app.onStatus((status) => refill([status.board, status.order, status.is_line]));
+  app.onStatus((status) =>
+    refill([status.board, status.order, status.alpha, status.noise, status.is_line]),
+  );
   // The form cannot show a shift or a twist, so a change of order alone keeps the board's own text.
   const text = () => (app.status && spelling() === filledSpelling ? app.status.board : spelling());
   onSubmit(
     app,
     "#board-form",
-    () => ({ do: "board", text: text(), order: order.value }),
+    () => ({
+      do: "board",
+      text: text(),
+      order: order.value,
+      alpha: +alpha.value,
+      noise: +noise.value,
+    }),
     () => revealWorld(app),
   );
 

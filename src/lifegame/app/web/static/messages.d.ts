@@ -132,6 +132,8 @@ export interface Status {
   board: string;
   is_line: boolean;
   order: string;
+  alpha: number;
+  noise: number;
   name: string;
   /** The pattern's author and comments. */
   about: string;
@@ -319,8 +321,8 @@ export interface Commands {
   appearance: { do: "appearance"; theme?: string | null; mode?: "state" | "age" | "fate" | null; has_grid?: boolean | null; has_names?: boolean | null };
   /** Go back one generation. */
   back: { do: "back" };
-  /** Change the board and the update order. A line keeps to one row, and keeps its diagram. */
-  board: { do: "board"; text: string; order?: string };
+  /** Change the board, and how cells are updated. A line keeps to one row, and to its diagram. */
+  board: { do: "board"; text: string; order?: string; alpha?: number; noise?: number };
   /** Drop the stamp, or the selection, whose cells go back; or else cancel the task under way. */
   cancel: { do: "cancel" };
   /** Cancel the task that has this number, unless it is over. */
