@@ -1,6 +1,7 @@
 """GraphWorld: a count-based rule on any graph."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -10,17 +11,22 @@ from numpy.typing import ArrayLike, NDArray
 
 from lifegame.cells import bits
 from lifegame.cells.bits import States
-from lifegame.compiler.targets.native_kernels import graph_kernel
-from lifegame.errors import LifeError, RuleError, TooLargeError, quoted
+from lifegame.compiler.chance_plan import ChancePlan, chance_state
+from lifegame.compiler.targets.native import NativeFunction
+from lifegame.compiler.targets.native_kernels import graph_kernel, graph_turns_kernel
+from lifegame.dynamics import chance_of
+from lifegame.errors import LifeError, RuleError, quoted
 from lifegame.rules import LIFE, Rule, RuleLike, as_rule
 from lifegame.rules.forms import Sums
-from lifegame.util import memory
+from lifegame.space.chance import Chance
+from lifegame.space.updates import Updates
 from lifegame.util.addresses import address_of
 from lifegame.util.integers import as_integer, counted
 from lifegame.util.threads import in_parallel, thread_count
+from lifegame.worlds.adjacency import adjacency, as_positions, own_positions, read_graph
 
 _PART_NODES = 1 << 14
-_MAX_NODES = (1 << 31) - 1
+_KERNELS = "_kernel", "_turns_kernel"
 
 
 class GraphWorld:
@@ -34,10 +40,17 @@ class GraphWorld:
     `start` gives the states: one for each of `nodes`, or a mapping from nodes to states, or a set
     of the live nodes. `rule` may be a function of (state, count), with so many `states`.
 
+    `order`, `alpha`, `noise` and `seed` are as for a World, and "in-place" follows `nodes`.
+    `positions` gives each node's (x, y) in pictures, as a mapping or as rows.
+
     >>> ring = [(node, (node + 1) % 5) for node in range(5)]
     >>> lg.GraphWorld(ring, {0}, "B1/S").advance().to_numpy().tolist()
     [0, 1, 0, 0, 1]
     """
+
+    _updates: Updates = Updates()
+    _chance: Chance | None = None
+    _positions: Any = None
 
     def __init__(
         self,
@@ -47,17 +60,23 @@ class GraphWorld:
         *,
         directed: bool | None = None,
         states: int = 2,
+        order: str | None = None,
+        alpha: float | None = None,
+        noise: float | None = None,
+        seed: int | None = None,
+        positions: Mapping[Any, Any] | ArrayLike | None = None,
         threads: int | None = None,
     ) -> None:
         is_array = not isinstance(start, Mapping | set | frozenset | None)
         given = bits.as_states(bits.as_array(start)).reshape(-1) if is_array else None
-        self._nodes, edges, is_directed = _read(graph, 0 if given is None else len(given))
+        self._nodes, edges, is_directed = read_graph(graph, 0 if given is None else len(given))
         is_directed = is_directed if directed is None else directed
-        self._starts, self._neighbours = _adjacency(edges, len(self._nodes), is_directed)
-        degree = int(np.diff(self._starts).max(initial=0))
-        self._rule = _for_degree(rule, states, degree)
-        self._table = _table(self._rule, degree)
-        self._kernel = graph_kernel(self._table)
+        self._starts, self._neighbours = adjacency(edges, len(self._nodes), is_directed)
+        self._rule = _for_degree(rule, states, self._degree)
+        self._take_settings(Updates(), order, alpha, noise, seed)
+        if positions is not None:
+            positions = as_positions(positions, self._nodes)
+        self._positions = own_positions(graph, self._nodes) if positions is None else positions
         self._threads = thread_count(threads)
         if given is not None and len(given) != len(self._nodes):
             raise LifeError(
@@ -80,6 +99,37 @@ class GraphWorld:
         return self._rule
 
     @property
+    def edges(self) -> NDArray[np.int32]:
+        """A row (u, v) of indices into `nodes` wherever u is a neighbour of v."""
+        targets = np.repeat(np.arange(len(self._nodes), dtype=np.int32), np.diff(self._starts))
+        return np.stack([self._neighbours, targets], axis=1)
+
+    @property
+    def positions(self) -> NDArray[np.float64] | None:
+        """A row (x, y) for each of `nodes`, or None if neither you nor the graph gave any."""
+        return None if self._positions is None else as_positions(self._positions, self._nodes)
+
+    @property
+    def order(self) -> str:
+        """The order in which nodes are updated: "synchronous", "in-place" or "random"."""
+        return self._updates.order
+
+    @property
+    def alpha(self) -> float:
+        """The chance that a node takes its turn in a generation."""
+        return self._updates.alpha
+
+    @property
+    def noise(self) -> float:
+        """The chance that a node's new state is replaced by another."""
+        return self._updates.noise
+
+    @property
+    def seed(self) -> int | None:
+        """The seed of whatever is random in how it evolves, or None if nothing is."""
+        return self._updates.seed
+
+    @property
     def generation(self) -> int:
         """The number of steps that it has taken."""
         return self._state[1]
@@ -89,10 +139,36 @@ class GraphWorld:
         """The number of nodes that are not dead."""
         return int(np.count_nonzero(self._state[0]))
 
-    def advance(self, generations: int = 1) -> "GraphWorld":
-        """Step forward by so many generations, and return this world."""
+    def replace(
+        self,
+        *,
+        rule: RuleLike | None = None,
+        order: str | None = None,
+        alpha: float | None = None,
+        noise: float | None = None,
+        seed: int | None = None,
+    ) -> "GraphWorld":
+        """A copy, in the same states and generation, with other settings."""
+        twin = copy(self)
+        if rule is not None:
+            twin._rule = _for_degree(rule, self._rule.states, self._degree)
+            twin._rule.check_state(int(self._state[0].max(initial=0)))
+        twin._take_settings(self._updates, order, alpha, noise, seed)
+        return twin
+
+    def advance(
+        self, generations: int = 1, *, progress: Callable[[int], None] | None = None
+    ) -> "GraphWorld":
+        """Step forward by so many generations, and return this world.
+
+        `progress` is called with each generation that it reaches.
+        """
+        is_plain = self._updates.turns.is_synchronous and not self._chance
+        stepped = self._stepped if is_plain else self._stepped_in_turn
         for _ in range(as_integer(generations, "the number of generations", 0)):
-            self._state = self._stepped(self._state[0]), self.generation + 1
+            self._state = stepped(self._state[0]), self.generation + 1
+            if progress:
+                progress(self.generation)
         return self
 
     def generations(self, number: int | None = None) -> Iterator[States]:
@@ -117,14 +193,42 @@ class GraphWorld:
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy or a pickle has cells of its own, and compiles its kernel again."""
-        return vars(self) | {"_kernel": None, "_state": (self.to_numpy(), self.generation)}
+        return vars(self) | dict.fromkeys(_KERNELS) | {"_state": (self.to_numpy(), self.generation)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _kernel=graph_kernel(state["_table"]))
+        vars(self).update({name: value for name, value in state.items() if name not in _KERNELS})
 
     def __repr__(self) -> str:
         size = f"{self.population:,} of {counted(len(self._nodes), 'node')} alive"
         return f"<GraphWorld: generation {self.generation:,}, {size}, {self._rule.label}>"
+
+    def _take_settings(self, old: Updates, *changes: Any) -> None:
+        transition = self._rule.transition
+        self._updates = old.changed(bool(transition.distributions), *changes)
+        self._chance = chance_of(transition, self._updates)
+        self._table = _table(self._rule, self._degree)
+
+    @cached_property
+    def _degree(self) -> int:
+        return int(np.diff(self._starts).max(initial=0))
+
+    @cached_property
+    def _kernel(self) -> NativeFunction:
+        return graph_kernel(self._table)
+
+    @cached_property
+    def _turns_kernel(self) -> NativeFunction:
+        plan = self._chance and ChancePlan.of(self._chance, self._rule.transition)
+        return graph_turns_kernel(self._table, plan)
+
+    def _stepped_in_turn(self, source: States) -> States:
+        target, order = source.copy(), self._updates.turns
+        nodes = order.arranged(np.arange(len(source), dtype=np.int32), self.generation)
+        arrays = source if order.is_synchronous else target, target, self._starts, self._neighbours
+        inputs = chance_state(self._chance, self.generation) if self._chance else 0
+        if len(nodes):
+            self._turns_kernel(*map(address_of, (*arrays, nodes)), len(nodes), inputs)
+        return target
 
     def _stepped(self, source: States) -> States:
         target, by_state = np.empty_like(source), self._table.values
@@ -133,11 +237,13 @@ class GraphWorld:
         if max(by_state) == 1:
             values = bits.pack(values[None], 1).view(np.uint8)
 
+        kernel = self._kernel
+
         def run(first: int) -> None:
             nodes = min(_PART_NODES, len(source) - first)
             running = np.empty(self._starts[first + nodes] - self._starts[first] + 1, np.int32)
             arrays = source, target, values, self._starts, self._neighbours, running
-            self._kernel(*map(address_of, arrays), first, nodes)
+            kernel(*map(address_of, arrays), first, nodes)
 
         in_parallel(run, range(0, len(source), _PART_NODES), self._threads)
         return target
@@ -155,64 +261,6 @@ class GraphWorld:
     @cached_property
     def _indices(self) -> dict[Hashable, int]:
         return {node: index for index, node in enumerate(self._nodes)}
-
-
-def _read(graph: Any, at_least: int) -> tuple[Sequence[Hashable], NDArray[Any], bool]:
-    """The nodes, the edges as pairs of their indices, and whether those are directed."""
-    if hasattr(graph, "is_directed"):  # NetworkX, which need not be installed.
-        return *_numbered(graph.nodes, graph.edges()), graph.is_directed()
-    if hasattr(graph, "tocoo"):  # SciPy, likewise.
-        if len(graph.shape) != 2 or graph.shape[0] != graph.shape[1]:
-            raise LifeError(f"a graph's matrix must be square, not of shape {graph.shape}")
-        return range(graph.shape[0]), np.stack(graph.nonzero(), axis=1), True
-    if isinstance(graph, Mapping):
-        return *_numbered(graph, ((u, v) for u in graph for v in graph[u])), False
-    try:
-        edges = graph if isinstance(graph, np.ndarray) else [(u, v) for u, v in graph]
-        is_numbers = isinstance(graph, np.ndarray) or all(
-            isinstance(n, int | np.integer) and n >= 0 for e in edges for n in e
-        )
-        if not is_numbers:
-            return *_numbered([], edges), False
-    except (TypeError, ValueError):
-        raise LifeError(
-            "a graph is a list of edges (u, v), a SciPy sparse matrix or a NetworkX graph"
-        ) from None
-    pairs = np.asarray(edges) if len(edges) else np.zeros((0, 2), np.int64)
-    if (
-        pairs.ndim != 2
-        or pairs.shape[1] != 2
-        or pairs.dtype.kind not in "iu"
-        or pairs.min(initial=0) < 0
-    ):
-        raise LifeError(
-            "an array of edges has two columns of node numbers; give a matrix as a SciPy sparse one"
-        )
-    return range(max(at_least, int(pairs.max()) + 1 if len(pairs) else 0)), pairs, False
-
-
-def _numbered(nodes: Any, edges: Any) -> tuple[tuple[Hashable, ...], NDArray[Any]]:
-    indices = {node: index for index, node in enumerate(nodes)}
-    ends = (indices.setdefault(node, len(indices)) for edge in edges for node in edge)
-    pairs = np.fromiter(ends, np.int64).reshape(-1, 2)
-    return tuple(indices), pairs
-
-
-def _adjacency(
-    edges: NDArray[Any], nodes: int, is_directed: bool
-) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Where each node's neighbours start, and the neighbours."""
-    if nodes > _MAX_NODES:
-        raise TooLargeError(
-            f"node numbers are limited to {_MAX_NODES:,}: use a NetworkX graph for labels"
-        )
-    memory.require(30 * nodes + 60 * len(edges), f"a graph of {counted(nodes, 'node')}")
-    sources, targets = edges.astype(np.int64).T
-    keys = targets << 32 | sources
-    keys = np.sort(keys if is_directed else np.concatenate([keys, sources << 32 | targets]))
-    keys = keys[np.diff(keys, prepend=-1) != 0]
-    starts = np.searchsorted(keys, np.arange(nodes + 1, dtype=np.int64) << 32).astype(np.int64)
-    return starts, (keys & 0xFFFFFFFF).astype(np.int32)
 
 
 def _for_degree(rule: RuleLike, states: int, degree: int) -> Rule:
