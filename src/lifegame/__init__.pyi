@@ -40,6 +40,7 @@ from .space.boards.torus import Tube as Tube
 from .space.geometry import Rect as Rect
 from .worlds.arrays import evolve as evolve
 from .worlds.graph import GraphWorld as GraphWorld
+from .worlds.trajectories import trajectory as trajectory
 from .worlds.world import World as World
 
 __version__: str

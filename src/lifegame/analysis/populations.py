@@ -1,11 +1,14 @@
 """Population over time, for each state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from lifegame.patterns import Pattern
 from lifegame.util.integers import as_integer
+from lifegame.worlds.graph import GraphWorld
 from lifegame.worlds.world import World
 
 _EVERY_GENERATION_UP_TO, _SAMPLES = 100_000, 1000
@@ -15,7 +18,7 @@ _EVERY_GENERATION_UP_TO, _SAMPLES = 100_000, 1000
 class Populations:
     """The number of cells in each state over time, as `populations` returns it.
 
-    `plot` draws it as a chart, and `save_populations` writes it to a file.
+    `plot` draws it as a chart, `save_populations` writes it, and `pandas.DataFrame` takes it.
 
     Attributes:
         states: How many states the rule has, the dead state included.
@@ -33,9 +36,15 @@ class Populations:
         """The population in each of `generations`: the cells of all states but the dead one."""
         return list(map(sum, self.counts))
 
+    def __iter__(self) -> Iterator[dict[str, int]]:
+        """A row for each count, which is what `pandas.DataFrame` takes."""
+        for generation, counts in zip(self.generations, self.counts, strict=False):
+            by_state = {f"state_{state}": count for state, count in enumerate(counts, start=1)}
+            yield {"generation": generation, "population": sum(counts), **by_state}
+
     def follow(
         self,
-        world: World,
+        world: World | GraphWorld,
         generations: int,
         step: int | None,
         progress: Callable[[int], None] | None = None,
@@ -49,23 +58,27 @@ class Populations:
         usual = 1 if generations <= _EVERY_GENERATION_UP_TO else -(-generations // _SAMPLES)
         step = usual if step is None else as_integer(step, "the step", 1)
         while True:
-            counts = (
-                world.snapshot().cells.populations(self.states)
-                if self.states > 2
-                else (world.population,)
-            )
-            self.counts.append(counts)
+            self.counts.append(self._counts_in(world))
             self.generations.append(world.generation)
             if world.generation == goal:
                 return
             world.advance(min(step, goal - world.generation), progress=progress)
 
+    def _counts_in(self, world: World | GraphWorld) -> tuple[int, ...]:
+        if self.states == 2:
+            return (world.population,)
+        if isinstance(world, World):
+            return world.snapshot().cells.populations(self.states)
+        return tuple(np.bincount(world.to_numpy(), minlength=self.states)[1:].tolist())
 
-def populations(start: World | Pattern, generations: int, step: int | None = None) -> Populations:
+
+def populations(
+    start: World | GraphWorld | Pattern, generations: int, step: int | None = None
+) -> Populations:
     """Run a pattern, and count its cells in each state over time.
 
     Args:
-        start: A World or a Pattern. A World is copied, and does not advance.
+        start: A World, a GraphWorld or a Pattern. A world is copied, and does not advance.
         generations: How far to run it. The first and last generations are always counted.
         step: The generations between counts. By default 1, or a thousandth of a run that is
             longer than 100,000 generations.
@@ -77,7 +90,7 @@ def populations(start: World | Pattern, generations: int, step: int | None = Non
     >>> history.generations, history.totals
     ([0, 1, 2, 3, 4], [5, 6, 7, 9, 8])
     """
-    world = copy(start) if isinstance(start, World) else World(start)
+    world = copy(start) if isinstance(start, World | GraphWorld) else World(start)
     history = Populations(world.rule.states)
     history.follow(world, generations, step)
     return history

@@ -125,8 +125,7 @@ def _as_csv(history: Populations) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["generation", "population", *(f"state_{s}" for s in range(1, history.states))])
-    for generation, counts in zip(history.generations, history.counts, strict=False):
-        writer.writerow([generation, sum(counts), *counts])
+    writer.writerows(row.values() for row in history)
     return text.getvalue()
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -104,6 +105,10 @@ class Census:
                     file.write(self._csv().encode("utf-8-sig"))
                 case _:
                     file.write(self._repr_png_())
+
+    def __iter__(self) -> Iterator[Find]:
+        """The finds, as the rows that `pandas.DataFrame` takes."""
+        return iter(self.finds)
 
     def __repr__(self) -> str:
         objects = counted(sum(self.objects.values()), "object")
