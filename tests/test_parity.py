@@ -145,3 +145,20 @@ def test_explain_foretells_the_step(family, seed, place, generation):
     fates, _, area = world.explain()
     lives = np.isin(fates, [lg.Fate.BORN, lg.Fate.SURVIVES])
     assert np.array_equal(lives, world.advance().to_numpy(area) == 1)
+
+
+def test_a_generation_below_0_does_not_outlive_its_reversible_rule():
+    early = lg.World(lg.pattern("glider"), "Critters").advance(-5).snapshot()
+    for plain in (early.replace(rule="Life"), lg.parse(lg.dumps(early), rule="Life")):
+        assert lg.World(lg.parse(lg.dumps(plain))).snapshot().generation == 1
+
+
+@pytest.mark.parametrize("rule", ["BBM", "Critters", "Life|Seeds"])
+def test_evolve_goes_on_from_any_generation(rule):
+    boards = np.random.default_rng(1).random((20, 8, 8)) < 0.3
+    first = lg.evolve(boards, 3, rule)
+    assert (lg.evolve(first, 4, rule, start=3) == lg.evolve(boards, 7, rule)).all()
+    if "|" not in rule:
+        assert (lg.evolve(first, -3, rule, start=3) == boards).all()
+    with pytest.warns(lg.LifeWarning, match="the generation is odd"):
+        lg.dumps(lg.World(boards[0], rule).advance(3).snapshot(), "cells")

@@ -220,6 +220,8 @@ class Pattern:
             details["rule"] = as_rule(rule)
             if "cells" not in details:
                 details["cells"] = self._cells_under(details["rule"])
+            if self.generation < 0 and not details["rule"].transition.inverse:
+                details.setdefault("generation", self.generation % 2)
         if board is not None:
             details["board"] = as_board(board, self.size or self.bounds.size)
         if any(each is not None for each in (rule, board, order, alpha, noise, seed)):
@@ -382,10 +384,11 @@ class Pattern:
     def _cells_under(self, rule: Rule) -> Cells:
         """The cells with their states converted for another rule, if this one says how."""
         old, cells = (self.rule or LIFE).transition, self.cells
-        if not (cells and (states := old.states_under(rule.transition))):
-            return cells
-        is_convertible = 1 < cells.top_state < old.states
-        return algebra.map_states(cells, np.array(states, np.uint8)) if is_convertible else cells
+        is_convertible = (
+            old.states > 2 and old != rule.transition and 1 < cells.top_state < old.states
+        )
+        states = old.states_under(rule.transition) if is_convertible else None
+        return algebra.map_states(cells, np.array(states, np.uint8)) if states else cells
 
     def _combined(self, other: object, merge: Callable[[Cells, Cells], Cells]) -> "Pattern":
         """The result of a set operation. It inherits how to evolve, but no name or comments."""

@@ -109,3 +109,24 @@ def test_the_live_cells_that_identify_follows_are_the_true_ones(seed):
     live = live_world(world)
     for _ in range(3):
         assert np.array_equal(live.advance().to_numpy() % 2, world.advance().to_numpy() % 2)
+
+
+@pytest.mark.parametrize(
+    ("old", "cells", "new", "expected"),
+    [
+        ("QuadLife", "ABCD", "LifeHistory", "AAAA"),
+        ("Immigration", "AB", "LifeInvestigator", "AA"),
+        ("LifeSuper", "ABCDE", "QuadLife", "A.A.A"),
+        ("LifeInvestigator", "ABA", "Immigration", "A.A"),
+        ("LifeHistory", "A.A", "LifeInvestigator", "A.A"),
+    ],
+)
+def test_live_cells_stay_alive_between_marks_and_colours(old, cells, new, expected):
+    one_line = f"x = 5, y = 1, rule = {old} {cells}!"
+    wanted = lg.parse(f"x = 5, y = 1, rule = {new}\n{expected}!")
+    assert lg.parse(one_line, rule=new) == lg.parse(one_line).replace(rule=new) == wanted
+
+
+def test_no_count_is_blamed_for_what_a_fixed_cell_or_a_label_does():
+    assert lg.World([[6]], "LifeInvestigator").explain().fates[1, 1] == lg.Fate.DIES
+    assert "vanishing label" in lg.Rule("LifeSuper").transition.reason_for(14, [0] * 8, 0)

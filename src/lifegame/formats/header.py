@@ -10,7 +10,7 @@ import numpy as np
 
 from lifegame.cells import algebra
 from lifegame.cells.quadtree import Cells
-from lifegame.errors import FormatError, LifeError, quoted
+from lifegame.errors import FormatError, LifeError, RuleError, quoted
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule, RuleFinder
 from lifegame.rules.families.registry import built_in_rule
@@ -183,7 +183,7 @@ class Header:
         """The Pattern with these cells and this header's details, placed on its board."""
         if rule := self.final_rule:
             rule.check_state(cells.top_state)
-        if self.generation < 0 and not (rule and rule.transition.inverse):
+        if self.generation < 0 and not (self.chosen_rule or (rule and rule.transition.inverse)):
             raise FormatError("its generation is below 0, but its rule cannot run backwards")
         if self.renumbering:
             states = [self.renumbering.get(state, state) for state in range(256)]
@@ -285,4 +285,7 @@ def _convertible_rule(spelling: str, chosen: Rule) -> Rule | None:
         own = built_in_rule(spelling.strip())
     except LifeError:
         return None
-    return Rule(own) if own and own.states_under(chosen.transition) else None
+    try:
+        return Rule(own) if own and own.states_under(chosen.transition) else None
+    except RuleError:  # That is raised again if the cells turn out to have any marks.
+        return Rule(own) if own else None

@@ -52,6 +52,7 @@ _NEXT_PATTERN = lazy.regex(
 )
 _END = lazy.regex(r"^[^\S\n]*+#.*|!", re.MULTILINE)
 _POSITION = lazy.regex(rf"(-?{_NUMBER}),(-?{_NUMBER})")
+_RUN_SYMBOLS = "0123456789$ \t.boABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy"
 
 
 def recognises(text: str) -> bool:
@@ -181,7 +182,7 @@ def _read_header_line(line: str, number: int, header: Header) -> tuple[Size, int
     length = parts.start("body") if parts["body"] else len(line)
     if parts["rule"] is not None:
         if "!" in parts["rule"]:  # The body was pasted on the same line, after a space.
-            runs = line[: line.index("!", parts.start("rule"))].rstrip("0123456789bo$ \t")
+            runs = line[: line.index("!", parts.start("rule"))].rstrip(_RUN_SYMBOLS)
             length = len(runs) + len(re.split(r"\s", line[len(runs) :], maxsplit=1)[0])
         rule = re.split(
             r"[\s,;]++(?![kr]\s*+=)[a-z]++\s*+=",  # As in "code 20, k=2", k and r are the rule's.

@@ -115,6 +115,8 @@ def _note(pattern: Pattern, writer: Writer) -> str:
         dropped.append(f"the rule {pattern.rule.label}")
     if pattern.board and pattern.board.has_edges:
         dropped.append(f"the board {pattern.board}")
+    if pattern.rule and not pattern.rule.transition.is_same_after(0, 0, pattern.generation):
+        dropped.append("that the generation is odd")
     dropped += (f"the {each}" for each in updates_of(pattern).in_words)
     return f"{writer.name} does not keep {' or '.join(dropped)}; .rle does" if dropped else ""
 

@@ -180,6 +180,11 @@ class Transition(ABC):
         """The suffix, such as "History", of a rule that adds states to a two-state one; or ""."""
         return ""
 
+    @property
+    def has_live_colours(self) -> bool:
+        """Whether all states past 0 are alive alike, and differ only in colour."""
+        return False
+
     def live_view(self, present: Set[int]) -> LiveView | None:
         """A pattern of these states without its trails, marks or colours; None if it has none."""
         return None

@@ -173,3 +173,31 @@ def test_other_rules_say_why_they_cannot_run_backwards():
     assert not driver.status["is_reversible"]
     with pytest.raises(lg.LifeError, match="each block once"):
         driver.run_backwards()
+
+
+def test_running_backwards_is_no_edit_and_keeps_those_that_it_does_not_reach():
+    driver = SessionDriver(SOUP, rule="Critters")
+    driver.go_to(generation="4")
+    driver.stroke((4, 4))
+    edited = driver.cells
+    driver.go_to(generation="300")
+    driver.run_backwards()
+    driver.wait(1)
+    driver.stop()
+    assert 4 < driver.world.generation < 300
+    assert driver.cells == later(edited, driver.world.generation - 4)
+    driver.reset()
+    assert (driver.world.generation, driver.cells) == (4, edited)
+
+
+def test_a_stamp_that_falls_out_of_step_is_not_placed():
+    driver = SessionDriver(SOUP, rule="Critters")
+    driver.select_all()
+    driver.cut()
+    driver.paste()
+    driver.step()
+    with pytest.raises(lg.LifeError, match="out of step"):
+        driver.stroke((10, 10))
+    driver.step()
+    driver.stroke((10, 10))
+    assert driver.cells.population == SOUP.population

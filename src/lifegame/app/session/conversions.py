@@ -61,7 +61,7 @@ def with_rule(pattern: Pattern, rule: Rule, board: Board) -> tuple[Pattern, str]
     elif board != old_board:
         pattern = pattern.shift(0, board.height // 2 - pattern.bounds.y)
     if (converted := pattern.replace(rule=rule)) != pattern:
-        pattern, note = converted, f"The marks that this rule lacks are gone. {_UNDO}"
+        pattern, note = converted, f"The marks and colours that this rule lacks are gone. {_UNDO}"
     elif pattern.cells.top_state >= rule.states:
         states = [s if s < rule.states else old.is_alive(s) for s in range(old.states)]
         pattern = pattern.replace(
@@ -70,9 +70,7 @@ def with_rule(pattern: Pattern, rule: Rule, board: Board) -> tuple[Pattern, str]
         note = f"The states that this rule lacks became live or dead. {_UNDO}"
     # If a rule fills empty space, the generation decides whether stored cells are inverted.
     is_afresh = Dynamics(old).fills_space or Dynamics(new).fills_space or new.lattice.is_line
-    generation = 0 if is_afresh else pattern.generation
-    if generation < 0 and not new.inverse:
-        generation %= 2
+    generation = 0 if is_afresh else converted.generation
     return pattern.replace(rule=rule, board=board, generation=generation, cells=pattern.cells), note
 
 

@@ -60,7 +60,7 @@ class CurrentWorld:
         self.selection = self.selection and self.selection.put_down()
         self.view, self.is_from_history = view, is_from_history
         if view.generation < self.timeline.first:
-            self.timeline = self.timeline.starting_at(view.pattern)
+            self.timeline = self.timeline.with_first(view.pattern)
         self.timeline = self.timeline.reached(view.generation, view.population)
         self._on_show()
 

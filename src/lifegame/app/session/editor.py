@@ -14,6 +14,7 @@ from lifegame.app.session.pointer import Pointer
 from lifegame.app.session.selection import Floating, Selection
 from lifegame.app.session.strokes import Stroke
 from lifegame.app.session.world_view import WorldView
+from lifegame.dynamics import Dynamics
 from lifegame.errors import BoardError, LifeError
 from lifegame.patterns import Pattern, moved_to
 from lifegame.space.geometry import Point, Rect
@@ -23,6 +24,7 @@ Tool = Literal["draw", "erase", "pan", "select", "why"]
 Turn = Literal["right", "left", "horizontal", "vertical"]
 Drag = Callable[[list[Point]], None]
 """Takes the cells of the world that the pointer has passed through."""
+OUT_OF_STEP = "This pattern is a generation out of step: Step before you place it."
 
 
 class Editor:
@@ -115,9 +117,19 @@ class Editor:
             self._pointer.forget_last()
         self.stamp, self._current.selection = pattern, None
 
+    def is_in_step(self, pattern: Pattern) -> bool:
+        """Whether there is any place in the world where the pattern goes on as it would have."""
+        dynamics, later = (
+            Dynamics(self._view.world.rule.transition),
+            self._view.generation - pattern.generation,
+        )
+        return bool(dynamics.shift_near(pattern.bounds, 0, 0, later))
+
     def put_stamp(self, keeps: bool) -> None:
         """Add the stamp's cells at the pointer. They are selected, unless it `keeps` the stamp."""
         assert self.stamp is not None
+        if self.stamp.rule == self._view.world.rule and not self.is_in_step(self.stamp):
+            raise LifeError(OUT_OF_STEP)
         area = self.stamp_area
         cells = moved_to(self.stamp, area.x, area.y)
         self._show(

@@ -48,7 +48,8 @@ class Player:
     def run(self, backwards: bool = False) -> None:
         """Start running from the generation on the screen.
 
-        Running backwards undoes the rule's steps, and not the edits, so it has a new past.
+        Running backwards undoes the rule's steps, and not the edits, so past an edit it finds a
+        new past.
         """
         if backwards and (reason := self._current.view.world.dynamics.why_irreversible):
             raise LifeError(reason)
@@ -125,9 +126,9 @@ class Player:
         if self.target is not None:
             goal = self.target
         elif self.is_running:
-            if self.is_backwards and view.generation > self._current.timeline.first:
-                self._current.timeline = self._current.timeline.starting_at(view.pattern)
-            goal = self.pace.goal_after(view.generation)
+            goal, edit = self.pace.goal_after(view.generation), self._current.last_edit
+            if max(goal, self._current.timeline.first) < edit.generation:
+                self._current.timeline = self._current.timeline.with_first(edit)
         elif needs_past and view.past is None and view is not self._failed_view:
             goal = view.generation
         else:

@@ -76,6 +76,10 @@ class Stepper:
         if goal < timeline.first:
             return shown if shown.generation == timeline.first else timeline.keyframes[0].pattern
         keyframe, ahead = timeline.keyframe_for(goal), self._background.world.generation
+        is_nearer = 0 < shown.generation - goal < goal - keyframe.generation
+        is_same_run = timeline.edit_for(goal) is self._current.last_edit
+        if is_nearer and is_same_run and self._current.is_reversible:
+            return shown
         source = shown if keyframe.generation <= shown.generation <= goal else keyframe
         if self._last_edit is timeline.edit_for(goal) and source.generation <= ahead <= goal:
             return None

@@ -88,7 +88,7 @@ class Timeline:
         keyframes = _thinned([*past.keyframes, Keyframe(pattern, True)], now)
         return replace(past, keyframes=keyframes).reached(now, pattern.population)
 
-    def starting_at(self, pattern: Pattern) -> "Timeline":
+    def with_first(self, pattern: Pattern) -> "Timeline":
         """The timeline with this pattern as its first keyframe, and the same later edits.
 
         Under a reversible rule, that can be earlier than the first was.

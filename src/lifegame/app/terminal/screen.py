@@ -91,7 +91,7 @@ class TerminalApp(App[None]):
         _key("space", "Run", "run_or_stop", "space"),
         _key("n,full_stop,enter", "Step", "step", "n"),
         _key("b,comma", "Back", "back", "b"),
-        _key("R", "Run backwards, if the rule can", "run_backwards"),
+        _key("R", "Backwards", "run_backwards"),
         _key("home,0", "Reset", "reset"),
         _key("right_square_bracket", "Faster", "speed", "]", by=1),
         _key("left_square_bracket", "Slower", "speed", by=-1),

@@ -80,11 +80,15 @@ class ColouredLife(Uniform):
         clause = CONWAYS.reason_for(min(state, 1), neighbours, count)
         return f"{clause} {self._inheritance}" if not state and count == 3 else clause
 
+    @property
+    def has_live_colours(self) -> bool:
+        return True
+
     def live_view(self, present: Set[int]) -> LiveView:
         return LiveView(CONWAYS, tuple(min(state, 1) for state in range(self.states)))
 
     def states_under(self, other: Transition) -> tuple[int, ...] | None:
-        return self.live_view(set()).states if other.states == 2 else None
+        return self.live_view(set()).states if other.states == 2 or other.layer else None
 
     @property
     def _inheritance(self) -> str:

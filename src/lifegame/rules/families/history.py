@@ -115,6 +115,9 @@ class History(Layer):
             return "A wall never changes."
         if _WALL in neighbours and (state in _ALIVE or state in _CLEARED_BY_WALL):
             return f"A wall beside it turns it into state {after}, {self.legend[after][0]}."
+        if state in (14, *_LABELS) and after != state and after not in _ALIVE:
+            name = self.legend[state][0]
+            return f"As a {name} it becomes state {after}, {self.legend[after][0]}."
         change = f" It becomes state {after}, {self.legend[after][0]}." if after != state else ""
         return self.base_reason(state, neighbours, _ALIVE) + change
 
@@ -127,7 +130,7 @@ class History(Layer):
             raise RuleError(
                 f"{self.suffix} and Investigator share no marks: go by way of the plain rule"
             )
-        if other.states == 2:
+        if other.states == 2 or other.has_live_colours:
             return tuple(state % 2 for state in range(self.states))
         return _AS_HISTORY[: self.states] if other.layer == "History" else None
 

@@ -4,7 +4,7 @@ Only the states 0 and 1 follow the base. The others stay as they are, or swap wi
 every generation. Each may count as alive, kill its live neighbours, or give birth in its dead ones.
 """
 
-from collections.abc import Sequence, Set
+from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass
 
 from lifegame.errors import RuleError
@@ -60,6 +60,9 @@ class Investigator(Layer):
     def is_alive(self, state: int) -> bool:
         return state in _ALIVE
 
+    def survival_counts(self, state: int) -> Collection[int]:
+        return super().survival_counts(state) if state == 1 else ()
+
     def next_state(self, state: int, neighbours: Sequence[int]) -> int:
         if state > 1:
             return _PARTNERS.get(state, state)
@@ -94,7 +97,7 @@ class Investigator(Layer):
         if other.layer not in ("", self.suffix):
             problem = f"Investigator and {other.layer} share no marks"
             raise RuleError(f"{problem}: go by way of the plain rule")
-        return self._only_ones if other.states == 2 else None
+        return self._only_ones if other.states == 2 or other.has_live_colours else None
 
     @property
     def _only_ones(self) -> tuple[int, ...]:

@@ -19,7 +19,7 @@ _SPELLINGS = {
     "deficient rules": (
         rf"{_BIRTH_SURVIVAL}[/_]?d(?:eficient|p|[01])?|x?d[01p]?/?{_BIRTH_SURVIVAL}|r[0-9]+,d[01],.*"
     ),
-    "partitioned (PCA) rules": r"[0-9]pca[0-9],[0-9,]+",
+    "partitioned (PCA) rules": r"[0-9]pca[0-9],[0-9,]+|pca_?[0-9]+",
     "BSFKL rules": r"b[0-8]*/?s[0-8]*/?f[0-8]*/?k[0-8]*/?l[0-8]*",
 }
 

@@ -71,16 +71,16 @@ class CensusSettings:
     """A soup that has not settled by then is listed as unsettled."""
 
     def __post_init__(self) -> None:
-        if self.rule.states > 2 or self.rule.transition.reach > 1:
-            raise RuleError(
-                f"a census needs a rule of two states and range 1, unlike {self.rule.label}"
-            )
         if self.rule.transition.distributions:
             raise RuleError("a census cannot take a rule with probabilities, since nothing settles")
         if self.rule.transition.has_parity:
             lattice = self.rule.transition.lattice
             raise RuleError(
                 f"a census cannot take a {lattice.name} rule, such as {self.rule.label}"
+            )
+        if self.rule.states > 2 or self.rule.transition.reach > 1:
+            raise RuleError(
+                f"a census needs a rule of two states and range 1, unlike {self.rule.label}"
             )
         if self.size > MAX_SIZE:
             raise LifeError(f"the soups' size is past the limit of {MAX_SIZE}")

@@ -3,14 +3,13 @@
 from lifegame import library
 from lifegame.app.session import conversions, downloads
 from lifegame.app.session.commands.registry import Proportion, Text, command
+from lifegame.app.session.editor import OUT_OF_STEP
 from lifegame.app.session.session import Session
 from lifegame.app.session.tasks import Task
 from lifegame.app.session.world_view import Rows, view_of
-from lifegame.dynamics import Dynamics
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
 from lifegame.space.boards import Board, as_board, split_board
-from lifegame.worlds.world import World
 
 
 @command
@@ -54,17 +53,11 @@ def use_as_stamp(session: Session, pattern: Pattern, is_own: bool = False) -> No
         session.editor.set_stamp(pattern)
         if pattern.rule not in (None, rule):
             session.say(f"This pattern is for {pattern.rule}. Open alone switches to that rule.")
-        elif not _is_in_step(pattern, session.world):
-            session.say("This pattern is a generation out of step: Step before you place it.")
+        elif not session.editor.is_in_step(pattern):
+            session.say(OUT_OF_STEP)
     else:
         open_pattern(session, pattern)
         session.say(f"That pattern needs the rule {session.world.rule}, so it opened alone.")
-
-
-def _is_in_step(pattern: Pattern, world: World) -> bool:
-    """Whether there is any place in the world where the pattern goes on as it would have."""
-    later = world.generation - pattern.generation
-    return bool(Dynamics(world.rule.transition).shift_near(pattern.bounds, 0, 0, later))
 
 
 @command
