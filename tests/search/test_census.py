@@ -16,7 +16,8 @@ from PIL import Image
 from session_driver import until
 
 import lifegame as lg
-from lifegame.search.census import running, shape_table, worker
+from lifegame.search import batches
+from lifegame.search.census import shape_table, worker
 from lifegame.search.census.running import settings_of
 from lifegame.search.census.soups import SYMMETRIES
 
@@ -129,7 +130,7 @@ def test_forgetting_the_shapes_changes_nothing(alone, monkeypatch):
 
 @pytest.mark.slow
 def test_workers_agree_even_when_one_is_killed(alone, monkeypatch):
-    monkeypatch.setattr(running, "_WORTH_A_POOL_SECONDS", 0)
+    monkeypatch.setattr(batches, "_WORTH_A_POOL_SECONDS", 0)
     killed = []
 
     def kill_one(done):

@@ -1,11 +1,8 @@
 """`lifegame census`: count the objects that random soups leave."""
 
 import sys
-import time
 from argparse import Namespace
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lifegame.cli import INTERRUPTED
@@ -13,6 +10,7 @@ from lifegame.cli.options import add_json, add_rule
 from lifegame.cli.output import plain, print_json, print_pattern, progress_bar, tell
 from lifegame.cli.parser import Parser
 from lifegame.cli.saving import check_distinct, save_each
+from lifegame.cli.searching import ProgressMeter, add_running, automatic_checkpoint
 from lifegame.errors import LifeError
 from lifegame.rules import RuleFinder, as_folders
 from lifegame.search.census import USUAL_GENERATIONS, USUAL_SIZE, USUAL_SYMMETRY
@@ -21,12 +19,10 @@ from lifegame.util.paths import as_path
 
 if TYPE_CHECKING:
     from lifegame.search.census.result import Census
-    from lifegame.search.census.soups import CensusSettings
 
 USAGE = "[--soups N] [OPTIONS]"
 EXAMPLE = "--soups 100000 --seed 1 -o objects.png"
 _COMMONEST, _RAREST, _LISTED_SOUPS = 20, 15, 10
-_LOG_SECONDS = 10
 
 
 def add_arguments(parser: Parser) -> None:
@@ -60,13 +56,11 @@ def add_arguments(parser: Parser) -> None:
     )
     add_rule(parser)
 
-    add = parser.section("running")
-    add("--workers", type=int, metavar="N", help="By default, one for each core.")
-    add("--scheduler", metavar="ADDRESS", help="Use this Dask cluster.")
-    add("--checkpoint", metavar="FILE", help="Keep the count here, and go on from it.")
+    add_running(parser)
 
 
 def main(options: Namespace) -> int:
+    from lifegame.search.census.checkpoint import fingerprint
     from lifegame.search.census.result import check_destination
     from lifegame.search.census.running import given_or_saved_seed, run_census, settings_of
 
@@ -86,12 +80,13 @@ def main(options: Namespace) -> int:
         check_destination(output)
     check_distinct(filter(None, [checkpoint, *outputs]))
 
-    path_in_use = given_path or _automatic_checkpoint(settings, total)
+    name = f"seed-{settings.seed}-{total}-{fingerprint(settings)}.json"
+    path_in_use = given_path or automatic_checkpoint("census", name)
     again = "run the same command"
     if seed is None and not given_path:
         again += f" with --seed {settings.seed}"
     with progress_bar() as show:
-        meter = _ProgressMeter(total, settings.seed, show)
+        meter = ProgressMeter(total, "soup", f"seed {settings.seed}: ", show)
         try:
             result = run_census(
                 settings, total, options.workers, options.scheduler, path_in_use, meter.update
@@ -110,53 +105,6 @@ def main(options: Namespace) -> int:
     if path_in_use and not given_path:
         path_in_use.unlink(missing_ok=True)
     return 0
-
-
-def _automatic_checkpoint(settings: "CensusSettings", soups: int) -> Path | None:
-    """A checkpoint in the data folder, so that no census is lost to Ctrl-C or a kill.
-
-    None, after a note to the user, if that folder cannot be written.
-    """
-    from lifegame.search.census.checkpoint import fingerprint
-    from lifegame.util import atomic
-    from lifegame.util.paths import data_folder
-
-    try:
-        name = f"seed-{settings.seed}-{soups}-{fingerprint(settings)}.json"
-        path = data_folder("census", make=True) / name
-        atomic.check_writable(path)
-    except LifeError as error:
-        tell(f"note: no checkpoint is kept ({error}); --checkpoint names a file for one")
-        return None
-    return path
-
-
-class _ProgressMeter:
-    """Shows a census's progress: as a bar in a terminal, and otherwise as a line now and then."""
-
-    def __init__(self, total: int, seed: int, show: Callable[[float, str], None] | None) -> None:
-        self._total, self._seed, self._show = total, seed, show
-        self._start: tuple[int, float] | None = None
-        self._next_line = time.monotonic() + _LOG_SECONDS
-        self.done, self.rate = -1, 0.0
-
-    def update(self, done: int) -> None:
-        """Report the soups that are done. The first call gives those from the checkpoint."""
-        now, is_first = time.monotonic(), self.done < 0
-        self.done = done
-        if is_first:
-            if done:
-                tell(f"going on from {counted(done, 'soup')}")
-            return
-        # The rate is measured from the end of the first batch, to leave out the time to compile.
-        self._start = self._start or (done, now)
-        self.rate = (done - self._start[0]) / max(now - self._start[1], 1e-9)
-        words = f"seed {self._seed}: {done:,} of {self._total:,} soups, {self.rate:,.0f} soups/s"
-        if self._show:
-            self._show(done / self._total, words)
-        elif now > self._next_line:
-            self._next_line = now + _LOG_SECONDS
-            tell(words)
 
 
 def _print_table(result: "Census", rate: float) -> None:

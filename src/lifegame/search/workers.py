@@ -1,4 +1,4 @@
-"""Executors, which run a census's batches in this process, a process pool or a Dask cluster."""
+"""Executors, which run a search's batches in this process, a process pool or a Dask cluster."""
 
 import logging
 import os
@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 _CONNECT_SECONDS = 5
 _CONNECTION_LOST = "the connection to the Dask scheduler was lost"
-_NO_WORKERS = "lifegame: the Dask scheduler has no workers, so the census waits for one to join"
+_NO_WORKERS = "lifegame: the Dask scheduler has no workers, so the search waits for one to join"
 _MAX_RESTARTS = 5
 
 

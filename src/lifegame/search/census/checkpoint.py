@@ -11,16 +11,16 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from lifegame.errors import FileError, FormatError, LifeError
+from lifegame.errors import LifeError
 from lifegame.rules import Rule
+from lifegame.search.batches import read_checkpoint
 from lifegame.search.census.soups import CensusSettings
 from lifegame.search.census.tally import Tally
 from lifegame.util import atomic
 
 FORMAT, VERSION = "lifegame census", 1
-_MAX_BYTES = 10**9
 _Count = Annotated[int, Field(ge=0, strict=True)]
 
 
@@ -62,24 +62,7 @@ class Checkpoint(BaseModel):
 
 def read(path: Path) -> Checkpoint | None:
     """The checkpoint in a file, or None if there is no such file yet."""
-    try:
-        content = json.loads(path.read_bytes()) if path.stat().st_size < _MAX_BYTES else None
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise FileError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, RecursionError):
-        content = None
-    if not (isinstance(content, dict) and content.get("format") == FORMAT):
-        raise FormatError(
-            f"{path} is not a census's checkpoint, or it is damaged: use another file"
-        )
-    if content.get("version") != VERSION:
-        raise FormatError(f"{path} is a checkpoint of a later version of lifegame")
-    try:
-        return Checkpoint.model_validate(content)
-    except ValidationError as error:
-        raise FormatError(f"{path} is damaged, at {error.errors()[0]['loc'][0]!r}") from None
+    return read_checkpoint(path, Checkpoint)
 
 
 def write(path: Path, settings: CensusSettings, tally: Tally) -> None:

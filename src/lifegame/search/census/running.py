@@ -1,35 +1,28 @@
 """`census`: sharing the soups out in batches, and adding their tallies up in order."""
 
-import logging
-import time
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lifegame.errors import FileError, LifeError, RuleError
+from lifegame.errors import LifeError, RuleError
 from lifegame.rules import LIFE, RuleLike, as_rule
+from lifegame.search import batches
+from lifegame.search.batches import Progress
 from lifegame.search.census import USUAL_GENERATIONS, USUAL_SIZE, USUAL_SYMMETRY
 from lifegame.search.census import checkpoint as checkpoints
 from lifegame.search.census.result import Census, finds_of
 from lifegame.search.census.soups import CensusSettings
 from lifegame.search.census.tally import EXPLODES, Tally
-from lifegame.search.workers import Executor, InProcess, executor_for
-from lifegame.util import atomic, memory
+from lifegame.search.workers import Executor, executor_for
+from lifegame.util import atomic
 from lifegame.util.integers import as_integer, new_seed
 from lifegame.util.paths import FilePath, as_path
-from lifegame.util.threads import thread_count
 
 MAX_SOUPS = 10**15
 _TRIAL_SOUPS, _TRIAL_EXPLOSIONS = 16, 5
-_BATCH_SECONDS, _LARGEST_BATCH_CELLS = 0.25, 1 << 21
-_WORTH_A_POOL_SECONDS = 1.5
-_CHECKPOINT_SECONDS = 3
-_WORKER_BYTES = 200 * 10**6
+_LARGEST_BATCH_CELLS = 1 << 21
 _LISTED_LONGEST = 10
-
-Progress = Callable[[int], None]
 
 
 def census(
@@ -108,37 +101,19 @@ def run_census(
     soups = as_integer(soups, "the number of soups", 1)
     if soups > MAX_SOUPS:
         raise LifeError("the number of soups is past the limit of 10^15")
-    if workers is None:
-        workers = thread_count(max(1, memory.available() // _WORKER_BYTES))
-    workers = as_integer(workers, "the number of workers", 1)
-    if workers > 4 * thread_count(None) + 4:
-        raise LifeError(f"{workers:,} workers are too many for {thread_count(None)} cores")
+    workers = batches.worker_count(workers)
     tally = _resumed(settings, soups, path) if path else Tally()
     progress(tally.soups)
-    saved_at, last_problem = time.monotonic(), ""
 
-    def save_checkpoint(path: Path) -> None:
-        """A failure is only logged, because stopping the census would lose more work."""
-        nonlocal saved_at, last_problem
-        try:
+    def write(path: Path) -> None:
+        if tally.soups:
             checkpoints.write(path, settings, tally)
-            last_problem = ""
-        except FileError as error:
-            if str(error) != last_problem:
-                logging.getLogger("lifegame").warning("lifegame: no checkpoint is kept: %s", error)
-            last_problem = str(error)
-        saved_at = time.monotonic()
 
-    with executor_for(workers, scheduler) as executor:
-        try:
-            for batch in _batches(settings, range(tally.soups, soups), executor, scheduler is None):
-                tally += batch
-                progress(tally.soups)
-                if path and time.monotonic() > saved_at + _CHECKPOINT_SECONDS:
-                    save_checkpoint(path)
-        finally:
-            if path and tally.soups:
-                save_checkpoint(path)
+    with executor_for(workers, scheduler) as executor, batches.checkpoints(path, write) as save:
+        for batch in _batches(settings, range(tally.soups, soups), executor, scheduler is None):
+            tally += batch
+            progress(tally.soups)
+            save()
     finds = finds_of(settings, tally.counts, tally.first_soups)
     unsettled = dict(sorted(tally.unsettled.items()))
     return Census(settings, soups, finds, _exact_longest(settings, tally), unsettled)
@@ -156,38 +131,17 @@ def _resumed(settings: CensusSettings, soups: int, path: Path) -> Tally:
 def _batches(
     settings: CensusSettings, numbers: range, executor: Executor, may_run_here: bool
 ) -> Iterator[Tally]:
-    """The tallies of these soups in order, in batches that each take about `_BATCH_SECONDS`.
-
-    With `may_run_here`, a census that is too short to repay starting workers runs in this process.
-    """
+    """The tallies of these soups in order, a batch at a time."""
     if not numbers:
         return
     trial, seconds = _trial(settings)
     if not numbers.start and len(numbers) >= trial.soups:
         yield trial
         numbers = numbers[trial.soups :]
-    seconds_per_soup, size, largest = seconds / trial.soups, trial.soups, _largest_batch(settings)
-    if may_run_here and seconds_per_soup * len(numbers) < _WORTH_A_POOL_SECONDS:
-        executor = InProcess()
-    under_way = deque[tuple[range, Future[tuple[Tally, float]]]]()
-    while numbers or under_way:
-        # Results are taken in order, so many batches are queued: a slow one then idles no worker.
-        workers = executor.size
-        while numbers and len(under_way) <= 6 * workers:
-            share = len(numbers) // (2 * workers) + 1 if workers else size
-            batch, numbers = numbers[: min(size, share)], numbers[min(size, share) :]
-            under_way.append((batch, executor.submit(_timed_tally, settings, batch)))
-        batch, future = under_way[0]
-        if not wait([future], timeout=1).done:
-            continue
-        if not (result := executor.result(future)):
-            under_way[0] = batch, executor.submit(_timed_tally, settings, batch)
-            continue
-        under_way.popleft()
-        tally, seconds = result
-        seconds_per_soup = 0.7 * seconds_per_soup + 0.3 * seconds / len(batch)
-        size = max(1, min(int(_BATCH_SECONDS / seconds_per_soup), 4 * size, largest))
-        yield tally
+    work, pace, largest = partial(_tally, settings), seconds / trial.soups, _largest_batch(settings)
+    yield from batches.results_in_order(
+        work, numbers, executor, may_run_here, pace, trial.soups, largest
+    )
 
 
 def _largest_batch(settings: CensusSettings) -> int:
@@ -205,7 +159,7 @@ def _trial(settings: CensusSettings) -> tuple[Tally, float]:
     explosive_fates = (EXPLODES, "undecided") if is_long_limit else (EXPLODES,)
     tally, durations = Tally(), list[float]()
     for number in range(_TRIAL_SOUPS):
-        one, seconds = _timed_tally(settings, range(number, number + 1))
+        one, seconds = batches.timed(partial(_tally, settings), range(number, number + 1))
         tally += one
         durations.append(seconds)
         exploded = sum(fate.startswith(explosive_fates) for fate in tally.unsettled.values())
@@ -219,11 +173,10 @@ def _trial(settings: CensusSettings) -> tuple[Tally, float]:
     return tally, lower_quartile * len(durations)
 
 
-def _timed_tally(settings: CensusSettings, numbers: range) -> tuple[Tally, float]:
+def _tally(settings: CensusSettings, numbers: range) -> Tally:
     from lifegame.search.census.worker import tally_of_soups
 
-    began = time.perf_counter()
-    return tally_of_soups(settings, numbers), time.perf_counter() - began
+    return tally_of_soups(settings, numbers)
 
 
 def _exact_longest(settings: CensusSettings, tally: Tally) -> dict[int, int]:

@@ -1,0 +1,71 @@
+"""What the commands for long searches share: their options, checkpoints and progress."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from lifegame.cli.output import tell
+from lifegame.cli.parser import Parser
+from lifegame.errors import LifeError
+from lifegame.util.integers import counted
+
+_LOG_SECONDS = 10
+
+
+def add_running(parser: Parser) -> None:
+    """Add --workers, --scheduler and --checkpoint."""
+    add = parser.section("running")
+    add("--workers", type=int, metavar="N", help="By default, one for each core.")
+    add("--scheduler", metavar="ADDRESS", help="Use this Dask cluster.")
+    add("--checkpoint", metavar="FILE", help="Keep the results here, and go on from them.")
+
+
+def automatic_checkpoint(folder: str, name: str) -> Path | None:
+    """A checkpoint in the data folder, so that no search is lost to Ctrl-C or a kill.
+
+    None, after a note to the user, if that folder cannot be written.
+    """
+    from lifegame.util import atomic
+    from lifegame.util.paths import data_folder
+
+    try:
+        path = data_folder(folder, make=True) / name
+        atomic.check_writable(path)
+    except LifeError as error:
+        tell(f"note: no checkpoint is kept ({error}); --checkpoint names a file for one")
+        return None
+    return path
+
+
+class ProgressMeter:
+    """Shows a search's progress: as a bar in a terminal, and otherwise as a line now and then.
+
+    `unit` is what it counts, such as "soup".
+    """
+
+    def __init__(
+        self, total: int, unit: str, prefix: str, show: Callable[[float, str], None] | None
+    ) -> None:
+        self._total, self._unit, self._prefix, self._show = total, unit, prefix, show
+        self._start: tuple[int, float] | None = None
+        self._next_line = time.monotonic() + _LOG_SECONDS
+        self.done, self.rate = -1, 0.0
+
+    def update(self, done: int) -> None:
+        """Report how many are done. The first call gives those from the checkpoint."""
+        now, is_first = time.monotonic(), self.done < 0
+        self.done = done
+        if is_first:
+            if done:
+                tell(f"going on from {counted(done, self._unit)}")
+            return
+        # The rate is measured from the end of the first batch, to leave out the time to compile.
+        self._start = self._start or (done, now)
+        self.rate = (done - self._start[0]) / max(now - self._start[1], 1e-9)
+        units = f"{self._unit}s"
+        words = f"{self._prefix}{done:,} of {self._total:,} {units}, {self.rate:,.0f} {units}/s"
+        if self._show:
+            self._show(done / self._total, words)
+        elif now > self._next_line:
+            self._next_line = now + _LOG_SECONDS
+            tell(words)
