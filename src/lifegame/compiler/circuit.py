@@ -84,6 +84,13 @@ class Parity(Signal):
     axis: int
 
 
+@dataclass(frozen=True, eq=False)
+class Parameter(Signal):
+    """An input of the outputs that is the same for every cell of a board: a bit of its rule."""
+
+    index: int
+
+
 ODD_COLUMN, ODD_ROW = Parity(0), Parity(1)
 
 
@@ -124,6 +131,11 @@ class Circuit:
         """Whether it asks if a cell's column or row is odd."""
         return any(isinstance(each, Parity) for each in self._all_signals)
 
+    @property
+    def parameters(self) -> int:
+        """How many it takes."""
+        return sum(isinstance(each, Parameter) for each in self._all_signals)
+
     @cached_property
     def sideways(self) -> int:
         """How many cells to the left or the right it sees, and at least 1."""
@@ -148,11 +160,15 @@ class Circuit:
 
         return evaluate(self.features, read_input)
 
-    def combine(self, read: Callable[[int, int], L], parity: Sequence[L] = ()) -> list[L]:
+    def combine(
+        self, read: Callable[[int, int], L], parity: Sequence[L] = (), parameters: Sequence[L] = ()
+    ) -> list[L]:
         """The next state's planes, given the value of each feature by `read(index, dy)`."""
         index = {feature: i for i, feature in enumerate(self.features)}
 
-        def read_input(signal: InRow | Parity) -> L:
+        def read_input(signal: InRow | Parity | Parameter) -> L:
+            if isinstance(signal, Parameter):
+                return parameters[signal.index]
             if isinstance(signal, Parity):
                 return parity[signal.axis]
             return read(index[signal.feature], signal.dy)

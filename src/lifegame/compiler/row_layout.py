@@ -14,7 +14,7 @@ PIECE_BYTES = 256
 """The most that is compared between two looks at the result."""
 MIRRORED_PLACE = 1 << 31
 """The bit of a position that makes the look-up kernel take its second list of taps."""
-CALL_ARGUMENTS = 12
+CALL_ARGUMENTS = 13
 """The most arguments of a kernel in a list of calls, with the address of its tables."""
 
 

@@ -8,12 +8,13 @@ copy bits into the ring of cells around the rectangle; a torus and a box differ 
 Then it walks down each column of vectors, carrying the features of two rows in registers.
 
     kernel(a, b, line_bytes, vectors, rows, stitches, stitch_count, odd_layers,
-           generations, phase, comparison)
+           generations, phase, comparison, parameters)
 
 `a` and `b` are the addresses of the cell (0, 0) in two buffers of one layout, which swap roles each
 generation. A row is one line for each plane. Each buffer needs `SPARE_ROWS` rows above and below.
 `odd_layers` is a word in which the bits are set of each layer that begins with an odd row.
 `comparison` is 0, or the state with which `comparing.py` looks at each new generation.
+`parameters` has a word for each that the circuit takes, with a bit for each layer.
 """
 
 from collections.abc import Sequence
@@ -34,14 +35,16 @@ _STRIP_ROWS = 18
 
 
 def write_kernel(circuits: Sequence[Circuit], cell_bytes: int, vector_bytes: int) -> Function:
-    code = Function(POINTER, POINTER, I64, I64, I64, POINTER, I64, I64, I64, I64, POINTER)
-    a, b, line_bytes, vectors, rows, stitches, stitch_count, odd_layers = code.arguments[:-3]
-    generations, phase, comparison = code.arguments[-3:]
+    code = Function(POINTER, POINTER, I64, I64, I64, POINTER, I64, I64, I64, I64, POINTER, POINTER)
+    a, b, line_bytes, vectors, rows, stitches, stitch_count, odd_layers = code.arguments[:-4]
+    generations, phase, comparison, parameters = code.arguments[-4:]
     with code.loop(generations, carried=[a, b, phase]) as generation:
         source, target, phase = generation.carried
         _write_stitching(code, source, source, stitches, stitch_count)
         for case in code.switch(phase, len(circuits)):
-            sweep = _Sweep(code, circuits[case], cell_bytes, vector_bytes, line_bytes, odd_layers)
+            sweep = _Sweep(
+                code, circuits[case], cell_bytes, vector_bytes, line_bytes, odd_layers, parameters
+            )
             sweep.write(source, target, vectors, rows)
         with code.when(comparison.compare("!=", code.constant(None, POINTER))):
             write_comparison(code, target, comparison)
@@ -86,12 +89,15 @@ class _Sweep:
         vector_bytes: int,
         line: Value,
         odd_layers: Value,
+        parameters: Value,
     ) -> None:
         self._code, self._circuit, self._odd_layers = code, circuit, odd_layers
         self._cell_bytes, self._vector_bytes = cell_bytes, vector_bytes
         self._vector = ir.VectorType(I64, vector_bytes // 8)
         self._plane_offsets = [line * plane for plane in range(circuit.planes)]
         self._row_bytes = line * circuit.planes
+        words = (parameters.at(8 * index).load(I64) for index in range(circuit.parameters))
+        self._parameters = [word.repeated(self._vector.count) for word in words]
 
     def write(self, source: Value, target: Value, vectors: Value, rows: Value) -> None:
         if self._circuit.reads_one_row and not self._circuit.has_parity:
@@ -165,7 +171,9 @@ class _Sweep:
             turn.carried = [source, target, *above, *here, *odd_rows]
 
     def _store(self, target: Value, rows: list[list[Value]], parity: list[Value]) -> None:
-        planes = self._circuit.combine(lambda feature, dy: rows[dy + 1][feature], parity)
+        planes = self._circuit.combine(
+            lambda feature, dy: rows[dy + 1][feature], parity, self._parameters
+        )
         blank = self._code.constant(0, self._vector)
         for offset, value in zip_longest(self._plane_offsets, planes, fillvalue=blank):
             target.at(offset).store(value)

@@ -67,6 +67,17 @@ def row_kernel(plan: KernelPlan, cell_bytes: int = 1) -> RowKernel:
 
 
 @cache
+def lifelike_kernel() -> RowKernel:
+    """The row kernel for any Life-like rules, with one for each bit of a cell of 8 bytes."""
+    from lifegame.compiler.kernels import rows
+    from lifegame.compiler.lifelike import lifelike_circuit
+
+    vector_bytes = host().vector_bytes
+    function = native_kernel(rows.write_kernel, [lifelike_circuit()], 8, vector_bytes)
+    return RowKernel(function, 8, vector_bytes, planes=1, phases=1, has_shortcut=False)
+
+
+@cache
 def slicing_kernels() -> tuple[NativeFunction, NativeFunction]:
     """The kernel from a bitmap to sliced cells, and the one back."""
     from lifegame.compiler.kernels import slicing

@@ -47,6 +47,15 @@ class Comparison:
                     matches.setdefault(board, first + 1)
         return matches
 
+    def all_matches(self) -> dict[int, NDArray[np.intp]]:
+        """For each board that equalled the landmark, after how many generations it did."""
+        always_differ = int(np.bitwise_and.reduce(self._results))
+        return {
+            board: np.flatnonzero(self._results & np.uint64(self._board_bits[board]) == 0) + 1
+            for board in self._wanted
+            if self._board_bits[board] & ~always_differ
+        }
+
     def begin(self, generations: int, board_bits: Sequence[int] = (ALL_BITS,)) -> None:
         """The stepper tells how far it will go, and which bits of a word are each board's."""
         self._board_bits = board_bits

@@ -4,7 +4,7 @@ Under a circuit each bit of a cell is another board, or a layer of one. Under an
 board has a byte of every position.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, Protocol
 
@@ -15,13 +15,15 @@ from lifegame.cells import bits
 from lifegame.cells.bits import States, Words
 from lifegame.compiler.plan import KernelKind, plan_for
 from lifegame.compiler.row_layout import LAYERS, TURN_ROWS
-from lifegame.compiler.targets.native_kernels import row_kernel
-from lifegame.engines.dense.comparison import Comparison
+from lifegame.compiler.targets.native_kernels import RowKernel, lifelike_kernel, row_kernel
+from lifegame.engines.dense.comparison import ALL_BITS, Comparison
 from lifegame.engines.dense.sliced_buffer import BitmapBuffer, BoardsBuffer, SlicedBuffer, Watched
 from lifegame.engines.dense.steppers import stepper_for
 from lifegame.engines.dense.stitches import seams_of
 from lifegame.engines.profile import Setup
+from lifegame.util.addresses import address_of
 
+RULES_AT_ONCE = 64
 MAX_COMPARED_BOARDS = 64
 """The most boards of a group in which cycles can be found."""
 _MAX_GROUP_BYTES = 1 << 19  # Two buffers of this size stay in the second-level cache.
@@ -55,7 +57,7 @@ class Grouping(NamedTuple):
 
 def groupings(setup: Setup, boards: int) -> Iterator[Grouping]:
     """The sizes of group that might suit so many boards, from 1 upwards."""
-    choices: list[tuple[int, Callable[[Setup, int], Group]]] = [(1, _OneBoard)]
+    choices: list[tuple[int, Callable[[Setup, int], Group]]] = [(1, OneBoard)]
     if setup.dynamics.chance:
         yield Grouping(1, 3 * _byte_work(setup, 1), _ByteGroup)
         return
@@ -93,7 +95,7 @@ def _byte_work(setup: Setup, size: int) -> float:
     return 20 + board.height * (max(size * (board.width + 2 * reach), 32) * 0.25 + 5)
 
 
-class _OneBoard:
+class OneBoard:
     """A board as a bitmap, which is stepped as a world's is."""
 
     def __init__(self, setup: Setup, size: int) -> None:
@@ -110,6 +112,7 @@ class _OneBoard:
 
 class _SlicedGroup:
     _buffer: SlicedBuffer
+    _parameters = 0
 
     def __init__(self, setup: Setup, size: int) -> None:
         self._size, self._planes = size, setup.planes
@@ -123,7 +126,8 @@ class _SlicedGroup:
         if comparison:
             comparison.begin(done, self._buffer.board_bits)
             watched = Watched(comparison, [comparison.landmark], range(self._height))
-        return self._buffer.step([cells], generation % self._phases, done, watched).copy(), done
+        phase = generation % self._phases
+        return self._buffer.step([cells], phase, done, watched, self._parameters).copy(), done
 
 
 class _FewBoards(_SlicedGroup):
@@ -147,9 +151,9 @@ class _FewBoards(_SlicedGroup):
 class _ManyBoards(_SlicedGroup):
     """Boards as sliced cells of several bytes, with a bit for each board."""
 
-    def __init__(self, setup: Setup, size: int) -> None:
+    def __init__(self, setup: Setup, size: int, kernel: RowKernel | None = None) -> None:
         super().__init__(setup, size)
-        kernel = row_kernel(plan_for(setup.dynamics), size // 8)
+        kernel = kernel or row_kernel(plan_for(setup.dynamics), size // 8)
         self._buffer = _many_buffer(kernel, self._width, self._height, seams_of(setup.dynamics))
 
     def packed(self, boards: States) -> States:
@@ -170,6 +174,23 @@ class _ManyBoards(_SlicedGroup):
         for plane, is_set in enumerate(higher, start=1):
             boards += is_set * (1 << plane)
         return boards.reshape(-1, self._height, self._width)  # type: ignore[no-any-return]
+
+
+class ManyRules(_ManyBoards):
+    """Boards that each have a Life-like rule of their own, which is given by its bits."""
+
+    def __init__(self, setup: Setup, rules: Sequence[int]) -> None:
+        from lifegame.compiler.lifelike import RULE_BITS
+
+        super().__init__(setup, RULES_AT_ONCE, lifelike_kernel())
+        words = [
+            sum((rule >> bit & 1) << n for n, rule in enumerate(rules)) for bit in range(RULE_BITS)
+        ]
+        self._parameters = address_of(np.array(words, np.uint64))
+
+    def repeated(self, states: States) -> States:
+        """The cells in which every board has these states [y, x]."""
+        return (states[:, None] * np.uint64(ALL_BITS)).view(np.uint8)
 
 
 class _ByteGroup:

@@ -59,7 +59,12 @@ class SlicedBuffer(ABC):
         self._frozen = _listed(frozen) if frozen else None
 
     def step(
-        self, parts: Parts, phase: int, generations: int, watched: Watched | None = None
+        self,
+        parts: Parts,
+        phase: int,
+        generations: int,
+        watched: Watched | None = None,
+        parameters: int = 0,
     ) -> NDArray[Any]:
         """The cells, stepped. They may lie in memory that this thread's next step will reuse."""
         buffers = _scratch.buffers(self, 3 if watched else 2)
@@ -74,10 +79,12 @@ class SlicedBuffer(ABC):
         even, odd = buffers.addresses[:2]
         if self._frozen:
             turns = (even, odd, phase), (odd, even, (phase + 1) % self._kernel.phases)
-            calls.run([self._frozen_stages(*turn, comparer) for turn in turns], generations)
+            calls.run(
+                [self._frozen_stages(*turn, comparer, parameters) for turn in turns], generations
+            )
         else:
             state = comparer.state if comparer else 0
-            self._kernel.run(even, odd, *self._arguments, generations, phase, state)
+            self._kernel.run(even, odd, *self._arguments, generations, phase, state, parameters)
         return self._taken(buffers, generations % 2)
 
     @property
@@ -112,13 +119,18 @@ class SlicedBuffer(ABC):
         """The cells of buffer 0 or 1. The other is free to use."""
 
     def _frozen_stages(
-        self, source: Address, target: Address, phase: int, comparer: Comparer | None
+        self,
+        source: Address,
+        target: Address,
+        phase: int,
+        comparer: Comparer | None,
+        parameters: int,
     ) -> list[Stage]:
         """A generation, after which the frozen cells are put back."""
         assert self._frozen
         with clock.paused():
             put_back = Call(stitch_kernel(), (target, source, *self._frozen))
-        step = Call(self._kernel.run, (source, target, *self._arguments, 1, phase, 0))
+        step = Call(self._kernel.run, (source, target, *self._arguments, 1, phase, 0, parameters))
         return [[step], [put_back], *([[comparer.call(target)]] if comparer else [])]
 
 
