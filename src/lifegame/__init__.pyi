@@ -27,6 +27,8 @@ from .rules import Rule as Rule
 from .rules.fates import Fate as Fate
 from .search.census.result import Census as Census
 from .search.census.running import census as census
+from .search.sweeps.result import Sweep as Sweep
+from .search.sweeps.running import sweep as sweep
 from .space.boards import Board as Board
 from .space.boards import Plane as Plane
 from .space.boards.box import Box as Box

@@ -1,0 +1,1 @@
+"""Sweeps: one start under many rules, with what becomes of it under each."""

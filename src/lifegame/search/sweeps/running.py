@@ -1,0 +1,176 @@
+"""`sweep`: sharing the rules out in batches, and keeping a checkpoint of those that are done."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from pydantic import BaseModel, Field
+
+from lifegame.dynamics import Dynamics
+from lifegame.engines.dense.groups import RULES_AT_ONCE
+from lifegame.errors import BoardError, LifeError
+from lifegame.patterns import Pattern, updates_of
+from lifegame.rules import Rule, RuleFinder, RuleLike
+from lifegame.search import batches
+from lifegame.search.sweeps.result import Sweep
+from lifegame.search.sweeps.rule_lists import Entry, RuleList, rule_of, rules_for_sweep
+from lifegame.search.sweeps.worker import Task, measures_of
+from lifegame.search.workers import Executor, executor_for
+from lifegame.space.boards import Board
+from lifegame.util import atomic, memory
+from lifegame.util.integers import as_integer
+from lifegame.util.paths import FilePath, as_path
+from lifegame.worlds.world import as_pattern
+
+MAX_GENERATIONS = 10**9
+_MAX_GROUPS_IN_BATCH = 64
+_Count = Annotated[int, Field(ge=0, lt=2**63, strict=True)]
+
+
+class Checkpoint(BaseModel):
+    """The contents of a sweep's checkpoint file."""
+
+    format: str = "lifegame sweep"
+    version: int = 1
+    fingerprint: str
+    measures: list[tuple[_Count, _Count, _Count]]
+    """The population, period and transient of the first rules."""
+
+
+def sweep(
+    rules: RuleLike | Iterable[RuleLike],
+    start: Pattern | ArrayLike,
+    generations: int,
+    board: Board | str | None = None,
+    *,
+    sample: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    scheduler: Any = None,
+    checkpoint: FilePath | None = None,
+    progress: batches.Progress | None = None,
+) -> Sweep:
+    """Run one start under many rules, and find what it becomes under each.
+
+    Args:
+        rules: A list of rules; a range of Life-like ones, such as "B3/S23..B3678/S0235678"; or
+            "all", for the 262,144 Life-like rules. Rules of other families are slower.
+        start: An array or a Pattern.
+        generations: How far to run it.
+        board: A finite board. By default the pattern's own, or else a torus of its size.
+        sample: Run only so many of the rules, chosen at random by `seed`.
+        workers, scheduler, checkpoint: As for `census`.
+        progress: Called with the number of rules that are done.
+
+    Returns:
+        A Sweep, with `rules` and the arrays `population`, `period` and `transient`.
+
+    >>> swept = lg.sweep("B3/S23..B36/S238", lg.pattern("glider"), 100, "torus:8x8")
+    >>> swept.rules[1], swept.period.tolist()
+    (Rule('B36/S23'), [32, 32, 32, 32])
+    """
+    listed, task = (
+        rules_for_sweep(rules, RuleFinder(), sample, seed),
+        task_of(start, generations, board),
+    )
+    path = None if checkpoint is None else as_path(checkpoint)
+    return run_sweep(task, listed, workers, scheduler, path, progress or (lambda _: None))
+
+
+def task_of(start: Pattern | ArrayLike, generations: int, board: Board | str | None) -> Task:
+    """A user's start, board and number of generations, checked."""
+    if (generations := as_integer(generations, "the number of generations", 0)) > MAX_GENERATIONS:
+        raise LifeError(f"the generations of a sweep are past the limit of {MAX_GENERATIONS:,}")
+    given = as_pattern(start)
+    if updates := updates_of(given).in_words:
+        raise LifeError(f"a sweep updates all cells at once, so it cannot follow the {updates[0]}")
+    own_board = given.board if given.board and given.board.area else "torus"
+    pattern = Pattern(given.cells, size=given.size).replace(board=board or own_board).placed()
+    if not (pattern.board and pattern.board.area):
+        raise BoardError("a sweep needs a finite board, such as torus:64x64")
+    task = Task(pattern.to_numpy(), pattern.board, generations)
+    memory.require(task.working_bytes, f"a sweep on {task.board}")
+    return task
+
+
+def fingerprint(task: Task, rules: RuleList) -> str:
+    """A hash of all that decides the result."""
+    sources = (each.transition.source for each in rules.entries if isinstance(each, Rule))
+    parts = str(task.board), str(task.generations), *rules.spellings(), *sources
+    return sha256(task.start.tobytes() + "\n".join(parts).encode()).hexdigest()
+
+
+def run_sweep(
+    task: Task,
+    rules: RuleList,
+    workers: int | None,
+    scheduler: Any,
+    path: Path | None,
+    progress: batches.Progress,
+) -> Sweep:
+    """Run a sweep with checked settings. `path` is its checkpoint; the rest is as in `sweep`."""
+    _check_rules(task, rules)
+    workers = batches.worker_count(workers, task.working_bytes)
+    identity = fingerprint(task, rules) if path else ""
+    parts = [_resumed(path, identity, len(rules)) if path else np.zeros((0, 3), np.int64)]
+    progress(done := len(parts[0]))
+
+    def write(path: Path) -> None:
+        saved = Checkpoint(fingerprint=identity, measures=np.concatenate(parts).tolist())
+        with atomic.replacing(path) as file:
+            file.write(saved.model_dump_json().encode())
+
+    with executor_for(workers, scheduler) as executor, batches.checkpoints(path, write) as save:
+        for part in _measures(task, rules[done:], executor, scheduler is None):
+            parts.append(part)
+            progress(done := done + len(part))
+            save()
+    return Sweep(task, rules, *np.concatenate(parts).T.copy())
+
+
+def _check_rules(task: Task, rules: RuleList) -> None:
+    """Raise, before any is run, if a rule does not suit the start or the board."""
+    top_state = int(task.start.max())
+    lifelike = [each for each in rules.entries if not isinstance(each, Rule)][:1]
+    for rule in [*map(rule_of, lifelike), *(e for e in rules.entries if isinstance(e, Rule))]:
+        rule.check_state(top_state)
+        _ = Dynamics(rule.transition, task.board).schedule  # It raises for a board that is unfit.
+
+
+def _resumed(path: Path, identity: str, rules: int) -> NDArray[np.int64]:
+    earlier = batches.read_checkpoint(path, Checkpoint)
+    atomic.check_writable(path)
+    if earlier and (earlier.fingerprint != identity or len(earlier.measures) > rules):
+        problem = f"{path} is from a sweep with other rules, cells, board or generations"
+        raise LifeError(f"{problem}: use another file")
+    return np.array(earlier.measures if earlier else [], np.int64).reshape(-1, 3)
+
+
+def _measures(
+    task: Task, rules: RuleList, executor: Executor, may_run_here: bool
+) -> Iterator[NDArray[np.int64]]:
+    """The measures of the rules in order, a batch at a time."""
+    if not rules:
+        return
+    size = RULES_AT_ONCE if any(isinstance(each, int) for each in rules.entries) else 1
+    groups = [rules.entries[first : first + size] for first in range(0, len(rules), size)]
+    # The first group runs here, which also compiles the kernels once for all the workers.
+    trial, seconds = batches.timed(partial(measures_of, task), groups[0])
+    yield trial
+    yield from batches.results_in_order(
+        partial(_measures_of_groups, task),
+        groups[1:],
+        executor,
+        may_run_here,
+        seconds,
+        1,
+        _MAX_GROUPS_IN_BATCH,
+    )
+
+
+def _measures_of_groups(task: Task, groups: Sequence[list[Entry]]) -> NDArray[np.int64]:
+    return measures_of(task, [entry for group in groups for entry in group])
