@@ -17,6 +17,7 @@ COMMANDS = {
     "run": "Run a pattern for some generations, and show or save the result.",
     "identify": "Say whether a pattern dies, repeats, flies, settles or grows.",
     "census": "Run random soups until they settle, and count what they leave.",
+    "sweep": "Run one start under many rules, and say what it becomes under each.",
     "render": "Make a picture, an animation or a video.",
     "convert": "Save a pattern in another format.",
     "patterns": "List the built-in patterns. Any of their names can be a PATTERN.",
