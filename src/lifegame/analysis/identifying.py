@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from lifegame.analysis.ash import ash_of
 from lifegame.analysis.describing import LEAST_WINDOW, LONGEST_WINDOW, Describer
+from lifegame.analysis.graphs import graph_identity
 from lifegame.analysis.growth import growth_of
 from lifegame.analysis.identity import Identity
 from lifegame.analysis.leaps import LeapSearch
@@ -29,6 +30,7 @@ from lifegame.rules import RuleLike
 from lifegame.space.boards import Board
 from lifegame.util.clock import work_time
 from lifegame.util.integers import as_integer
+from lifegame.worlds.graph import GraphWorld
 from lifegame.worlds.world import World
 
 USUAL_GENERATIONS, USUAL_SECONDS = 200_000, 30
@@ -47,7 +49,7 @@ class _OutOfTime(Exception):  # noqa: N818
 
 
 def identify(
-    subject: World | Pattern | ArrayLike,
+    subject: World | GraphWorld | Pattern | ArrayLike,
     rule: RuleLike | None = None,
     board: Board | str | None = None,
     *,
@@ -58,7 +60,7 @@ def identify(
     """Find out what a pattern becomes: whether it dies, repeats, moves, settles or grows.
 
     Args:
-        subject: A World, a Pattern or an array. A World is copied, and does not advance.
+        subject: A World, a GraphWorld, a Pattern or an array. A world does not advance.
         rule: The rule to run it under. By default its own, or else B3/S23.
         board: The board to run it on. By default its own, or else the plane.
         generations: How far to run it. A pattern that settles near this limit can only be
@@ -81,12 +83,24 @@ def identify(
     >>> print(lg.identify(lg.parse("OOOO")))
     settles at generation 2 with 6 cells: 1 x beehive
     """
+    if isinstance(subject, GraphWorld):
+        if board is not None:
+            raise LifeError("a graph has no board")
+        budget = _checked_budget(generations, seconds)
+        return graph_identity(subject.replace(rule=rule), budget, seconds, progress)
     if isinstance(subject, World):
         is_same = rule is None and board is None
         world = copy(subject) if is_same else World(subject.snapshot(), rule, board)
     else:
         world = World(subject, rule, board)
     return Identifier(world, generations, seconds, progress).result(may_pass_budget=True)
+
+
+def _checked_budget(generations: int, seconds: float | None) -> int:
+    if seconds is not None and not (isinstance(seconds, Real) and seconds > 0):
+        problem = "the seconds must be above 0, or None for no limit"
+        raise LifeError(f"{problem}: not {quoted(seconds)}")
+    return as_integer(generations, "the number of generations", 0)
 
 
 class Identifier:
@@ -104,10 +118,7 @@ class Identifier:
         progress: Callable[[float], None] | None = None,
         skip: int = 0,
     ) -> None:
-        budget = as_integer(budget, "the number of generations", 0)
-        if seconds is not None and not (isinstance(seconds, Real) and seconds > 0):
-            problem = "the seconds must be above 0, or None for no limit"
-            raise LifeError(f"{problem}: not {quoted(seconds)}")
+        budget = _checked_budget(budget, seconds)
         self._start = start if start.dynamics.chance else live_world(start)
         self._world = copy(self._start).advance(skip)
         self._budget, self._seconds, self._progress = budget, seconds, progress

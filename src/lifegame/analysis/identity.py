@@ -30,7 +30,7 @@ class Identity:
             start. "settles" if it repeats later, or ends as objects that never interact.
             Otherwise "dies", "grows" or "undecided"; or "random" if chance decides what happens.
         rule: The rule that it was run under.
-        board: The board that it was run on.
+        board: The board that it was run on, or None for a graph.
         generations: How far it was followed.
         start: The generation of the pattern given.
         population: Its cells at the end of its lifespan or, if undecided, of the search.
@@ -53,7 +53,7 @@ class Identity:
 
     kind: Kind
     rule: Rule
-    board: Board
+    board: Board | None
     generations: int
     start: int = field(default=0, compare=False)
     population: int | None = None
@@ -104,7 +104,7 @@ class Identity:
             case "dies":
                 return f"dies out {when}" if self.lifespan else "is empty"
             case "still life" | "oscillator" | "settles" if not (
-                self.population or self.board.area
+                self.population or not self.board or self.board.area
             ):
                 return f"is lost {when} in space that the rule has filled"
             case "still life":
@@ -178,7 +178,7 @@ class Identity:
             "generations": self.generations,
             "start": self.start,
             "rule": str(self.rule),
-            "board": str(self.board),
+            "board": str(self.board or "graph"),
         }
 
     def __str__(self) -> str:

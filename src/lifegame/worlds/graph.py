@@ -130,6 +130,11 @@ class GraphWorld:
         return self._updates.seed
 
     @property
+    def has_chance(self) -> bool:
+        """Whether there is an alpha below 1, noise, or a rule with probabilities."""
+        return self._chance is not None
+
+    @property
     def generation(self) -> int:
         """The number of steps that it has taken."""
         return self._state[1]
