@@ -4,7 +4,7 @@ import pickle
 import networkx as nx
 import numpy as np
 import pytest
-from support import soup_for
+from support import GLIDER, soup_for
 
 import lifegame as lg
 
@@ -83,3 +83,35 @@ def test_a_copy_goes_its_own_way(duplicate):
     twin.set(2)
     assert world.advance().to_numpy().tolist() == [0, 1, 0]
     assert twin.advance().to_numpy().tolist() == [0, 0, 0]
+
+
+def test_a_glider_on_a_torus_of_nodes_has_period_32():
+    start = lg.World(GLIDER, board="torus:8x8").to_numpy()
+    world = lg.GraphWorld(torus_graph(8, 8), start)
+    assert (lg.trajectory(world, 40).reshape(-1, 8, 8) == lg.trajectory(start, 40)).all()
+    assert str(lg.identify(world)) == "oscillator, period 32"
+    assert lg.populations(world, 3).totals == [5] * 4
+    assert (lg.record(world).frames, world.generation) == (32, 0)
+
+
+@pytest.mark.parametrize("order", ["synchronous", "in-place", "random"])
+@pytest.mark.parametrize("chances", [{"alpha": 1}, {"alpha": 0.6}, {"alpha": 0.9, "noise": 0.05}])
+@pytest.mark.parametrize("rule", ["Life", "Star Wars", lambda s, n: {0: 1 - n / 9, 1: n / 9}])
+def test_orders_and_chances_are_those_of_a_board(order, chances, rule):
+    start, settings = soup_for("Life", 9, 7, 1), {"order": order, "seed": 4, **chances}
+    world = lg.GraphWorld(torus_graph(9, 7), start, rule, **settings).advance(2)
+    expected = lg.evolve(start, 5, rule, **settings).ravel()
+    assert (pickle.loads(pickle.dumps(world)).advance(3).to_numpy() == expected).all()
+    assert (lg.identify(world, generations=9).kind == "random") == (
+        chances["alpha"] < 1 or callable(rule)
+    )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_identify_agrees_with_a_board(seed):
+    start, rule = soup_for("Life", 6, 5, seed), ["Life", "Brian's Brain"][seed % 2]
+    world = lg.GraphWorld(torus_graph(6, 5), start, rule)
+    found, expected = lg.identify(world), lg.identify(start, rule, "torus")
+    for fact in ("kind", "period", "lifespan", "population"):
+        assert getattr(found, fact) == getattr(expected, fact)
+    assert lg.populations(world, 5) == lg.populations(lg.World(start, rule, "torus"), 5)

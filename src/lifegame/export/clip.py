@@ -62,8 +62,9 @@ class Clip:
         self.is_diagram = all(world.is_line for world in given)
 
         # Ages and trails depend on the last few generations before the start.
-        recent = min(AGES, options.start) if options.mode == "age" else 0
-        earlier = self._advanced(given, options.start - recent)
+        start = options.start or 0
+        recent = min(AGES, start) if options.mode == "age" else 0
+        earlier = self._advanced(given, start - recent)
         self._worlds, self._pasts = earlier, [past] * len(given)
         if recent:
             runs = [list(frames_with_past(world, past, recent, 2))[-1] for world in earlier]

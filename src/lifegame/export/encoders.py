@@ -12,8 +12,8 @@ import numpy as np
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from lifegame.export.clip import Clip
 from lifegame.export.gif import write_gif
+from lifegame.export.subjects import AnyClip
 from lifegame.formats.image_metadata import EXIF_DESCRIPTION, PNG_KEY, carried_form
 from lifegame.patterns import Pattern
 from lifegame.render.frame import Frame
@@ -24,19 +24,19 @@ from lifegame.util.extras import import_extra
 class Encoder(NamedTuple):
     """How to write a clip in one format."""
 
-    write: Callable[[Clip, BinaryIO], None]
+    write: Callable[[AnyClip, BinaryIO], None]
     media_type: str
     max_fps: float
     """The highest frame rate, since browsers slow down anything faster. 0 for a still format."""
 
 
-def _delays(clip: Clip, ticks_per_second: int) -> list[int]:
+def _delays(clip: AnyClip, ticks_per_second: int) -> list[int]:
     """Each frame's duration in ticks. Start times are rounded, so that errors do not add up."""
     starts = [round(frame * ticks_per_second / clip.fps) for frame in range(clip.length + 1)]
     return np.diff(starts).tolist()
 
 
-def _write_gif(clip: Clip, file: BinaryIO) -> None:
+def _write_gif(clip: AnyClip, file: BinaryIO) -> None:
     frames = clip.frames()
     first = next(frames)
     comment = carried_form(clip.patterns(is_still=False), first.image())
@@ -55,8 +55,8 @@ def _pattern_metadata(patterns: list[Pattern], picture: Image.Image, format: str
     return {"exif": exif}
 
 
-def _through_pillow(format: str, **settings: object) -> Callable[[Clip, BinaryIO], None]:
-    def write(clip: Clip, file: BinaryIO) -> None:
+def _through_pillow(format: str, **settings: object) -> Callable[[AnyClip, BinaryIO], None]:
+    def write(clip: AnyClip, file: BinaryIO) -> None:
         width, height = clip.layout.size
         memory.require(
             3 * clip.length * width * height, f"an animated {format}", "use .gif or .mp4"
@@ -77,8 +77,8 @@ def _through_pillow(format: str, **settings: object) -> Callable[[Clip, BinaryIO
     return write
 
 
-def _video(container: str, codec: str, **settings: str) -> Callable[[Clip, BinaryIO], None]:
-    def write(clip: Clip, file: BinaryIO) -> None:
+def _video(container: str, codec: str, **settings: str) -> Callable[[AnyClip, BinaryIO], None]:
+    def write(clip: AnyClip, file: BinaryIO) -> None:
         av = import_extra("av", "video", "video")
         # Given a Python file, PyAV prints a traceback for a failed write and hides its cause.
         with av.open(f"file:{file.name}", "w", format=container) as output:
@@ -101,12 +101,12 @@ def _padded_to_even(frames: Iterator[Frame]) -> Iterator[np.ndarray]:
         yield Frame(np.pad(pixels, [(0, side % 2) for side in pixels.shape]), palette).rgb()
 
 
-def _write_png(clip: Clip, file: BinaryIO) -> None:
+def _write_png(clip: AnyClip, file: BinaryIO) -> None:
     picture = clip.still().image()
     picture.save(file, "PNG", **_pattern_metadata(clip.patterns(is_still=True), picture, "PNG"))
 
 
-def _write_svg(clip: Clip, file: BinaryIO) -> None:
+def _write_svg(clip: AnyClip, file: BinaryIO) -> None:
     file.write(clip.svg(carried_form(clip.patterns(is_still=True), None)).encode())
 
 

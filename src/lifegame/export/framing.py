@@ -85,7 +85,7 @@ class Framing:
         memory.require(40 * columns * rows * width * height, "a frame")
         exact_size = None if isinstance(size, int) else size
         is_finite = bool(self._worlds[0].board.area)
-        layout = Layout(self._plan, tiling, mode, exact_size, last_caption, is_finite)
+        layout = Layout(self._plan, tiling.size, mode, exact_size, last_caption, is_finite)
         if size and layout.text_width > (size if isinstance(size, int) else size[0]):
             raise LifeError(f"the caption or key needs an image {layout.text_width} pixels wide")
         return layout

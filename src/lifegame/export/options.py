@@ -25,7 +25,7 @@ _PER_PANEL = ("rule", "order", "alpha", "noise", "theme", "colormap")
 class Options:
     """The options of one picture, as `record` describes them. None means "choose automatically"."""
 
-    start: int = 0
+    start: int | None = None
     frames: int | None = None
     step: int | None = None
     fps: float | None = None
@@ -43,6 +43,7 @@ class Options:
     alpha: float | Sequence[float] | None = None
     noise: float | Sequence[float] | None = None
     seed: int | None = None
+    positions: Any = None
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> "Options":
@@ -54,7 +55,7 @@ class Options:
         return cls(**given)
 
     def __post_init__(self) -> None:
-        self.start = as_integer(self.start, "the start", 0)
+        self.start = None if self.start is None else as_integer(self.start, "the start", 0)
         self.frames = _within(self.frames, "the number of frames", MAX_FRAMES)
         self.cell_size = _within(self.cell_size, "the cell size", MAX_SIDE)
         self.step = None if self.step is None else as_integer(self.step, "the step", 1)

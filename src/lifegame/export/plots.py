@@ -10,12 +10,13 @@ from numpy.typing import ArrayLike
 
 from lifegame.analysis.populations import Populations
 from lifegame.errors import FormatError, LifeError, TooLargeError
-from lifegame.export.clip import Clip
 from lifegame.export.options import Options
+from lifegame.export.subjects import AnyClip, clip_of
 from lifegame.patterns import Pattern
 from lifegame.util import atomic
 from lifegame.util.extras import import_extra
 from lifegame.util.paths import FilePath, as_path
+from lifegame.worlds.graph import GraphWorld
 from lifegame.worlds.world import World
 
 _CHARTS = ("png", "svg", "pdf")
@@ -23,11 +24,13 @@ _LINE_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9
 _MAX_LINES = 12
 
 
-def plot(subject: World | Pattern | Populations | ArrayLike, ax: Any = None, **options: Any) -> Any:
+def plot(
+    subject: World | GraphWorld | Pattern | Populations | ArrayLike, ax: Any = None, **options: Any
+) -> Any:
     """Draw cells, or a chart of populations, with matplotlib. It needs the `plot` extra.
 
     Args:
-        subject: A World, a Pattern or an array for a picture, or a Populations for a chart.
+        subject: Whatever `record` takes for a picture, or a Populations for a chart.
         ax: The Axes to draw on. By default, those of a new pyplot figure.
         **options: The options of `record`, for a picture. A chart takes none.
 
@@ -47,16 +50,18 @@ def plot(subject: World | Pattern | Populations | ArrayLike, ax: Any = None, **o
             raise LifeError("a chart takes no options: style the Axes that it returns")
         _draw_chart(subject, ax)
     else:
-        clip = Clip(subject, Options.of(options), is_still=True)
+        clip = clip_of(subject, Options.of(options), is_still=True)
         _draw_image(clip, clip.still().rgb(), ax)
     return ax
 
 
-def animate(subject: World | Pattern | ArrayLike, ax: Any = None, **options: Any) -> Any:
+def animate(
+    subject: World | GraphWorld | Pattern | ArrayLike, ax: Any = None, **options: Any
+) -> Any:
     """Animate a pattern with matplotlib. It needs the `plot` extra.
 
     Args:
-        subject: A World, a Pattern or an array. A World is copied, and does not advance.
+        subject: Whatever `record` takes. A world is copied, and does not advance.
         ax: The Axes to draw on. By default, those of a new pyplot figure.
         **options: The options of `record`, such as `frames`, `step` and `fps`.
 
@@ -69,7 +74,7 @@ def animate(subject: World | Pattern | ArrayLike, ax: Any = None, **options: Any
     """
     animation = import_extra("matplotlib.animation", "plot", "an animation in matplotlib")
     ax = _axes(ax)
-    clip = Clip(subject, Options.of(options), is_still=False)
+    clip = clip_of(subject, Options.of(options), is_still=False)
     image = _draw_image(clip, next(clip.frames()).rgb(), ax)
 
     def show(frame: Any) -> list[Any]:
@@ -156,7 +161,7 @@ def _draw_chart(history: Populations, ax: Any) -> None:
         ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 
 
-def _draw_image(clip: Clip, pixels: np.ndarray, ax: Any) -> Any:
+def _draw_image(clip: AnyClip, pixels: np.ndarray, ax: Any) -> Any:
     """Show the pixels, and return the AxesImage. The axes give cell coordinates, or are hidden."""
     area = clip.coordinates
     if area is None or max(map(abs, area)) > 2**50:

@@ -12,12 +12,14 @@ from lifegame.errors import FormatError, LifeError
 from lifegame.export.clip import Clip, Progress
 from lifegame.export.encoders import ENCODERS, Encoder
 from lifegame.export.options import Options
+from lifegame.export.subjects import clip_of
 from lifegame.patterns import Pattern
 from lifegame.render.ages import Past
 from lifegame.space.geometry import Size
 from lifegame.util import atomic
 from lifegame.util.extras import import_extra
 from lifegame.util.paths import FilePath, as_path
+from lifegame.worlds.graph import GraphWorld
 from lifegame.worlds.world import World
 
 _MAX_INLINE_BYTES = 50 * 10**6
@@ -72,7 +74,7 @@ class Recording:
 
 
 def record(
-    subject: World | Pattern | ArrayLike,
+    subject: World | GraphWorld | Pattern | ArrayLike,
     path: FilePath | None = None,
     *,
     progress: Progress | None = None,
@@ -81,7 +83,8 @@ def record(
     """Make a picture, an animation or a video of a pattern.
 
     Args:
-        subject: A World, a Pattern or an array. A World is copied, and does not advance.
+        subject: A World, a GraphWorld, a Pattern or an array. A world does not advance. An array
+            [t, y, x], such as a `trajectory`, is shown as it is: all of it, or in a still its end.
         path: A file that ends in .gif, .png, .apng, .webp, .svg, .mp4 or .webm. A video needs the
             `video` extra. With no path, a GIF is made in memory.
         progress: Called often with the share of the work that is done, from 0 to 1.
@@ -101,6 +104,7 @@ def record(
         mode: What the colours show: "state", "age", or "fate" in the next step.
         theme: "light", "dark" or "green".
         colormap: Instead of `theme`, the name of a matplotlib colormap.
+        positions: For a graph, each node's (x, y). By default its own, or a layout by NetworkX.
         rule, order, alpha, noise, seed: These replace the subject's own, as for a World.
 
     A list of themes, colormaps, rules, orders, alphas or noises makes a labelled panel for each.
@@ -117,7 +121,7 @@ def record(
 
 
 def recorded(
-    subject: World | Pattern | ArrayLike,
+    subject: World | GraphWorld | Pattern | ArrayLike,
     target: Path | None,
     chosen: Options,
     progress: Progress | None,
@@ -126,7 +130,7 @@ def recorded(
     """What `record` does. `past` is the generations before the subject, which give it its ages."""
     encoder = encoder_for(target, chosen)
     seconds = _LEAST_VIDEO_SECONDS if encoder.media_type.startswith("video") else 0
-    clip = Clip(subject, chosen, not encoder.max_fps, progress, seconds, past=past)
+    clip = clip_of(subject, chosen, not encoder.max_fps, progress, seconds, past)
     if target and target.suffix.lower() == ".png" and clip.length > 1 and not clip.is_diagram:
         encoder = _with_fps_checked(ENCODERS["apng"], chosen)
     content: Path | bytes

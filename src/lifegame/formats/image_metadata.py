@@ -34,6 +34,8 @@ _IN_SVG = lazy.regex(rb"<svg[^>]*+>\s*+<metadata>(lifegame [^<]*+)</metadata>")
 
 def carried_form(patterns: Sequence[Pattern], picture: "Image | None") -> str:
     """The text to store in a picture of these patterns. Its data is empty if they are too large."""
+    if not patterns:
+        return ""
     data = b""
     if sum(len(each.cells.leaves) for each in patterns) <= MAX_LEAVES:
         data = zlib.compress(json.dumps(list(map(_as_file, patterns))).encode(), 1)

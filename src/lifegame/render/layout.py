@@ -1,12 +1,13 @@
 """A page of panels, with their labels, a caption and a key: as a Frame, or as SVG."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
 from itertools import starmap
 from math import ceil, sqrt
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -20,8 +21,10 @@ from lifegame.space.geometry import Point, Rect, Size
 
 MAX_PANELS = 16
 TEXT_HEIGHT, GAP = 26, 8
-_FONT_SIZE, _TEXT_SHADES, _SWATCH = 15, 8, 11
+_FONT_SIZE, TEXT_SHADES, _SWATCH = 15, 8, 11
 _BLOCK_LINE_SHADE = 3
+Drawing = TypeVar("Drawing")
+"""What says where in a panel each cell or node lies."""
 
 
 class Panel(NamedTuple):
@@ -90,7 +93,7 @@ class PagePlan(NamedTuple):
         return width, height
 
 
-class Layout:
+class Page(ABC, Generic[Drawing]):
     """A page with everything in its place, which draws each panel's codes as a Frame or as SVG.
 
     Codes are states, ages, fates or densities, according to `mode`. The code after the last of
@@ -100,14 +103,14 @@ class Layout:
     def __init__(
         self,
         plan: PagePlan,
-        tiling: SquareTiling,
+        panel_size: Size,
         mode: str,
         size: Size | None,
         last_caption: str,
         has_edges: bool,
     ) -> None:
         self._plan = plan
-        (columns, rows), (width, height) = plan.shape, tiling.size
+        (columns, rows), (width, height) = plan.shape, panel_size
         natural = columns * width + plan.overhead[0], rows * height + plan.overhead[1]
         caption_width = self._width_of(last_caption) if plan.has_caption else 0
         widest_text = max(caption_width, self._key_offsets()[-1] - GAP)
@@ -134,14 +137,12 @@ class Layout:
         self._page = self._blank_page()
 
     def frame(
-        self, codes: Sequence[np.ndarray], caption: str, scroll: Point, tiling: SquareTiling
+        self, codes: Sequence[np.ndarray], caption: str, scroll: Point, tiling: Drawing
     ) -> Frame:
         """The page as pixels, given the codes of each panel and the tiling, placed for them."""
         page = self._page.copy()
         for area, indices, each in zip(self._cell_areas, self._indices, codes, strict=True):
-            cells = tiling.pixels(indices.take(each), indices[-1], scroll)
-            across, down = tiling.block_lines(scroll)
-            cells[:, across] = cells[down, :] = _BLOCK_LINE_SHADE
+            cells = self._panel_pixels(tiling, indices, each, scroll)
             page[area.y : area.bottom, area.x : area.right] = cells
         if self._plan.has_caption:
             self._write(page, caption, self._text_left, self._caption_top)
@@ -151,55 +152,42 @@ class Layout:
         self,
         codes: Sequence[np.ndarray],
         caption: str,
-        tiling: SquareTiling,
+        tiling: Drawing,
         title: str,
         metadata: str,
     ) -> str:
         """The page as an SVG document, given the codes of each panel."""
         width, height = self.size
-        parts = [_element("metadata", _xml(metadata)), _element("title", _xml(title))]
+        parts = [svg_element("metadata", _xml(metadata)), svg_element("title", _xml(title))]
         parts += [self._box(Rect(0, 0, width, height), 0)]
         panels = zip(self._cell_areas, self._indices, codes, strict=True)
         parts += (self._panel_svg(tiling, *panel) for panel in panels)
         parts += starmap(self._box, self._swatches())
-        texts, ink = list(self._texts()), self._hex(_TEXT_SHADES - 1)
+        texts, ink = list(self._texts()), self._hex(TEXT_SHADES - 1)
         if self._plan.has_caption:
             texts.append((caption, self._text_left, self._caption_top))
         for text, x, top in texts:
-            parts.append(_element("text", _xml(text), x=x, y=top + 18 * self._plan.scale, fill=ink))
+            parts.append(
+                svg_element("text", _xml(text), x=x, y=top + 18 * self._plan.scale, fill=ink)
+            )
         page = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
         font = {"font_family": "sans-serif", "font_size": (_FONT_SIZE - 1) * self._plan.scale}
-        return _element("svg", "".join(parts), xmlns="http://www.w3.org/2000/svg", **page, **font)
+        return svg_element(
+            "svg", "".join(parts), xmlns="http://www.w3.org/2000/svg", **page, **font
+        )
 
-    def _panel_svg(
-        self, tiling: SquareTiling, area: Rect, indices: States, codes: np.ndarray
-    ) -> str:
-        colours = indices.take(codes)
-        parts = [self._box(Rect(0, 0, *area.size), indices[0])]
-        for index in sorted(set(colours.ravel().tolist()) - {indices[0]}):
-            parts.append(
-                _element("path", fill=self._hex(index), d=tiling.outline(colours == index))
-            )
-        if tiling.has_lines:
-            parts.append(
-                _element(
-                    "path",
-                    fill="none",
-                    stroke=self._hex(indices[-1]),
-                    d=tiling.lines(),
-                    stroke_width=tiling.line_width,
-                )
-            )
-        across, down = tiling.block_lines((0, 0))
-        if across or down:
-            lines = [f"M{x + 0.5} 0v{area.height}" for x in across]
-            lines += [f"M0 {y + 0.5}h{area.width}" for y in down]
-            parts.append(_element("path", stroke=self._hex(_BLOCK_LINE_SHADE), d="".join(lines)))
-        edges = "crispEdges" if tiling.lattice.has_squares else "auto"
-        return _element("svg", "".join(parts), **area._asdict(), shape_rendering=edges)
+    @abstractmethod
+    def _panel_pixels(
+        self, drawing: Drawing, indices: States, codes: np.ndarray, scroll: Point
+    ) -> States:
+        """One panel. `indices` gives each code's place in the palette."""
+
+    @abstractmethod
+    def _panel_svg(self, drawing: Drawing, area: Rect, indices: States, codes: np.ndarray) -> str:
+        """The same, as an SVG element."""
 
     def _box(self, box: Rect, index: int) -> str:
-        return _element("rect", **box._asdict(), fill=self._hex(index))
+        return svg_element("rect", **box._asdict(), fill=self._hex(index))
 
     def _blank_page(self) -> States:
         page = np.zeros(self.size[::-1], np.uint8)
@@ -246,6 +234,45 @@ class Layout:
         return f"#{self._palette[index].tobytes().hex()}"
 
 
+class Layout(Page[SquareTiling]):
+    """A page of cells."""
+
+    def _panel_pixels(
+        self, tiling: SquareTiling, indices: States, codes: np.ndarray, scroll: Point
+    ) -> States:
+        cells = tiling.pixels(indices.take(codes), indices[-1], scroll)
+        across, down = tiling.block_lines(scroll)
+        cells[:, across] = cells[down, :] = _BLOCK_LINE_SHADE
+        return cells
+
+    def _panel_svg(
+        self, tiling: SquareTiling, area: Rect, indices: States, codes: np.ndarray
+    ) -> str:
+        colours = indices.take(codes)
+        parts = [self._box(Rect(0, 0, *area.size), indices[0])]
+        for index in sorted(set(colours.ravel().tolist()) - {indices[0]}):
+            parts.append(
+                svg_element("path", fill=self._hex(index), d=tiling.outline(colours == index))
+            )
+        if tiling.has_lines:
+            parts.append(
+                svg_element(
+                    "path",
+                    fill="none",
+                    stroke=self._hex(indices[-1]),
+                    d=tiling.lines(),
+                    stroke_width=tiling.line_width,
+                )
+            )
+        across, down = tiling.block_lines((0, 0))
+        if across or down:
+            lines = [f"M{x + 0.5} 0v{area.height}" for x in across]
+            lines += [f"M0 {y + 0.5}h{area.width}" for y in down]
+            parts.append(svg_element("path", stroke=self._hex(_BLOCK_LINE_SHADE), d="".join(lines)))
+        edges = "crispEdges" if tiling.lattice.has_squares else "auto"
+        return svg_element("svg", "".join(parts), **area._asdict(), shape_rendering=edges)
+
+
 def _shared_palette(
     schemes: list[Scheme], mode: str, is_tinted: bool
 ) -> tuple[Colours, list[States]]:
@@ -255,8 +282,8 @@ def _shared_palette(
     """
     first = schemes[0]
     page = blend(first.ground, first.ink, [0.07 if is_tinted else 0.0])[0]
-    palette, indices = [blend(page, first.ink, np.linspace(0, 1, _TEXT_SHADES))], []
-    room = (256 - _TEXT_SHADES) // len(schemes) - 2
+    palette, indices = [blend(page, first.ink, np.linspace(0, 1, TEXT_SHADES))], []
+    room = (256 - TEXT_SHADES) // len(schemes) - 2
     for scheme in schemes:
         colours, start = scheme.by_code(mode), sum(map(len, palette))
         # If there are too many colours, neighbouring codes share one. Code 0 always has its own.
@@ -280,10 +307,10 @@ def _typeset(text: str, scale: int) -> States:
     font = ImageFont.load_default(_FONT_SIZE * scale)
     ink = Image.new("L", (ceil(font.getlength(text)), TEXT_HEIGHT * scale))
     ImageDraw.Draw(ink).text((0, 4 * scale), text, 255, font)
-    return np.asarray(ink.point(lambda level: level * _TEXT_SHADES // 256))
+    return np.asarray(ink.point(lambda level: level * TEXT_SHADES // 256))
 
 
-def _element(name: str, content: str = "", **attributes: object) -> str:
+def svg_element(name: str, content: str = "", **attributes: object) -> str:
     listed = "".join(f' {key.replace("_", "-")}="{value}"' for key, value in attributes.items())
     return f"<{name}{listed}>{content}</{name}>\n"
 
