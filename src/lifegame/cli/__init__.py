@@ -6,7 +6,7 @@ import sys
 
 from lifegame.util.interrupts import termination_as_interrupt
 
-INTERRUPTED = 130
+INTERRUPTED, NOT_STABLE = 130, 3
 
 
 def main() -> None:

@@ -81,6 +81,21 @@ def add_world(parser: Parser) -> None:
     add_engine(parser)
 
 
+def add_graph(parser: Parser) -> None:
+    """Add the options that give a graph in place of a PATTERN."""
+    add = parser.section("graph")
+    add("--graph", metavar="FILE", help="Run on this list of edges, with --random or --alive.")
+    add("--alive", metavar="NODES", help="The nodes that start alive, such as 0,1,5.")
+    add("--directed", action="store_true", help="An edge u v makes only u a neighbour of v.")
+
+
+def has_graph(options: Namespace) -> bool:
+    """Whether --graph is given. Raises LifeError if one of its options is given without it."""
+    if options.graph is None and (options.alive is not None or options.directed):
+        raise LifeError("--alive and --directed go with --graph")
+    return options.graph is not None
+
+
 def add_json(parser: Parser) -> None:
     """Add --json."""
     parser.add_argument("--json", action="store_true", help="Print the result as JSON.")

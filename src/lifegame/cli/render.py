@@ -6,10 +6,12 @@ from pathlib import Path
 
 from lifegame.cli.options import (
     add_engine,
+    add_graph,
     add_pattern,
     add_rule,
     add_updates,
     engine_settings,
+    has_graph,
     numbers_in,
 )
 from lifegame.cli.output import progress_bar, tell
@@ -19,6 +21,7 @@ from lifegame.errors import BoardError
 from lifegame.rules import Rule
 from lifegame.space.boards import Board
 from lifegame.util.integers import parse_count
+from lifegame.worlds.graph import GraphWorld
 from lifegame.worlds.world import World
 
 USAGE = "PATTERN -o FILE [OPTIONS]"
@@ -57,16 +60,22 @@ def add_arguments(parser: Parser) -> None:
     add_rule(parser, action="append")
     add_updates(parser, action="append")
     add_engine(parser)
+    add_graph(parser)
 
 
 def main(options: Namespace) -> int:
+    from lifegame.cli.graphs import graph_world
     from lifegame.export.recording import record
 
     rules = options.rule or []
     options.rule = rules[0] if rules else None  # The pattern is read under the first panel's rule.
     orders = [name.lower() for name in _split(options.order)]
     updates = {"order": orders, "alpha": options.alpha or [], "noise": options.noise or []}
-    world = World(starting_pattern(options), **engine_settings(options))
+    world: World | GraphWorld
+    if has_graph(options):
+        world = graph_world(options, options.rule)
+    else:
+        world = World(starting_pattern(options), **engine_settings(options))
     is_random = "random" in orders or options.alpha or options.noise or world.seed is not None
     check_seed_has_use(options, bool(is_random))
     frames, step, size, viewport = options.frames, options.step, options.size, options.viewport
@@ -87,7 +96,9 @@ def main(options: Namespace) -> int:
             mode=options.mode,
             theme=_split(options.theme),
             colormap=_split(options.colormap),
-            rule=_panel_rules(rules, options, world.board) if len(rules) > 1 else None,
+            rule=_panel_rules(rules, options, getattr(world, "board", None))
+            if len(rules) > 1
+            else None,
             **updates,
             seed=options.seed,
             progress=show and (lambda share: show(share, "rendering")),
@@ -97,7 +108,7 @@ def main(options: Namespace) -> int:
     return 0
 
 
-def _panel_rules(names: list[str], options: Namespace, board: Board) -> list[Rule | str]:
+def _panel_rules(names: list[str], options: Namespace, board: Board | None) -> list[Rule | str]:
     """Each panel's rule. Rule files are looked for beside the pattern, and then in --rules-dir."""
     source = options.source
     beside = [Path(source).parent] if source and os.path.isfile(source) else []  # noqa: PTH113

@@ -7,28 +7,30 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
-from lifegame.cli import INTERRUPTED
-from lifegame.cli.options import add_json, add_world, engine_settings
-from lifegame.cli.output import plain, print_json, print_pattern, progress_bar, tell
+from lifegame.cli import INTERRUPTED, NOT_STABLE
+from lifegame.cli.options import add_graph, add_json, add_world, engine_settings, has_graph
+from lifegame.cli.output import plain, print_json, print_pattern, tell
 from lifegame.cli.parser import Parser, UsageError
 from lifegame.cli.saving import check_distinct, name_beside, save_beside, save_each, save_result
 from lifegame.cli.start import starting_pattern, starting_world
+from lifegame.cli.stepping import (
+    advance_with_progress,
+    steps_until_stable,
+    update_facts,
+    updates_in_words,
+)
 from lifegame.errors import LifeError
 from lifegame.formats import check_destination
 from lifegame.patterns import draw
-from lifegame.space.updates import Updates
-from lifegame.util.clock import work_time
 from lifegame.util.integers import counted, parse_count
 from lifegame.util.paths import as_path
 from lifegame.worlds.world import World
 
 if TYPE_CHECKING:
-    from lifegame.analysis.identity import Identity
     from lifegame.analysis.populations import Populations
 
 USAGE = "PATTERN -g N [OPTIONS]"
 EXAMPLE = "'b2o$2o$bo!' -g 1103 -o ash.rle"
-_NOT_STABLE = 3
 _PICTURE_WIDTH, _PICTURE_HEIGHT = 80, 50
 
 
@@ -50,6 +52,7 @@ def add_arguments(parser: Parser) -> None:
     )
     add("--step", metavar="N", help="Generations between counts.")
     add_world(parser)
+    add_graph(parser)
 
 
 def main(options: Namespace) -> int:
@@ -63,6 +66,10 @@ def main(options: Namespace) -> int:
         raise LifeError("standard output can take -o - or --json, not both")
     if step is not None and not population:
         raise LifeError("--step goes with --population")
+    if has_graph(options):
+        from lifegame.cli.run_graph import run_graph
+
+        return run_graph(options, limit, interval)
     outputs = _OutputFiles(None if output == "-" else output, population or [])
     outputs.check()
     pattern = starting_pattern(options)
@@ -81,8 +88,8 @@ def main(options: Namespace) -> int:
                 found = identifier.result(may_pass_budget=True)
             running = world
             del identifier  # This frees the identifier's copy of the world.
-        steps = _steps_until_stable(found, limit) if found else limit or 0
-        seconds = _advance(world, steps, history, interval)
+        steps = steps_until_stable(found, limit) if found else limit or 0
+        seconds = advance_with_progress(world, steps, history, interval)
         is_saved = outputs.save(world, history)
     except KeyboardInterrupt:
         tell(f"interrupted at generation {running.generation}")
@@ -104,7 +111,7 @@ def main(options: Namespace) -> int:
             "was not found to be" if found.kind in ("undecided", "random") else "did not become"
         )
         tell(f"it {verdict} stable, and was stopped at generation {world.generation:,}")
-        return _NOT_STABLE
+        return NOT_STABLE
     return 0
 
 
@@ -156,34 +163,6 @@ def _plots() -> ModuleType:
     return import_module("lifegame.export.plots")
 
 
-def _advance(
-    world: World, steps: int, history: "Populations | None", interval: int | None
-) -> float:
-    """Advance the world, counting into `history` if there is one. Returns the seconds taken."""
-    start, began = world.generation, work_time()
-    with progress_bar() as show:
-
-        def progress(now: int) -> None:
-            if show:
-                show((now - start) / steps, f"generation {now:,}")
-
-        if history:
-            history.follow(world, steps, interval, progress)
-        else:
-            world.advance(steps, progress=progress)
-    return work_time() - began
-
-
-def _steps_until_stable(found: "Identity", limit: int | None) -> int:
-    if found.kind == "random" and limit is None:
-        raise LifeError(f"it {found.headline}; -g N runs it so far")
-    if found.kind == "grows" and limit is None:
-        raise LifeError(f"it never becomes stable, as it {found.headline}; -g N runs it so far")
-    if found.lifespan is not None:
-        return found.lifespan if limit is None else min(found.lifespan, limit)
-    return found.generations if limit is None else limit
-
-
 def _facts(world: World, seconds: float) -> dict[str, object]:
     return {
         "rule": str(world.rule),
@@ -193,11 +172,7 @@ def _facts(world: World, seconds: float) -> dict[str, object]:
         "bounds": world.bounds._asdict(),
         "engine": world.engine,
         "seconds": round(seconds, 6),
-    } | ({} if world.seed is None else _updates(world)._asdict())
-
-
-def _updates(world: World) -> Updates:
-    return Updates(world.order, world.alpha, world.noise, world.seed)
+    } | update_facts(world)
 
 
 def _print_summary(world: World, name: str, seconds: float) -> None:
@@ -206,9 +181,7 @@ def _print_summary(world: World, name: str, seconds: float) -> None:
     x, y, width, height = bounds = world.bounds
     where = f" in {width:,} x {height:,} at ({x}, {y})" if bounds.area else ""
     print(f"generation {world.generation:,}: {counted(world.population, 'cell')}{where}")
-    how = [f"rule {world.rule.label}", f"board {world.board}", *_updates(world).in_words]
-    if world.seed is not None:
-        how.append(f"seed {world.seed}")
+    how = [f"rule {world.rule.label}", f"board {world.board}", *updates_in_words(world)]
     print(plain(", ".join([*how, f"{world.engine} engine", f"{seconds:.3f} s"]), sys.stdout))
     for area in (world.board.area, bounds):
         if area and 0 < area.width <= _PICTURE_WIDTH and area.height <= _PICTURE_HEIGHT:

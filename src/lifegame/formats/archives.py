@@ -34,9 +34,9 @@ _PATTERN_ENDINGS = (
 
 def unpacked(data: bytes, header: Header) -> bytes:
     """The pattern's bytes, out of any gzip or zip. A zip's rule files go to `header.finder`."""
-    data = _gunzipped(data)
+    data = gunzipped(data)
     if data.startswith(_ZIP):
-        data = _gunzipped(_from_zip(data, header))
+        data = gunzipped(_from_zip(data, header))
     if data[4:8] == b"ftyp" or data.startswith(b"\x1a\x45\xdf\xa3"):
         raise FormatError("this is a video, or a picture of a kind that lifegame does not read")
     for signature, kind in _UNREADABLE_SIGNATURES.items():
@@ -62,7 +62,8 @@ def check_size(size: int, limit: int | None = None) -> None:
     memory.require(3 * size, f"reading {memory.describe(size)} or more")
 
 
-def _gunzipped(data: bytes) -> bytes:
+def gunzipped(data: bytes) -> bytes:
+    """The bytes out of any layers of gzip."""
     for _ in range(MAX_GZIP_LAYERS + 1):
         if not data.startswith(b"\x1f\x8b"):
             return data

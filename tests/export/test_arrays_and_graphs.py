@@ -1,0 +1,128 @@
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import networkx as nx
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image, ImageSequence
+from support import GLIDER
+
+import lifegame as lg
+
+FRAMES = np.random.default_rng(1).integers(0, 3, (7, 5, 6))
+LIVE = (0x14, 0x30, 0x4F)
+SQUARE = {"a": (0, 0), "b": (1, 0), "c": (1, 1), "d": (0, 1)}
+
+
+def pixels_of(path):
+    with Image.open(path) as image:
+        return [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(image)]
+
+
+def test_an_array_of_frames_is_shown_as_it_is(tmp_path):
+    lg.record(FRAMES, path := tmp_path / "a.gif", cell_size=1)
+    shown = np.array(pixels_of(path)).reshape(-1, 3)
+    assert len({(state, *colour) for state, colour in zip(FRAMES.ravel(), shown, strict=True)}) == 3
+    assert len(np.unique(shown, axis=0)) == 3
+    for options, index in [({}, 6), ({"start": 0}, 0), ({"start": 2}, 2)]:
+        lg.record(FRAMES, path := tmp_path / "a.png", **options)
+        assert (lg.load(path), lg.load(path).rule) == (lg.Pattern.from_numpy(FRAMES[index]), None)
+    assert lg.record(FRAMES, start=1, step=2, mode="age").frames == 3
+    assert lg.record(FRAMES[:, :, :5] > 0, rule="Triangular Life").frames == 7
+
+
+def test_a_trajectory_looks_like_its_world(tmp_path):
+    world = lg.World(GLIDER, "B2/S34H", "torus:8x8")
+    lg.record(world, tmp_path / "a.gif", frames=4)
+    lg.record(lg.trajectory(world, 3), tmp_path / "b.gif", rule="B2/S34H")
+    assert np.array_equal(pixels_of(tmp_path / "a.gif"), pixels_of(tmp_path / "b.gif"))
+
+
+@pytest.mark.parametrize(
+    ("frames", "options", "problem"),
+    [
+        (FRAMES, {"frames": 8}, "end at 6"),
+        (FRAMES, {"start": 7}, "end at 6"),
+        (FRAMES, {"alpha": 0.5}, "has run already"),
+        (FRAMES, {"mode": "fate"}, "no fates"),
+        (FRAMES, {"rule": "Life"}, "no state 2"),
+        (FRAMES[None], {}, "one board of a batch"),
+        (FRAMES[:0], {}, "shape"),
+        (FRAMES / 2, {}, "whole number"),
+        (lg.GraphWorld([(0, 1)]), {"mode": "age"}, "only states"),
+        (lg.GraphWorld([(0, 1)]), {"positions": {0: (0, 0)}}, "node 1 has no position"),
+        (lg.GraphWorld([(0, 1)]), {"positions": [[0, 0], [1, np.nan]]}, "for each of 2 nodes"),
+        (lg.GraphWorld([(0, 9000)]), {}, "needs its positions"),
+        (lg.GraphWorld([]), {}, "no nodes"),
+    ],
+)
+def test_refusals(frames, options, problem):
+    with pytest.raises(lg.LifeError, match=problem):
+        lg.record(frames, **options)
+
+
+def test_each_node_is_drawn_in_its_place_and_state(tmp_path):
+    world = lg.GraphWorld(nx.cycle_graph("abcd"), {"a"}, "B1/S", positions=SQUARE)
+    lg.record(world, path := tmp_path / "a.gif", frames=2, size=100, cell_size=None)
+    corners = [(16, 16), (16, -16), (-16, -16), (-16, 16)]
+    alive = [[tuple(frame[at]) == LIVE for at in corners] for frame in pixels_of(path)]
+    assert alive == lg.trajectory(world, 1).tolist() == [[1, 0, 0, 0], [0, 1, 0, 1]]
+    lg.record(world, path := tmp_path / "a.svg", theme=["light", "dark"])
+    fills = [each.get("fill") for each in ElementTree.parse(path).findall(".//{*}circle")]
+    assert (len(fills), fills.count("#14304f")) == (8, 1)
+
+
+@pytest.mark.parametrize(
+    "graph", [nx.path_graph(1), nx.empty_graph(3), nx.petersen_graph(), nx.grid_2d_graph(1, 9)]
+)
+def test_any_graph_gets_a_layout(graph):
+    world = lg.GraphWorld(graph, np.ones(len(graph)))
+    assert (lg.plot(world, Figure().subplots()).images[0].get_array() == LIVE).all(axis=2).any()
+
+
+@pytest.mark.parametrize(
+    ("subject", "frames"), [(FRAMES, 7), (lg.GraphWorld([(0, 1)], {0}, "B1/S"), 2)]
+)
+def test_matplotlib_animates_them(subject, frames, tmp_path):
+    lg.animate(subject, Figure().subplots()).save(tmp_path / "a.gif", writer="pillow")
+    assert len(pixels_of(tmp_path / "a.gif")) == frames
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0 1\n1 2\n2 10\n",
+        "# A path\r\n10\t2\r\n2\t1\r\n\r\n1\t0",
+        "\ufeffSource,Target,Weight\n0,1,0.5\n 1, 2,1\n2,10,1\n",
+        "0 1 {'weight': 1, 'x': 2}\n1   2 {}\n2 10 {}\n",
+        '"0";"1"\n"1";"2"\n"2";"10"\n',
+        "%%MatrixMarket matrix coordinate pattern symmetric\n4 4 3\n0 1\n1 2\n2 10\n",
+    ],
+)
+def test_run_takes_an_edge_list_as_people_write_it(command, text):
+    Path("edges.txt").write_bytes(text.encode())
+    result = command(
+        "run", "--graph", "edges.txt", "--alive", "1", "--rule", "B1/S", "-g", 1, "-o", "-"
+    )
+    assert result == (0, "node,state\n0,1\n1,0\n2,1\n10,0\n", "")
+
+
+def test_the_commands_on_a_graph(command):
+    Path("e.csv").write_text("Ann Lee,=1+1\n=1+1,Cy\nDi\n")
+    graph = "--graph", "e.csv", "--rule", "B1/S1"
+    facts = json.loads(
+        command("run", *graph, "--alive", "Ann Lee", "--until-stable", "--json", "--directed")[1]
+    )
+    assert (facts["nodes"], facts["generation"], facts["identity"]["kind"]) == (4, 3, "dies")
+    chances = "--random", 0.5, "--seed", 1, "--noise", 0.1
+    assert command("run", *graph, *chances, "-g", 5, "-o", "s.csv", "--population", "p.csv")[0] == 0
+    assert "\n'=1+1," in Path("s.csv").read_text("utf-8-sig")
+    assert len(Path("p.csv").read_text().splitlines()) == 7
+    assert command("render", *graph, *chances, "--frames", 9, "-o", "g.gif")[0] == 0
+    assert len(pixels_of("g.gif")) > 1
+    assert "either --random" in command("run", *graph, "-g", 1)[2]
+    assert "no node 'Bo'" in command("run", *graph, "-g", 1, "--alive", "Bo")[2]
+    Path("e.csv").write_text("0,1\n1;2\n")
+    assert "e.csv, line 2" in command("run", *graph, "-g", 1, "--alive", "0")[2]
