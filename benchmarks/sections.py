@@ -8,6 +8,7 @@ from benchmarks import (
     commands,
     cycles,
     dense,
+    experiments,
     families,
     identify,
     pictures,
@@ -62,6 +63,12 @@ SECTIONS = [
         "tiles of the BBM pattern are busy, and `auto` takes it for more work than it is.",
     ),
     Section("Soups and arrays", dense.WORKLOADS),
+    Section(
+        "Experiments",
+        experiments.WORKLOADS,
+        "With chance, NumPy draws by `rng.random`. Its density is compared with ours, and our\n"
+        "cells with the reference engine's. In the sweep, only ours looks for periods and transients.",
+    ),
     Section("Cycles on finite boards", cycles.WORKLOADS),
     Section("Scaling and loading", [plane.scaling, plane.loading]),
     Section("Identify", identify.WORKLOADS),
