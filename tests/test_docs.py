@@ -75,6 +75,15 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
+def test_each_of_the_experiments_draws_a_picture(tmp_path):
+    notebook = nbformat.read(ROOT / "docs" / "experiments.ipynb", 4)
+    NotebookClient(notebook, resources={"metadata": {"path": str(tmp_path)}}).execute()
+    outputs = [str(cell.outputs) for cell in notebook.cells if cell.cell_type == "code"]
+    assert [bool(re.search("image/(png|gif)", each)) for each in outputs] == [True] * 5
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore")
 def test_the_tutorial_runs(tmp_path):
     notebook = nbformat.read(ROOT / "docs" / "tutorial.ipynb", 4)
     NotebookClient(notebook, resources={"metadata": {"path": str(tmp_path)}}).execute()
