@@ -67,7 +67,7 @@ SECTIONS = [
         "Experiments",
         experiments.WORKLOADS,
         "With chance, NumPy draws by `rng.random`. Its density is compared with ours, and our\n"
-        "cells with the reference engine's. In the sweep, only ours looks for periods and transients.",
+        "cells with the reference engine's. In the sweep, only ours looks for cycles.",
     ),
     Section("Cycles on finite boards", cycles.WORKLOADS),
     Section("Scaling and loading", [plane.scaling, plane.loading]),
