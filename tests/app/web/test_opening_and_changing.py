@@ -126,7 +126,7 @@ def test_wireworlds_states_have_names(open_app):
 
 def test_typing_narrows_the_rules_and_a_reversible_one_runs_backwards(open_app):
     tab = open_app(lg.World([[1]]))
-    backwards = tab.page.get_by_role("button", name="Backwards")
+    backwards = tab.page.get_by_role("button", name="Backwards", exact=True)
     expect(backwards).to_be_hidden()
     tab.keys("u")
     tab.page.keyboard.type("billiard")
@@ -135,6 +135,8 @@ def test_typing_narrows_the_rules_and_a_reversible_one_runs_backwards(open_app):
     listed.click()
     backwards.click()
     tab.until(lambda: tab.world.generation < -2)
+    run, counters = (tab.page.locator(each).bounding_box() for each in ("#run", ".counters"))
+    assert counters["y"] < run["y"] + run["height"]  # The bar still has one row.
     world = tab.world
     assert list(world.snapshot()) == [(world.generation, world.generation)]
 

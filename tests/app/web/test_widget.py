@@ -85,7 +85,7 @@ def test_the_widget_shares_its_world_both_ways(browser, lab):
         expect(app.locator("#generation")).to_have_text(re.compile("[3-9][0-9]"))
         app.get_by_role("button", name="Stop").click()
         app.get_by_role("button", name="Rule Life").click()
-        app.get_by_role("button", name="HighLife").click()
+        app.get_by_role("button", name="HighLife").first.click()
         expect(app.get_by_role("button", name="Rule HighLife")).to_be_visible()
         run_cell(1)
         generation = app.locator("#generation").inner_text()

@@ -4,7 +4,8 @@ import numpy as np
 
 from lifegame.cells import algebra
 from lifegame.dynamics import Dynamics
-from lifegame.patterns import Pattern
+from lifegame.errors import RuleError
+from lifegame.patterns import Pattern, evolution_of
 from lifegame.render.diagram import Row
 from lifegame.rules import LIFE, Rule
 from lifegame.space.boards import Board, Edges, Plane
@@ -57,10 +58,16 @@ def with_rule(pattern: Pattern, rule: Rule, board: Board) -> tuple[Pattern, str]
     note = ""
     if new.lattice.is_line and (old_board.span(pattern.bounds).height > 1 or not pattern):
         note = "A rule on a line starts from one cell. Undo brings yours back." if pattern else ""
-        pattern = Pattern.from_cells([(board.width // 2, 0)])
+        pattern = Pattern(
+            Pattern.from_cells([(board.width // 2, 0)]).cells, **evolution_of(pattern)
+        )
     elif board != old_board:
         pattern = pattern.shift(0, board.height // 2 - pattern.bounds.y)
-    if (converted := pattern.replace(rule=rule)) != pattern:
+    try:
+        converted = pattern.replace(rule=rule)
+    except RuleError:  # The two rules share no marks, so only the live cells go on.
+        converted = pattern.replace(rule=LIFE).replace(rule=rule)
+    if converted != pattern:
         pattern, note = converted, f"The marks and colours that this rule lacks are gone. {_UNDO}"
     elif pattern.cells.top_state >= rule.states:
         states = [s if s < rule.states else old.is_alive(s) for s in range(old.states)]
