@@ -50,6 +50,7 @@ def test_a_trajectory_looks_like_its_world(tmp_path):
         (FRAMES, {"rule": "Life"}, "no state 2"),
         (FRAMES[None], {}, "one board of a batch"),
         (FRAMES[:0], {}, "shape"),
+        ([GLIDER, GLIDER], {}, "lose their positions"),
         (FRAMES / 2, {}, "whole number"),
         (lg.GraphWorld([(0, 1)]), {"mode": "age"}, "only states"),
         (lg.GraphWorld([(0, 1)]), {"positions": {0: (0, 0)}}, "node 1 has no position"),
@@ -98,7 +99,10 @@ def test_matplotlib_animates_them(subject, frames, tmp_path):
         "\ufeffSource,Target,Weight\n0,1,0.5\n 1, 2,1\n2,10,1\n",
         "0 1 {'weight': 1, 'x': 2}\n1   2 {}\n2 10 {}\n",
         '"0";"1"\n"1";"2"\n"2";"10"\n',
-        "%%MatrixMarket matrix coordinate pattern symmetric\n4 4 3\n0 1\n1 2\n2 10\n",
+        ",source,target\n0,0,1\n1,1,2\n2,2,10\n",
+        "FromNodeId\tToNodeId\n0\t1\n1\t2\n2\t10\n",
+        "0 1 0,5\n1 2 0,5\n2 10 1\n",
+        "10\n0, 1 # The first.\n,\n1, 2\n2, 10\n",
     ],
 )
 def test_run_takes_an_edge_list_as_people_write_it(command, text):
@@ -122,7 +126,39 @@ def test_the_commands_on_a_graph(command):
     assert len(Path("p.csv").read_text().splitlines()) == 7
     assert command("render", *graph, *chances, "--frames", 9, "-o", "g.gif")[0] == 0
     assert len(pixels_of("g.gif")) > 1
+    assert "would replace the graph" in command("run", *graph, *chances, "-g", 1, "-o", "e.csv")[2]
     assert "either --random" in command("run", *graph, "-g", 1)[2]
     assert "no node 'Bo'" in command("run", *graph, "-g", 1, "--alive", "Bo")[2]
     Path("e.csv").write_text("0,1\n1;2\n")
     assert "e.csv, line 2" in command("run", *graph, "-g", 1, "--alive", "0")[2]
+
+
+@pytest.mark.parametrize(
+    ("content", "problem"),
+    [
+        (b"Jos\xe9,Ana\nJos\xe8,Bo\n", "not in UTF-8"),
+        (b"(0, 0) (0, 1) {}\n", "brackets"),
+        (b"<?xml version='1.0'?>\n<graphml>\n", "not a list of edges"),
+        (b"graph [\n  node [\n", "not a list of edges"),
+        (b"a,b\n0 1\n", "not split as the other lines"),
+        (b"# Nothing\n", "no edges"),
+    ],
+)
+def test_an_edge_list_that_would_be_misread_is_refused(command, content, problem):
+    Path("e").write_bytes(content)
+    assert problem in command("run", "--graph", "e", "--random", 1, "-g", 0)[2]
+
+
+@pytest.mark.filterwarnings("ignore:.*does not keep")
+def test_a_matrix_keeps_its_lone_nodes_and_a_printed_seed_repeats_a_run(command):
+    Path("m.mtx").write_text("%%MatrixMarket matrix coordinate\n% A path\n99 99 2\n1 2\n2 3\n")
+    for start in (["--graph", "m.mtx"], ["--board", "torus:30x30"]):
+        run = "run", *start, "--random", 0.5, "--noise", 0.3, "-g", 5, "-o", "a.csv", "--json"
+        facts, cells = json.loads(command(*run)[1]), Path("a.csv").read_bytes()
+        command(*run, "--seed", facts["seed"])
+        assert (facts.get("nodes", 99), Path("a.csv").read_bytes()) == (99, cells)
+
+
+def test_a_trajectory_of_triangles_keeps_their_parity():
+    pattern = lg.Pattern.from_cells([(1, 0), (2, 0), (3, 1)]).replace(rule="Triangular Life")
+    assert lg.Pattern.from_numpy(lg.trajectory(pattern, 0)[0]) == pattern

@@ -147,3 +147,11 @@ def test_the_command(command):
         assert picture.width > 5 * 128
     facts = json.loads(command("sweep", "Life", "--start", "glider", "--json")[1])
     assert facts["rules"] == [{"rule": "B3/S23", "population": 5, "period": 256, "transient": 0}]
+
+
+@pytest.mark.parametrize("rule", ["Life|Seeds", "Critters"])
+def test_a_start_in_an_odd_generation(rule):
+    world = lg.World(SOUP[:4, :4], rule, "torus").advance(1)
+    (row,) = swept = lg.sweep(rule, world, 41)
+    assert row[1:] == naive(lambda *_: world.advance().to_numpy(), world.to_numpy(), 41, 2)
+    assert len(swept.rules[pd.DataFrame(swept).period >= 0]) == 1

@@ -184,6 +184,17 @@ def test_the_app_replays_chance_and_claims_nothing():
     assert driver.cells == seen[-2]
     assert len(set(seen)) > 1
     driver.clear()
+    driver.rule(text="rule 30")
+    driver.rule(text="Life")
     assert (driver.status["alpha"], driver.status["noise"]) == (0.5, 0.002)
     driver.board(text="plane")
     assert driver.status["alpha"] == 1
+
+
+def test_a_typed_comment_gives_chance_or_a_note():
+    body = "x = 1, y = 1, rule = B3/S23{}\no!"
+    assert lg.parse("#C Chance: alpha .5\n" + body.format(":T4,4")).alpha == 0.5
+    for comment, board in [("alpha 0,5, seed 4", ":T4,4"), ("alpha 0.5, seed 4", "")]:
+        with pytest.warns(lg.LifeWarning, match="passed over"):
+            lg.parse(f"#C Chance: {comment}\n" + body.format(board))
+    assert lg.Rule.from_function(lambda _, n: {1: 1 - 0.1 * n - 0.2, 0: 0.1 * n + 0.2}).states == 2

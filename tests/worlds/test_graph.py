@@ -115,3 +115,9 @@ def test_identify_agrees_with_a_board(seed):
     for fact in ("kind", "period", "lifespan", "population"):
         assert getattr(found, fact) == getattr(expected, fact)
     assert lg.populations(world, 5) == lg.populations(lg.World(start, rule, "torus"), 5)
+
+
+def test_a_rule_that_tells_its_neighbours_apart_is_refused():
+    rule = lg.Rule.from_function(lambda state, around: 2 if 2 in around else state, 3, 4)
+    with pytest.raises(lg.RuleError, match="more than a count"):
+        lg.GraphWorld([(0, 1)], rule=rule)

@@ -26,6 +26,8 @@ def words_for(width: int) -> int:
 
 def as_array(cells: Any) -> NDArray[Any]:
     """Any array-like of numbers or booleans, as an array."""
+    if isinstance(cells, list | tuple) and cells and hasattr(cells[0], "bounds"):
+        raise LifeError("patterns in a list lose their positions: `trajectory` makes one array")
     try:
         array = np.asarray(cells)
     except ValueError:

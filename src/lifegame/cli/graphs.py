@@ -4,7 +4,7 @@ from argparse import Namespace
 
 import numpy as np
 
-from lifegame.cli.start import check_seed_has_use, chosen_rule
+from lifegame.cli.start import check_seed_has_use, chosen_rule, seed_of
 from lifegame.errors import LifeError
 from lifegame.formats.edge_lists import read_edges
 from lifegame.patterns import Pattern
@@ -30,7 +30,7 @@ def graph_world(options: Namespace, rule: str | None) -> GraphWorld:
     if options.alive is not None:
         start = {node.strip() for node in options.alive.split(",")}
     else:
-        soup = Pattern.random(max(len(graph), 1), 1, options.random, options.seed)
+        soup = Pattern.random(max(len(graph), 1), 1, options.random, seed_of(options))
         start = soup.to_numpy((0, 0, len(graph), 1))
     rule_or_life = settings.rule or LIFE
     return GraphWorld(

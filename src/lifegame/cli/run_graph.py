@@ -9,14 +9,14 @@ from lifegame.analysis.populations import Populations
 from lifegame.cli import INTERRUPTED, NOT_STABLE
 from lifegame.cli.graphs import graph_world, with_updates
 from lifegame.cli.output import plain, print_json, tell
-from lifegame.cli.saving import check_distinct, name_beside, save_each
+from lifegame.cli.saving import check_distinct, is_same_file, name_beside, save_each
 from lifegame.cli.stepping import (
     advance_with_progress,
     steps_until_stable,
     update_facts,
     updates_in_words,
 )
-from lifegame.errors import FormatError
+from lifegame.errors import FormatError, LifeError
 from lifegame.export.plots import check_populations_destination, save_populations
 from lifegame.formats.edge_lists import states_as_csv
 from lifegame.util import atomic
@@ -34,7 +34,9 @@ def run_graph(options: Namespace, limit: int | None, interval: int | None) -> in
         atomic.check_writable(as_path(output))
     for chart in charts:
         check_populations_destination(as_path(chart))
-    check_distinct(filter(None, [output, *charts]))
+    check_distinct(outputs := [*filter(None, [output, *charts])])
+    if any(is_same_file(each, options.graph) for each in outputs):
+        raise LifeError(f"an output would replace the graph in {options.graph}: name another file")
     world = with_updates(graph_world(options, options.rule), options)
     history, found = Populations(world.rule.states) if charts else None, None
     try:
@@ -59,8 +61,11 @@ def run_graph(options: Namespace, limit: int | None, interval: int | None) -> in
         facts |= {"population": world.population, "seconds": round(seconds, 6)} | update_facts(
             world
         )
+        facts |= {} if options.random is None else {"seed": options.seed}
         print_json(facts | ({"identity": found.to_dict()} if found else {}))
     elif output is None:
+        if options.random is not None:
+            print(f"soup of density {options.random:g}, seed {options.seed}")
         alive = f"{world.population:,} of {counted(len(world.nodes), 'node')} alive"
         how = ", ".join([f"rule {world.rule.label}", *updates_in_words(world), f"{seconds:.3f} s"])
         print(f"generation {world.generation:,}: {alive}", plain(how, sys.stdout), sep="\n")

@@ -17,10 +17,15 @@ from lifegame.util.paths import as_path, data_folder
 def check_distinct(outputs: Iterable[str]) -> None:
     """Refuse two outputs that are one file, since the second would replace the first."""
     for first, second in combinations(outputs, 2):
-        paths = as_path(first), as_path(second)
-        is_same = len({os.path.normcase(os.path.realpath(path)) for path in paths}) == 1
-        if is_same or (all(map(os.path.exists, paths)) and paths[0].samefile(paths[1])):
+        if is_same_file(first, second):
             raise LifeError(f"two outputs would both go to {second}: give each a file of its own")
+
+
+def is_same_file(first: str, second: str) -> bool:
+    """Whether two names lead to one file, which need not exist yet."""
+    paths = as_path(first), as_path(second)
+    is_same = len({os.path.normcase(os.path.realpath(path)) for path in paths}) == 1
+    return is_same or (all(map(os.path.exists, paths)) and paths[0].samefile(paths[1]))
 
 
 def save_each(saves: Iterable[Callable[[], None]]) -> bool:

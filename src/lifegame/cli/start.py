@@ -35,7 +35,7 @@ def starting_pattern(options: Namespace) -> Pattern:
     if options.random is not None:
         _refuse_reading_options(options, "a soup")
         settings = chosen_rule(options.rule, options.rules_dir)
-        pattern = _soup(settings, options.board, options.random, options.seed)
+        pattern = _soup(settings, options.board, options.random, seed_of(options))
     elif options.source is None:
         raise LifeError("give a PATTERN (such as a file, or the name 'glider') or --random DENSITY")
     else:
@@ -77,6 +77,13 @@ def app_world(options: Namespace) -> World | None:
     return starting_world(pattern, options, **settings)
 
 
+def seed_of(options: Namespace) -> int:
+    """The --seed, or a new one that takes its place, so that one number repeats the whole run."""
+    seed: int = new_seed() if options.seed is None else options.seed
+    options.seed = seed
+    return seed
+
+
 def check_seed_has_use(options: Namespace, is_evolution_random: bool) -> None:
     """Raise LifeError if --seed is given, and there is neither a soup nor any chance to seed."""
     if options.seed is not None and options.random is None and not is_evolution_random:
@@ -111,12 +118,11 @@ def _read(text: str, options: Namespace) -> Pattern:
     raise FileError(f"there is no such file or built-in pattern as {quoted(text)}: {advice(text)}")
 
 
-def _soup(settings: Pattern, board: str | None, density: float, seed: int | None) -> Pattern:
+def _soup(settings: Pattern, board: str | None, density: float, seed: int) -> Pattern:
     """A soup with the rule of `settings`. It fills the board, up to `_SOUP_SIDE` where endless."""
     is_line = settings.rule and settings.rule.transition.lattice.is_line
     size = _SOUP_SIDE, 1 if is_line else _SOUP_SIDE
     settings = settings.replace(size=size).replace(board=board)
-    seed = new_seed() if seed is None else seed
     soup = Pattern.random(*settings.frame.size, density, seed)
     name = f"soup of density {density:g}, seed {seed}"
     return soup.replace(rule=settings.rule, board=settings.board, name=name)

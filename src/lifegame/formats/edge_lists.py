@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import webencodings
 
@@ -19,6 +20,14 @@ _HEADINGS = {
     ("node1", "node2"),
     ("node_1", "node_2"),
 }
+_OTHER_FORMAT = re.compile(
+    r"\s*(?:[<{]|(?:di)?graph\b.*[\[{]|graph\s+\[|creator \"|\*vertices)", re.IGNORECASE
+)
+
+
+class _Row(NamedTuple):
+    line: int
+    fields: list[str]
 
 
 def read_edges(path: Path) -> dict[str, list[str]]:
@@ -33,40 +42,78 @@ def read_edges(path: Path) -> dict[str, list[str]]:
 
 
 def _parsed(content: bytes) -> dict[str, list[str]]:
-    """The graph in a file's bytes.
-
-    The fields are split by the first line's tab, comma or semicolon, or else by spaces. A line of
-    one field is a node alone. Fields after the second, such as a weight, are passed over.
-    """
-    lines = enumerate(webencodings.decode(content, "utf-8")[0].splitlines(), start=1)
-    listed = [(n, line) for n, line in lines if line.strip() and line.lstrip()[0] not in "#%"]
-    if content.startswith(b"%%MatrixMarket"):
-        listed = listed[1:]  # That line gives the matrix's size.
-    if not listed:
-        raise FormatError("it lists no edges")
-    # NetworkX writes each edge's data after it, in braces that may hold commas.
-    delimiter = next((each for each in "\t,;" if each in listed[0][1].partition("{")[0]), " ")
+    text = webencodings.decode(content, "utf-8")[0]
+    if _OTHER_FORMAT.match(text):
+        raise FormatError("it is not a list of edges: NetworkX can convert it, by write_edgelist")
+    rows = list(_rows(text))
     graph: dict[str, list[str]] = {}
-    for number, line in listed:
-        text = line.expandtabs(1).strip() if delimiter == " " else line
+    if rows and text.startswith("%%MatrixMarket"):
+        graph = _numbered_nodes(rows.pop(0))
+    elif rows and not rows[0].fields[0]:  # That is how pandas heads its column of row numbers.
+        rows = [row._replace(fields=row.fields[1:] or [""]) for row in rows[1:]]
+    elif rows and _is_heading(rows):
+        del rows[0]
+    for row in rows:
+        first, *others = _nodes_in(row)
+        graph.setdefault(first, []).extend(others)
+        for other in others:
+            graph.setdefault(other, [])
+    if not graph:
+        raise FormatError("it lists no edges")
+    return graph
+
+
+def _rows(text: str) -> Iterator[_Row]:
+    """The lines that hold any fields, split as the first with a tab, comma or semicolon is."""
+    # NetworkX writes each edge's data after it, in braces that may hold commas.
+    lines = [re.split(r"^\s*[#%]|\s#|\s\{", line, maxsplit=1)[0] for line in text.splitlines()]
+    telling = (line for line in lines if not re.match(r"\s*[0-9]+ +[0-9]+(?: |$)", line))
+    delimiter = next((each for line in telling for each in "\t,;" if each in line.strip()), " ")
+    for number, line in enumerate(lines, start=1):
         try:
-            (fields,) = csv.reader([text], delimiter=delimiter, skipinitialspace=True, strict=True)
+            (fields,) = csv.reader(
+                [line.strip(" ")], delimiter=delimiter, skipinitialspace=True, strict=True
+            )
         except csv.Error as error:
             raise FormatError(
                 f"{quoted(line)} cannot be split into nodes: {error}", number
             ) from None
-        first, second = (field.strip() for field in [*fields, ""][:2])
-        if not first or (
-            len(fields) == 1 and '"' not in text and len(re.split(r"[\s,;]+", first)) > 1
-        ):
+        if any(fields := [field.strip() for field in fields]):
+            yield _Row(number, fields)
+
+
+def _is_heading(rows: list[_Row]) -> bool:
+    """Whether the first row has well-known names, or has words where all others have numbers."""
+    first, *others = (tuple(field.lower() for field in row.fields[:2] if field) for row in rows)
+    has_numbers = bool(others) and all(field.isdigit() for row in others for field in row)
+    return first in _HEADINGS or (
+        has_numbers and len(first) == 2 and not any(map(str.isdigit, first))
+    )
+
+
+def _numbered_nodes(size: _Row) -> dict[str, list[str]]:
+    """The nodes of a Matrix Market file, whose first line gives their number."""
+    if not re.fullmatch("[0-9]{1,7}", size.fields[0]):
+        raise FormatError("the matrix's size must be a number below 10,000,000", size.line)
+    return {str(node): [] for node in range(1, int(size.fields[0]) + 1)}
+
+
+def _nodes_in(row: _Row) -> list[str]:
+    """The row's node or two. Any further field, such as a weight, is passed over."""
+    nodes = row.fields[:2] if row.fields[1:2] != [""] else row.fields[:1]
+    if not nodes[0]:
+        raise FormatError("its first node is missing", row.line)
+    for node in nodes:
+        if "\N{REPLACEMENT CHARACTER}" in node:
             raise FormatError(
-                f"{quoted(line)} is not two nodes, split as on the first line", number
+                f"the node {quoted(node)} is not in UTF-8: save the file so", row.line
             )
-        if graph or (first.lower(), second.lower()) not in _HEADINGS:
-            graph.setdefault(first, []).extend([second] if second else [])
-            if second:
-                graph.setdefault(second, [])
-    return graph
+        if node.count("(") != node.count(")") or node.count("[") != node.count("]"):
+            problem = f"the node {quoted(node)} has half a pair of brackets"
+            raise FormatError(f"{problem}: put each node in quotes, or leave them out", row.line)
+    if len(nodes) == 1 and re.search(r"[\t,;]|^[0-9]+ +[0-9]", nodes[0]):
+        raise FormatError(f"{quoted(nodes[0])} is not split as the other lines are", row.line)
+    return nodes
 
 
 def states_as_csv(nodes: Sequence[Hashable], states: Iterable[int]) -> bytes:

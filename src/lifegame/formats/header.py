@@ -38,8 +38,8 @@ _MAY_BE_A_RULE = lazy.regex("/|[a-z]{3}|^w[0-9]", re.IGNORECASE)
 _SPELLING_IN_PROSE = lazy.regex(r"(?<![\w/])B[0-9][\w-]*+/S[\w/-]*+", re.IGNORECASE)
 _ORDER = lazy.regex(r"Update order: (in-place|random)(?:, seed ([0-9]{1,1001}))?")
 _CHANCE = lazy.regex(
-    r"Chance: (?:alpha ({0}), )?(?:noise ({0}), )?seed ([0-9]{{1,1001}})".format(
-        r"[0-9]++(?:\.[0-9]++)?(?:e-[0-9]++)?"
+    r"Chance: (?:alpha ({0})(?:, |$))?(?:noise ({0})(?:, |$))?(?:seed ([0-9]{{1,1001}}))?".format(
+        r"[0-9]*\.?[0-9]++(?:e-[0-9]++)?"
     )
 )
 _MAX_TITLE = 200
@@ -255,14 +255,19 @@ class Header:
 
     def _take_updates(self) -> dict[str, Any]:
         """The order and the chances that comments give for a finite board. Those are removed."""
-        if not (self.board and self.board.area):
-            return {}
         updates: dict[str, Any] = {}
-        if given := self._take_comment(_ORDER):
+        is_finite = self.board and self.board.area
+        if is_finite and (given := self._take_comment(_ORDER)):
             updates |= {"order": given[1], "seed": given[2] and int(given[2])}
-        if given := self._take_comment(_CHANCE):
+        if is_finite and (given := self._take_comment(_CHANCE)):
             alpha, noise, seed = given.groups()
-            updates |= {"alpha": float(alpha or 1), "noise": float(noise or 0), "seed": int(seed)}
+            updates |= {"alpha": float(alpha or 1), "noise": float(noise or 0)}
+            updates |= {"seed": int(seed)} if seed else {}
+        for comment in self.comments:
+            if comment.startswith(("Chance: alpha", "Chance: noise")):
+                why = "it is not like 'Chance: alpha 0.9, noise 0.01, seed 5'"
+                why = why if is_finite else "chance needs a finite board"
+                self.notes.append(Note(f"the comment {quoted(comment)} is passed over: {why}"))
         return updates
 
     def _take_comment(self, expression: re.Pattern[str]) -> re.Match[str] | None:

@@ -10,7 +10,7 @@ from lifegame.cells.raster import Raster
 from lifegame.engines.base import Engine
 from lifegame.engines.profile import Setup
 from lifegame.patterns import Pattern
-from lifegame.rules import RuleLike
+from lifegame.rules import LIFE, RuleLike
 from lifegame.space.boards.box import Box
 from lifegame.space.geometry import Rect
 from lifegame.worlds.world import World
@@ -51,9 +51,10 @@ def replay_of(frames: States, rule: RuleLike) -> World:
     """A world whose generations are these frames. The rule gives only its lattice and colours."""
     _, height, width = frames.shape
     # Triangles and blocks need even sides, which the area of a trajectory need not have.
-    spare = Pattern().replace(rule=rule).dynamics.transition.has_parity
+    alone = Pattern().replace(rule=rule).rule or LIFE  # Without any board in its suffix.
+    spare = alone.transition.has_parity
     world = World(
-        None, rule, Box(width + spare * width % 2, height + spare * height % 2), engine="reference"
+        None, alone, Box(width + spare * width % 2, height + spare * height % 2), engine="reference"
     )
     world.rule.check_state(int(frames.max()))
     world._engine = _Frames(world._engine.setup, frames)

@@ -11,7 +11,7 @@ from lifegame.cells import bits
 from lifegame.engines.dense.recording import record_frames
 from lifegame.engines.profile import Setup
 from lifegame.errors import LifeError
-from lifegame.patterns import Pattern
+from lifegame.patterns import Pattern, padded_for_parity
 from lifegame.rules import LIFE, RuleLike
 from lifegame.space.boards import Board, as_board
 from lifegame.space.geometry import Rect
@@ -91,7 +91,7 @@ def _of_world(world: World, count: int, step: int) -> NDArray[np.uint8]:
         setup = Setup(world.dynamics, world.settings["threads"])
         record_frames(frames[:, None], setup, world.generation, step)
     else:
-        area = _area_of_action(copy(world), count, step)
+        area = padded_for_parity(world.snapshot(), _area_of_action(copy(world), count, step))
         frames = _blank_frames(count, (area.height, area.width))
         for index, frame in enumerate(frames):
             frame[:] = world.advance(step if index else 0).to_numpy(area)

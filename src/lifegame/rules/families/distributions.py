@@ -85,6 +85,8 @@ def _distribution_of(chances: Mapping[Any, Any], states: int) -> Distribution:
             raise LifeError(
                 f"{quoted(state)} is no state: with states={states} they end at {states - 1}"
             )
+        if isinstance(value, float) and -_ROUNDING < value < 1 + _ROUNDING:
+            value = min(max(value, 0), 1)
         probabilities[int(state)] = as_probability(value, f"the probability of state {state}")
     if not isclose(total := fsum(probabilities), 1, abs_tol=_ROUNDING):
         raise LifeError(f"the probabilities add up to {total:.9g}, and not to 1")

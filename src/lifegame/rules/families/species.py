@@ -32,7 +32,7 @@ from lifegame.rules.families.hensel import CENTRE, bit_of
 from lifegame.rules.families.larger import MAX_RANGE, counts_in, totalistic
 from lifegame.rules.families.moore_table import from_blocks
 from lifegame.rules.families.totalistic import SHAPES, list_of, shape_weights
-from lifegame.rules.forms import Weights, check_table_size, offsets_of, sum_range
+from lifegame.rules.forms import Sums, Weights, check_table_size, offsets_of, sum_range
 from lifegame.rules.transition import Distribution, Transition, check_states
 from lifegame.space import lattices
 from lifegame.space.lattices import Lattice
@@ -70,6 +70,11 @@ class Species(Counting):
     def by_count(self, state: int, count: int) -> int:
         sums = self._sums
         return self.entries[state * len(sums) + count - sums.start] if count in sums else 0
+
+    def form_on_graph(self, degree: int) -> Sums | None:
+        """A graph cannot tell neighbours apart, so their weights must all be equal."""
+        is_even = len(set(self.weights.ravel().tolist()) - {0}) <= 1
+        return super().form_on_graph(degree) if is_even else None
 
     def table(self, counts: range) -> np.ndarray:
         if counts != self._sums:

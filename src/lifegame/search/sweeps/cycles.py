@@ -27,9 +27,16 @@ class Runs:
     """
 
     def __init__(
-        self, group: Group, start: Cells, board_bits: Sequence[int], phases: int, generations: int
+        self,
+        group: Group,
+        start: Cells,
+        board_bits: Sequence[int],
+        phases: int,
+        first_phase: int,
+        generations: int,
     ) -> None:
         self._group, self._start, self._phases, self._end = group, start, phases, generations
+        self._first_phase = first_phase
         self._bits = np.array(board_bits, np.uint64)
         # Some generations are kept, so that the last search need not start from the first.
         count = max(1, min(_MOST_KEPT, _KEPT_BYTES // start.nbytes))
@@ -40,10 +47,15 @@ class Runs:
             steps = min(self._interval, generations - generation)
             self.last = self._advanced(self.last, generation, steps)
 
+    def _step(
+        self, cells: Cells, now: int, limit: int, comparison: Comparison | None
+    ) -> tuple[Cells, int]:
+        return self._group.advance(cells, self._first_phase + now, limit, comparison)
+
     def _advanced(self, cells: Cells, generation: int, generations: int) -> Cells:
         end = generation + generations
         while generation < end:
-            cells, done = self._group.advance(cells, generation, end - generation, None)
+            cells, done = self._step(cells, generation, end - generation, None)
             generation += done
         return cells
 
@@ -69,9 +81,7 @@ class Runs:
         ):
             # Watches grow, so that a board that settles soon is soon left out of the comparisons.
             comparison, limit = Comparison(last, wanted), max(generation, _FIRST_WATCH)
-            cells, done = self._group.advance(
-                cells, generation, min(limit, end - generation), comparison
-            )
+            cells, done = self._step(cells, generation, min(limit, end - generation), comparison)
             for board, steps in comparison.all_matches().items():
                 found = generation + steps
                 matches[board] += found[(end - found) % self._phases == 0][:2].tolist()

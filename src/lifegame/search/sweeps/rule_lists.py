@@ -38,8 +38,10 @@ class RuleList(Sequence[Rule]):
     def __getitem__(self, index: slice) -> "RuleList": ...
     def __getitem__(self, index: Any) -> "Rule | RuleList":
         """An array of indices or of booleans picks rules too, as it does from an array."""
-        if isinstance(index, np.ndarray | list):
-            return RuleList([self.entries[each] for each in np.arange(len(self))[index]])
+        if np.ndim(index):
+            return RuleList(
+                [self.entries[each] for each in np.arange(len(self))[np.asarray(index)]]
+            )
         entry = self.entries[index]
         return RuleList(entry) if isinstance(entry, list) else rule_of(entry)
 

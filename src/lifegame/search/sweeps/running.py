@@ -24,7 +24,7 @@ from lifegame.space.boards import Board
 from lifegame.util import atomic, memory
 from lifegame.util.integers import as_integer
 from lifegame.util.paths import FilePath, as_path
-from lifegame.worlds.world import as_pattern
+from lifegame.worlds.world import World, as_pattern
 
 MAX_GENERATIONS = 10**9
 _MAX_GROUPS_IN_BATCH = 64
@@ -43,12 +43,12 @@ class Checkpoint(BaseModel):
 
 def sweep(
     rules: RuleLike | Iterable[RuleLike],
-    start: Pattern | ArrayLike,
+    start: World | Pattern | ArrayLike,
     generations: int,
     board: Board | str | None = None,
     *,
     sample: int | None = None,
-    seed: int | None = None,
+    seed: int | None = 1,
     workers: int | None = None,
     scheduler: Any = None,
     checkpoint: FilePath | None = None,
@@ -59,10 +59,10 @@ def sweep(
     Args:
         rules: A list of rules; a range of Life-like ones, such as "B3/S23..B3678/S0235678"; or
             "all", for the 262,144 Life-like rules. Rules of other families are slower.
-        start: An array or a Pattern.
+        start: An array, a Pattern or a World.
         generations: How far to run it.
         board: A finite board. By default the pattern's own, or else a torus of its size.
-        sample: Run only so many of the rules, chosen at random by `seed`.
+        sample: Run only so many of the rules, chosen at random by `seed`. With None, afresh.
         workers, scheduler, checkpoint: As for `census`.
         progress: Called with the number of rules that are done.
 
@@ -81,18 +81,20 @@ def sweep(
     return run_sweep(task, listed, workers, scheduler, path, progress or (lambda _: None))
 
 
-def task_of(start: Pattern | ArrayLike, generations: int, board: Board | str | None) -> Task:
+def task_of(
+    start: World | Pattern | ArrayLike, generations: int, board: Board | str | None
+) -> Task:
     """A user's start, board and number of generations, checked."""
     if (generations := as_integer(generations, "the number of generations", 0)) > MAX_GENERATIONS:
         raise LifeError(f"the generations of a sweep are past the limit of {MAX_GENERATIONS:,}")
-    given = as_pattern(start)
+    given = start.snapshot() if isinstance(start, World) else as_pattern(start)
     if updates := updates_of(given).in_words:
         raise LifeError(f"a sweep updates all cells at once, so it cannot follow the {updates[0]}")
     own_board = given.board if given.board and given.board.area else "torus"
     pattern = Pattern(given.cells, size=given.size).replace(board=board or own_board).placed()
     if not (pattern.board and pattern.board.area):
         raise BoardError("a sweep needs a finite board, such as torus:64x64")
-    task = Task(pattern.to_numpy(), pattern.board, generations)
+    task = Task(pattern.to_numpy(), pattern.board, generations, given.generation % 2)
     memory.require(task.working_bytes, f"a sweep on {task.board}")
     return task
 
@@ -100,7 +102,7 @@ def task_of(start: Pattern | ArrayLike, generations: int, board: Board | str | N
 def fingerprint(task: Task, rules: RuleList) -> str:
     """A hash of all that decides the result."""
     sources = (each.transition.source for each in rules.entries if isinstance(each, Rule))
-    parts = str(task.board), str(task.generations), *rules.spellings(), *sources
+    parts = str(task.board), f"{task.generations} {task.first_phase}", *rules.spellings(), *sources
     return sha256(task.start.tobytes() + "\n".join(parts).encode()).hexdigest()
 
 

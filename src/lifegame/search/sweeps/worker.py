@@ -29,6 +29,8 @@ class Task(NamedTuple):
     start: States
     board: Board
     generations: int
+    first_phase: int = 0
+    """Whether the start is in an odd generation, which matters to a rule with two phases."""
 
     @property
     def working_bytes(self) -> int:
@@ -56,7 +58,7 @@ def last_cells_of(task: Task, entries: Sequence[Entry]) -> list[States]:
 def _runs(task: Task, entries: Sequence[Entry]) -> Iterator[tuple[list[int], Runs, States]]:
     """Groups of the rules, by index, each with its runs and their last states."""
     for indices, group, start, board_bits, phases in _groups(task, entries):
-        runs = Runs(group, start, board_bits, phases, task.generations)
+        runs = Runs(group, start, board_bits, phases, task.first_phase, task.generations)
         yield indices, runs, group.unpacked(runs.last)[: len(indices)]
 
 
