@@ -1,7 +1,9 @@
 """Pattern: an immutable set of cells, with its rule, board and other details."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import reduce
+from operator import or_
 from typing import Any, Literal
 
 import numpy as np
@@ -11,16 +13,19 @@ from lifegame.cells import algebra, bits, convert
 from lifegame.cells.bits import States
 from lifegame.cells.quadtree import EMPTY, Cells
 from lifegame.dynamics import Dynamics
-from lifegame.errors import BoardError, LifeError, quoted
+from lifegame.errors import BoardError, LifeError, TooLargeError, quoted
 from lifegame.rules import LIFE, Rule, RuleLike, as_rule
 from lifegame.space.boards import Board, Plane, as_board, split_board
 from lifegame.space.boards.spelling import check_same_board
 from lifegame.space.geometry import Point, Rect, Size, with_even_corner
+from lifegame.space.lattices import Orientation
 from lifegame.space.updates import Updates, as_probability
 from lifegame.util import memory, notebook
 from lifegame.util.integers import as_integer, counted, readable
+from lifegame.util.public import public
 
 _REPR_WIDTH, _REPR_HEIGHT = 72, 36
+_LONGEST_PERIOD, _MAX_CANONICAL_CELLS, _MAX_TILES = 5000, 10**6, 10**18
 _MORE_SYMBOLS = "23456789abcdefghijklmnopqrstuvwxyz"
 
 Area = Rect | tuple[int, int, int, int]
@@ -128,6 +133,35 @@ class Pattern:
             alive = rng.random((band.height, band.width), np.float32) < density
             words[band.y : band.bottom] = bits.pack(alive.view(np.uint8), 1)
         return cls(convert.from_words(words), size=area.size)
+
+    @classmethod
+    def join(cls, patterns: Iterable["Pattern"]) -> "Pattern":
+        """The cells of all the patterns, as `|` gives them, but far sooner when there are many.
+
+        >>> lg.Pattern.join(lg.pattern("block").shift(4 * n, 0) for n in range(100)).population
+        400
+        """
+        from lifegame.cells.joining import joined
+
+        parts = [patterns] if isinstance(patterns, Pattern) else list(patterns)
+        if not all(isinstance(each, Pattern) for each in parts):
+            raise LifeError("join takes Patterns, in a list or from a generator")
+        ruled, on_board = (
+            [each for each in parts if getattr(each, n)][:1] for n in ("rule", "board")
+        )
+        empty = (replace(each, cells=EMPTY, size=None) for each in parts[:1] + ruled + on_board)
+        details = reduce(or_, empty) if len(parts) > 1 else next(empty, cls())
+        return replace(details, cells=joined(each.cells for each in parts))
+
+    @property
+    def apgcode(self) -> str | None:
+        """Catagolue's code for it, alone on the plane. None unless it repeats from the start.
+
+        >>> lg.pattern("glider").apgcode
+        'xq4_153'
+        """
+        found = public("identify")(self.replace(board=Plane()), generations=_LONGEST_PERIOD)
+        return None if found.lifespan else found.apgcode
 
     @property
     def population(self) -> int:
@@ -300,13 +334,85 @@ class Pattern:
         mirror = self._mirrored_across if direction == "horizontal" else algebra.mirror_y
         return self._at_same_corner(mirror(self.cells))
 
-    def crop(self, x: int, y: int, width: int, height: int) -> "Pattern":
+    def transpose(self) -> "Pattern":
+        """The mirror image in the diagonal from the top-left corner of `bounds`, which stays put.
+
+        >>> list(lg.parse("OO.O").transpose())
+        [(0, 0), (0, 1), (0, 3)]
+        """
+        if self.dynamics.lattice.has_triangles:
+            raise LifeError("triangles cannot be transposed: flip them instead")
+        size = self.size and (self.size[1], self.size[0])
+        return replace(self._at_same_corner(algebra.transpose(self.cells)), size=size)
+
+    def canonical(self) -> "Pattern":
+        """The one position and orientation that is chosen for all of its turns, flips and shifts.
+
+        The phase is not changed: `apgcode` is the same in every phase too.
+
+        >>> lg.pattern("loaf").rotate().shift(5, 5).canonical() == lg.pattern("loaf").canonical()
+        True
+        """
+        if self.population > _MAX_CANONICAL_CELLS:
+            raise TooLargeError(f"a canonical form is limited to {_MAX_CANONICAL_CELLS:,} cells")
+        rule, cells = self.dynamics.transition, dict(convert.to_points(self.cells))
+        offset = rule.lattice.offset_at(self.generation) if rule.lattice.has_blocks else 0
+
+        def form(turn: Orientation) -> list[tuple[Point, int]]:
+            turned = {turn(x - offset, y - offset): state for (x, y), state in cells.items()}
+            left, top = (min(each) for each in zip(*turned, strict=True)) if cells else (0, 0)
+            nudges = ((x - left, y - top) for y in (0, 1) for x in (0, 1))
+            dx, dy = next(each for each in nudges if rule.is_same_after(*each))
+            return sorted(((x + dx + offset, y + dy + offset), s) for (x, y), s in turned.items())
+
+        turns = [
+            t for t in rule.lattice.orientations() if not (rule.lattice.is_line and t(1, 0)[1])
+        ]
+        return replace(self, cells=convert.from_points(dict(min(map(form, turns)))), size=None)
+
+    def tile(
+        self, columns: int, rows: int = 1, dx: int | None = None, dy: int | None = None
+    ) -> "Pattern":
+        """A grid of copies, `dx` and `dy` apart. By default those are the sides of `frame`.
+
+        >>> list(lg.parse("o!").tile(3, dx=2))
+        [(0, 0), (2, 0), (4, 0)]
+        """
+        from lifegame.cells.joining import repeated
+
+        dx = self.frame.width if dx is None else as_integer(dx, "dx")
+        dy = self.frame.height if dy is None else as_integer(dy, "dy")
+        columns, rows = as_integer(columns, "the columns", 0), as_integer(rows, "the rows", 0)
+        if max(columns, rows) > _MAX_TILES:
+            raise TooLargeError("a tiling is limited to 10^18 copies a side")
+        cells = repeated(repeated(self.cells, columns, dx, 0), rows, 0, dy)
+        return Pattern(cells, rule=self.rule, generation=self.generation)
+
+    def advance(self, generations: int = 1) -> "Pattern":
+        """The pattern so many generations later, under its own rule and on its own board.
+
+        >>> lg.pattern("glider").advance(4) == lg.pattern("glider").shift(1, 1)
+        True
+        """
+        later: Pattern = public("World")(self).advance(generations).snapshot()
+        return replace(later, rule=self.rule, board=self.board)
+
+    def crop(
+        self,
+        x: int | Area,
+        y: int | None = None,
+        width: int | None = None,
+        height: int | None = None,
+    ) -> "Pattern":
         """The cells inside the rectangle whose top-left cell is (x, y). They keep their positions.
+
+        The rectangle may be one argument too, such as another pattern's `bounds`.
 
         >>> list(lg.parse("OOOO").crop(1, 0, 2, 1))
         [(1, 0), (2, 0)]
         """
-        area = as_area((x, y, width, height))
+        given: Any = x if (y, width, height) == (None, None, None) else (x, y, width, height)
+        area = as_area(given)
         return replace(self, cells=algebra.crop(self.cells, area), size=area.size)
 
     def __or__(self, other: "Pattern") -> "Pattern":
@@ -352,6 +458,13 @@ class Pattern:
         return np.asarray(self.to_numpy(), dtype)
 
     def __contains__(self, point: Point) -> bool:
+        if isinstance(point, Pattern):
+            raise LifeError(
+                "`in` tests one cell (x, y): `part <= pattern` tests a part where it lies, and "
+                "`lifegame.find(pattern, part)` looks for it anywhere"
+            )
+        if not (isinstance(point, Sized) and len(point) == 2):
+            raise LifeError(f"`in` tests one cell (x, y), not {quoted(point)}")
         return self.get(*point) != 0
 
     def _repr_png_(self) -> bytes | None:

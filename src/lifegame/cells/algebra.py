@@ -116,6 +116,12 @@ def reframed(cells: Cells, x: int, y: int, depth: int) -> tuple[Leaves, list[Ind
         return cells.leaves, list(cells.levels)
     if not (cells and cells.square.intersection(wanted).area):
         return EMPTY.leaves, [np.zeros((1, 4), np.int32)] * depth
+    groups, levels = groups_across(cells, x, y, depth)
+    return _leaves_across(cells.leaves, groups, (x - cells.x) % LEAF, (y - cells.y) % LEAF), levels
+
+
+def groups_across(cells: Cells, x: int, y: int, depth: int) -> tuple[Indices, list[Indices]]:
+    """For `reframed`: the 2x2 group of old leaves under each new leaf, and the new levels."""
     cells = cells.deepened(depth)
     side, dx, dy = cells.square.width, x - cells.x, y - cells.y
     groups = np.zeros((1, 4), np.int32)
@@ -133,7 +139,7 @@ def reframed(cells: Cells, x: int, y: int, depth: int) -> tuple[Leaves, list[Ind
         else:
             groups, places = distinct_rows(np.stack(children, axis=1).reshape(-1, 4))
             levels.append(places.reshape(-1, 4))
-    return _leaves_across(cells.leaves, groups, dx % LEAF, dy % LEAF), levels[::-1]
+    return groups, levels[::-1]
 
 
 def centred(cells: Cells) -> Cells:
