@@ -1,6 +1,7 @@
 """Every figure that the library states, proved on the cells."""
 
 import pytest
+from support import at_origin
 
 import lifegame as lg
 from lifegame import library
@@ -35,16 +36,55 @@ def first_return(start, area, moves, period):
 def test_the_kinds_are_those_that_are_proved_below():
     proved = (
         "still life,oscillator,spaceship,gun,puffer,methuselah,growth,breeder,replicator,showpiece"
+        ",reflector,conduit"
     )
     assert {entry.kind for entry in ENTRIES} == set(proved.split(","))
     assert len(ENTRIES) > 100
     for entry in ENTRIES:
-        assert bool(entry.period) == (entry.kind in ("oscillator", "spaceship", "gun", "puffer"))
+        has_period = entry.kind in ("oscillator", "spaceship", "gun", "puffer")
+        assert bool(entry.period) == has_period or entry.kind == "reflector"
+        assert bool(entry.delay) == (entry.kind == "conduit")
         assert bool(entry.moves) == (entry.kind in ("spaceship", "puffer"))
         assert bool(entry.lifespan) == (entry.kind == "methuselah")
 
 
-@of_kind("still life", "oscillator", "spaceship")
+@pytest.mark.parametrize("name", ["eater", "eater 2", "eater 3", "eater 5"])
+def test_an_eater_swallows_its_glider(name):
+    eater, fed = lg.pattern(name), lg.pattern(name, with_input=True)
+    assert (fed - eater).apgcode == "xq4_153"
+    assert after(fed, 300) == eater
+
+
+@of_kind("reflector")
+def test_a_reflector_turns_its_glider_and_mends(entry):
+    reflector, fed = entry.pattern(), entry.pattern(with_input=True)
+    later = after(fed, 1200)
+    (arriving,), (leaving,) = lg.objects(fed - reflector), lg.objects(later - reflector)
+    assert reflector <= later
+    assert arriving.name == leaving.name == "glider"
+    turn = sum(a * b for a, b in zip(arriving.displacement, leaving.displacement, strict=True))
+    assert turn == (0 if "90 degrees" in entry.description else -2)
+
+
+@of_kind("conduit")
+def test_a_conduit_carries_its_herschel_and_mends(entry):
+    conduit, fed, herschel = entry.pattern(), entry.pattern(with_input=True), lg.pattern("Herschel")
+    (arriving,), (leaving,) = lg.find(fed, herschel), lg.find(after(fed, entry.delay), herschel)
+    rest = after(after(fed, entry.delay) - leaving, 400)
+    assert conduit <= rest
+    assert {each.name for each in lg.objects(rest - conduit)} == {"glider"}
+    turns = [arriving.rotate(degrees) for degrees in (0, 90, 180, 270)]
+    is_flipped = not any(at_origin(each) == at_origin(leaving) for each in turns)
+    assert is_flipped == ("flip" in entry.description)
+
+
+def test_credit_is_the_author_and_few_patterns_have_an_input():
+    assert lg.pattern("Snark").author == "Mike Playle, 2013"
+    with pytest.raises(lg.LifeError, match="has no input"):
+        lg.pattern("glider", with_input=True)
+
+
+@of_kind("still life", "oscillator", "spaceship", "reflector", "conduit")
 def test_period_and_speed(entry):
     start, period, moves = entry.pattern(), entry.period or 1, entry.moves or (0, 0)
     assert after(start, period) == start.shift(*moves)

@@ -31,6 +31,13 @@ class Entry(NamedTuple):
     """How many cells the pattern moves right and down in one period."""
     lifespan: int | None = None
     """The generation from which only still lifes, oscillators and escaping ships are left."""
+    credit: str = ""
+    """Who found it, and when."""
+    input: str = ""
+    """The glider or the Herschel that it acts on, as the body of an RLE file."""
+    input_at: tuple[int, int] = (0, 0)
+    delay: int | None = None
+    """The generations that a Herschel takes through a conduit."""
 
     @property
     def facts(self) -> str:
@@ -40,15 +47,23 @@ class Entry(NamedTuple):
             facts.append(f"period {self.period}")
         if self.moves and self.period:
             facts.append(speed(self.moves, self.period))
+        if self.delay:
+            facts.append(f"{self.delay} generations")
         if self.lifespan:
             facts.append(f"lifespan {self.lifespan:,}")
         return ", ".join(facts)
 
-    def pattern(self) -> Pattern:
+    def pattern(self, with_input: bool = False) -> Pattern:
         """The entry as a Pattern, with its description and facts as comments."""
         notes = f"{self.description[0].upper()}{self.description[1:]}.", f"({self.facts})"
         found = parse(f"x = 0, y = 0\n{self.cells}", spelling_of(self.rule) or self.rule)
-        return found.replace(name=self.name, comments=notes)
+        if with_input:
+            if not self.input:
+                raise LifeError(
+                    f"{self.name} is no eater, reflector or conduit, so it has no input"
+                )
+            found |= parse(f"x = 0, y = 0\n{self.input}").shift(*self.input_at)
+        return found.replace(name=self.name, author=self.credit, comments=notes)
 
 
 def speed(moves: tuple[int, int], period: int) -> str:
@@ -91,16 +106,17 @@ def find(name: str) -> Entry | None:
     return None
 
 
-def pattern(name: str) -> Pattern:
+def pattern(name: str, *, with_input: bool = False) -> Pattern:
     """The built-in pattern called `name`. Case, spaces and hyphens in the name do not matter.
 
-    The command `lifegame patterns` lists the names. An unknown name raises LifeError.
+    The command `lifegame patterns` lists the names. An unknown name raises LifeError. `with_input`
+    adds the glider or the Herschel that an eater, a reflector or a conduit is about to act on.
 
     >>> lg.pattern("Gosper glider gun").population
     36
     """
     if entry := find(str(name)):
-        return entry.pattern()
+        return entry.pattern(with_input)
     raise LifeError(f"no built-in pattern is called {quoted(name)}: {advice(str(name))}")
 
 
