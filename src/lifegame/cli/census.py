@@ -45,7 +45,7 @@ def add_arguments(parser: Parser) -> None:
         "--symmetry",
         default=USUAL_SYMMETRY,
         metavar="NAME",
-        help="Such as C2_4, D2_+1 or D8_1 (%(default)s).",
+        help="Such as C2_4, D2_+1 or D8_1 (%(default)s). C2 has twice Catagolue's cells.",
     )
     add(
         "-g",

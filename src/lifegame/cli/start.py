@@ -8,7 +8,14 @@ from typing import Any
 
 from lifegame.cli.options import engine_settings
 from lifegame.errors import FileError, LifeError, quoted
-from lifegame.formats.reading import choose_rule, load, parse, reading_in, refuse_address
+from lifegame.formats.reading import (
+    choose_rule,
+    is_catagolue_address,
+    load,
+    parse,
+    reading_in,
+    refuse_address,
+)
 from lifegame.patterns import Pattern
 from lifegame.rules import Folders, RuleFinder, as_folders
 from lifegame.space.boards import split_board
@@ -99,6 +106,8 @@ def _read(text: str, options: Namespace) -> Pattern:
         return reading_in(sys.stdin.buffer, "standard input", finder, **how).announced()
     if os.path.isfile(text):  # noqa: PTH113 - Path.is_file raises for long text.
         return load(text, rules_dir=rules_dir, **how)
+    if is_catagolue_address(text):
+        return parse(text, rules_dir=rules_dir, **how)
     refuse_address(text)
     # On Windows, a path such as C:\new.rle holds what looks like a typed line break.
     is_path = _FILE_ENDING.search(text) and "\n" not in text

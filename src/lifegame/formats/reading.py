@@ -10,7 +10,7 @@ import webencodings
 from lifegame.errors import FileError, FormatError, LifeError, LifeWarning, TooLargeError, quoted
 from lifegame.formats import archives, embedding, golly
 from lifegame.formats.header import Header, Note
-from lifegame.formats.registry import BINARY_READERS, IMAGE_READER, TEXT_READERS
+from lifegame.formats.registry import BINARY_READERS, CATAGOLUE_READER, IMAGE_READER, TEXT_READERS
 from lifegame.patterns import Pattern
 from lifegame.rules import Folders, Rule, RuleFinder, RuleLike, as_folders
 from lifegame.space.boards import split_board
@@ -100,6 +100,8 @@ def reading_at(
     loaded: tuple[Rule, ...] = (),
 ) -> Reading:
     """Read a file as `load` does, but return the notes. It may name one of the `loaded` rules."""
+    if isinstance(path, str) and is_catagolue_address(path):
+        return reading_of(path, RuleFinder(as_folders(rules_dir)), rule, format, pick)
     if isinstance(path, str):
         refuse_address(path)
     path = as_path(path)
@@ -145,6 +147,11 @@ def choose_rule(rule: RuleLike | None, finder: RuleFinder) -> Pattern:
     """An empty pattern with the user's rule, and with the board of that rule's suffix."""
     spelling, board = split_board(rule) if isinstance(rule, str) else (rule, None)
     return Pattern(rule=None if spelling is None else finder.chosen(spelling), board=board)
+
+
+def is_catagolue_address(text: str) -> bool:
+    """Whether the text is a web address that holds its pattern, and so needs no download."""
+    return CATAGOLUE_READER.recognises(text)
 
 
 def refuse_address(text: str) -> None:
@@ -204,7 +211,8 @@ def _files_carried_by(data: bytes) -> list[str]:
 
 def _from_text(text: str, header: Header) -> Pattern:
     text = text.removeprefix("\ufeff").rstrip("\x1a")  # DOS ended a text with Ctrl-Z.
-    refuse_address(text)
+    if not is_catagolue_address(text):
+        refuse_address(text)
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if (lines := text.count("\n")) > MAX_LINES:

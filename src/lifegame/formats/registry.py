@@ -62,9 +62,11 @@ IMAGE_READER = Reader(
     (b"\x89PNG", b"GIF8", b"\xff\xd8", b"BM", b"II*", b"MM\0", b"RIFF", b"P"),
 )
 BINARY_READERS = (Reader("npy", ("npy",), (b"\x93NUMPY",)), IMAGE_READER)
+CATAGOLUE_READER = Reader("catagolue", ("catagolue",), ("catagolue.",))
 # Readers are tried in order, from the most distinctive signature to the least. The grid reader
 # needs no signature, so it comes last.
 TEXT_READERS = (
+    CATAGOLUE_READER,
     Reader("macrocell", ("macrocell",), ("[m2]",), memory_per_byte=15),
     Reader("life105", ("life105",), ("1.05", "#p")),
     Reader("mcell", ("mcell",), ("#mcell", "#game")),

@@ -13,6 +13,7 @@ from lifegame.errors import FormatError
 from lifegame.formats import parse, rle
 from lifegame.patterns import Pattern
 from lifegame.render.contact_sheet import Card, contact_sheet
+from lifegame.rules import Rule
 from lifegame.search.census.soups import CensusSettings
 from lifegame.util import atomic
 from lifegame.util.integers import counted
@@ -125,7 +126,9 @@ class Census:
         if len(shown) < len(self.finds):
             title += f": {len(shown)} of {len(self.finds):,} kinds"
         file = io.BytesIO()
-        contact_sheet([_card_of(find) for find in shown], title).save(file, "png")
+        contact_sheet([_card_of(find, self.settings.rule) for find in shown], title).save(
+            file, "png"
+        )
         return file.getvalue()
 
     def _sample(self, soup: int) -> dict[str, Any]:
@@ -161,8 +164,8 @@ def check_destination(path: FilePath) -> None:
     atomic.check_writable(path)
 
 
-def _card_of(find: Find) -> Card:
+def _card_of(find: Find, rule: Rule) -> Card:
     # An oversized object's `ov_` code holds no cells, so its card has no picture.
-    pattern = parse(find.apgcode if find.apgcode.startswith("x") else "b!")
+    pattern = parse("b!" if find.apgcode.startswith("ov_") else find.apgcode, rule)
     title = find.name or find.apgcode
     return Card(pattern.to_numpy(), title, f"{find.count:,}", f"soup {find.soup:,}")

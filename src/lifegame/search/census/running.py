@@ -43,10 +43,10 @@ def census(
     Args:
         soups: How many soups to run, those already in the checkpoint included.
         seed: The number that fixes the soups' cells. By default the checkpoint's, or a new one.
-        rule: Any rule of two states and range 1. By default B3/S23.
+        rule: Any rule of range 1 with two states, or a Generations rule. By default B3/S23.
         size: The side of a soup, up to 256. About half of its cells are alive.
         symmetry: The soups' symmetry, by its name in Catagolue, such as "C2_4" or "D8_1". Most
-            symmetries double the side.
+            symmetries double the side. The C2 soups have twice the cells of Catagolue's.
         generations: The generation by which a soup must have settled to be counted.
         workers: How many processes to use. By default one for each core, as far as memory allows.
         scheduler: A Dask scheduler's address or a Dask client, to use instead of local processes.

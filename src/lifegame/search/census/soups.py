@@ -78,10 +78,10 @@ class CensusSettings:
             raise RuleError(
                 f"a census cannot take a {lattice.name} rule, such as {self.rule.label}"
             )
-        if self.rule.states > 2 or self.rule.transition.reach > 1:
-            raise RuleError(
-                f"a census needs a rule of two states and range 1, unlike {self.rule.label}"
-            )
+        rule = self.rule.transition
+        if rule.reach > 1 or (rule.states > 2 and not rule.has_dying_states):
+            wanted = "a rule of range 1, with two states or those of Generations"
+            raise RuleError(f"a census needs {wanted}, unlike {self.rule.label}")
         if self.size > MAX_SIZE:
             raise LifeError(f"the soups' size is past the limit of {MAX_SIZE}")
         if self.generations > 10**7:

@@ -31,6 +31,7 @@ _WORTH_HASHLIFE = 3
 _MAX_SHIPS, _MAX_SIGHTINGS = 256, 1 << 17
 _EXTRA_GENERATIONS = 3000
 """The generations that `identify` is given for a soup that the driver has left undecided."""
+_FIRST_BUDGET = 512
 _UNSETTLED = -1
 """The lifespan of a soup that has none."""
 
@@ -39,12 +40,41 @@ _kept = threading.local()
 
 def tally_of_soups(settings: CensusSettings, numbers: range) -> Tally:
     """The tally of these soups. Each thread keeps its worker, and the shapes that it has learnt."""
+    if settings.rule.states > 2:  # The driver knows only two.
+        return _tally_by_identify(settings, numbers)
     worker: CensusWorker | None = vars(_kept).pop("worker", None)
     if not (worker and worker.settings == settings):
         worker = CensusWorker(settings)
     tally = worker.tally_of(numbers)
     _kept.worker = worker  # One that was interrupted is not put back.
     return tally
+
+
+def _tally_by_identify(settings: CensusSettings, numbers: range) -> Tally:
+    tally, lifespans = Tally(len(numbers)), []
+    for number in numbers:
+        if found := _identified_unless_exploding(settings, number):
+            lifespans.append((number, _count(settings, number, found, tally)))
+        else:
+            tally.unsettled[number] = EXPLODES
+    tally.rank([each for each in lifespans if each[1] != _UNSETTLED])
+    return tally
+
+
+def _identified_unless_exploding(settings: CensusSettings, number: int) -> Identity | None:
+    """The budget grows in stages, so that a soup that explodes is soon given up."""
+    world, budget = World(settings.soup(number), engine="tiled", threads=1), _FIRST_BUDGET
+    last, most = (
+        settings.generations + _extra_generations(settings),
+        _EXPLODED_CELLS + world.population,
+    )
+    while (found := Identifier(world, min(budget, last)).result()).kind == "undecided":
+        if (found.population or 0) > most:
+            return None
+        if budget >= last:
+            break
+        budget *= 2
+    return found
 
 
 def exact_lifespan(settings: CensusSettings, number: int, about: int) -> int:
@@ -91,7 +121,9 @@ class CensusWorker:
         """Run the soups with these numbers."""
         tally = Tally(len(numbers))
         if self.settings.dynamics.schedule.first_step:  # The driver knows only the usual phases.
-            lifespans = [self._count(n, _identified(self.settings, n, 0), tally) for n in numbers]
+            lifespans = [
+                _count(self.settings, n, _identified(self.settings, n, 0), tally) for n in numbers
+            ]
         else:
             self._load(numbers)
             while (outcome := driver.settle_soups(self._work)) != workspace.DONE:
@@ -135,13 +167,13 @@ class CensusWorker:
             self._end_soup(_UNSETTLED)
         elif outcome == workspace.SPREADING:
             if found := self._undecided_replicator(number):
-                self._end_soup(self._count(number, found, tally))
+                self._end_soup(_count(self.settings, number, found, tally))
         else:
             found = _identified(self.settings, number, STRIDE * work.samples)
             if outcome == workspace.UNDECIDED and found.kind == "undecided":
                 work.failures = -work.samples  # It only looked settled, so it runs on for a while.
             else:
-                self._end_soup(self._count(number, found, tally))
+                self._end_soup(_count(self.settings, number, found, tally))
 
     def _undecided_replicator(self, number: int) -> Identity | None:
         """What the driver and `identify` would make of this soup, if HashLife can tell sooner."""
@@ -174,13 +206,14 @@ class CensusWorker:
                 tally.count(code, count, numbers[soup])
         self._work.sighting_count = 0
 
-    def _count(self, number: int, found: Identity, tally: Tally) -> int:
-        """Count a soup that `identify` has examined, and return its lifespan."""
-        is_late = found.lifespan is not None and found.lifespan > self.settings.generations
-        if found.objects is None or found.lifespan is None or is_late:
-            limit = f", past the limit of {self.settings.generations:,}"
-            tally.unsettled[number] = found.headline + (limit if is_late else "")
-            return _UNSETTLED
-        for code, count in found.objects.items():
-            tally.count(code, count, number)
-        return found.lifespan
+
+def _count(settings: CensusSettings, number: int, found: Identity, tally: Tally) -> int:
+    """Count a soup that `identify` has examined, and return its lifespan."""
+    is_late = found.lifespan is not None and found.lifespan > settings.generations
+    if found.objects is None or found.lifespan is None or is_late:
+        limit = f", past the limit of {settings.generations:,}"
+        tally.unsettled[number] = found.headline + (limit if is_late else "")
+        return _UNSETTLED
+    for code, count in found.objects.items():
+        tally.count(code, count, number)
+    return found.lifespan
