@@ -2,7 +2,12 @@
 
 from .analysis.identifying import identify as identify
 from .analysis.identity import Identity as Identity
+from .analysis.matching import count as count
+from .analysis.matching import find as find
+from .analysis.matching import substitute as substitute
+from .analysis.placed_objects import objects as objects
 from .analysis.populations import populations as populations
+from .analysis.statistics import Statistics as Statistics
 from .app.beginner import GUILifeGame as GUILifeGame
 from .app.launch import show as show
 from .errors import BoardError as BoardError
@@ -21,6 +26,7 @@ from .formats import dumps as dumps
 from .formats import load as load
 from .formats import parse as parse
 from .formats import save as save
+from .formats.catagolue import catagolue_soup as catagolue_soup
 from .library import pattern as pattern
 from .patterns import Pattern as Pattern
 from .rules import Rule as Rule

@@ -96,6 +96,13 @@ class Ash:
             return cells
         return {self._wrapped(cell): state for cell, state in cells.items()}
 
+    def objects_at(self, generation: int) -> Iterator[tuple[str, Orbit, Shape]]:
+        """Each object's code and orbit, and its cells in this generation."""
+        for cluster, x, y in self.clusters:
+            for code, orbit in cluster.objects:
+                cells = moved(orbit.at(generation - self.generation), x, y)
+                yield code, orbit, {self._wrapped(cell): state for cell, state in cells.items()}
+
     def encounters(self, since: int, distance: int, check: Callable[[], None]) -> list[int]:
         """The generations in which clusters of different velocities may be within `distance`.
 

@@ -42,7 +42,8 @@ class Describer:
     def identity(self, kind: Kind, generation: int, **facts: Any) -> Identity:
         """An Identity with these facts, for a search that has reached this generation."""
         start = self._start
-        facts["name"] = facts.get("name") or library.name_of(start.snapshot())
+        facts["pattern"] = pattern = start.snapshot()
+        facts["name"] = facts.get("name") or library.name_of(pattern)
         # The test for ash steps a copy further on, so a lifespan can be past `generation`.
         followed = max(generation - start.generation, facts.get("lifespan", 0))
         return Identity(kind, self._rule, start.board, followed, start.generation, **facts)

@@ -2,20 +2,27 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal
 
 from lifegame import library
 from lifegame.analysis.ash import Ash
 from lifegame.analysis.objects import name_of
+from lifegame.analysis.rule_ranges import rule_range_of
+from lifegame.analysis.statistics import Statistics, statistics_of, work_for
+from lifegame.errors import LifeError
+from lifegame.patterns import Pattern
 from lifegame.rules import Rule
 from lifegame.space.boards import Board
 from lifegame.space.geometry import Point
 from lifegame.util.integers import counted, readable
+from lifegame.worlds.world import World
 
 Kind = Literal[
     "dies", "still life", "oscillator", "spaceship", "settles", "grows", "undecided", "random"
 ]
 _LISTED_OBJECTS = 12
+_QUICK_WORK = 10**6
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,6 +52,7 @@ class Identity:
         ash: The objects that it leaves, with their positions. `objects` counts them.
         name: The pattern's common name.
         ship: Its apgcode, if it is a single spaceship that travels round the board.
+        pattern: The cells that were identified, without any marks or colours.
 
     >>> found = lg.identify(lg.pattern("diehard"))
     >>> found.kind, found.lifespan
@@ -66,6 +74,40 @@ class Identity:
     ash: Ash | None = field(default=None, compare=False)
     name: str | None = None
     ship: str | None = None
+    pattern: Pattern | None = field(default=None, compare=False)
+
+    @cached_property
+    def statistics(self) -> Statistics | None:
+        """The heat, mod, volatility and other figures of its cycle, worked out when first used.
+
+        None unless it has cells and comes to repeat as a whole. Raises TooLargeError if the period
+        times the population is past about 30 million.
+
+        >>> lg.identify(lg.pattern("blinker")).statistics.heat
+        4.0
+        """
+        if not (self.pattern and self.period and self.displacement and self.population):
+            return None
+        if self.lifespan is None:  # It is a gun or a puffer.
+            return None
+        world = World(self.pattern).advance(self.lifespan)
+        return statistics_of(world, self.period, any(self.displacement))
+
+    def rule_range(self, isotropic: bool = False) -> tuple[Rule, Rule]:
+        """The lowest and the highest Life-like rule under which it evolves exactly as it does.
+
+        Every rule between them does too. With `isotropic`, they may have Hensel's letters. Raises
+        LifeError if the pattern does not die, repeat or settle.
+
+        >>> lg.identify(lg.pattern("glider")).rule_range()
+        (Rule('B3/S23'), Rule('B3678/S0235678'))
+        """
+        if self.pattern is None or self.lifespan is None:
+            raise LifeError("a range of rules is for a pattern that dies, repeats or settles")
+        # Until the ash's generation, its objects may still pass close to each other.
+        apart = self.ash.generation - self.start if self.ash and not self.displacement else 0
+        generations = max(self.lifespan, apart) + (self.period or 1)
+        return rule_range_of(World(self.pattern), generations, isotropic)
 
     @property
     def objects(self) -> dict[str, int] | None:
@@ -81,6 +123,11 @@ class Identity:
         if self.ash:
             return self.ash.counts
         return {} if self.population == 0 else None
+
+    @property
+    def has_quick_statistics(self) -> bool:
+        """Whether `statistics` would take no more than a moment."""
+        return work_for(self.period or 1, self.population or 0) <= _QUICK_WORK
 
     @property
     def speed(self) -> str | None:

@@ -16,6 +16,7 @@ COMMANDS = {
     "play": "Play in the terminal: full screen, or as text with --step or -g.",
     "run": "Run a pattern for some generations, and show or save the result.",
     "identify": "Say whether a pattern dies, repeats, flies, settles or grows.",
+    "find": "List the copies of a part in a pattern, or replace them.",
     "census": "Run random soups until they settle, and count what they leave.",
     "sweep": "Run one start under many rules, and say what it becomes under each.",
     "render": "Make a picture, an animation or a video.",

@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from lifegame.analysis.identifying import USUAL_GENERATIONS, USUAL_SECONDS, Identifier
 from lifegame.analysis.identity import Identity
@@ -11,6 +11,7 @@ from lifegame.cli.options import add_json, add_pattern, add_rule, add_updates, n
 from lifegame.cli.output import plain, print_json, progress_bar, tell
 from lifegame.cli.parser import Parser
 from lifegame.cli.start import starting_pattern, starting_world
+from lifegame.errors import LifeError
 from lifegame.space.boards import Plane
 from lifegame.util.integers import parse_count
 from lifegame.worlds.world import World
@@ -25,6 +26,9 @@ def add_arguments(parser: Parser) -> None:
     add_json(parser)
     add("-g", "--generations", metavar="N", help=f"Give up after so many ({USUAL_GENERATIONS:,}).")
     add("--seconds", type=float, metavar="N", help=f"Give up after so long ({USUAL_SECONDS}).")
+    add("--statistics", action="store_true", help="Add its heat, mod, volatility and so on.")
+    add("--rule-range", action="store_true", help="Add the rules in which it does the same.")
+    add("-o", "--output", metavar="FILE", help="Draw each cell's own period: .png or .svg.")
     add("--area", metavar="X,Y,W,H", help="Only these cells, alone on the plane.")
     add_pattern(parser)
     add_rule(parser)
@@ -44,11 +48,36 @@ def main(options: Namespace) -> int:
         except KeyboardInterrupt:
             tell(f"interrupted {identifier.how_far}")
             raise
+    is_wanted = (
+        options.statistics or options.output or (options.json and found.has_quick_statistics)
+    )
+    statistics = found.statistics if is_wanted else None
+    ranges = _rule_ranges(found) if options.rule_range else {}
     if options.json:
-        print_json(found.to_dict())
+        print_json(found.to_dict() | {"statistics": statistics and statistics.to_dict()} | ranges)
     else:
         print_identity(found)
+        rows = statistics.in_words() if statistics and options.statistics else []
+        rows += [
+            (name.replace("_", " "), " to ".join(ends)) for name, ends in ranges.items() if ends
+        ]
+        for name, value in rows:
+            print(f"{name:21}{value}")
+    if (options.statistics or options.output) and not statistics:
+        raise LifeError("it has no statistics, since it does not come to repeat as a whole")
+    if statistics and options.output:
+        from lifegame.export.recording import record
+
+        record(statistics, options.output)
     return 0
+
+
+def _rule_ranges(found: Identity) -> dict[str, list[str] | None]:
+    """The ends of both ranges. Under a rule with Hensel's letters there may be no Life-like one."""
+    isotropic, life_like = list(map(str, found.rule_range(isotropic=True))), None
+    with suppress(LifeError):
+        life_like = list(map(str, found.rule_range()))
+    return {"rule_range": life_like, "isotropic_rule_range": isotropic}
 
 
 @contextmanager

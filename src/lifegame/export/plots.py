@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lifegame.analysis.populations import Populations
+from lifegame.analysis.statistics import Statistics
 from lifegame.errors import FormatError, LifeError, TooLargeError
 from lifegame.export.options import Options
 from lifegame.export.subjects import AnyClip, clip_of
@@ -25,7 +26,9 @@ _MAX_LINES = 12
 
 
 def plot(
-    subject: World | GraphWorld | Pattern | Populations | ArrayLike, ax: Any = None, **options: Any
+    subject: World | GraphWorld | Pattern | Populations | Statistics | ArrayLike,
+    ax: Any = None,
+    **options: Any,
 ) -> Any:
     """Draw cells, or a chart of populations, with matplotlib. It needs the `plot` extra.
 
@@ -56,7 +59,7 @@ def plot(
 
 
 def animate(
-    subject: World | GraphWorld | Pattern | ArrayLike, ax: Any = None, **options: Any
+    subject: World | GraphWorld | Pattern | Statistics | ArrayLike, ax: Any = None, **options: Any
 ) -> Any:
     """Animate a pattern with matplotlib. It needs the `plot` extra.
 

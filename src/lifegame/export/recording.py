@@ -8,8 +8,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from lifegame.analysis.statistics import Statistics
 from lifegame.errors import FormatError, LifeError
-from lifegame.export.clip import Clip, Progress
+from lifegame.export.clip import Progress
 from lifegame.export.encoders import ENCODERS, Encoder
 from lifegame.export.options import Options
 from lifegame.export.subjects import clip_of
@@ -74,7 +75,7 @@ class Recording:
 
 
 def record(
-    subject: World | GraphWorld | Pattern | ArrayLike,
+    subject: World | GraphWorld | Pattern | Statistics | ArrayLike,
     path: FilePath | None = None,
     *,
     progress: Progress | None = None,
@@ -85,6 +86,7 @@ def record(
     Args:
         subject: A World, a GraphWorld, a Pattern or an array. A world does not advance. An array
             [t, y, x], such as a `trajectory`, is shown as it is: all of it, or in a still its end.
+            The `statistics` of an Identity give a map of each cell's own period.
         path: A file that ends in .gif, .png, .apng, .webp, .svg, .mp4 or .webm. A video needs the
             `video` extra. With no path, a GIF is made in memory.
         progress: Called often with the share of the work that is done, from 0 to 1.
@@ -121,7 +123,7 @@ def record(
 
 
 def recorded(
-    subject: World | GraphWorld | Pattern | ArrayLike,
+    subject: World | GraphWorld | Pattern | Statistics | ArrayLike,
     target: Path | None,
     chosen: Options,
     progress: Progress | None,
@@ -130,7 +132,7 @@ def recorded(
     """What `record` does. `past` is the generations before the subject, which give it its ages."""
     encoder = encoder_for(target, chosen)
     seconds = _LEAST_VIDEO_SECONDS if encoder.media_type.startswith("video") else 0
-    clip = clip_of(subject, chosen, not encoder.max_fps, progress, seconds, past)
+    clip = clip_of(subject, chosen, not encoder.max_fps, progress, seconds, past=past)
     if target and target.suffix.lower() == ".png" and clip.length > 1 and not clip.is_diagram:
         encoder = _with_fps_checked(ENCODERS["apng"], chosen)
     content: Path | bytes
@@ -161,10 +163,10 @@ def encoder_for(path: Path | None, options: Options) -> Encoder:
     return _with_fps_checked(ENCODERS[ending], options)
 
 
-def notebook_picture(subject: World | Pattern) -> bytes | None:
+def notebook_picture(subject: World | Pattern | Statistics) -> bytes | None:
     """A small PNG for a notebook, or None if none can be made. A line is shown as a diagram."""
     try:
-        clip = Clip(subject, Options(), is_still=True, usual_size=(_NOTEBOOK_SIZE,) * 2)
+        clip = clip_of(subject, Options(), is_still=True, usual_size=(_NOTEBOOK_SIZE,) * 2)
     except LifeError:
         return None
     file = io.BytesIO()

@@ -1,8 +1,9 @@
-"""The kind of clip for each thing that can be drawn: cells, a trajectory or a graph."""
+"""The kind of clip for each thing that can be drawn: cells, a trajectory, a graph or periods."""
 
 from dataclasses import replace
 from typing import Any
 
+from lifegame.analysis.statistics import Statistics
 from lifegame.cells import bits
 from lifegame.cells.bits import States
 from lifegame.errors import LifeError
@@ -10,13 +11,15 @@ from lifegame.export.clip import Clip, Progress
 from lifegame.export.graph_clip import GraphClip
 from lifegame.export.options import Options
 from lifegame.export.panels import rule_for_showing
+from lifegame.export.period_clip import PeriodClip
 from lifegame.patterns import Pattern
 from lifegame.render.ages import Past
+from lifegame.space.geometry import Size
 from lifegame.worlds.graph import GraphWorld
 from lifegame.worlds.replay import replay_of
 from lifegame.worlds.world import World
 
-AnyClip = Clip | GraphClip
+AnyClip = Clip | GraphClip | PeriodClip
 
 
 def clip_of(
@@ -25,11 +28,14 @@ def clip_of(
     is_still: bool,
     progress: Progress | None = None,
     least_seconds: float = 0,
+    usual_size: Size | None = None,
     past: Past = (),
 ) -> AnyClip:
     """The clip of a user's subject. The arguments are those of `Clip`."""
     if isinstance(subject, GraphWorld):
         return GraphClip(subject, options, is_still, progress)
+    if isinstance(subject, Statistics):
+        return PeriodClip(subject, options, usual_size)
     if options.positions is not None:
         raise LifeError("positions are for the nodes of a GraphWorld")
     if (
@@ -37,7 +43,7 @@ def clip_of(
         and (array := bits.as_array(subject)).ndim > 2
     ):
         return _ReplayClip(bits.as_states(array), options, is_still, progress)
-    return Clip(subject, options, is_still, progress, least_seconds, past=past)
+    return Clip(subject, options, is_still, progress, least_seconds, usual_size, past)
 
 
 class _ReplayClip(Clip):

@@ -1,0 +1,199 @@
+"""`find`, `count` and `substitute`: the copies of a part in a pattern, however they are turned."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from lifegame.analysis.orbits import Shape, bounds_of, moved
+from lifegame.analysis.repeats import find_repeat, small_orbit
+from lifegame.cells import algebra, convert
+from lifegame.cells.joining import joined
+from lifegame.cells.matching import Windows
+from lifegame.cells.quadtree import Cells
+from lifegame.errors import BoardError, LifeError, RuleError, TooLargeError
+from lifegame.patterns import Pattern
+from lifegame.rules import LIFE, Rule
+from lifegame.rules.transition import HEXAGONAL, MOORE
+from lifegame.space.geometry import Point
+from lifegame.space.lattices import Orientation
+from lifegame.util.integers import readable
+from lifegame.worlds.world import World
+
+MAX_PART_CELLS, MAX_PART_SIDE, MAX_PERIOD, MAX_LISTED = 20_000, 2000, 1000, 10**6
+
+
+class Variant(NamedTuple):
+    """The part in one phase and orientation, and the shifts that put it on each of its copies."""
+
+    shape: Shape
+    phase: int
+    orientation: Orientation
+    shifts: Cells
+
+
+def find(
+    field: Pattern | World,
+    part: Pattern,
+    *,
+    isolated: bool = True,
+    orientations: bool = True,
+    phases: bool = True,
+) -> list[Pattern]:
+    """Every copy of `part` in `field`, each as a Pattern in its place, in reading order.
+
+    Args:
+        field: The Pattern or World to look in. Its rule gives the part's phases.
+        part: What to look for, wherever it lies.
+        isolated: Whether all the cells that touch a copy must be dead. Otherwise only its own cells
+            are looked at, so copies may overlap.
+        orientations: Whether a copy may be turned or flipped.
+        phases: Whether it may be in another phase, if the part is an oscillator or a spaceship.
+
+    >>> pair = lg.pattern("glider") | lg.pattern("glider").advance(1).flip().shift(10, 0)
+    >>> [each.bounds.x for each in lg.find(pair, lg.pattern("glider"))]
+    [0, 10]
+    """
+    field = _as_field(field)
+    variants = list(_variants(field, part, isolated, orientations, phases))
+    if (total := sum(each.shifts.population for each in variants)) > MAX_LISTED:
+        problem = f"{readable(total)} copies are past the limit of {MAX_LISTED:,} for a list"
+        raise TooLargeError(f"{problem}: use count, or crop the pattern")
+    found: list[tuple[Point, Cells]] = []
+    for shape, _, _, shifts in variants:
+        cells, (x, y, _, _) = convert.from_points(shape), bounds_of(shape)
+        found += (
+            ((y + dy, x + dx), cells.shift(dx, dy)) for (dx, dy), _ in convert.to_points(shifts)
+        )
+    found.sort(key=lambda each: each[0])
+    return [Pattern(cells, rule=field.rule, generation=field.generation) for _, cells in found]
+
+
+def count(
+    field: Pattern | World,
+    part: Pattern,
+    *,
+    isolated: bool = True,
+    orientations: bool = True,
+    phases: bool = True,
+) -> int:
+    """How many copies `find` would give. It lists none, so it works on a pattern of any size.
+
+    >>> lg.count(lg.pattern("block").tile(10**6, 10**6, dx=4, dy=4), lg.pattern("block"))
+    1000000000000
+    """
+    variants = _variants(_as_field(field), part, isolated, orientations, phases)
+    return sum(each.shifts.population for each in variants)
+
+
+def substitute(
+    field: Pattern | World,
+    old: Pattern,
+    new: Pattern,
+    *,
+    isolated: bool = True,
+    orientations: bool = True,
+    phases: bool = True,
+) -> Pattern:
+    """The field with each copy of `old` that `find` gives replaced by `new`.
+
+    `new` lands as it lies beside `old`, and is turned, flipped and advanced as that copy is. Where
+    `old` is symmetric, the first way that fits is taken, which is no turn if that does.
+
+    >>> list(lg.substitute(lg.parse("2o$2o!").shift(7, 0), lg.parse("2o$2o!"), lg.parse("o!")))
+    [(7, 0)]
+    """
+    field = _as_field(field)
+    rule = _rule_for(field, new)
+    replacement = World(Pattern(_checked(new).cells, rule=rule))
+    removed, added = [], []
+    for shape, phase, orientation, shifts in _variants(field, old, isolated, orientations, phases):
+        windows = Windows(shifts)
+        removed.append(windows.stamped(shape))
+        cells = _turned(_shape_of(replacement.advance(phase - replacement.generation)), orientation)
+        for state in sorted(set(cells.values())):
+            stamped = windows.stamped([cell for cell in cells if cells[cell] == state])
+            added.append(algebra.map_states(stamped, np.array([0, state], np.uint8)))
+    result = algebra.union(algebra.difference(field.cells, joined(removed)), joined(added))
+    if field.board and not field.board.covers(result.bounds):
+        raise BoardError(f"a replacement would lie partly outside the board {field.board}")
+    return field.replace(cells=result)
+
+
+def _variants(
+    field: Pattern, part: Pattern, isolated: bool, orientations: bool, phases: bool
+) -> Iterator[Variant]:
+    """Each distinct shape of the part of which there are copies, by rising phase."""
+    if not _checked(part):
+        raise LifeError("there are no cells in the part to look for")
+    rule, cells = _rule_for(field, part), field.cells
+    if rule != (field.rule or rule):  # The field has marks or colours, and the part has none.
+        cells = field.replace(rule=rule).cells
+    lattice = rule.transition.lattice
+    turns = lattice.orientations()[: None if orientations else 1]
+    if lattice.is_line:
+        turns = [turn for turn in turns if turn(1, 0)[1] == 0]
+    windows, seen = Windows(cells) if cells else None, set()
+    for (phase, shape), turn in product(enumerate(_phases_of(part, rule, phases)), turns):
+        turned = _turned(shape, turn)
+        x, y, _, _ = bounds_of(turned)
+        if not windows or (key := frozenset(moved(turned, -x, -y).items())) in seen:
+            continue
+        seen.add(key)
+        around = _touching(turned, rule) if isolated else {}
+        if shifts := windows.matches({**around, **turned}):
+            yield Variant(turned, phase, turn, shifts)
+
+
+def _as_field(field: Pattern | World) -> Pattern:
+    if not isinstance(field, Pattern | World):
+        raise LifeError(f"the field is a Pattern or a World, not {type(field).__name__}")
+    return field.snapshot() if isinstance(field, World) else field.placed()
+
+
+def _checked(part: Pattern) -> Pattern:
+    if not isinstance(part, Pattern):
+        raise LifeError(f"a part is a Pattern, such as pattern('eater'), not {type(part).__name__}")
+    if part.population > MAX_PART_CELLS or max(part.bounds.size) > MAX_PART_SIDE:
+        limits = f"{MAX_PART_CELLS:,} cells and {MAX_PART_SIDE:,} a side"
+        raise TooLargeError(f"a part is limited to {limits}; it comes after the pattern to look in")
+    return part
+
+
+def _rule_for(field: Pattern, part: Pattern) -> Rule:
+    """The rule that the part runs under: the field's, without its marks if the part has none."""
+    rule = field.rule or part.rule or LIFE
+    if rule.transition.has_parity:
+        raise RuleError(f"copies cannot be found under a {rule.transition.lattice.name} rule")
+    view = rule.transition.live_view(set())
+    return Rule(view.rule) if view and part.cells.top_state <= 1 else rule
+
+
+def _phases_of(part: Pattern, rule: Rule, is_every_phase: bool) -> Iterator[Shape]:
+    """The part, and then its other phases if it repeats from the start, alone on the plane."""
+    yield dict(convert.to_points(part.cells))
+    dynamics = Pattern(rule=rule).dynamics
+    can_run = not (dynamics.fills_space or dynamics.chance) and part.cells.top_state < rule.states
+    if not (is_every_phase and can_run):
+        return
+    world = World(Pattern(part.cells, rule=rule))
+    if orbit := small_orbit(world, MAX_PERIOD):
+        yield from orbit.phases[1:]
+    elif (repeat := find_repeat(world, MAX_PERIOD)) and repeat.start == 0:
+        yield from (_shape_of(world.advance()) for _ in range(repeat.period - 1))
+
+
+def _shape_of(world: World) -> Shape:
+    return dict(convert.to_points(world.snapshot().cells))
+
+
+def _turned(shape: Shape, orientation: Orientation) -> Shape:
+    return {orientation(*cell): state for cell, state in shape.items()}
+
+
+def _touching(shape: Shape, rule: Rule) -> Shape:
+    """The positions that touch the shape's cells, as dead ones."""
+    lattice = rule.transition.lattice
+    offsets = HEXAGONAL if lattice.lean else [(-1, 0), (1, 0)] if lattice.is_line else MOORE
+    return {(x + dx, y + dy): 0 for x, y in shape for dx, dy in offsets}

@@ -1,0 +1,75 @@
+"""`lifegame find`: list the copies of a part in a pattern, or replace them."""
+
+from argparse import BooleanOptionalAction, Namespace
+
+from lifegame.analysis.matching import MAX_LISTED, count, find, substitute
+from lifegame.cli.options import add_json, add_reading, add_rule
+from lifegame.cli.output import print_json, print_pattern, tell
+from lifegame.cli.parser import Parser
+from lifegame.cli.saving import save_result
+from lifegame.cli.start import starting_pattern
+from lifegame.errors import LifeError
+from lifegame.formats import check_destination
+from lifegame.patterns import Pattern
+from lifegame.util.integers import readable
+
+USAGE = "PATTERN PART [--replace NEW] [-o FILE] [OPTIONS]"
+EXAMPLE = '"gosper glider gun" block'
+_PRINTED = 20
+
+
+def add_arguments(parser: Parser) -> None:
+    add = parser.add_argument
+    add("source", metavar="PATTERN", help="Where to look: a file, a built-in name or a text.")
+    add("part", metavar="PART", help="What to look for, in any of the same forms.")
+    add("--replace", metavar="NEW", help="Put this in each copy's place, as it lies beside PART.")
+    add("-o", "--output", metavar="FILE", help="Save the new pattern, or else just the copies.")
+    add_json(parser)
+    add = parser.section("copies")
+    for name, words in [
+        ("isolated", "Only with dead cells all round."),
+        ("orientations", "Turned and flipped too."),
+        ("phases", "In any phase."),
+    ]:
+        add(f"--{name}", action=BooleanOptionalAction, default=True, help=f"{words} On by default.")
+    add_reading(parser)
+    add_rule(parser)
+
+
+def main(options: Namespace) -> int:
+    output, options.random = options.output, None
+    if options.replace is not None and output is None:
+        raise LifeError("--replace needs -o FILE for the new pattern, or -o - to print it")
+    if output == "-" and options.json:
+        raise LifeError("standard output can take -o - or --json, not both")
+    if output not in (None, "-"):
+        check_destination(output)
+    field, part = starting_pattern(options), _part(options.part, options)
+    new = None if options.replace is None else _part(options.replace, options)
+    how = {name: getattr(options, name) for name in ("isolated", "orientations", "phases")}
+    total = count(field, part, **how)
+    if output is not None:
+        result = substitute(field, part, Pattern() if new is None else new, **how)
+        result = field - result if new is None else result
+        print_pattern(result) if output == "-" else save_result(result, output)
+    summary = f"{readable(total)} {'copy' if total == 1 else 'copies'}"
+    if output is not None and not options.json:
+        tell(f"{summary} {'found' if new is None else 'replaced'}")
+        return 0
+    boxes = [each.bounds for each in find(field, part, **how)] if total <= MAX_LISTED else None
+    if options.json:
+        copies = None if boxes is None else [box._asdict() for box in boxes]
+        print_json({"count": total, "copies": copies})
+        return 0
+    print(summary)
+    for x, y, width, height in (boxes or [])[:_PRINTED]:
+        print(f"  {width} x {height} at ({x}, {y})")
+    if boxes and total > _PRINTED:
+        print(f"  ... {total - _PRINTED:,} more, which --json lists")
+    return 0
+
+
+def _part(text: str, options: Namespace) -> Pattern:
+    """A further pattern. The options for reading are the first one's alone."""
+    unset = dict.fromkeys(["rule", "board", "format", "pick"])
+    return starting_pattern(Namespace(**vars(options) | unset | {"source": text}))
