@@ -106,3 +106,28 @@ def test_files_as_students_programs_write_them(corpus):
         outcome, cells = row["outcome"], (row["rule"], row["population"])
         right = {"refused": ["refused"], "either": ["refused", ("reads", *cells)]}
         assert found in right.get(outcome, [(outcome, *cells)]), row["file"]
+
+
+def lifewiki_file(corpus, name):
+    with zipfile.ZipFile(corpus / "lifewiki.zip") as archive:
+        return lg.parse(archive.read(name))
+
+
+def test_statistics(corpus):
+    rows = table(corpus / "statistics.tsv")
+    assert len(rows) == 60
+    for row in rows:
+        figures = lg.identify(lifewiki_file(corpus, row["file"])).statistics
+        exact = figures.to_dict() | {"heat_min": figures.min_heat, "heat_max": figures.max_heat}
+        exact |= {"box_width": figures.width, "box_height": figures.height}
+        shown = {name.replace(" ", "_"): text for name, text in figures.in_words()}
+        found = {name: "" if value is None else str(value) for name, value in exact.items()}
+        found |= {name: shown.get(name, "") for name in ("volatility", "strict_volatility")}
+        found["heat_mean"] = shown["heat"].partition(", ")[0].replace(",", "")
+        compared = row.keys() - {"file", "kind", "temperature", "rotor_temperature"}
+        assert {name: found[name] for name in compared} == {name: row[name] for name in compared}
+
+
+def test_the_parts_of_a_metapixel(corpus):
+    field = lifewiki_file(corpus, "otcametapixeloff.rle")
+    assert [len(lg.find(field, lg.pattern(name))) for name in ("eater", "block")] == [340, 869]

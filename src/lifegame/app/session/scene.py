@@ -1,6 +1,7 @@
 """Scene: everything that a screen must draw, in its own pixels, so that it needs no world."""
 
 from fractions import Fraction
+from itertools import islice
 from typing import Literal, NamedTuple, TypedDict
 
 from lifegame.app.session.identify_result import label_of
@@ -17,6 +18,7 @@ from lifegame.render.far_view import far_raster_of
 from lifegame.render.painters import Painter
 from lifegame.space.geometry import Rect, with_even_corner
 
+_MAX_COPIES = 2000
 _MAX_LABELS, _MAX_LABELLED_CLUSTERS, _SMALLEST_LABELLED_SQUARE = 150, 5000, 5
 
 
@@ -31,7 +33,7 @@ class Layer(NamedTuple):
 
 
 MarkKind = Literal[
-    "row", "selection", "stamp", "pointer", "cursor", "subject", "neighbour", "counted"
+    "row", "selection", "stamp", "pointer", "cursor", "subject", "neighbour", "counted", "copy"
 ]
 _Areas = list[tuple[MarkKind, Rect]]
 
@@ -40,7 +42,8 @@ class Mark(TypedDict):
     """An outline over the cells.
 
     "row" is the row of a diagram that edits apply to. With the Why? tool, "subject" is the cell
-    that is explained, and its neighbours are "counted" if they are alive.
+    that is explained, and its neighbours are "counted" if they are alive. A "copy" is one
+    that was found of the selection.
     """
 
     kind: MarkKind
@@ -160,6 +163,12 @@ class SceneBuilder:
             areas.append(("row", row))
         if editor.selection:
             areas.append(("selection", editor.selection))
+        if session.copies and session.copies[0] is view.pattern:
+            seen = session.viewport.area
+            in_view = (
+                r for r in session.copies[1] if view.area_in_picture(r).intersection(seen).area
+            )
+            areas += (("copy", each) for each in islice(in_view, _MAX_COPIES))
         if editor.stamp is not None:
             areas.append(("stamp", editor.stamp_area))
         elif (cell := editor.pointed_cell) and not session.viewport.zoom:

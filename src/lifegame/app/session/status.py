@@ -43,6 +43,8 @@ class IdentityText(TypedDict):
     """The generation, in digits, since it can be too large for a JavaScript number."""
     objects: list[tuple[str, str]]
     """The count and the name of each kind."""
+    figures: list[tuple[str, str]]
+    period_map: str
 
 
 class TaskText(TypedDict):
@@ -262,6 +264,8 @@ def _identity(session: Session) -> IdentityText | None:
         "headline": found.headline,
         "apgcode": found.apgcode if len(found.apgcode or "") <= _MAX_CODE else None,
         "settles_at": str(result.settles_at) if result.settles_at and not scope else None,
+        "figures": list(result.figures),
+        "period_map": result.period_map,
         "objects": [
             (short(count), name or label_of(code, found.rule)) for count, code, name in objects
         ],

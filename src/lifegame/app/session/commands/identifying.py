@@ -1,16 +1,21 @@
-"""The command that says what a pattern becomes."""
+"""The commands that say what a pattern becomes, and find the copies of a part."""
+
+from collections.abc import Callable
 
 from lifegame.analysis.identifying import identify as identified
-from lifegame.analysis.identity import Identity
+from lifegame.analysis.matching import count, find
 from lifegame.app.session.commands.registry import command
-from lifegame.app.session.identify_result import IdentifyResult
+from lifegame.app.session.identify_result import IdentifyResult, details_of
 from lifegame.app.session.notices import Notice
 from lifegame.app.session.session import Session
 from lifegame.app.session.tasks import Task
+from lifegame.errors import LifeError
 from lifegame.patterns import Pattern
+from lifegame.util.integers import readable
 from lifegame.worlds.world import World
 
 _RECENT_GENERATIONS = 50_000
+_MAX_OUTLINED = 50_000
 
 
 @command
@@ -32,12 +37,34 @@ def identify(session: Session) -> Task:
     if session.identify_task:  # Its answer is no longer wanted.
         session.identify_task.is_cancelled = True
 
-    def take(found: Identity) -> None:
-        session.identified = IdentifyResult(found, last_edit, selection, view.generation)
+    def work(report: Callable[[float], None]) -> IdentifyResult:
+        found = identified(world, progress=report)
+        return IdentifyResult(found, last_edit, selection, view.generation, *details_of(found))
+
+    def take(result: IdentifyResult) -> None:
+        session.identified, found = result, result.found
         if found.ash and found.lifespan is not None and not selection:
             session.notices.add(last_edit, Notice(found.start + found.lifespan, "", found.ash))
 
-    session.identify_task = Task(
-        "Identify", lambda report: identified(world, progress=report), take
-    )
+    session.identify_task = Task("Identify", work, take)
     return session.start_task(session.identify_task)
+
+
+@command
+def find_alike(session: Session) -> Task:
+    """Outline the isolated copies of the selected cells, in any orientation and phase."""
+    if not (session.editor.selection and (part := session.editor.selected())):
+        raise LifeError("select the cells to look for")
+    field = session.current.view.pattern
+
+    def work(_: Callable[[float], None]) -> tuple[int, list[Pattern]]:
+        total = count(field, part)
+        return total, find(field, part) if total <= _MAX_OUTLINED else []
+
+    def take(result: tuple[int, list[Pattern]]) -> None:
+        total, copies = result
+        session.copies = field, [each.bounds for each in copies]
+        words = f"{readable(total)} {'copy' if total == 1 else 'copies'} with dead cells all round"
+        session.say(f"Found {words}{', too many to outline' if total > len(copies) else ''}.")
+
+    return session.start_task(Task("Finding copies", work, take))

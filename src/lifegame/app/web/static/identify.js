@@ -21,10 +21,16 @@ export function wireIdentify(app) {
     showText(app.find("#identify-scope"), found?.scope ?? "");
     showText(app.find("#identify-code"), found?.apgcode ? `Its apgcode is ${found.apgcode}` : "");
     app.find("#identify-go").hidden = !found?.settles_at;
-    const rows = (found?.objects ?? []).map(([count, name]) =>
-      make("tr", {}, make("td", {}, count), make("td", {}, name)),
-    );
-    app.find("#identify-objects").replaceChildren(...rows);
+    app.find("#identify-objects").replaceChildren(...rowsOf(found?.objects ?? []));
+    app.find("#identify-figures").replaceChildren(...rowsOf(found?.figures ?? []));
+    const map = app.find("#identify-map");
+    map.hidden = !found?.period_map;
+    if (found?.period_map) map.setAttribute("src", found.period_map);
   });
   app.onStatus((status) => show([status.identity, status.no_identity]));
+}
+
+/** @param {[string, string][]} pairs */
+function rowsOf(pairs) {
+  return pairs.map((cells) => make("tr", {}, ...cells.map((text) => make("td", {}, text))));
 }

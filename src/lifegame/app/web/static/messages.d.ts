@@ -55,7 +55,7 @@ export interface EncodedLayer {
 
 /** An outline over the cells. */
 export interface Mark {
-  kind: "row" | "selection" | "stamp" | "pointer" | "cursor" | "subject" | "neighbour" | "counted";
+  kind: "row" | "selection" | "stamp" | "pointer" | "cursor" | "subject" | "neighbour" | "counted" | "copy";
   corners: [number, number][];
 }
 
@@ -78,6 +78,8 @@ export interface IdentityText {
   settles_at: string | null;
   /** The count and the name of each kind. */
   objects: [string, string][];
+  figures: [string, string][];
+  period_map: string;
 }
 
 /** The population along the timeline. Each x is a generation and each y a count, from 0 to 1. */
@@ -349,6 +351,8 @@ export interface Commands {
   earlier_work: { do: "earlier_work"; first?: number; count?: number };
   /** End a stroke or a drag, and leave the stamp as it is. */
   end_drag: { do: "end_drag" };
+  /** Outline the isolated copies of the selected cells, in any orientation and phase. */
+  find_alike: { do: "find_alike" };
   /** Show the whole selection if it holds cells, or else everything. */
   fit: { do: "fit" };
   /** Start or stop keeping the cells in view as they move. */
@@ -445,6 +449,7 @@ export interface Results {
   drag: null;
   earlier_work: SaveListing;
   end_drag: null;
+  find_alike: null;
   fit: null;
   follow: null;
   go_to: null;

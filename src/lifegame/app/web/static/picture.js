@@ -17,6 +17,7 @@ const MARKS = {
   cursor: { stroke: COUNTED, width: 3 },
   neighbour: { fill: `${ACCENT}20`, stroke: `${ACCENT}90`, width: 1 },
   counted: { fill: `${COUNTED}b0`, stroke: COUNTED, width: 1.5 },
+  copy: { fill: `${COUNTED}40`, stroke: COUNTED, width: 2 },
   subject: { stroke: ACCENT, width: 3 },
 };
 

@@ -1,0 +1,178 @@
+import json
+from functools import reduce
+from operator import or_
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from session_driver import SessionDriver
+from support import GLIDER, GUN, offsets, patterns, seeds, states_of
+
+import lifegame as lg
+
+BLOCK, EATER = lg.pattern("block"), lg.pattern("eater")
+
+
+def all_turns(pattern):
+    return [
+        each.rotate(degrees) for each in (pattern, pattern.flip()) for degrees in range(0, 360, 90)
+    ]
+
+
+def plain_scan(field, part, isolated):
+    cells, found = states_of(field), set()
+    for shape in map(states_of, all_turns(part)):
+        around = {(x + dx, y + dy) for x, y in shape for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
+        (left, top), wanted = min(shape), around if isolated else shape
+        for dx, dy in ((x - left, y - top) for x, y in cells):
+            if all(cells.get((x + dx, y + dy), 0) == shape.get((x, y), 0) for x, y in wanted):
+                found.add(frozenset((x + dx, y + dy) for x, y in shape))
+    return found
+
+
+@given(seeds, st.sampled_from([1, 2, 3, 31, 32, 33, 70]), st.booleans(), st.integers(2, 5), offsets)
+def test_find_equals_a_plain_scan(seed, side, isolated, states, far):
+    rng = np.random.default_rng(seed)
+
+    def scatter(side, count):
+        places = map(tuple, rng.integers(0, side, (count, 2)).tolist())
+        return lg.Pattern.from_cells({place: int(rng.integers(1, states)) for place in places})
+
+    part = scatter(side, 4) | lg.Pattern.from_cells([(side - 1, 0), (0, side - 1)])
+    copies = (turned.shift(*rng.integers(0, 150, 2).tolist()) for turned in all_turns(part))
+    field = lg.Pattern.join([scatter(150, 400), *copies]).shift(far, -far)
+    found = lg.find(field, part, isolated=isolated, phases=False)
+    assert {frozenset(each) for each in found} == plain_scan(field, part, isolated)
+    assert len(found) == lg.count(field, part, isolated=isolated, phases=False)
+    assert lg.substitute(
+        field, part, lg.Pattern(), isolated=isolated, phases=False
+    ) == field - lg.Pattern.join(found)
+
+
+def test_phases_and_orientations_can_each_be_left_out():
+    field = lg.Pattern.join(
+        turned.advance(phase).shift(20 * turn, 20 * phase)
+        for turn, turned in enumerate(all_turns(GLIDER))
+        for phase in range(4)
+    )
+    options = [
+        {},
+        {"phases": False},
+        {"orientations": False},
+        {"phases": False, "orientations": False},
+    ]
+    assert [lg.count(field, GLIDER, **each) for each in options] == [32, 16, 8, 2]
+    assert lg.count(field.replace(rule="LifeHistory").advance(7), GLIDER) == 32
+    assert lg.count(lg.pattern("pentadecathlon").advance(11), lg.pattern("pentadecathlon")) == 1
+
+
+def test_a_replacement_is_turned_and_advanced_with_its_copy():
+    ship = lg.pattern("lightweight spaceship")
+    pair = ship | lg.pattern("blinker").shift(3, 40)
+    for turned in all_turns(pair):
+        for phase in range(2):
+            later = turned.advance(phase).shift(100, -7)
+            (alone,) = lg.find(later, ship)
+            assert lg.substitute(alone, ship, pair) == later
+
+
+def test_a_vast_pattern_is_counted_and_changed_without_a_list():
+    field = (BLOCK | EATER.shift(4, 0)).tile(10**7, 10**6, dx=11, dy=6)
+    assert (lg.count(field, EATER), lg.count(field, GLIDER)) == (10**13, 0)
+    assert lg.substitute(field, EATER, lg.Pattern()) == BLOCK.tile(10**7, 10**6, dx=11, dy=6)
+    with pytest.raises(lg.TooLargeError, match="use count"):
+        lg.find(field, BLOCK)
+
+
+def test_refusals():
+    for arguments, problem in [
+        ((GUN, lg.Pattern()), "no cells"),
+        ((GUN, "block"), "a part is a Pattern"),
+        ((BLOCK, BLOCK.tile(100, 100, 3, 3)), "comes after the pattern"),
+        ((GUN.replace(rule="BBM"), BLOCK), "Margolus"),
+    ]:
+        with pytest.raises(lg.LifeError, match=problem):
+            lg.find(*arguments)
+    with pytest.raises(lg.BoardError, match="outside the board"):
+        lg.substitute(BLOCK.replace(board="box:3x3"), BLOCK, EATER)
+    assert lg.find(lg.Pattern(), BLOCK) == []
+
+
+def test_the_command(command):
+    assert (
+        command("find", "gosper glider gun", "block")[1]
+        == "2 copies\n  2 x 2 at (34, 2)\n  2 x 2 at (0, 4)\n"
+    )
+    command("find", "gosper glider gun", "block", "--replace", "tub", "-o", "new.rle")
+    facts = json.loads(command("find", "new.rle", "tub", "--json", "-o", "tubs.rle")[1])
+    assert (facts["count"], facts["copies"][0]) == (2, {"x": 34, "y": 2, "width": 3, "height": 3})
+    assert lg.load("new.rle") - lg.load(Path("tubs.rle")) == lg.substitute(GUN, BLOCK, lg.Pattern())
+    assert "needs -o" in command("find", "new.rle", "tub", "--replace", "boat")[2]
+
+
+def test_the_app_outlines_copies_until_the_cells_change():
+    driver = SessionDriver(
+        lg.Pattern.join(each.shift(9 * n, 0) for n, each in enumerate(all_turns(GLIDER)))
+    )
+    driver.tool(name="select")
+    driver.stroke((-1, -1), (4, 4))
+    task = driver.find_alike()
+    task.then(task.run())
+
+    def outlines():
+        return sum(mark["kind"] == "copy" for mark in driver.scenes.scene().marks)
+
+    assert (outlines(), driver.status["toast"]["text"]) == (
+        8,
+        "Found 8 copies with dead cells all round.",
+    )
+    driver.step()
+    assert outlines() == 0
+
+
+@given(st.lists(patterns(st.integers(1, 40), states=4), max_size=6))
+def test_join_is_repeated_union(parts):
+    assert lg.Pattern.join(parts) == reduce(or_, parts, lg.Pattern())
+
+
+@given(
+    patterns(st.integers(1, 9), states=3),
+    st.integers(0, 7),
+    st.integers(0, 4),
+    st.integers(-40, 40),
+)
+def test_tile_is_a_grid_of_shifts(pattern, columns, rows, dx):
+    copies = (pattern.shift(dx * x, 11 * y) for y in range(rows) for x in range(columns))
+    assert pattern.tile(columns, rows, dx, 11) == reduce(or_, copies, lg.Pattern())
+
+
+@given(patterns(st.integers(1, 9), states=3))
+def test_transpose_and_canonical(pattern):
+    assert np.array_equal(pattern.transpose().to_numpy(), pattern.to_numpy().T)
+    assert {each.shift(3, -8).canonical() for each in all_turns(pattern)} == {pattern.canonical()}
+    assert any(
+        np.array_equal(each.to_numpy(), pattern.canonical().to_numpy())
+        for each in all_turns(pattern)
+    )
+
+
+def test_the_verbs_keep_details_and_slips_get_an_answer():
+    high = GLIDER.replace(rule="HighLife", board="torus:8x8", name="Ship")
+    assert (high.advance(32), high.advance(32).generation, high.advance().name) == (
+        high,
+        32,
+        "Ship",
+    )
+    assert (lg.Pattern.join([BLOCK.replace(rule="Life"), high]).board, GLIDER.advance().rule) == (
+        high.board,
+        None,
+    )
+    assert (high.apgcode, lg.pattern("R-pentomino").apgcode, GUN.apgcode) == ("xq4_153", None, None)
+    assert lg.parse("OOO\nO..").apgcode is None
+    assert GUN.crop(GUN.bounds) == GUN
+    with pytest.raises(lg.LifeError, match=r"lifegame\.find"):
+        _ = GLIDER in GUN
+    with pytest.raises(lg.LifeError, match="an area is"):
+        GUN.crop(3)
