@@ -10,7 +10,7 @@ from lifegame.analysis.orbits import Shape, bounds_of, moved
 from lifegame.analysis.repeats import find_repeat, small_orbit
 from lifegame.cells import algebra, convert
 from lifegame.cells.joining import joined
-from lifegame.cells.matching import Windows
+from lifegame.cells.matching import Windows, positions_in
 from lifegame.cells.quadtree import Cells
 from lifegame.errors import BoardError, LifeError, RuleError, TooLargeError
 from lifegame.patterns import Pattern
@@ -63,9 +63,7 @@ def find(
     found: list[tuple[Point, Cells]] = []
     for shape, _, _, shifts in variants:
         cells, (x, y, _, _) = convert.from_points(shape), bounds_of(shape)
-        found += (
-            ((y + dy, x + dx), cells.shift(dx, dy)) for (dx, dy), _ in convert.to_points(shifts)
-        )
+        found += (((y + dy, x + dx), cells.shift(dx, dy)) for dx, dy in positions_in(shifts))
     found.sort(key=lambda each: each[0])
     return [Pattern(cells, rule=field.rule, generation=field.generation) for _, cells in found]
 

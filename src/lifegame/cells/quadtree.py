@@ -75,7 +75,7 @@ class Cells:
 
     def shift(self, dx: int, dy: int) -> "Cells":
         """The same tree, moved right by dx and down by dy."""
-        return replace(self, x=self.x + dx, y=self.y + dy) if dx or dy else self
+        return Cells(self.leaves, self.levels, self.x + dx, self.y + dy) if dx or dy else self
 
     def state_at(self, x: int, y: int) -> int:
         """The state of one cell, which is 0 outside the tree."""
