@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from benchmarks import (
     app,
+    building,
     census,
     commands,
     cycles,
@@ -68,6 +69,11 @@ SECTIONS = [
         experiments.WORKLOADS,
         "With chance, NumPy draws by `rng.random`. Its density is compared with ours, and our\n"
         "cells with the reference engine's. In the sweep, only ours looks for cycles.",
+    ),
+    Section(
+        "Finding and joining",
+        building.WORKLOADS,
+        "About half of the time for the blocks goes on making a Pattern for each.",
     ),
     Section("Cycles on finite boards", cycles.WORKLOADS),
     Section("Scaling and loading", [plane.scaling, plane.loading]),
