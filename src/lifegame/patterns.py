@@ -143,7 +143,8 @@ class Pattern:
         """
         from lifegame.cells.joining import joined
 
-        parts = [patterns] if isinstance(patterns, Pattern) else list(patterns)
+        is_one = isinstance(patterns, Pattern) or not isinstance(patterns, Iterable)
+        parts: list[Any] = [patterns] if is_one else list(patterns)
         if not all(isinstance(each, Pattern) for each in parts):
             raise LifeError("join takes Patterns, in a list or from a generator")
         ruled, on_board = (
@@ -155,7 +156,9 @@ class Pattern:
 
     @property
     def apgcode(self) -> str | None:
-        """Catagolue's code for it, alone on the plane. None unless it repeats from the start.
+        """Catagolue's code for it, alone on the plane.
+
+        None unless it repeats from the start, within 150,000 cells a period and 2,000 a side.
 
         >>> lg.pattern("glider").apgcode
         'xq4_153'

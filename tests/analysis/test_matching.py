@@ -176,3 +176,23 @@ def test_the_verbs_keep_details_and_slips_get_an_answer():
         _ = GLIDER in GUN
     with pytest.raises(lg.LifeError, match="an area is"):
         GUN.crop(3)
+
+
+@pytest.mark.parametrize("shift", range(8))
+def test_a_torus_is_followed_across_its_edges(shift):
+    def on_torus(pattern):
+        cells = np.roll(pattern.to_numpy((0, 0, 8, 9)), (shift, shift), (0, 1))
+        return lg.Pattern.from_numpy(cells).replace(board="torus")
+
+    assert lg.count(on_torus(BLOCK | BLOCK.shift(2, 0)), BLOCK) == 0
+    assert lg.find(on_torus(EATER), EATER) == [on_torus(EATER)]
+    assert lg.substitute(on_torus(BLOCK), BLOCK, EATER) == on_torus(EATER)
+    figures = lg.identify(on_torus(lg.parse("$3o!"))).statistics
+    assert (figures.mod, figures.width, figures.height) == (1, 3, 3)
+
+
+def test_no_copy_is_lost_to_b0_or_to_a_marker_that_dies():
+    flashing = BLOCK.replace(rule="B017/S1")
+    assert lg.count(flashing.advance(), flashing) == 1
+    marked = (lg.substitute(GLIDER.advance(n), GLIDER, lg.parse("o!")) for n in range(4))
+    assert [each.population for each in marked] == [1] * 4

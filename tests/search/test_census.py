@@ -282,8 +282,8 @@ def test_the_table_the_files_and_a_soup(command):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("--rule /2/3", "two states and range 1"),
-        ("--rule Bugs", "two states and range 1"),
+        ("--rule WireWorld", "two states or those of Generations"),
+        ("--rule Bugs", "a rule of range 1"),
         ("--soups 0", "at least 1"),
         ("--soups 1e99", "past the limit"),
         ("--size 9999", "past the limit"),

@@ -16,7 +16,7 @@ from lifegame.errors import BoardError, LifeError, RuleError, TooLargeError
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
 from lifegame.rules.transition import HEXAGONAL, MOORE
-from lifegame.space.geometry import Point
+from lifegame.space.geometry import Point, Rect, Size
 from lifegame.space.lattices import Orientation
 from lifegame.util.integers import readable
 from lifegame.worlds.world import World
@@ -65,7 +65,8 @@ def find(
         cells, (x, y, _, _) = convert.from_points(shape), bounds_of(shape)
         found += (((y + dy, x + dx), cells.shift(dx, dy)) for dx, dy in positions_in(shifts))
     found.sort(key=lambda each: each[0])
-    return [Pattern(cells, rule=field.rule, generation=field.generation) for _, cells in found]
+    torus, rule, generation = field.dynamics.torus_size, field.rule, field.generation
+    return [Pattern(_wrapped(each, torus), rule=rule, generation=generation) for _, each in found]
 
 
 def count(
@@ -96,8 +97,9 @@ def substitute(
 ) -> Pattern:
     """The field with each copy of `old` that `find` gives replaced by `new`.
 
-    `new` lands as it lies beside `old`, and is turned, flipped and advanced as that copy is. Where
-    `old` is symmetric, the first way that fits is taken, which is no turn if that does.
+    `new` lands as it lies beside `old`, and is turned, flipped and advanced as that copy is, unless
+    it would die out on the way. Where `old` is symmetric, the first way that fits is taken, and no
+    turn comes first.
 
     >>> list(lg.substitute(lg.parse("2o$2o!").shift(7, 0), lg.parse("2o$2o!"), lg.parse("o!")))
     [(7, 0)]
@@ -109,11 +111,13 @@ def substitute(
     for shape, phase, orientation, shifts in _variants(field, old, isolated, orientations, phases):
         windows = Windows(shifts)
         removed.append(windows.stamped(shape))
-        cells = _turned(_shape_of(replacement.advance(phase - replacement.generation)), orientation)
+        later = _shape_of(replacement.advance(phase - replacement.generation))
+        cells = _turned(later or dict(convert.to_points(new.cells)), orientation)
         for state in sorted(set(cells.values())):
             stamped = windows.stamped([cell for cell in cells if cells[cell] == state])
             added.append(algebra.map_states(stamped, np.array([0, state], np.uint8)))
-    result = algebra.union(algebra.difference(field.cells, joined(removed)), joined(added))
+    gone, come = (_wrapped(joined(each), field.dynamics.torus_size) for each in (removed, added))
+    result = algebra.union(algebra.difference(field.cells, gone), come)
     if field.board and not field.board.covers(result.bounds):
         raise BoardError(f"a replacement would lie partly outside the board {field.board}")
     return field.replace(cells=result)
@@ -130,18 +134,39 @@ def _variants(
         cells = field.replace(rule=rule).cells
     lattice = rule.transition.lattice
     turns = lattice.orientations()[: None if orientations else 1]
+    # Where empty space comes alive, a part's phases on the plane are not those on a finite board.
+    phases = phases and not (field.dynamics.fills_space and field.dynamics.board.area)
     if lattice.is_line:
         turns = [turn for turn in turns if turn(1, 0)[1] == 0]
+    if torus := field.dynamics.torus_size:  # A copy may lie across an edge, or touch across one.
+        cells = joined(cells.shift(*shift) for shift in _images(torus))
     windows, seen = Windows(cells) if cells else None, set()
     for (phase, shape), turn in product(enumerate(_phases_of(part, rule, phases)), turns):
         turned = _turned(shape, turn)
-        x, y, _, _ = bounds_of(turned)
+        x, y, width, height = bounds_of(turned)
+        if torus and (width > torus[0] or height > torus[1]):
+            continue
         if not windows or (key := frozenset(moved(turned, -x, -y).items())) in seen:
             continue
         seen.add(key)
         around = _touching(turned, rule) if isolated else {}
-        if shifts := windows.matches({**around, **turned}):
+        shifts = windows.matches({**around, **turned})
+        if shifts := algebra.crop(shifts, Rect(-x, -y, *torus)) if torus else shifts:
             yield Variant(turned, phase, turn, shifts)
+
+
+def _images(torus: Size) -> list[Point]:
+    """The shifts to a torus's own place and the eight round it."""
+    return [(x * torus[0], y * torus[1]) for x, y in product((-1, 0, 1), repeat=2)]
+
+
+def _wrapped(cells: Cells, torus: Size | None) -> Cells:
+    """The cells, with any that lie just past a torus's edges brought round."""
+    if not torus or not (board := Rect(0, 0, *torus)).grown(min(torus)).covers(cells.bounds):
+        return cells
+    if board.covers(cells.bounds):
+        return cells
+    return joined(algebra.crop(cells.shift(*shift), board) for shift in _images(torus))
 
 
 def _as_field(field: Pattern | World) -> Pattern:
@@ -172,8 +197,8 @@ def _phases_of(part: Pattern, rule: Rule, is_every_phase: bool) -> Iterator[Shap
     """The part, and then its other phases if it repeats from the start, alone on the plane."""
     yield dict(convert.to_points(part.cells))
     dynamics = Pattern(rule=rule).dynamics
-    can_run = not (dynamics.fills_space or dynamics.chance) and part.cells.top_state < rule.states
-    if not (is_every_phase and can_run):
+    needs_board = dynamics.chance or (dynamics.fills_space and rule.states > 2)
+    if not is_every_phase or needs_board or part.cells.top_state >= rule.states:
         return
     world = World(Pattern(part.cells, rule=rule))
     if orbit := small_orbit(world, MAX_PERIOD):

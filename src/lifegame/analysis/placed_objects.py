@@ -52,7 +52,10 @@ def objects(
     if found.lifespan is not None and not found.population:
         return []
     if found.lifespan is None or not (ash := found.ash):
-        raise LifeError(f"the pattern's objects cannot be listed: {found.headline}")
+        limits = "it has too many cells or too long a period, or depends on the board's edges"
+        raise LifeError(
+            f"no objects can be listed: {limits if found.lifespan is not None else found.headline}"
+        )
     now, placed = found.start + found.lifespan, []
     for code, orbit, cells in ash.objects_at(now):
         pattern = Pattern(Pattern.from_cells(cells).cells, rule=found.rule, generation=now)

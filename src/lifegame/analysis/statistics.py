@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from lifegame.analysis.points import MAX_SPAN, Points
 from lifegame.analysis.watching import points_in
-from lifegame.cells.quadtree import distinct_rows
+from lifegame.cells.quadtree import distinct, distinct_rows
 from lifegame.errors import TooLargeError
-from lifegame.space.geometry import Point
+from lifegame.space.geometry import Point, Size
 from lifegame.space.lattices import Lattice
 from lifegame.util import memory, notebook
 from lifegame.util.integers import readable
@@ -95,6 +95,8 @@ def statistics_of(world: World, period: int, moves: bool) -> Statistics:
         raise TooLargeError(f"the statistics of {size} would take too long, or too much memory")
     origin, lattice = world.bounds[:2], world.dynamics.lattice
     phases = [points_in(world.advance(bool(time)), origin) for time in range(period + 1)]
+    if torus := world.dynamics.torus_size:
+        phases = _in_one_piece(phases, torus)
     populations = [len(each.xs) for each in phases]
     # Each position that ever holds a cell gets a number.
     xs, ys, _ = np.concatenate(phases, axis=1)
@@ -116,6 +118,19 @@ def statistics_of(world: World, period: int, moves: bool) -> Statistics:
         (left + x, top + y): n for (x, y), n in zip(places.tolist(), periods.tolist(), strict=True)
     }
     return Statistics(*figures, rotor, active - rotor, rotor / active, strict, by_cell)
+
+
+def _in_one_piece(phases: list[Points], torus: Size) -> list[Points]:
+    """The phases with the torus cut at its widest gaps, so that no object lies across an edge."""
+
+    def unwrapped(axis: int) -> list[NDArray[Any]]:
+        used = distinct(np.concatenate([each[axis] for each in phases]))
+        first = used[np.diff(used, prepend=used[-1] - torus[axis]).argmax()]
+        return [
+            np.where(each[axis] < first, each[axis] + torus[axis], each[axis]) for each in phases
+        ]
+
+    return list(map(Points, unwrapped(0), unwrapped(1), (each.states for each in phases)))
 
 
 def _changes(cells: Sequence[NDArray[Any]], phases: Sequence[Points], time: int) -> int:

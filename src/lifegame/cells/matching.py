@@ -88,6 +88,7 @@ class Windows:
 def positions_in(cells: Cells) -> Iterator[Point]:
     """The positions of a few cells, in no order. This is quicker than `convert.to_points`."""
     if cells.depth > _MAX_DEPTH_FOR_INTEGERS:
+        convert.check_listable(cells, "use count, or crop the pattern")
         return (point for point, _ in convert.to_points(cells))
     nodes, columns, rows = cells.nodes_in(cells.leaf_grid(cells.square))
     words = live_bits(cells.leaves)[nodes].ravel()

@@ -2,8 +2,9 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from lifegame.analysis.identifying import USUAL_GENERATIONS, USUAL_SECONDS, Identifier
 from lifegame.analysis.identity import Identity
@@ -14,6 +15,7 @@ from lifegame.cli.start import starting_pattern, starting_world
 from lifegame.errors import LifeError
 from lifegame.space.boards import Plane
 from lifegame.util.integers import parse_count
+from lifegame.util.paths import as_path
 from lifegame.worlds.world import World
 
 USAGE = "PATTERN [OPTIONS]"
@@ -36,6 +38,11 @@ def add_arguments(parser: Parser) -> None:
 
 
 def main(options: Namespace) -> int:
+    if options.output is not None:
+        from lifegame.export.options import Options
+        from lifegame.export.recording import encoder_for
+
+        encoder_for(as_path(options.output), Options())  # It raises now, and not after the search.
     pattern, generations = starting_pattern(options), options.generations
     if options.area is not None:
         cells = numbers_in(options.area, (4,), "--area is like -10,-10,80,60")
@@ -48,28 +55,36 @@ def main(options: Namespace) -> int:
         except KeyboardInterrupt:
             tell(f"interrupted {identifier.how_far}")
             raise
-    is_wanted = (
-        options.statistics or options.output or (options.json and found.has_quick_statistics)
-    )
-    statistics = found.statistics if is_wanted else None
-    ranges = _rule_ranges(found) if options.rule_range else {}
-    if options.json:
-        print_json(found.to_dict() | {"statistics": statistics and statistics.to_dict()} | ranges)
-    else:
+    if not options.json:
         print_identity(found)
-        rows = statistics.in_words() if statistics and options.statistics else []
-        rows += [
-            (name.replace("_", " "), " to ".join(ends)) for name, ends in ranges.items() if ends
-        ]
-        for name, value in rows:
-            print(f"{name:21}{value}")
-    if (options.statistics or options.output) and not statistics:
-        raise LifeError("it has no statistics, since it does not come to repeat as a whole")
+    details = _details(found, options)
+    if options.json:
+        print_json(found.to_dict() | details)
+    return 0
+
+
+def _details(found: Identity, options: Namespace) -> dict[str, Any]:
+    """What --json adds to the identity. Without that option, each is printed as it is found."""
+    is_asked = options.statistics or options.output
+    is_wanted = is_asked or (options.json and found.has_quick_statistics)
+    statistics = found.statistics if is_wanted else None
+    if not statistics and (options.output or (is_asked and not options.json)):
+        raise LifeError("it has no statistics: those are for cells that come to repeat as a whole")
+    if statistics and options.statistics and not options.json:
+        _print_rows(statistics.in_words())
     if statistics and options.output:
         from lifegame.export.recording import record
 
         record(statistics, options.output)
-    return 0
+    ranges = _rule_ranges(found) if options.rule_range else {}
+    if not options.json:
+        _print_rows((n.replace("_", " "), " to ".join(ends)) for n, ends in ranges.items() if ends)
+    return {"statistics": statistics and statistics.to_dict()} | ranges
+
+
+def _print_rows(rows: Iterable[tuple[str, str]]) -> None:
+    for name, value in rows:
+        print(f"{name:21}{value}")
 
 
 def _rule_ranges(found: Identity) -> dict[str, list[str] | None]:
