@@ -66,11 +66,11 @@ CATAGOLUE_READER = Reader("catagolue", ("catagolue",), ("catagolue.",))
 # Readers are tried in order, from the most distinctive signature to the least. The grid reader
 # needs no signature, so it comes last.
 TEXT_READERS = (
-    CATAGOLUE_READER,
     Reader("macrocell", ("macrocell",), ("[m2]",), memory_per_byte=15),
     Reader("life105", ("life105",), ("1.05", "#p")),
     Reader("mcell", ("mcell",), ("#mcell", "#game")),
     Reader("life106", ("life106",), ("1.06",)),
+    CATAGOLUE_READER,
     Reader("rle", ("rle",), memory_per_byte=4),
     Reader("apgcode", ("apgcode",)),
     Reader("grids.reader", ("picture", "dblife", "table", "positions")),
