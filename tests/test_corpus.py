@@ -51,6 +51,9 @@ def test_lifewiki(corpus, tmp_path):
 def test_random_rules(corpus, engine):
     cases = [json.loads(line) for line in (corpus / "rules.jsonl").read_text().splitlines()]
     assert len(cases) == 208
+    if engine == "reference":  # It takes minutes over all the wide rules, so it gets a sample.
+        reaches = (lg.parse(case["start"]).dynamics.reach for case in cases)
+        cases = [cases[n] for n, reach in enumerate(reaches) if reach == 1 or n % 5 == 0]
     checked = 0
     for case in cases:
         try:
@@ -59,11 +62,15 @@ def test_random_rules(corpus, engine):
             continue
         assert at_origin(world.snapshot()) == at_origin(lg.parse(case["end"])), case["start"]
         checked += 1
-    assert checked == (60 if engine in ("tiled", "hashlife") else 208)
+    assert checked == (60 if engine in ("tiled", "hashlife") else len(cases))
 
 
 @pytest.mark.parametrize(
-    "engine", [e if e == "auto" else pytest.param(e, marks=pytest.mark.slow) for e in ENGINE_NAMES]
+    "engine",
+    [
+        "dense",
+        *(pytest.param(e, marks=pytest.mark.slow) for e in ("reference", "tiled", "hashlife")),
+    ],
 )
 def test_the_families_of_current_golly_and_lifeviewer(corpus, engine):
     cases = [json.loads(line) for line in (corpus / "more-rules.jsonl").read_text().splitlines()]

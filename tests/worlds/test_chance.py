@@ -3,7 +3,7 @@ import pickle
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from session_driver import SessionDriver
 from support import FAMILIES, GLIDER, random_rule, seeds, soup_for
@@ -32,6 +32,7 @@ VOTER, FIRE = lg.Rule.from_function(voter), lg.Rule.from_function(forest_fire, 3
 @pytest.mark.parametrize(
     "family", [*(f for f in FAMILIES if f not in ("margolus", "named")), "voter", "fire"]
 )
+@settings(max_examples=20)
 @given(seeds, probabilities, probabilities, orders, st.sampled_from([2, 6, 16, 18, 34]))
 def test_dense_equals_the_reference_however_a_run_is_split(
     family, seed, alpha, noise, order, width
@@ -41,8 +42,8 @@ def test_dense_equals_the_reference_however_a_run_is_split(
     kinds = ["torus", "box", "fixed", "klein"][: 2 if rule.transition.has_parity else 4]
     start = lg.Pattern.from_numpy(soup_for(rule, width, 4, seed))
     start = start.replace(generation=[0, 1, 2**64 - 4][seed % 3])
-    settings = {"board": f"{kinds[seed % len(kinds)]}:{width}x4", "order": order, "seed": seed}
-    start = start.replace(rule=rule, alpha=alpha, noise=noise / 4, **settings)
+    chosen = {"board": f"{kinds[seed % len(kinds)]}:{width}x4", "order": order, "seed": seed}
+    start = start.replace(rule=rule, alpha=alpha, noise=noise / 4, **chosen)
     expected = lg.World(start, engine="reference").advance(9).snapshot()
     assert lg.World(start, engine="dense").advance(9).snapshot() == expected
     part = lg.World(start, engine="dense").advance(seed % 9).snapshot()

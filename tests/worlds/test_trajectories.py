@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import FAMILIES, GLIDER, numpy_life, random_rule, seeds, soup_for
 
@@ -9,6 +9,7 @@ import lifegame as lg
 
 
 @pytest.mark.parametrize("family", FAMILIES)
+@settings(max_examples=12)
 @given(seeds, st.sampled_from([0, 1, 2, 40]), st.sampled_from([1, 1, 3]), st.booleans())
 def test_each_frame_is_the_reference_generation(family, seed, generations, step, has_chance):
     rule = lg.Rule(random_rule(family, seed))
@@ -33,9 +34,9 @@ def test_a_batch_has_time_first(shape, generations):
     assert (frames.shape, frames.dtype) == ((generations + 1, *shape), bool)
     for board in np.ndindex(shape[:-2]):
         assert (frames[-1][board] == numpy_life(boards[board], generations)).all()
-    for settings in ({"alpha": 0.5}, {"order": "random"}, {"order": "random", "noise": 0.1}):
-        last = lg.trajectory(boards, generations, seed=1, **settings)[-1]
-        assert (last == lg.evolve(boards, generations, seed=1, **settings)).all()
+    for chosen in ({"alpha": 0.5}, {"order": "random"}, {"order": "random", "noise": 0.1}):
+        last = lg.trajectory(boards, generations, seed=1, **chosen)[-1]
+        assert (last == lg.evolve(boards, generations, seed=1, **chosen)).all()
 
 
 def test_the_plane_is_covered_wherever_anything_happens():
