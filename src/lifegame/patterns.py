@@ -368,9 +368,7 @@ class Pattern:
             dx, dy = next(each for each in nudges if rule.is_same_after(*each))
             return sorted(((x + dx + offset, y + dy + offset), s) for (x, y), s in turned.items())
 
-        turns = [
-            t for t in rule.lattice.orientations() if not (rule.lattice.is_line and t(1, 0)[1])
-        ]
+        turns = rule.lattice.orientations()
         return replace(self, cells=convert.from_points(dict(min(map(form, turns)))), size=None)
 
     def tile(

@@ -136,8 +136,6 @@ def _variants(
     turns = lattice.orientations()[: None if orientations else 1]
     # Where empty space comes alive, a part's phases on the plane are not those on a finite board.
     phases = phases and not (field.dynamics.fills_space and field.dynamics.board.area)
-    if lattice.is_line:
-        turns = [turn for turn in turns if turn(1, 0)[1] == 0]
     if torus := field.dynamics.torus_size:  # A copy may lie across an edge, or touch across one.
         cells = joined(cells.shift(*shift) for shift in _images(torus))
     windows, seen = Windows(cells) if cells else None, set()

@@ -76,6 +76,8 @@ class Lattice:
             return [partial(_turned_triangle, each, sign) for each in orders for sign in (1, -1)]
         turns = _SIXTH_TURNS if self.lean else _QUARTER_TURNS
         matrices = [each for a, b, c, d in turns for each in [(a, b, c, d), (c, d, a, b)]]
+        if self.is_line:  # Rows must stay rows.
+            matrices = [(a, b, c, d) for a, b, c, d in matrices if not c]
         return [partial(_turned_block if self.has_blocks else _turned, each) for each in matrices]
 
 
