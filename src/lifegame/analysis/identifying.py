@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
-from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,11 +23,11 @@ from lifegame.analysis.points import MAX_CELLS, Numbers
 from lifegame.analysis.repeats import RepeatFinder, small_orbit
 from lifegame.analysis.trends import History, polynomial_fit
 from lifegame.analysis.watching import HUGE_POPULATION, prefer_tiled, watch
-from lifegame.errors import LifeError, quoted
+from lifegame.errors import LifeError
 from lifegame.patterns import Pattern
 from lifegame.rules import RuleLike
 from lifegame.space.boards import Board
-from lifegame.util.clock import work_time
+from lifegame.util.clock import check_seconds, work_time
 from lifegame.util.integers import as_integer
 from lifegame.worlds.graph import GraphWorld
 from lifegame.worlds.world import World
@@ -97,9 +96,7 @@ def identify(
 
 
 def _checked_budget(generations: int, seconds: float | None) -> int:
-    if seconds is not None and not (isinstance(seconds, Real) and seconds > 0):
-        problem = "the seconds must be above 0, or None for no limit"
-        raise LifeError(f"{problem}: not {quoted(seconds)}")
+    check_seconds(seconds)
     return as_integer(generations, "the number of generations", 0)
 
 

@@ -4,6 +4,9 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Real
+
+from lifegame.errors import LifeError, quoted
 
 
 class _Pauses(threading.local):
@@ -26,3 +29,10 @@ def paused() -> Iterator[None]:
         yield
     finally:
         _pauses.seconds = time.perf_counter() - stopped_at
+
+
+def check_seconds(seconds: float | None) -> None:
+    """Raise LifeError unless this is a valid time limit."""
+    if seconds is not None and not (isinstance(seconds, Real) and seconds > 0):
+        problem = "the seconds must be above 0, or None for no limit"
+        raise LifeError(f"{problem}: not {quoted(seconds)}")
