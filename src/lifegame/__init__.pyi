@@ -33,6 +33,10 @@ from .rules import Rule as Rule
 from .rules.fates import Fate as Fate
 from .search.census.result import Census as Census
 from .search.census.running import census as census
+from .search.sat.discovery import Discovery as Discovery
+from .search.sat.discovery import discover as discover
+from .search.sat.predecessors import Predecessor as Predecessor
+from .search.sat.predecessors import predecessor as predecessor
 from .search.sweeps.result import Sweep as Sweep
 from .search.sweeps.running import sweep as sweep
 from .space.boards import Board as Board

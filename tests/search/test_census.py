@@ -19,7 +19,7 @@ import lifegame as lg
 from lifegame.search import batches
 from lifegame.search.census import shape_table, worker
 from lifegame.search.census.running import settings_of
-from lifegame.search.census.soups import SYMMETRIES
+from lifegame.search.symmetries import SYMMETRIES
 
 CATAGOLUE = {
     "xs4_33": 30.887,

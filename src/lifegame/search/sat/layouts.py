@@ -1,0 +1,114 @@
+"""The ways in which an object with some symmetry can lie in a box."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any, NamedTuple
+
+from lifegame.analysis.orbits import Shape
+from lifegame.errors import LifeError, quoted
+from lifegame.rules import Transition
+from lifegame.search.symmetries import SYMMETRIES, Symmetry
+from lifegame.space.geometry import Point, Rect
+from lifegame.space.lattices import Matrix
+
+_MATRICES: dict[str, Matrix] = {
+    "x": (-1, 0, 0, 1),
+    "y": (1, 0, 0, -1),
+    "d": (0, 1, 1, 0),
+    "a": (0, -1, -1, 0),
+    "h": (-1, 0, 0, -1),
+    "q": (0, -1, 1, 0),
+}
+"""By the letters of `Symmetry.transforms`; a is the mirror in the other diagonal."""
+_FAMILIES = ["C1", "C2", "C4", "D2", "D2_+", "D2_x", "D4", "D4_+", "D4_x", "D8"]
+
+
+class Layout(NamedTuple):
+    """An area, and the turns and mirrors about its middle that leave an object in it unchanged."""
+
+    area: Rect
+    matrices: tuple[Matrix, ...] = ()
+
+    def image(self, matrix: Matrix, x: Any, y: Any) -> tuple[Any, Any]:
+        """Where one of the matrices takes a cell, or each of an array of cells."""
+        (a, b, c, d), area = matrix, self.area
+        # The middle may lie between cells, so everything is doubled.
+        middle_x, middle_y = area.x + area.right - 1, area.y + area.bottom - 1
+        across, down = 2 * x - middle_x, 2 * y - middle_y
+        return (a * across + b * down + middle_x) // 2, (c * across + d * down + middle_y) // 2
+
+    def is_symmetric(self, cells: Shape) -> bool:
+        return all(
+            cells.get(self.image(matrix, *cell)) == state
+            for matrix in self.matrices
+            for cell, state in cells.items()
+        )
+
+
+def layouts_for(
+    symmetry: str, box: Rect, rule: Transition, displacement: Point, is_pinned: bool
+) -> list[Layout]:
+    """Each layout whose middle is within half a cell of the box's. Raises LifeError if none is.
+
+    Unless the object `is_pinned` by a drawing, layouts that differ only by a shift are left out.
+    """
+    names = {name.lower(): name for name in [*_FAMILIES, *SYMMETRIES]}
+    if not (name := names.get(str(symmetry).lower())):
+        known = f"{', '.join(_FAMILIES)}, or a census's, such as D2_+1"
+        raise LifeError(f"unknown symmetry {quoted(symmetry)}: use one of {known}")
+    found = [
+        layout
+        for each, kind in SYMMETRIES.items()
+        if each.startswith(name)
+        for turned in _orientations_of(kind)
+        for layout in _layouts_of(turned, box, is_pinned or rule.has_parity)
+    ]
+    found = [each for each in dict.fromkeys(found) if _suits_lattice(each, rule)]
+    if not found:
+        place = f"{box.width}x{box.height} cells of the {rule.lattice.name} lattice"
+        raise LifeError(f"nothing in {place} can have the symmetry {name}")
+    dx, dy = displacement
+    found = [
+        each
+        for each in found
+        if all((a * dx + b * dy, c * dx + d * dy) == displacement for a, b, c, d in each.matrices)
+    ]
+    if not found:
+        raise LifeError(f"nothing with the symmetry {name} can move by {displacement}")
+    return found
+
+
+def _orientations_of(symmetry: Symmetry) -> list[Symmetry]:
+    """The symmetry, and the same after a quarter turn."""
+    transforms, columns, rows = symmetry
+    turned = {"y": "x", "d": "a"}.get(transforms, transforms)
+    return [symmetry, Symmetry(turned, rows, columns)]
+
+
+def _layouts_of(symmetry: Symmetry, box: Rect, has_every_shift: bool) -> Iterator[Layout]:
+    transforms, *shared = symmetry
+    sides = [min(box.size)] * 2 if set(transforms) & set("daq") else box.size
+    width, height = (
+        side if is_odd is None else side - (side + is_odd) % 2
+        for side, is_odd in zip(sides, shared, strict=True)
+    )
+    lefts, tops = (
+        [spare // 2, (spare + 1) // 2][: 1 + has_every_shift]
+        for spare in (box.width - width, box.height - height)
+    )
+    for left, top in product(lefts, tops) if width and height else ():
+        yield Layout(Rect(left, top, width, height), tuple(_MATRICES[each] for each in transforms))
+
+
+def _suits_lattice(layout: Layout, rule: Transition) -> bool:
+    """Whether each of its maps is one of the lattice's own, with a shift that keeps the parity."""
+
+    def is_own(matrix: Matrix) -> bool:
+        for turn in rule.lattice.orientations():
+            images = [(layout.image(matrix, *p), turn(*p)) for p in product(range(3), repeat=2)]
+            shifts = {(x - own_x, y - own_y) for (x, y), (own_x, own_y) in images}
+            if len(shifts) == 1 and rule.is_same_after(*shifts.pop()):
+                return True
+        return False
+
+    return all(map(is_own, layout.matrices))
