@@ -17,6 +17,8 @@ COMMANDS = {
     "run": "Run a pattern for some generations, and show or save the result.",
     "identify": "Say whether a pattern dies, repeats, flies, settles or grows.",
     "find": "List the copies of a part in a pattern, or replace them.",
+    "predecessor": "Find a pattern that becomes this one, or prove that there is none.",
+    "discover": "List the still lifes, oscillators or spaceships that fit in a box.",
     "census": "Run random soups until they settle, and count what they leave.",
     "sweep": "Run one start under many rules, and say what it becomes under each.",
     "render": "Make a picture, an animation or a video.",
@@ -71,7 +73,7 @@ def _dispatch(arguments: list[str]) -> int:
     if first in COMMANDS:
         return _run(first, arguments[1:])
     if first in ("-h", "--help"):
-        lines = (f"  {name:8}  {summary}" for name, summary in COMMANDS.items())
+        lines = (f"  {name:11}  {summary}" for name, summary in COMMANDS.items())
         print(_OVERVIEW.format(commands="\n".join(lines)))
         return 0
     if first == "--version":

@@ -6,10 +6,9 @@ from lifegame.analysis.matching import MAX_LISTED, count, find, substitute
 from lifegame.cli.options import add_json, add_reading, add_rule
 from lifegame.cli.output import print_json, print_pattern, tell
 from lifegame.cli.parser import Parser
-from lifegame.cli.saving import save_result
-from lifegame.cli.start import starting_pattern
+from lifegame.cli.saving import check_output, save_result
+from lifegame.cli.start import further_pattern, starting_pattern
 from lifegame.errors import LifeError
-from lifegame.formats import check_destination
 from lifegame.patterns import Pattern
 from lifegame.util.integers import readable
 
@@ -40,12 +39,9 @@ def main(options: Namespace) -> int:
     output, options.random = options.output, None
     if options.replace is not None and output is None:
         raise LifeError("--replace needs -o FILE for the new pattern, or -o - to print it")
-    if output == "-" and options.json:
-        raise LifeError("standard output can take -o - or --json, not both")
-    if output not in (None, "-"):
-        check_destination(output)
-    field, part = starting_pattern(options), _part(options.part, options)
-    new = None if options.replace is None else _part(options.replace, options)
+    check_output(options)
+    field, part = starting_pattern(options), further_pattern(options.part, options)
+    new = None if options.replace is None else further_pattern(options.replace, options)
     how = {name: getattr(options, name) for name in ("isolated", "orientations", "phases")}
     total = count(field, part, **how)
     if output is not None:
@@ -67,9 +63,3 @@ def main(options: Namespace) -> int:
     if boxes and total > _PRINTED:
         print(f"  ... {total - _PRINTED:,} more, which --json lists")
     return 0
-
-
-def _part(text: str, options: Namespace) -> Pattern:
-    """A further pattern. The options for reading are the first one's alone."""
-    unset = dict.fromkeys(["rule", "board", "format", "pick"])
-    return starting_pattern(Namespace(**vars(options) | unset | {"source": text}))

@@ -11,6 +11,7 @@ from lifegame.errors import printable
 if TYPE_CHECKING:
     from lifegame.patterns import Pattern
 
+ShowProgress = Callable[[float | None, str], None]
 _PROGRESS_DELAY = 0.5
 
 
@@ -45,15 +46,16 @@ def print_pattern(pattern: "Pattern") -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[float, str], None] | None]:
+def progress_bar() -> Iterator[ShowProgress | None]:
     """A function to call with the share done and a label, or None unless stderr is a terminal.
 
-    The bar appears only once the job has taken `_PROGRESS_DELAY` seconds.
+    The share is None for a job with no known end. The bar appears only once the job has taken
+    `_PROGRESS_DELAY` seconds.
     """
     began = time.monotonic()
-    show: Callable[[float, str], None] | None = None
+    show: ShowProgress | None = None
 
-    def update(share: float, words: str) -> None:
+    def update(share: float | None, words: str) -> None:
         nonlocal show
         if not show and time.monotonic() - began > _PROGRESS_DELAY:
             show = stack.enter_context(_bar())
@@ -65,10 +67,12 @@ def progress_bar() -> Iterator[Callable[[float, str], None] | None]:
 
 
 @contextmanager
-def _bar() -> Iterator[Callable[[float, str], None]]:
+def _bar() -> Iterator[ShowProgress]:
     from rich.console import Console
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=1)
-        yield lambda share, words: bar.update(task, description=words, completed=share)
+        task = bar.add_task("", total=None)
+        yield lambda share, words: bar.update(
+            task, description=words, completed=share, total=None if share is None else 1
+        )

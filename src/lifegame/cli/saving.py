@@ -1,6 +1,7 @@
 """Saving a run's result, so that the work is never thrown away."""
 
 import os
+from argparse import Namespace
 from collections.abc import Callable, Iterable
 from itertools import combinations, count
 from pathlib import Path
@@ -8,10 +9,18 @@ from pathlib import Path
 from lifegame.cells.convert import MAX_LISTED_LEAVES
 from lifegame.cli.output import tell
 from lifegame.errors import FileError, FormatError, LifeError, TooLargeError
-from lifegame.formats.writing import SLOW_LEAVES, lossless_format, save
+from lifegame.formats.writing import SLOW_LEAVES, check_destination, lossless_format, save
 from lifegame.patterns import Pattern
 from lifegame.util.integers import counted
 from lifegame.util.paths import as_path, data_folder
+
+
+def check_output(options: Namespace) -> None:
+    """Refuse, before any work is done, an -o for a pattern that could not be written."""
+    if options.output == "-" and options.json:
+        raise LifeError("standard output can take -o - or --json, not both")
+    if options.output not in (None, "-"):
+        check_destination(options.output)
 
 
 def check_distinct(outputs: Iterable[str]) -> None:

@@ -1,10 +1,11 @@
 """What the commands for long searches share: their options, checkpoints and progress."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from lifegame.cli.output import tell
+from lifegame.cli.output import ShowProgress, progress_bar, tell
 from lifegame.cli.parser import Parser
 from lifegame.errors import LifeError
 from lifegame.util.integers import counted
@@ -18,6 +19,13 @@ def add_running(parser: Parser) -> None:
     add("--workers", type=int, metavar="N", help="By default, one for each core.")
     add("--scheduler", metavar="ADDRESS", help="Use this Dask cluster.")
     add("--checkpoint", metavar="FILE", help="Keep the results here, and go on from them.")
+
+
+def add_solving(parser: Parser, usual_seconds: float | None) -> None:
+    """Add --seconds and --workers, for a search with SAT solvers."""
+    add, usual = parser.section("running"), f" ({usual_seconds})" if usual_seconds else ""
+    add("--seconds", type=float, default=usual_seconds, metavar="N", help=f"Give up then{usual}.")
+    add("--workers", type=int, metavar="N", help="Solvers that race; by default one for each core.")
 
 
 def automatic_checkpoint(folder: str, name: str) -> Path | None:
@@ -69,3 +77,29 @@ class ProgressMeter:
         elif now > self._next_line:
             self._next_line = now + _LOG_SECONDS
             tell(words)
+
+
+class SolverProgress:
+    """Shows what a SAT search is doing: as a bar in a terminal, or else as a line now and then.
+
+    `words` gives the text. With no limit on the `seconds`, the bar cannot say how far it is.
+    """
+
+    def __init__(self, words: Callable[[], str], seconds: float | None) -> None:
+        self._words, self._has_end = words, seconds is not None
+        self._show: ShowProgress | None = None
+        self._next_line = time.monotonic() + _LOG_SECONDS
+
+    @contextmanager
+    def shown(self) -> Iterator[None]:
+        """A block in which the bar may show. Print nothing meanwhile."""
+        with progress_bar() as self._show:
+            yield
+
+    def update(self, share: float) -> None:
+        """Report the share of the time that is spent."""
+        if self._show:
+            self._show(share if self._has_end else None, self._words())
+        elif (now := time.monotonic()) > self._next_line:
+            self._next_line = now + _LOG_SECONDS
+            tell(self._words())

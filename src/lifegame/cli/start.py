@@ -52,6 +52,12 @@ def starting_pattern(options: Namespace) -> Pattern:
     return placed
 
 
+def further_pattern(text: str, options: Namespace) -> Pattern:
+    """A pattern that an argument other than PATTERN names. The options for reading are not its."""
+    unset = dict.fromkeys(["rule", "board", "format", "pick", "random"])
+    return starting_pattern(Namespace(source=text, rules_dir=options.rules_dir, **unset))
+
+
 def chosen_rule(rule: str | None, rules_dir: Folders) -> Pattern:
     """An empty pattern with the rule, and with the board of its suffix."""
     return choose_rule(rule, RuleFinder(as_folders(rules_dir)))
