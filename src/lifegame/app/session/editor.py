@@ -161,6 +161,23 @@ class Editor:
         self._current.keep_drawing()
         self._commit(pattern - pattern.crop(*area) | cells)
 
+    def replace_selected(self, cells: Pattern) -> None:
+        """Put these cells in place of the selection's, or of all. A selection grows to fit."""
+        self.release()
+        selection = self._current.selection
+        self._current.keep_drawing()
+        if not selection:
+            self._commit(cells)
+            return
+        floating = selection.lifted_from(self._view.pattern)._replace(cells=cells)
+        self._show(selection._replace(area=selection.area.union(cells.bounds), floating=floating))
+
+    def unselected(self) -> Pattern:
+        """The cells that `selected` leaves out."""
+        pattern, selection = self._view.pattern, self._current.selection
+        others = selection.lifted_from(pattern).under if selection else Pattern()
+        return pattern.replace(cells=others.cells)
+
     def turn(self, turn: Turn) -> None:
         """Rotate or flip the stamp, or else the selection, or else everything."""
         if self.stamp is not None:

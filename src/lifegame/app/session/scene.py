@@ -163,10 +163,10 @@ class SceneBuilder:
             areas.append(("row", row))
         if editor.selection:
             areas.append(("selection", editor.selection))
-        if session.copies and session.copies[0] is view.pattern:
+        if session.outlined and session.outlined[0] is view.pattern:
             seen = session.viewport.area
             in_view = (
-                r for r in session.copies[1] if view.area_in_picture(r).intersection(seen).area
+                r for r in session.outlined[1] if view.area_in_picture(r).intersection(seen).area
             )
             areas += (("copy", each) for each in islice(in_view, _MAX_COPIES))
         if editor.stamp is not None:

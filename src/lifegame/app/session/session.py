@@ -72,8 +72,8 @@ class Session:
         self.save_problem = ""
         """Why autosave is failing, for as long as it is."""
         self.identified: IdentifyResult | None = None
-        self.copies: tuple[Pattern, list[Rect]] | None = None
-        """The cells in which copies of a selection were looked for, and the bounds of each."""
+        self.outlined: tuple[Pattern, list[Rect]] | None = None
+        """Some cells, and the areas to outline while they show, such as the copies of a part."""
         self.identify_task: Task | None = None
         """The latest one, even if it is over."""
         self.soup_task: Task | None = None

@@ -30,6 +30,7 @@ from lifegame.formats.reading import reading_at
 from lifegame.rules import Rule
 from lifegame.space.boards import as_board
 from lifegame.util import atomic
+from lifegame.util.integers import parse_count
 from lifegame.util.paths import as_path
 
 _FRAME_SECONDS = 1 / 30
@@ -109,6 +110,8 @@ class TerminalApp(App[None]):
         _key("Z,ctrl+y", "Redo", "redo"),
         _key("escape", "Cancel a long job", "cancel"),
         Binding("i", "identify", "Identify", show=False),
+        Binding("t", "find_past", "Find a past", show=False),
+        _key("T", "Make it stable", "make_stable"),
         Binding("g", "go_to", "Go to a generation", show=False),
         Binding("u", "rule", "Rule", show=False),
         Binding("B", "board", "Board", show=False),
@@ -189,6 +192,15 @@ class TerminalApp(App[None]):
                 session.say(str(found))
 
         self._host.start(self._do("identify"), tell)
+
+    def action_find_past(self) -> None:
+        """Ask how far back to go, and look for cells that become these."""
+
+        def start(text: str) -> None:
+            generations = parse_count(text, "the number of generations")
+            self._host.start(self._do("find_past", generations=generations), lambda _: None)
+
+        self._ask("Find a past how many generations back?", "1", start)
 
     def action_go_to(self) -> None:
         """Ask for a generation, and go to it."""

@@ -10,6 +10,7 @@ from lifegame.app.session.commands import (
     identifying,
     pointer,
     running,
+    solving,
     view,
     worlds,
 )
@@ -25,6 +26,7 @@ __all__ = [
     "identifying",
     "pointer",
     "running",
+    "solving",
     "view",
     "worlds",
 ]

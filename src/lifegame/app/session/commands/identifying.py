@@ -63,7 +63,7 @@ def find_alike(session: Session) -> Task:
 
     def take(result: tuple[int, list[Pattern]]) -> None:
         total, copies = result
-        session.copies = field, [each.bounds for each in copies]
+        session.outlined = field, [each.bounds for each in copies]
         words = f"{readable(total)} {'copy' if total == 1 else 'copies'} with dead cells all round"
         session.say(f"Found {words}{', too many to outline' if total > len(copies) else ''}.")
 

@@ -126,7 +126,7 @@ def cancel(session: Session) -> None:
     """Drop the stamp, or the selection, whose cells go back; or else cancel the task under way."""
     editor = session.editor
     end_drag(session)
-    session.copies = None
+    session.outlined = None
     if editor.stamp is not None or editor.selection:
         editor.stamp = None
         editor.deselect(puts_back=True)

@@ -15,6 +15,7 @@ import { wireOverview } from "./overview.js";
 import { offerChoices, wirePanels } from "./panels.js";
 import { Picture } from "./picture.js";
 import { followPointer } from "./pointer.js";
+import { wireSolve } from "./solve.js";
 import { wireTasks } from "./tasks.js";
 import { wireTransportBar } from "./transport-bar.js";
 
@@ -119,6 +120,7 @@ export function mount(parent, html, transport) {
     wirePanels,
     wireLibrary,
     wireIdentify,
+    wireSolve,
     wireFiles,
     wireEarlierWork,
     wireKeys,

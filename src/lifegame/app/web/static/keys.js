@@ -69,6 +69,7 @@ const SHORTCUTS = {
     [["M"], "Random", (app) => app.find("#random").click()],
     [["P"], "Patterns", panel("patterns")],
     [["I"], "Identify", panel("identify")],
+    [["T"], "Solve: a past, or a still life", panel("solve")],
     [["U"], "Rule", panel("rule")],
     [["Ctrl+O"], "Open", (app) => app.find("#file").click()],
     [["Ctrl+S"], "Save", panel("save")],

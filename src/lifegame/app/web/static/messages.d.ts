@@ -353,6 +353,8 @@ export interface Commands {
   end_drag: { do: "end_drag" };
   /** Outline the isolated copies of the selected cells, in any orientation and phase. */
   find_alike: { do: "find_alike" };
+  /** Replace the selection, or else the world, by cells that become it in so many generations. */
+  find_past: { do: "find_past"; generations?: number };
   /** Show the whole selection if it holds cells, or else everything. */
   fit: { do: "fit" };
   /** Start or stop keeping the cells in view as they move. */
@@ -367,6 +369,8 @@ export interface Commands {
   leave: { do: "leave" };
   /** Pan to the cells that are nearest to a point of the overview. */
   look_at: { do: "look_at"; across: number; down: number };
+  /** Add cells to the selection, or else to the world, until it is a still life. */
+  make_stable: { do: "make_stable" };
   /** Move the keyboard's cursor, or pan if the tool would. `is_pressed` makes it a drag. */
   move_cursor: { do: "move_cursor"; dx: number; dy: number; is_pressed?: boolean };
   /** Open a file's bytes. The name is never used as a path. */
@@ -450,6 +454,7 @@ export interface Results {
   earlier_work: SaveListing;
   end_drag: null;
   find_alike: null;
+  find_past: null;
   fit: null;
   follow: null;
   go_to: null;
@@ -457,6 +462,7 @@ export interface Results {
   identify: null;
   leave: null;
   look_at: null;
+  make_stable: null;
   move_cursor: null;
   open_file: null;
   open_stamp: null;
