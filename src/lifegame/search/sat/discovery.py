@@ -27,7 +27,7 @@ from lifegame.space.geometry import Point, Rect
 from lifegame.util.integers import as_integer, counted, readable
 
 _SMALLER_SIDES = 4, 5, 6, 7, 8, 10, 12, 15, 20, 30
-_LARGEST_SMALLER_SHARE = 0.6
+_LARGEST_SMALLER_SHARE = 0.5
 
 
 def discover(

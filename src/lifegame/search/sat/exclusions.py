@@ -79,8 +79,7 @@ def _exclude(space: Space, cycle: Cycle, part: Orbit, whole: Orbit, shifts: Numb
     """For each shift, add a clause that some cell near the part differs from that of the whole."""
     planes, differences = (space.rule.states - 1).bit_length(), []
     for time, cells in enumerate(whole.phases):
-        near = Grid.of_cells(part.at(time), planes).region
-        near = space.with_neighbours(space.with_neighbours(near))
+        near = space.with_neighbours(Grid.of_cells(part.at(time), planes).region, times=2)
         known = Grid.of_cells(cells, planes).at(near.xs, near.ys)
         unknown = cycle.grid_at(time).at(near.xs + shifts[:, :1], near.ys + shifts[:, 1:])
         differences.append((-known * unknown).reshape(len(shifts), -1))

@@ -37,12 +37,14 @@ _MAX_WORKERS = 8
 _SHORTEST_TURN, _LONGEST_TURN = 2000, 20_000
 _POLL_SECONDS = 0.03
 _MAX_IDLE_CLAUSES = 200_000
-# Cells are tried dead first. Variables are not eliminated, since later clauses would need them.
+# Cells are tried dead first, which gives sparse answers.
+# Variables are not eliminated, since later clauses would need them.
 _COMMON_SETTINGS = {"phase": 0, "elim": 0, "lucky": 0}
 _SETTINGS: list[dict[str, int]] = [
-    {"stabilizeonly": 1, "rephase": 0},
+    {"stabilizeonly": 1, "rephase": 0, "reluctant": 0},  # No restarts: the best for large soups.
+    {"stabilizeonly": 1, "rephase": 0, "phase": 1},  # Restarts shorten proofs.
     {},
-    {"stabilizeonly": 1},
+    {"stabilizeonly": 1, "reluctant": 0, "reverse": 1},
 ]
 
 

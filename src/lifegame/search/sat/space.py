@@ -72,9 +72,9 @@ class Space:
                 break
         return region
 
-    def with_neighbours(self, region: Region) -> Region:
-        """A region with the cells that are its neighbours, and those whose neighbours it holds."""
-        return region.grown(self.rule.reach, self._rows_seen, self.board)
+    def with_neighbours(self, region: Region, times: int = 1) -> Region:
+        """A region with its neighbours, and with theirs if it is done several times."""
+        return region.grown(times * self.rule.reach, times * self._rows_seen, self.board)
 
     def clear_of(self, region: Region, others: Pattern) -> Region:
         """The cells of a region that share no neighbour with any of these others."""
@@ -87,7 +87,7 @@ class Space:
         xs, ys, _ = points_of(others.cells, self.origin)
         is_in_range = np.maximum(abs(xs), abs(ys)) < 2 * MAX_COORDINATE
         taken = Region(xs[is_in_range], ys[is_in_range])
-        return region.without(self.with_neighbours(self.with_neighbours(taken)))
+        return region.without(self.with_neighbours(taken, times=2))
 
     def add_step(
         self, formula: Formula, generation: int, before: Grid, after: Grid, cells: Region

@@ -3,12 +3,30 @@
 A solver deduces far more from unary digits than from binary ones, since each is a bound by itself.
 """
 
+from itertools import combinations
+
 import numpy as np
 
 from lifegame.compiler.targets.cnf.formula import FALSE, TRUE, Formula, Literals
 
 
-def added(formula: Formula, first: Literals, second: Literals, digits: int) -> Literals:
+def counts_of_few(formula: Formula, literals: Literals) -> Literals:
+    """The count of each row of a few literals, straight from every subset of them."""
+    size = literals.shape[1]
+    if size == 1:
+        return literals
+    counts = formula.new_variables(*literals.shape)
+    for length in range(1, size + 1):
+        for subset in combinations(literals.T, length):
+            formula.add(*np.negative(subset), counts[:, length - 1])
+            formula.add(*subset, -counts[:, size - length])
+    formula.add(
+        counts[:, :-1], -counts[:, 1:]
+    )  # These follow from the rest, but speed a solver up.
+    return counts
+
+
+def _added(formula: Formula, first: Literals, second: Literals, digits: int) -> Literals:
     """The sums of two arrays of counts, indexed [count, digit], with at most so many digits."""
     lengths = first.shape[1], second.shape[1]
     total = formula.new_variables(len(first), min(sum(lengths), digits))
@@ -29,7 +47,7 @@ def count_of(formula: Formula, literals: Literals, digits: int) -> Literals:
     while len(counts) > 1:
         if len(counts) % 2:
             counts = np.concatenate([counts, np.full_like(counts[:1], FALSE)])
-        counts = added(formula, counts[::2], counts[1::2], digits)
+        counts = _added(formula, counts[::2], counts[1::2], digits)
     padded: Literals = np.append(counts, np.full(digits, FALSE, np.int32))
     return padded[:digits]
 

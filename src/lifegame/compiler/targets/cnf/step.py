@@ -12,7 +12,7 @@ import numpy as np
 
 from lifegame.compiler.circuit import Circuit
 from lifegame.compiler.lowering import circuit_for
-from lifegame.compiler.targets.cnf.counting import added, with_limits
+from lifegame.compiler.targets.cnf.counting import counts_of_few, with_limits
 from lifegame.compiler.targets.cnf.formula import Formula, Literals, constants
 from lifegame.compiler.targets.cnf.regions import Grid, Region
 from lifegame.compiler.targets.cnf.tables import Table, table_for
@@ -72,11 +72,7 @@ def _add_tables(
 ) -> None:
     @cache
     def count(dxs: tuple[int, ...]) -> Literals:
-        if len(dxs) == 1:
-            return read(dxs[0])
-        # The middle cell comes last, so that the count without it serves its own row.
-        last = min(dxs, key=abs)
-        return added(formula, count(tuple(dx for dx in dxs if dx != last)), read(last), len(dxs))
+        return counts_of_few(formula, np.concatenate(list(map(read, dxs)), axis=1))
 
     variants = (cells.xs % 2 + cells.ys % 2 * 2) % len(tables)
     for variant, table in enumerate(tables):
