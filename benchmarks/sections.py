@@ -14,6 +14,7 @@ from benchmarks import (
     identify,
     pictures,
     plane,
+    solving,
     tables,
     variants,
 )
@@ -74,6 +75,14 @@ SECTIONS = [
         "Finding and joining",
         building.WORKLOADS,
         "About half of the time for the blocks goes on making a Pattern for each.",
+    ),
+    Section(
+        "Searches with a SAT solver",
+        solving.WORKLOADS,
+        "The peer is the same search, under one solver with the same settings, but with a clause\n"
+        "for each of Life's 512 cases. Times include making the clauses and confirming answers.\n"
+        "Luck matters when solvers race, so ours are medians of three. Listing still lifes is\n"
+        "hundreds of easy questions, and the encoding makes little difference to it.",
     ),
     Section("Cycles on finite boards", cycles.WORKLOADS),
     Section("Scaling and loading", [plane.scaling, plane.loading]),
