@@ -119,7 +119,7 @@ def test_blinking_space_has_even_periods():
 
 
 def test_trails_and_colours_make_no_new_objects():
-    for rule in ("LifeHistory", "Immigration"):
+    for rule in ("LifeHistory", "QuadLife"):
         found = list(lg.discover(4, 4, 2, rule=rule))
         assert {each.name for each in found} == {"blinker", "toad", "beacon", "clock"}
         assert {each.rule for each in found} == {lg.Rule(rule)}
@@ -149,6 +149,25 @@ def test_a_symmetry_gives_just_the_objects_that_have_it(still_lifes, name):
     members = [each for each in SYMMETRIES if each.lower().startswith(name.lower())]
     expected = {c for c, p in still_lifes.items() if any(has_symmetry(p, each) for each in members)}
     assert codes(6, 5, symmetry=name) == expected
+
+
+@pytest.mark.parametrize(
+    ("rule", "period", "name"),
+    [("Single Rotation", 2, "C2"), ("BBM", 4, "C2"), ("Critters", 4, "D2_x")],
+)
+def test_with_parity_a_larger_box_loses_no_symmetric_object(rule, period, name):
+    options = {"rule": rule, "symmetry": name, "max_cells": 4}
+    found = [codes(*box, period, **options) for box in [(3, 3), (4, 4), (6, 4)]]
+    assert found[0] <= found[1] <= found[2] != set()
+
+
+@pytest.mark.parametrize("name", ["C2_2", "D2_x", "D2_+1"])
+def test_with_a_drawing_the_middle_of_a_symmetry_may_be_anywhere(name):
+    options = {"drawing": lg.parse("2o!").shift(2, 2), "max_cells": 8}
+    search = lg.discover(7, 6, **options)
+    list(search)
+    expected = {code for code, each in search.found.items() if has_symmetry(each, name)}
+    assert codes(7, 6, symmetry=name, **options) == expected != set()
 
 
 def test_a_ship_keeps_a_mirror_along_its_way():

@@ -130,7 +130,8 @@ def test_a_past_that_must_be_endless_is_undecided_and_not_none():
     # Rule 90 makes one cell from a row of alternate cells that goes on for ever.
     answer = lg.predecessor([1], rule="rule 90", margin=20)
     assert (answer.kind, answer.margin) == ("undecided", 20)
-    assert "margins up to 20 were tried for" in str(answer)
+    assert "within a margin of 20, in " in str(answer)
+    assert not answer.is_out_of_time
 
 
 def test_a_margin_that_is_too_narrow_is_no_proof():

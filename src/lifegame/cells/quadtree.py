@@ -201,7 +201,8 @@ EMPTY = Cells(np.zeros((1, 1, LEAF), np.uint32))
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
     """The distinct values, sorted. numpy.unique would import numpy.ma, which slows start-up."""
     ordered = np.sort(values, axis=None)
-    return ordered.compress(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
+    is_new = np.concatenate([[True], ordered[1:] != ordered[:-1]])
+    return ordered.compress(is_new[: len(ordered)])
 
 
 def distinct_rows(rows: Indices) -> tuple[Indices, Indices]:

@@ -11,6 +11,7 @@ from lifegame.cli.parser import Parser
 from lifegame.cli.saving import check_output, save_result
 from lifegame.cli.searching import SolverProgress, add_solving
 from lifegame.cli.start import check_seed_has_use, starting_pattern
+from lifegame.errors import LifeError
 from lifegame.search.sat.budget import Budget
 from lifegame.search.sat.predecessor_search import PredecessorSearch
 from lifegame.search.sat.predecessors import USUAL_SECONDS, Predecessor, answer_of
@@ -52,7 +53,14 @@ def main(options: Namespace) -> int:
             search.run(shrinking_seconds=math.inf if options.small else 0)
     except KeyboardInterrupt:
         status = INTERRUPTED
-    _report(answer_of(search), options)
+    except LifeError:
+        if search.found is not None:  # The solver died while it looked for a smaller one.
+            _report(answer_of(search), options)
+        raise
+    _report(answer := answer_of(search), options)
+    if answer.kind == "undecided" and not (status or options.json):
+        sys.stdout.flush()
+        tell(f"{'--seconds' if answer.is_out_of_time else '--margin'} lets it look further")
     return status
 
 
@@ -65,9 +73,6 @@ def _report(answer: Predecessor, options: Namespace) -> None:
         tell(str(answer))
     else:
         print(answer)
-    if answer.kind == "undecided" and not options.json:
-        sys.stdout.flush()
-        tell("--seconds and --margin let it look further")
     if found is not None and prints_pattern:
         print_pattern(found)
     elif found is not None and output:

@@ -404,7 +404,7 @@ def as_pattern(cells: Pattern | ArrayLike | None) -> Pattern:
     """What a user gives as a world's start, as a Pattern."""
     if isinstance(cells, str):
         raise LifeError(
-            "a World takes a Pattern or an array: read text with parse, a file with load"
+            "give a Pattern or an array: read text with parse, a file with load, a name with pattern"
         )
     if cells is None:
         return Pattern()

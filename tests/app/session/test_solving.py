@@ -61,6 +61,19 @@ def test_the_past_is_of_the_phase_that_the_world_is_in(rule):
     assert (driver.world.generation, reference(driver.cells, 2)) == (1, wanted)
 
 
+def test_a_part_that_needs_its_neighbours_is_not_said_to_have_no_past():
+    driver = SessionDriver(lg.parse("x=5,y=1,rule=WireWorld\nBA3C!"))
+    select(driver, (1, 0), (4, 0))
+    assert finish(driver, driver.find_past()).startswith("On their own")
+
+
+def test_a_new_search_takes_the_place_of_one_under_way():
+    driver = SessionDriver(HI)
+    driver.find_past()
+    second = driver.make_stable()
+    assert driver.session.tasks == [second]
+
+
 def test_no_past_is_said_and_changes_nothing():
     driver = SessionDriver(GLIDER, rule="B/S")
     assert "it is proved" in finish(driver, driver.find_past())

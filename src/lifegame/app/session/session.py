@@ -76,6 +76,8 @@ class Session:
         """Some cells, and the areas to outline while they show, such as the copies of a part."""
         self.identify_task: Task | None = None
         """The latest one, even if it is over."""
+        self.solving_task: Task | None = None
+        """The latest search for a past or a still life, even if it is over."""
         self.soup_task: Task | None = None
         """The latest large Random, even if it is over."""
         self.board_before_line: Board | None = None

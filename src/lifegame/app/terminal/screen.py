@@ -301,7 +301,7 @@ def _status_line(scene: Scene) -> Text:
     state = ("running", "bold green") if status["is_running"] else ("stopped", "bold yellow")
     facts: list[Any] = [
         status["target"] and f"on the way to {status['target']}",
-        *(task["label"].lower() for task in status["tasks"]),
+        *(f"{task['label'].lower()} (Esc cancels)" for task in status["tasks"]),
         status["speed_label"],
         status["rule_name"],
         status["board"],

@@ -23,6 +23,10 @@ class Budget:
         self.spent = 0.0
         self._read_at = self._reported_at = 0.0
 
+    @property
+    def is_spent(self) -> bool:
+        return self._seconds is not None and self.spent >= self._seconds
+
     @contextmanager
     def running(self) -> Iterator[None]:
         self._read_at = time.monotonic()
@@ -34,12 +38,11 @@ class Budget:
     def check(self) -> None:
         """Report the share that is spent, and raise OutOfTime if that is all of it."""
         self._read_clock()
-        share = self.spent / self._seconds if self._seconds else 0
-        if share >= 1:
+        if self.is_spent:
             raise OutOfTime
         if self._progress and self._read_at - self._reported_at > _REPORT_SECONDS:
             self._reported_at = self._read_at
-            self._progress(share)
+            self._progress(self.spent / self._seconds if self._seconds else 0)
 
     def _read_clock(self) -> None:
         now = time.monotonic()

@@ -27,6 +27,8 @@ class Cycle:
 
     def __init__(self, space: Space, wanted: Wanted, layout: Layout, drawn: Shape) -> None:
         self._space, self._wanted, self.layout = space, wanted, layout
+        self.excluded: set[str] = set()
+        """The codes of the objects that it rules out."""
         self.formula = formula = space.new_formula()
         box, (period, (dx, dy), _) = Region.of_area(layout.area), wanted
         self._grids = [Grid.unknown(formula, box, space.rule.states) for _ in range(period)]

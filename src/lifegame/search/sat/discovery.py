@@ -4,6 +4,7 @@ A solver can take very long to find a small object in a large box. So smaller bo
 too, one after another, alongside the one that was asked for. Only that one decides the end.
 """
 
+import threading
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -13,7 +14,7 @@ from lifegame.analysis.orbits import Orbit, steppers_of
 from lifegame.analysis.separation import separated
 from lifegame.cells import convert
 from lifegame.dynamics import Dynamics
-from lifegame.errors import LifeError, quoted
+from lifegame.errors import LifeError, TooLargeError, quoted
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, RuleLike, as_rule
 from lifegame.search.sat.budget import Budget, OutOfTime, Progress
@@ -24,10 +25,13 @@ from lifegame.search.sat.solvers import Solvers
 from lifegame.search.sat.space import Space, live_part
 from lifegame.space.boards.box import Box
 from lifegame.space.geometry import Point, Rect
+from lifegame.util import memory
 from lifegame.util.integers import as_integer, counted, readable
 
 _SMALLER_SIDES = 4, 5, 6, 7, 8, 10, 12, 15, 20, 30
 _LARGEST_SMALLER_SHARE = 0.5
+_LAYOUTS_AT_ONCE = 8
+_SPARE_BYTES = 1 << 26
 
 
 def discover(
@@ -107,21 +111,23 @@ class Discovery(Iterator[Pattern]):
         self._drawn = dict(convert.to_points(live.cells))
         self._space = space = Space(Pattern(rule=live.rule), solvers.budget)
         _check_possible(space, box, wanted)
-        area, is_pinned = Rect(0, 0, box.width, box.height), bool(self._drawn)
-        self._layouts = layouts_for(symmetry, area, space.rule, wanted.displacement, is_pinned)
+        area, drawn = Rect(0, 0, box.width, box.height), live.bounds
+        self._layouts = layouts_for(symmetry, area, space.rule, wanted.displacement, drawn)
         """Those of the whole box that are not exhausted."""
-        Cycle.require_room(space, wanted, self._layouts)
+        Cycle.require_room(space, wanted, self._layouts[:_LAYOUTS_AT_ONCE])
         self._smaller: list[list[Layout]] = []
-        for each in () if is_pinned else _smaller_areas(area):
+        for each in () if self._drawn else _smaller_areas(area):
             with suppress(LifeError):  # It may be too small for the symmetry.
-                layouts = layouts_for(symmetry, each, space.rule, wanted.displacement, is_pinned)
-                self._smaller.append(layouts)
+                self._smaller += [
+                    layouts_for(symmetry, each, space.rule, wanted.displacement, drawn)
+                ]
         self._cycles: dict[Layout, Cycle] = {}
         self._last_solved: Layout | None = None
         self._waiting: dict[str, Pattern] = {}
         """Those that are confirmed, and have not been given out yet."""
-        self._excluded: dict[str, tuple[Orbit, Orbit]] = {}
-        """By code, each object that is ruled out everywhere, and the solution that it was in."""
+        self._judged: set[str] = set()
+        """The codes of the objects that are answers already, or never will be."""
+        self._lock = threading.Lock()
 
     @property
     def is_exhausted(self) -> bool:
@@ -134,6 +140,10 @@ class Discovery(Iterator[Pattern]):
         return self._solvers.budget.spent
 
     def __next__(self) -> Pattern:
+        with self._lock:
+            return self._next()
+
+    def _next(self) -> Pattern:
         try:
             with self._solvers.budget.running(), suppress(OutOfTime):
                 while not (self._waiting or self.is_exhausted):
@@ -148,6 +158,7 @@ class Discovery(Iterator[Pattern]):
             self.found[code] = self._waiting.pop(code)
             return self.found[code]
         self._solvers.close()
+        self._cycles.clear()
         raise StopIteration
 
     def __str__(self) -> str:
@@ -166,7 +177,8 @@ class Discovery(Iterator[Pattern]):
 
     def _solve_once(self) -> None:
         self._smaller = [each for each in self._smaller if each]
-        layouts = [*(self._smaller[0] if self._smaller else []), *self._layouts]
+        groups = *self._smaller[:1], self._layouts
+        layouts = [layout for each in groups for layout in each[:_LAYOUTS_AT_ONCE]]
         layouts.sort(key=lambda each: each != self._last_solved)  # It most likely has another.
         by_formula = {cycle.formula: cycle for cycle in map(self._cycle_for, layouts)}
         verdict = self._solvers.solve(list(by_formula))
@@ -183,28 +195,26 @@ class Discovery(Iterator[Pattern]):
             self._take(part, whole, cycle)
             exclude_part(self._space, cycle, part, whole)
         exclude_solution(cycle, verdict.model)
+        if memory.available() < _SPARE_BYTES:
+            raise TooLargeError(f"there is no memory for more than {len(self.found):,} objects")
 
     def _cycle_for(self, layout: Layout) -> Cycle:
         if layout not in self._cycles:
-            cycle = Cycle(self._space, self._wanted, layout, self._drawn)
-            for part, whole in self._excluded.values():
-                exclude_object(self._space, cycle, part, whole)
-            self._cycles[layout] = cycle
+            self._cycles[layout] = Cycle(self._space, self._wanted, layout, self._drawn)
         return self._cycles[layout]
 
     def _take(self, part: Orbit, whole: Orbit, cycle: Cycle) -> None:
         """Keep a part of a solution if it is a new answer, and rule it out if it never will be."""
         code = code_of(part, self._space.rule)
-        if code in self._excluded:
-            return
-        if part.period == whole.period:
+        if code not in self._judged and part.period == whole.period:
             has_drawing = self._drawn.items() <= part.phases[0].items()
             if not (has_drawing and all(map(cycle.layout.is_symmetric, part.phases))):
                 return  # In another place it may be an answer.
             self._keep_if_confirmed(part)
-        self._excluded[code] = part, whole
-        for each in self._cycles.values():
-            exclude_object(self._space, each, part, whole)
+        self._judged.add(code)
+        if code not in cycle.excluded:
+            cycle.excluded.add(code)
+            exclude_object(self._space, cycle, part, whole)
 
     def _keep_if_confirmed(self, part: Orbit) -> None:
         cells = Pattern.from_cells(part.phases[0]).cells

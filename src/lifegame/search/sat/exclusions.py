@@ -17,7 +17,7 @@ from lifegame.search.sat.cycles import Cycle
 from lifegame.search.sat.space import Space
 from lifegame.space.geometry import Rect
 
-_MAX_LITERALS = 40_000
+_MAX_LITERALS = 5000
 """For the shifts of one orientation and phase. An image that is left out costs only time."""
 
 

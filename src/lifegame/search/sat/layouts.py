@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from lifegame.analysis.orbits import Shape
-from lifegame.errors import LifeError, quoted
+from lifegame.errors import LifeError, TooLargeError, quoted
 from lifegame.rules import Transition
 from lifegame.search.symmetries import SYMMETRIES, Symmetry
 from lifegame.space.geometry import Point, Rect
@@ -20,6 +20,7 @@ _MATRICES: dict[str, Matrix] = {
     "q": (0, -1, 1, 0),
 }
 """By the letters of `Symmetry.transforms`; a is the mirror in the other diagonal."""
+_MAX_CELLS_WITH_DRAWING = 10_000
 _FAMILIES = ["C1", "C2", "C4", "D2", "D2_+", "D2_x", "D4", "D4_+", "D4_x", "D8"]
 
 
@@ -46,24 +47,33 @@ class Layout(NamedTuple):
 
 
 def layouts_for(
-    symmetry: str, box: Rect, rule: Transition, displacement: Point, is_pinned: bool
+    symmetry: str, box: Rect, rule: Transition, displacement: Point, drawn: Rect
 ) -> list[Layout]:
-    """Each layout whose middle is within half a cell of the box's. Raises LifeError if none is.
+    """Layouts that between them hold every such object, the largest first.
 
-    Unless the object `is_pinned` by a drawing, layouts that differ only by a shift are left out.
+    An object can be slid to the middle, unless it must hold a drawing, which has the bounds
+    `drawn`. Raises LifeError if the box, the lattice or the displacement rules the symmetry out.
     """
     names = {name.lower(): name for name in [*_FAMILIES, *SYMMETRIES]}
     if not (name := names.get(str(symmetry).lower())):
         known = f"{', '.join(_FAMILIES)}, or a census's, such as D2_+1"
         raise LifeError(f"unknown symmetry {quoted(symmetry)}: use one of {known}")
-    found = [
+    if drawn.area and name != "C1" and box.area > _MAX_CELLS_WITH_DRAWING:
+        limit = f"{_MAX_CELLS_WITH_DRAWING:,} cells"
+        raise TooLargeError(f"with a drawing and a symmetry, the box is limited to {limit}")
+    slide = None if drawn.area else 2 if rule.has_parity else 1
+    candidates = [
         layout
         for each, kind in SYMMETRIES.items()
         if each.startswith(name)
         for turned in _orientations_of(kind)
-        for layout in _layouts_of(turned, box, is_pinned or rule.has_parity)
+        for layout in _layouts_of(turned, box, slide)
     ]
-    found = [each for each in dict.fromkeys(found) if _suits_lattice(each, rule)]
+    # Of those that turn and mirror cells alike, the largest holds the others.
+    largest: dict[object, Layout] = {}
+    for layout in sorted(candidates, key=lambda each: -each.area.area):
+        largest.setdefault(tuple((m, layout.image(m, 0, 0)) for m in layout.matrices), layout)
+    found = [each for each in largest.values() if _suits_lattice(each, rule)]
     if not found:
         place = f"{box.width}x{box.height} cells of the {rule.lattice.name} lattice"
         raise LifeError(f"nothing in {place} can have the symmetry {name}")
@@ -75,7 +85,7 @@ def layouts_for(
     ]
     if not found:
         raise LifeError(f"nothing with the symmetry {name} can move by {displacement}")
-    return found
+    return [each for each in found if each.area.covers(drawn)]
 
 
 def _orientations_of(symmetry: Symmetry) -> list[Symmetry]:
@@ -85,19 +95,25 @@ def _orientations_of(symmetry: Symmetry) -> list[Symmetry]:
     return [symmetry, Symmetry(turned, rows, columns)]
 
 
-def _layouts_of(symmetry: Symmetry, box: Rect, has_every_shift: bool) -> Iterator[Layout]:
+def _layouts_of(symmetry: Symmetry, box: Rect, slide: int | None) -> Iterator[Layout]:
+    """The largest about each middle, leaving out those that sliding by so many cells can reach."""
     transforms, *shared = symmetry
-    sides = [min(box.size)] * 2 if set(transforms) & set("daq") else box.size
-    width, height = (
-        side if is_odd is None else side - (side + is_odd) % 2
-        for side, is_odd in zip(sides, shared, strict=True)
-    )
-    lefts, tops = (
-        [spare // 2, (spare + 1) // 2][: 1 + has_every_shift]
-        for spare in (box.width - width, box.height - height)
-    )
-    for left, top in product(lefts, tops) if width and height else ():
-        yield Layout(Rect(left, top, width, height), tuple(_MATRICES[each] for each in transforms))
+    is_square = bool(set(transforms) & set("daq"))
+
+    def middles(side: int, is_on_cell: int | None) -> list[int]:
+        """They are doubled, so an even one lies on a cell."""
+        if is_on_cell is None and not is_square:
+            return [side - 1]
+        near = range(side - 1 - slide, side - 1 + slide) if slide else range(2 * side - 1)
+        return [each for each in near if is_on_cell in (None, 1 - each % 2)]
+
+    for x, y in product(*map(middles, box.size, shared)):
+        width, height = box.width - abs(box.width - 1 - x), box.height - abs(box.height - 1 - y)
+        if is_square:
+            width = height = 0 if (x + y) % 2 else min(width, height)
+        if width > 0 and height > 0:
+            area = Rect((x + 1 - width) // 2, (y + 1 - height) // 2, width, height)
+            yield Layout(area, tuple(_MATRICES[each] for each in transforms))
 
 
 def _suits_lattice(layout: Layout, rule: Transition) -> bool:

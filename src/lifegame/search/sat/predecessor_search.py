@@ -67,6 +67,8 @@ class PredecessorSearch(WideningSearch):
             self.found = step.found
 
     def margins(self) -> list[int]:
+        if whole := self._space.area_in_play:
+            return [max(whole.size)]
         usual, area = _USUAL_MARGIN + self.generations, self._space.board.area
         if area and area.area <= _SMALL_BOARD:
             usual = max(usual, *area.size)
@@ -115,7 +117,7 @@ class PredecessorSearch(WideningSearch):
             if steps_left:
                 last = solvers.questions + conflicts // _CONFLICTS_PER_SHRINKING_QUESTION
                 step.shrink(is_enough=lambda: solvers.questions > last)  # noqa: B023
-            pattern, margin = step.found, margin + step.margin
+            pattern, margin = step.found, min(margin + step.margin, widest)
         self._earliest_step, self.margin = step, margin
         self.found, self.kind = pattern, "found"
 

@@ -15,7 +15,7 @@ from lifegame.search.sat.solvers import Solvers
 from lifegame.search.sat.widening import Kind
 from lifegame.space.boards import Board
 from lifegame.util.integers import counted
-from lifegame.worlds.world import World
+from lifegame.worlds.world import World, as_pattern
 
 USUAL_SECONDS = 30
 
@@ -32,6 +32,7 @@ class Predecessor:
             the widest margin that was tried.
         seconds: The time that the search took.
         is_smallest: Whether it is proved that none within the margin has fewer cells.
+        is_out_of_time: Whether it was the time limit that ended the search.
 
     >>> print(lg.predecessor(lg.pattern("block"), small=True))
     found 3 cells that become it in 1 generation, the fewest within a margin of 2
@@ -43,6 +44,7 @@ class Predecessor:
     margin: int
     seconds: float
     is_smallest: bool = False
+    is_out_of_time: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain values, as `lifegame predecessor --json` prints it."""
@@ -69,8 +71,9 @@ class Predecessor:
             return f"found {cells} it {when}{fewest}"
         if self.kind == "none":
             return f"none: it is proved that nothing becomes it {when}"
-        tried = f"margins up to {self.margin:,} were tried for {self.seconds:.1f} s"
-        return f"undecided: nothing was found that becomes it {when}; {tried}"
+        tried = f"within a margin of {self.margin:,}, in {self.seconds:.1f} s"
+        cause = "; the time ran out" if self.is_out_of_time else ""
+        return f"undecided: nothing was found that becomes it {when}, {tried}{cause}"
 
     def __repr__(self) -> str:
         return f"<{self}>"
@@ -111,9 +114,8 @@ def predecessor(
     >>> answer.kind, answer.pattern.advance(2) == lg.pattern("glider")
     ('found', True)
     """
-    given = pattern.snapshot() if isinstance(pattern, World) else pattern
-    target = given if isinstance(given, Pattern) else Pattern.from_numpy(given)
-    target = target.replace(rule=rule, board=board)
+    given = pattern.snapshot() if isinstance(pattern, World) else as_pattern(pattern)
+    target = given.replace(rule=rule, board=board)
     solvers = Solvers(Budget(seconds, progress), workers)
     search = PredecessorSearch(target, generations, margin, solvers)
     try:
@@ -128,4 +130,4 @@ def predecessor(
 def answer_of(search: PredecessorSearch) -> Predecessor:
     """What a search knows so far."""
     facts = search.generations, search.margin, search.seconds, search.is_smallest
-    return Predecessor(search.kind, search.found, *facts)
+    return Predecessor(search.kind, search.found, *facts, search.is_out_of_time)

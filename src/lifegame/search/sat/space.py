@@ -39,6 +39,11 @@ class Space:
         """The first even one from which the rule's phases simply repeat."""
         return 2 if self.dynamics.schedule.first_step else 0
 
+    @property
+    def area_in_play(self) -> Rect | None:
+        """A finite board on which no cell stays dead by itself, so that no margin applies."""
+        return self.board.area if self.dynamics.fills_space else None
+
     def require_room(self, cells: int, generations: int, more_clauses: int = 0) -> None:
         """Raise TooLargeError unless the clauses for so many cells and generations would fit."""
         clauses = cells * generations * max(map(clauses_per_cell, self._phases)) + more_clauses
@@ -60,10 +65,9 @@ class Space:
 
     def widened(self, region: Region, margin: int, generations: int) -> Region:
         """The cells within this margin of a region, if there is room for so many generations."""
-        if self.board.area and self.dynamics.fills_space:
-            # No cell stays dead by itself, so all are in play.
-            self.require_room(self.board.area.area, generations)
-            return Region.of_area(self.board.area)
+        if whole := self.area_in_play:
+            self.require_room(whole.area, generations)
+            return Region.of_area(whole)
         for _ in range(margin):
             self._budget.check()
             narrower, region = region, region.grown(1, self._rows_seen, self.board)
@@ -74,6 +78,7 @@ class Space:
 
     def with_neighbours(self, region: Region, times: int = 1) -> Region:
         """A region with its neighbours, and with theirs if it is done several times."""
+        self._budget.check()
         return region.grown(times * self.rule.reach, times * self._rows_seen, self.board)
 
     def clear_of(self, region: Region, others: Pattern) -> Region:
@@ -106,10 +111,10 @@ class Space:
 
 def live_part(pattern: Pattern) -> Pattern:
     """A drawing without trails, marks and colours, which have no part in what an object is."""
-    _check_searchable(pattern)
     live = live_world(World(pattern)).snapshot()
     if live.dynamics.transition.live_view(set()):
         raise LifeError("the drawing has walls or other fixed cells: use only live ones")
+    _check_searchable(live)
     return live
 
 

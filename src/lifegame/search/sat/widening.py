@@ -51,6 +51,10 @@ class WideningSearch(ABC):
         """The time that it has taken."""
         return self._solvers.budget.spent
 
+    @property
+    def is_out_of_time(self) -> bool:
+        return self._solvers.budget.is_spent
+
     @abstractmethod
     def margins(self) -> list[int]:
         """Those to try, the narrowest first."""

@@ -1,10 +1,8 @@
 """The commands that ask a SAT solver for other cells: a past, or a still life."""
 
 from collections.abc import Callable
-from typing import Annotated
 
 import numpy as np
-from pydantic import Field
 
 from lifegame.app.session.commands.registry import command
 from lifegame.app.session.session import Session
@@ -22,12 +20,16 @@ from lifegame.util.integers import counted
 from lifegame.worlds.world import World
 
 _SECONDS, _SHRINKING_SECONDS = 60, 1
+_SELECT_MORE = "If there are cells near the selection, select them too."
+_MAX_GENERATIONS = 100
 _MAX_EXPLAINED_CELLS = 1 << 19
 
 
 @command
-def find_past(session: Session, generations: Annotated[int, Field(ge=1, le=100)] = 1) -> Task:
+def find_past(session: Session, generations: int = 1) -> Task:
     """Replace the selection, or else the world, by cells that become it in so many generations."""
+    if not 1 <= generations <= _MAX_GENERATIONS:
+        raise LifeError(f"go back from 1 to {_MAX_GENERATIONS} generations")
     part, others = _cells_to_change(session)
 
     def search_with(solvers: Solvers, check: Callable[[], None]) -> WideningSearch:
@@ -44,6 +46,8 @@ def find_past(session: Session, generations: Annotated[int, Field(ge=1, le=100)]
             session.editor.replace_selected(search.found)
             steps = "once" if generations == 1 else f"{generations} times"
             session.say(f"Found a past, {back}. Step {steps} to see it become what you had.")
+        elif search.kind == "none" and others:
+            session.say(f"On their own, these cells have no past {back}. {_SELECT_MORE}")
         elif search.kind == "none":
             session.say(f"It has no past {back}: it is proved that nothing becomes these cells.")
         else:
@@ -121,12 +125,15 @@ def _start(
             ):
                 session.navigator.fit(session.editor.selection)
 
-    return session.start_task(Task(label, work, then))
+    if session.solving_task:  # Only one answer can take the cells' place.
+        session.solving_task.is_cancelled = True
+    session.solving_task = Task(label, work, then)
+    return session.start_task(session.solving_task)
 
 
 def _undecided(what: str, search: WideningSearch, others: Pattern, advice: str = "") -> str:
     if others:
-        advice = "Cells near the selection may be in the way: select them too."
+        advice = _SELECT_MORE
     tried = f"within {counted(search.margin, 'cell')}, in {search.seconds:.1f} s"
     return f"Found {what} {tried}, but there may be one. {advice}".strip()
 

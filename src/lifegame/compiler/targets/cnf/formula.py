@@ -30,6 +30,7 @@ class Formula:
 
     def new_variables(self, *shape: int) -> Literals:
         """An array of variables that no clause has used yet."""
+        self._check()
         first = self.variable_count + 1
         self.variable_count += prod(shape)
         return np.arange(first, self.variable_count + 1, dtype=np.int32).reshape(shape)

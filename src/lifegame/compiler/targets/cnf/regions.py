@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lifegame.cells.quadtree import distinct
 from lifegame.compiler.targets.cnf.formula import (
     FALSE,
     Formula,
@@ -26,7 +27,7 @@ class Region:
     """A set of positions, in reading order. No coordinate may be much past `MAX_COORDINATE`."""
 
     def __init__(self, xs: ArrayLike, ys: ArrayLike) -> None:
-        self._keys = np.unique(_keys_of(xs, ys))
+        self._keys = distinct(_keys_of(xs, ys))
         self.ys: Numbers = (self._keys + _ROW // 2) // _ROW
         self.xs: Numbers = self._keys - self.ys * _ROW
 
