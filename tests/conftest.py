@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["browsers"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

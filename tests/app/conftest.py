@@ -1,27 +1,12 @@
-import os
 import re
-import shutil
 from contextlib import ExitStack, contextmanager
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from session_driver import PATIENCE, pixel_of, until
+from playwright.sync_api import expect
+from session_driver import pixel_of, until
 
 from lifegame.app.hosting.host import Host
 from lifegame.app.web.server import Server
-
-QUIET = "--disable-gpu --disable-background-networking --disable-component-update --disable-sync"
-expect.set_options(timeout=1000 * PATIENCE)
-
-
-@pytest.fixture(scope="module")
-def browser(needs):
-    """For one module only, since Playwright's event loop would get in the way of other tests."""
-    chromium = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    needs(chromium, "Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield (launched := playwright.chromium.launch(executable_path=chromium, args=QUIET.split()))
-        launched.close()
 
 
 class Tab:

@@ -19,7 +19,7 @@ from lifegame.app.session.tasks import Task
 from lifegame.app.web import messages
 from lifegame.app.web.host_commands import HOST_COMMANDS
 
-TARGET = Path(__file__).parents[3] / "src/lifegame/app/web/static/messages.d.ts"
+TARGET = Path(__file__).parents[3] / "src/lifegame/static/messages.d.ts"
 ALL_COMMANDS = dict(sorted((COMMANDS | HOST_COMMANDS).items()))
 HEADER = (
     "// Generated from the Python models. Do not edit: run python tests/app/web/message_types.py"

@@ -1,66 +1,11 @@
-"""The main job in Firefox, through WebDriver BiDi. Playwright would need a build of its own."""
-
-import json
-import os
-import shutil
-import subprocess
+"""The main job in Firefox."""
 
 import pytest
 from session_driver import pixel_of, until
 from support import GLIDER, reference
-from websockets.sync.client import connect
 
 from lifegame.app.hosting.host import Host
 from lifegame.app.web.server import Server
-
-
-class Firefox:
-    def __init__(self, socket):
-        self._socket = socket
-        self._ask("session.new", capabilities={})
-        self._tab = self._ask("browsingContext.create", type="tab")["context"]
-
-    def open(self, address):
-        self._ask("browsingContext.navigate", context=self._tab, url=address, wait="complete")
-
-    def value_of(self, expression):
-        source, target = f"JSON.stringify({expression} ?? null)", {"context": self._tab}
-        answer = self._ask("script.evaluate", expression=source, target=target, awaitPromise=True)
-        return json.loads(answer["result"]["value"])
-
-    def shows(self, selector, text):
-        until(lambda: self.value_of(f"document.querySelector('{selector}')?.textContent") == text)
-
-    def click(self, selector, x=10, y=10):
-        """Click so many pixels from an element's corner."""
-        box = self.value_of(f"document.querySelector('{selector}').getBoundingClientRect()")
-        move = {"type": "pointerMove", "x": round(box["x"] + x), "y": round(box["y"] + y)}
-        actions = [move, {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}]
-        mouse = {"type": "pointer", "id": "mouse", "actions": actions}
-        self._ask("input.performActions", context=self._tab, actions=[mouse])
-
-    def _ask(self, method, **params):
-        self._socket.send(json.dumps({"id": 1, "method": method, "params": params}))
-        answer = json.loads(self._socket.recv(60))
-        assert answer["type"] == "success", answer
-        return answer["result"]
-
-
-@pytest.fixture
-def firefox(needs, tmp_path):
-    names = [os.environ.get("FIREFOX", "firefox"), "firefox-esr"]
-    needs(program := next(filter(None, map(shutil.which, names)), None), "Firefox is not installed")
-    command = [program, "--headless", "--no-remote", "--profile", tmp_path]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([*command, "--remote-debugging-port=0"], **quiet) as process:
-        try:
-            file = tmp_path / "WebDriverBiDiServer.json"
-            until(lambda: file.exists() and file.stat().st_size)
-            server = json.loads(file.read_text())
-            with connect(f"ws://127.0.0.1:{server['ws_port']}/session", proxy=None) as socket:
-                yield Firefox(socket)
-        finally:
-            process.terminate()
 
 
 @pytest.mark.slow

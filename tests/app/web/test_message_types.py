@@ -7,7 +7,7 @@ from inspect import signature
 from message_types import ALL_COMMANDS, TARGET, declarations
 
 from lifegame.app.session.status import Status
-from lifegame.app.web.server import static_files
+from lifegame.util.static import static_files
 
 HTML = static_files()["app.html"]
 

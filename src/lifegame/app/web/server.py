@@ -11,7 +11,6 @@ import socket
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from importlib.resources import files
 from typing import Any, Self
 
 import uvicorn
@@ -27,6 +26,7 @@ from lifegame.app.hosting.host import Host
 from lifegame.app.session.downloads import Download
 from lifegame.app.web.protocol import PageProtocol
 from lifegame.errors import LifeError
+from lifegame.util.static import static_files
 
 MAX_MESSAGE_BYTES = (1 << 27) + (1 << 20)
 MAX_HEADER_BYTES = 1 << 20
@@ -38,13 +38,6 @@ _MEDIA_TYPES = {
     "js": "text/javascript",
     "svg": "image/svg+xml",
 }
-
-
-def static_files() -> dict[str, str]:
-    """The text of each of the page's files, by name."""
-    folder = files("lifegame.app.web") / "static"
-    listed = (each for each in folder.iterdir() if each.name.rpartition(".")[2] in _MEDIA_TYPES)
-    return {each.name: each.read_text("utf-8") for each in listed}
 
 
 class Server:

@@ -19,7 +19,7 @@ from lifegame.app.hosting.host import Host
 from lifegame.app.session.scene import SceneBuilder
 from lifegame.app.web.encoding import encoded_scene
 from lifegame.app.web.protocol import PageProtocol
-from lifegame.app.web.server import static_files
+from lifegame.util.static import static_files
 from lifegame.worlds.world import World
 
 _MAX_VIEWS, _MAX_UNSEEN = 16, 4

@@ -30,6 +30,7 @@ const PATHS = {
   solve: "M4 4v5h5M4.5 9a8 8 0 1 1-.5 4M12 8v4.5l3 2",
   find: "M3 3h6v6H3zM14.5 10a4.5 4.5 0 1 0 .01 0M18 18l3.5 3.5",
   colours: "M12 3.5a8.5 8.5 0 1 0 .01 0M12 3.5v17M12 8h7M12 12h8.5M12 16h7",
+  share: "M12 15V4M8 7.5L12 3.5l4 4M8 11H5v9h14v-9h-3",
   help: "M12 3.5a8.5 8.5 0 1 0 .01 0M12 11v5.5M12 7.6v.3",
   close: "M6 6l12 12M18 6L6 18",
   copy: "M9 9h11v11H9zM15 5V4H4v11h1",

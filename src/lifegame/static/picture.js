@@ -1,6 +1,7 @@
-// Draws a scene on the canvas. All positions come from the host, in the canvas's own pixels.
+// Draws a scene on the canvas. All its positions are in the canvas's own pixels.
 
 /** @import { EncodedLayer, EncodedScene, LatticeGeometry, Mark, Pixel } from "./types.js" */
+/** @typedef {Omit<EncodedScene, "overview" | "status"> & {status: {has_grid: boolean}}} Scene */
 /** @typedef {{fill?: string, stroke?: string, width?: number, dash?: number}} MarkStyle */
 
 const [SMALLEST_HEXAGON, SMALLEST_TRIANGLE] = [7, 3];
@@ -72,7 +73,7 @@ class Layer {
 export class Picture {
   #cells = new Layer();
   #stamp = new Layer();
-  /** @type {EncodedScene | null} */ #scene = null;
+  /** @type {Scene | null} */ #scene = null;
   #context;
 
   /** @param {HTMLCanvasElement} canvas */
@@ -82,7 +83,7 @@ export class Picture {
     );
   }
 
-  /** @param {EncodedScene} scene @param {Uint8Array[]} blocks */
+  /** @param {Scene} scene @param {Uint8Array[]} blocks */
   take(scene, blocks) {
     if (scene.cells) this.#cells.set(scene.cells, blocks);
     this.#stamp.set(scene.stamp, blocks);

@@ -62,3 +62,17 @@ export function onChange(listener) {
     listener(value);
   };
 }
+
+/** A function that shows a message for a few seconds. @param {Element} root */
+export function toastIn(root) {
+  const toast = /** @type {HTMLElement} */ (root.querySelector("#toast"));
+  let timer = 0;
+  return (/** @type {string} */ text, isError = false) => {
+    if (!text) return;
+    // A file's name may come first, and must keep its case.
+    showText(toast, /^\S*[.:]/.test(text) ? text : sentence(text));
+    toast.classList.toggle("error", isError);
+    clearTimeout(timer);
+    timer = setTimeout(() => (toast.hidden = true), (isError ? 5000 : 1500) + 60 * text.length);
+  };
+}

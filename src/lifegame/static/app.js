@@ -2,7 +2,7 @@
 
 import { bind } from "./bindings.js";
 import { wireBoardPanel } from "./board-panel.js";
-import { make, sentence, showText } from "./dom.js";
+import { make, showText, toastIn } from "./dom.js";
 import { offerEarlierWork, wireEarlierWork } from "./earlier-work.js";
 import { download, wireFiles } from "./files.js";
 import { addIcons } from "./icons.js";
@@ -12,7 +12,8 @@ import { wireLibrary } from "./library.js";
 import { Connection } from "./connection.js";
 import { wireOverlays } from "./overlays.js";
 import { wireOverview } from "./overview.js";
-import { offerChoices, wirePanels } from "./panels.js";
+import { offerChoices, wireMenus } from "./menus.js";
+import { wirePanels } from "./panels.js";
 import { Picture } from "./picture.js";
 import { followPointer } from "./pointer.js";
 import { wireSolve } from "./solve.js";
@@ -35,7 +36,6 @@ export function mount(parent, html, transport) {
   const listeners = [];
   /** @type {{scene: EncodedScene, blocks: Uint8Array[]} | null} */
   let latest = null;
-  let toastTimer = 0;
   let offlineText = "lifegame is not answering. Trying again…";
 
   /** @type {App} */
@@ -48,18 +48,7 @@ export function mount(parent, html, transport) {
     send: (command, data) =>
       connection.ask(command, data).catch((error) => app.say(error.message, true)),
     onStatus: (listener) => listeners.push(listener),
-    say(text, isError = false) {
-      if (!text) return;
-      const toast = app.find("#toast");
-      // A file's name may come first, and must keep its case.
-      showText(toast, /^\S*[.:]/.test(text) ? text : sentence(text));
-      toast.classList.toggle("error", isError);
-      clearTimeout(toastTimer);
-      toastTimer = setTimeout(
-        () => (toast.hidden = true),
-        (isError ? 5000 : 1500) + 60 * text.length,
-      );
-    },
+    say: toastIn(root),
   };
 
   const picture = new Picture(app.find("#canvas"));
@@ -118,6 +107,7 @@ export function mount(parent, html, transport) {
     wireOverview,
     wireTasks,
     wirePanels,
+    wireMenus,
     wireLibrary,
     wireIdentify,
     wireSolve,

@@ -1,60 +1,14 @@
-// Opening and closing the panels, and the Rule, Colours and Go to panels.
+// The Rule, Colours and Go to panels.
 
-import { addIcons } from "./icons.js";
 import { listed, make, onChange, sentence, showText } from "./dom.js";
+import { onSubmit, revealWorld, showPanel } from "./panels.js";
 
-/** @import { App, Choices, Command } from "./types.js" */
+/** @import { App, Choices } from "./types.js" */
 
 const LONGEST_SPELLING = 16;
 
-/**
- * Show one panel, and send it an "open" event. With null, close them all.
- * @param {App} app @param {string | null} name
- */
-export function showPanel(app, name) {
-  for (const panel of app.root.querySelectorAll("aside")) {
-    const opener = app.find(`[data-panel=${panel.id}]`);
-    const hadFocus = panel.matches(":focus-within");
-    panel.hidden = panel.id !== name;
-    opener.ariaExpanded = `${!panel.hidden}`;
-    if (hadFocus && !name) app.find("#canvas").focus({ preventScroll: true });
-  }
-  if (!name) return;
-  const panel = app.find(`aside#${name}`);
-  for (const problem of panel.querySelectorAll(".problem")) showText(problem, "");
-  panel.dispatchEvent(new Event("open"));
-  // On a phone, focusing a text field would bring up a keyboard that covers the choices.
-  const wantsText = matchMedia("(hover: hover)").matches || name === "go";
-  /** @type {HTMLInputElement | null} */
-  const field = wantsText ? panel.querySelector(":scope > input, .inline input") : null;
-  (field ?? panel).focus({ preventScroll: true });
-  field?.select();
-}
-
-/** Close the open panel if it covers the world, as it does on a small screen. @param {App} app */
-export function revealWorld(app) {
-  const panel = app.root.querySelector("aside:not([hidden])");
-  if (panel && getComputedStyle(panel).position === "absolute") showPanel(app, null);
-}
-
 /** @param {App} app */
-export function wirePanels(app) {
-  for (const panel of app.root.querySelectorAll("aside")) {
-    const close = make("button", { ariaLabel: "Close", onclick: () => showPanel(app, null) });
-    close.dataset.icon = "close";
-    const heading = make(
-      "div",
-      { className: "heading" },
-      make("h2", {}, panel.ariaLabel ?? ""),
-      close,
-    );
-    addIcons(heading);
-    panel.prepend(heading);
-    panel.tabIndex = -1;
-    const opener = app.find(`[data-panel=${panel.id}]`);
-    opener.onclick = () => showPanel(app, panel.hidden ? panel.id : null);
-  }
-  showPanel(app, null);
+export function wireMenus(app) {
   app.find("#show-exact").onclick = () => app.find("[data-panel=go]").click();
   const ruleForm = /** @type {HTMLFormElement} */ (app.find("#rule-form"));
   app.find("aside#rule").addEventListener("open", () => {
@@ -120,22 +74,4 @@ export function offerChoices(app, { rules, orders, themes, speeds, has_video }) 
   app.find("[name=order]").replaceChildren(...orders.map((order) => new Option(order)));
   app.find("#speed").setAttribute("max", `${speeds - 1}`);
   if (!has_video) app.find("#video-note").textContent = "Needs the video extra";
-}
-
-/**
- * Send a command when a form is submitted. An error shows in the form; otherwise `then` is called.
- * @param {App} app @param {string} selector
- * @param {(fields: Record<string, FormDataEntryValue>) => Command} commandOf @param {() => void} then
- */
-export function onSubmit(app, selector, commandOf, then) {
-  const form = /** @type {HTMLFormElement} */ (app.find(selector));
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    const problem = await app.ask(commandOf(Object.fromEntries(new FormData(form)))).then(
-      () => "",
-      (error) => sentence(error.message),
-    );
-    showText(app.find(`${selector} .problem`), problem);
-    if (!problem) then();
-  };
 }

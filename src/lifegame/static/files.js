@@ -1,5 +1,6 @@
 // Patterns in and out: files, drops, the clipboard and downloads.
 
+import { copyText } from "./clipboard.js";
 import { make } from "./dom.js";
 import { revealWorld, showPanel } from "./panels.js";
 
@@ -47,25 +48,8 @@ export function download(name, bytes) {
 export async function toClipboard(app, how) {
   const text = await app.send({ do: how });
   if (!text) return;
-  // execCommand still works where a window or a notebook's frame forbids navigator.clipboard.
-  const isCopied = await (navigator.clipboard?.writeText(text) ?? Promise.reject()).then(
-    () => true,
-    () => copiedByEvent(text),
-  );
+  const isCopied = await copyText(text);
   app.say(isCopied ? "Copied." : "Copied within lifegame only: the browser refused the clipboard.");
-}
-
-/** @param {string} text */
-function copiedByEvent(text) {
-  const fill = (/** @type {ClipboardEvent} */ event) => {
-    event.clipboardData?.setData("text/plain", text);
-    event.preventDefault();
-    event.stopPropagation();
-  };
-  document.addEventListener("copy", fill, true);
-  const isCopied = document.execCommand("copy");
-  document.removeEventListener("copy", fill, true);
-  return isCopied;
 }
 
 /** Rule files go first, so that a pattern that comes with one can name it. @param {App} app @param {File[]} files */
