@@ -272,4 +272,4 @@ def body_of(pattern: Pattern, size: Size | None = None) -> str:
     """The pattern's runs on one line, without a header. With a `size`, they start from (0, 0)."""
     bare = Pattern(pattern.cells, size=size)
     lines = "".join(p if isinstance(p, str) else p.decode() for p in write(bare))
-    return "".join(line for line in lines.splitlines() if not line.startswith(("#", "x")))
+    return "".join(line for line in lines.splitlines() if not line.startswith(("#", "x = ")))

@@ -403,9 +403,7 @@ def engine_of(world: World) -> Engine:
 def as_pattern(cells: Pattern | ArrayLike | None) -> Pattern:
     """What a user gives as a world's start, as a Pattern."""
     if isinstance(cells, str):
-        raise LifeError(
-            "give a Pattern or an array: read text with parse, a file with load, a name with pattern"
-        )
+        raise LifeError("give a Pattern or an array: read text with parse, and a file with load")
     if cells is None:
         return Pattern()
     return cells if isinstance(cells, Pattern) else Pattern.from_numpy(cells)
