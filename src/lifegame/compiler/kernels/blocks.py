@@ -39,10 +39,12 @@ def write_tile_kernel(phases: Sequence[Logic], vector_bytes: int) -> Function:
 
     `links` holds nine 32-bit indices into `blocks`, whose rims are blank. The result goes to
     `target` and the generation between to `between`. It returns one bit for each direction that
-    the change from two generations ago can reach.
+    the change from two generations ago can reach. If the circuit takes parameters, a fifth argument
+    points to a 32-bit word for each, for the first generation and then for the second.
     """
-    code = Function(POINTER, POINTER, POINTER, POINTER)
-    blocks, links, target, between = code.arguments
+    wanted = phases[0].parameters if isinstance(phases[0], Circuit) else 0
+    code = Function(*[POINTER] * (5 if wanted else 4))
+    blocks, links, target, between = code.arguments[:4]
     planes, order = phases[0].planes, row_order(vector_bytes)
     vector, count = ir.VectorType(I32, vector_bytes // 4), PLANE_BYTES // vector_bytes
     tiles = [
@@ -70,18 +72,22 @@ def write_tile_kernel(phases: Sequence[Logic], vector_bytes: int) -> Function:
                 block[index] = block[index].with_lane(row // count, word)
         return block
 
+    def parameters(generation: int) -> list[Value]:
+        places = range(generation * wanted, (generation + 1) * wanted)
+        return [code.arguments[4].at(4 * at).load(I32).repeated(vector.count) for at in places]
+
     offsets = range(0, planes * PLANE_BYTES, vector_bytes)
     sideways = max(each.sideways if isinstance(each, Circuit) else 1 for each in phases)
     # The rim is too narrow for a wider rule, so then each half of the tile has a block to itself.
     shifts = [0] if sideways == 1 else [-RIM, RIM]
-    parts = [_stepped(code, phases[0], gathered(shift)) for shift in shifts]
+    parts = [_stepped(code, phases[0], gathered(shift), parameters(0)) for shift in shifts]
     for offset, value in zip(offsets, _joined_halves(parts), strict=True):
         between.at(offset).store(value)
     inside = [INSIDE * (RIM <= row < SIDE - RIM) for row in order]
     masks = [
         code.constant(inside[at : at + vector.count], vector) for at in range(0, SIDE, vector.count)
     ]
-    block = _joined_halves([_stepped(code, phases[-1], part) for part in parts])
+    block = _joined_halves([_stepped(code, phases[-1], part, parameters(1)) for part in parts])
     block = [value & masks[index % count] for index, value in enumerate(block)]
     for offset, value in zip(offsets, block, strict=True):
         target.at(offset).store(value)
@@ -139,9 +145,11 @@ def write_leaf_kernel(phases: Sequence[Circuit], vector_bytes: int) -> Function:
     return code
 
 
-def _stepped(code: Function, logic: Logic, block: Block) -> Block:
+def _stepped(code: Function, logic: Logic, block: Block, parameters: list[Value]) -> Block:
     if isinstance(logic, Tree):
         return lookups.stepped_block(code, logic, block, row_order(4 * block[0].lanes))
+    if parameters:
+        return _through_circuit(logic, block, parameters)
     return _by_shortcut_if_able(code, logic, block)
 
 
@@ -196,7 +204,7 @@ def _by_shortcut_if_able(code: Function, circuit: Circuit, block: Block) -> Bloc
     )
 
 
-def _through_circuit(circuit: Circuit, block: Block) -> Block:
+def _through_circuit(circuit: Circuit, block: Block, parameters: Sequence[Value] = ()) -> Block:
     count, odd_columns = len(block) // circuit.planes, block[0].like(_ODD_COLUMNS)
 
     def features(index: int) -> list[Value]:
@@ -214,7 +222,9 @@ def _through_circuit(circuit: Circuit, block: Block) -> Block:
 
     def combined(index: int) -> list[Value]:
         parity = odd_columns, odd_columns.like(-(index % 2))
-        return circuit.combine(lambda feature, dy: features_at(index + dy)[feature], parity)
+        return circuit.combine(
+            lambda feature, dy: features_at(index + dy)[feature], parity, parameters
+        )
 
     outputs = [combined(index) for index in range(count)]
     return [output[plane] for plane in range(circuit.planes) for output in outputs]
