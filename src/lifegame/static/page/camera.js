@@ -1,0 +1,78 @@
+// Decides what the viewport shows, until the reader moves it.
+
+import { Viewport } from "./viewport.js";
+
+/** @import { Settings } from "./types.js" */
+/** @import { World } from "./world.js" */
+
+const [PATTERN_SHARE, BOARD_SHARE] = [0.7, 0.96];
+/** An endless line is given this much room to grow on each side, if a cell is still 3 dots wide. */
+const LINE_MARGIN = 100;
+
+export class Camera {
+  #board;
+  /** What to do again when the canvas changes size, unless the reader has moved since. @type {(() => void) | null} */
+  #framing = null;
+
+  /** @param {World} world @param {Settings} settings */
+  constructor(world, { board }) {
+    this.#board = board.area;
+    this.viewport = new Viewport(world.rule.lattice);
+    this.isFollowing = Boolean(world.diagram);
+  }
+
+  /** @param {number} width @param {number} height In the canvas's pixels. */
+  resize(width, height) {
+    Object.assign(this.viewport, { width, height, dot: Math.max(1, Math.round(devicePixelRatio)) });
+    if (width && height) this.#framing?.();
+  }
+
+  /** Show a finite board, or else all the cells. @param {World} world */
+  fit({ rule, diagram, bounds }) {
+    const { viewport } = this;
+    const area = this.#board ?? diagram?.extent ?? bounds;
+    [viewport.lattice, this.isFollowing] = [rule.lattice, Boolean(diagram)];
+    this.#frame(() => {
+      if (!diagram) return viewport.fit(area, this.#board ? BOARD_SHARE : PATTERN_SHARE);
+      const margin = this.#board ? 0 : Math.min(LINE_MARGIN, viewport.width / viewport.dot / 7);
+      viewport.fit(
+        { x: area.x - margin, y: 0, width: area.width + 2 * margin, height: 1 },
+        BOARD_SHARE,
+      );
+    });
+  }
+
+  /** Show what the page's author asked for. @param {World} world @param {Settings["view"]} view */
+  open(world, { area, middle, level, follows }) {
+    this.fit(world);
+    const [fit, { viewport }] = [this.#framing, this];
+    this.isFollowing ||= follows;
+    this.#frame(() => {
+      fit?.();
+      if (area) viewport.fit(area, 1);
+      if (middle) viewport.centre(...middle);
+      if (level !== null)
+        viewport.zoom(level + Math.log2(devicePixelRatio / viewport.dot) - viewport.level);
+    });
+  }
+
+  /** The viewport, for the reader to move or to draw in. It then stays as they leave it. */
+  takenOver() {
+    this.#framing = null;
+    return this.viewport;
+  }
+
+  /** Keep up with the world, if it is being followed. @param {World} world */
+  keepUp({ rule, diagram, bounds }) {
+    this.viewport.lattice = rule.lattice;
+    if (!this.isFollowing) return;
+    if (diagram) this.viewport.showLastRow(diagram.extent);
+    else if (bounds.width) this.viewport.follow(bounds);
+  }
+
+  /** @param {() => void} framing */
+  #frame(framing) {
+    this.#framing = framing;
+    if (this.viewport.width && this.viewport.height) framing();
+  }
+}
