@@ -21,7 +21,7 @@ COMMANDS = {
     "discover": "List the still lifes, oscillators or spaceships that fit in a box.",
     "census": "Run random soups until they settle, and count what they leave.",
     "sweep": "Run one start under many rules, and say what it becomes under each.",
-    "render": "Make a picture, an animation or a video.",
+    "render": "Make a picture, an animation, a video or a web page.",
     "convert": "Save a pattern in another format.",
     "patterns": "List the built-in patterns. Any of their names can be a PATTERN.",
     "rules": "List the rules that have names.",

@@ -1,4 +1,4 @@
-"""`lifegame render`: make a picture, an animation or a video."""
+"""`lifegame render`: make a picture, an animation, a video or a web page."""
 
 import os
 from argparse import BooleanOptionalAction, Namespace
@@ -32,9 +32,10 @@ _VIEWPORT_EXAMPLE = "--viewport is like -10,-10,80,60"
 
 def add_arguments(parser: Parser) -> None:
     parser.description = (
-        f"{parser.description}\nRepeat a colour, --rule, --order, --alpha or --noise for panels."
+        f"{parser.description}\nA web page with no PATTERN is a playground.\n"
+        "Repeat a colour, --rule, --order, --alpha or --noise for panels."
     )
-    endings = ".gif, .png, .apng, .webp, .svg, .mp4 or .webm"
+    endings = ".gif, .png, .apng, .webp, .svg, .mp4, .webm or .html"
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help=endings)
 
     add = parser.section("time")
@@ -74,6 +75,9 @@ def main(options: Namespace) -> int:
     world: World | GraphWorld
     if has_graph(options):
         world = graph_world(options, options.rule)
+    elif options.source is None and options.random is None and _is_page(options.output):
+        empty = chosen_rule(options.rule, options.rules_dir).replace(board=options.board)
+        world = World(empty, **engine_settings(options))
     else:
         world = World(starting_pattern(options), **engine_settings(options))
     is_random = "random" in orders or options.alpha or options.noise or world.seed is not None
@@ -106,6 +110,12 @@ def main(options: Namespace) -> int:
     if show:
         tell(f"wrote {options.output}: {made.summary}")
     return 0
+
+
+def _is_page(output: str) -> bool:
+    from lifegame.export.recording import PAGE_ENDINGS
+
+    return output.lower().endswith(PAGE_ENDINGS)
 
 
 def _panel_rules(names: list[str], options: Namespace, board: Board | None) -> list[Rule | str]:

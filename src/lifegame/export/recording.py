@@ -1,8 +1,10 @@
-"""`record`: a world or a pattern, as a picture or a clip."""
+"""`record`: a world or a pattern, as a picture, a clip or a web page."""
 
 import base64
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,8 @@ from lifegame.util.paths import FilePath, as_path
 from lifegame.worlds.graph import GraphWorld
 from lifegame.worlds.world import World
 
+PAGE_ENDINGS = ".html", ".htm"
+_PAGE_TYPE, _PAGE_SIZE = "text/html", (800, 480)
 _MAX_INLINE_BYTES = 50 * 10**6
 _NOTEBOOK_SIZE = 360
 _LEAST_VIDEO_SECONDS = 4  # A video does not loop by itself.
@@ -30,14 +34,14 @@ _LEAST_VIDEO_SECONDS = 4  # A video does not loop by itself.
 
 @dataclass(frozen=True, repr=False)
 class Recording:
-    """The picture or clip that `record` made. A notebook shows it inline.
+    """The picture, clip or web page that `record` made. A notebook shows it inline.
 
     Attributes:
         content: The file's Path, or its bytes if it was made in memory. See `path` and `data`.
         media_type: Its format, such as "image/gif" or "video/mp4".
-        frames: The number of frames, which is 1 for a still.
+        frames: The number of frames, which is 1 for a still and 0 for a web page.
         fps: The frames per second.
-        size: The width and height in pixels.
+        size: The width and height in pixels. A web page has them only in a notebook.
     """
 
     content: Path | bytes
@@ -59,6 +63,8 @@ class Recording:
     @property
     def summary(self) -> str:
         """The size and length in words, such as '224x224, 4 frames at 4 a second'."""
+        if self.media_type == _PAGE_TYPE:
+            return "a web page"
         length = f", {self.frames:,} frames at {self.fps:g} a second" if self.frames > 1 else ""
         return f"{self.size[0]}x{self.size[1]}{length}"
 
@@ -68,6 +74,8 @@ class Recording:
     def _repr_html_(self) -> str | None:
         if self.path and not (self.path.exists() and self.path.stat().st_size < _MAX_INLINE_BYTES):
             return None
+        if self.media_type == _PAGE_TYPE:
+            return _framed(self.data.decode(), self.size)
         source = f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
         if self.media_type.startswith("video"):
             return f'<video src="{source}" controls autoplay loop muted></video>'
@@ -81,14 +89,15 @@ def record(
     progress: Progress | None = None,
     **options: Any,
 ) -> Recording:
-    """Make a picture, an animation or a video of a pattern.
+    """Make a picture, an animation, a video or a web page of a pattern.
 
     Args:
         subject: A World, a GraphWorld, a Pattern or an array. A world does not advance. An array
             [t, y, x], such as a `trajectory`, is shown as it is: all of it, or in a still its end.
             The `statistics` of an Identity give a map of each cell's own period.
         path: A file that ends in .gif, .png, .apng, .webp, .svg, .mp4 or .webm. A video needs the
-            `video` extra. With no path, a GIF is made in memory.
+            `video` extra. With no path, a GIF is made in memory. With .html it is a page on which
+            the pattern runs and can be drawn on; an empty pattern gives a playground.
         progress: Called often with the share of the work that is done, from 0 to 1.
 
     Options, each chosen to suit the pattern unless it is given:
@@ -130,7 +139,9 @@ def recorded(
     past: Past = (),
 ) -> Recording:
     """What `record` does. `past` is the generations before the subject, which give it its ages."""
-    encoder = encoder_for(target, chosen)
+    if target and target.suffix.lower() in PAGE_ENDINGS:
+        return _recorded_page(subject, target, chosen, progress)
+    encoder = encoder_for(target, chosen, PAGE_ENDINGS[:1])
     seconds = _LEAST_VIDEO_SECONDS if encoder.media_type.startswith("video") else 0
     clip = clip_of(subject, chosen, not encoder.max_fps, progress, seconds, past=past)
     if target and target.suffix.lower() == ".png" and clip.length > 1 and not clip.is_diagram:
@@ -148,11 +159,24 @@ def recorded(
     return Recording(content, encoder.media_type, frames, clip.fps, clip.layout.size)
 
 
-def encoder_for(path: Path | None, options: Options) -> Encoder:
+def _recorded_page(
+    subject: Any, target: Path, chosen: Options, progress: Progress | None
+) -> Recording:
+    from lifegame.export.page.document import page_of
+
+    atomic.check_writable(target)
+    page = page_of(subject, chosen, progress)
+    with atomic.replacing(target) as file:
+        file.write(page)
+    size = (chosen.size, chosen.size) if isinstance(chosen.size, int) else chosen.size
+    return Recording(target.absolute(), _PAGE_TYPE, 0, 0, size or _PAGE_SIZE)
+
+
+def encoder_for(path: Path | None, options: Options, other_endings: Sequence[str] = ()) -> Encoder:
     """The encoder for this file. Problems with the file are raised here, before any rendering."""
     ending = path.suffix.lower()[1:] if path else "gif"
     if ending not in ENCODERS:
-        endings = ", ".join(f".{known}" for known in ENCODERS)
+        endings = ", ".join([*(f".{known}" for known in ENCODERS), *other_endings])
         raise FormatError(
             f"cannot tell which kind of picture {path} should be: end it in one of {endings}"
         )
@@ -172,6 +196,15 @@ def notebook_picture(subject: World | Pattern | Statistics) -> bytes | None:
     file = io.BytesIO()
     clip.still().image().save(file, "PNG")
     return file.getvalue()
+
+
+def _framed(page: str, size: Size) -> str:
+    """HTML that holds a whole page. In a frame of its own, it cannot touch what is round it."""
+    style = f"width:{size[0]}px;max-width:100%;height:{size[1]}px;border:1px solid #8884"
+    return (
+        f'<iframe name="autoplay" title="A cellular automaton" style="{style}" '
+        f'sandbox="allow-scripts" allow="clipboard-write" srcdoc="{escape(page)}"></iframe>'
+    )
 
 
 def _with_fps_checked(encoder: Encoder, options: Options) -> Encoder:

@@ -1,4 +1,4 @@
-"""What the user saves: the bytes of a pattern, a picture or a clip. The host decides where."""
+"""What the user saves, as bytes: a pattern, a picture, a clip or a page. The host decides where."""
 
 import re
 import tempfile
@@ -13,6 +13,7 @@ from lifegame.app.session.tasks import Task
 from lifegame.errors import FormatError, quoted
 from lifegame.export.encoders import ENCODERS
 from lifegame.export.options import Options
+from lifegame.export.page.document import page_of
 from lifegame.export.recording import recorded
 from lifegame.formats.registry import WRITERS
 from lifegame.formats.writing import encoded
@@ -20,7 +21,7 @@ from lifegame.patterns import Pattern
 from lifegame.space.geometry import Rect
 from lifegame.worlds.world import World
 
-ENDINGS = (*WRITERS, *ENCODERS)
+ENDINGS = (*WRITERS, *ENCODERS, "html")
 _CLIP_ROWS, _LONGEST_LOOP = 100, 500
 
 
@@ -46,6 +47,9 @@ def saving(session: Session, ending: str, frames: int | None, is_view: bool) -> 
             is_saving=True,
             must_finish=True,
         )
+    if ending == "html":
+        world, options = view.world, _page_options(session, is_view)
+        return Task(label, lambda _: Download(name, page_of(world, options, None)), is_saving=True)
     if ending not in ENCODERS:
         raise FormatError(f"cannot save as {quoted(ending)}: use one of {', '.join(ENDINGS)}")
 
@@ -72,6 +76,19 @@ def saving(session: Session, ending: str, frames: int | None, is_view: bool) -> 
 def file_stem(pattern: Pattern) -> str:
     """The pattern's name, made safe for use as a file name."""
     return re.sub(r"[\W_]+", "-", pattern.name)[:60].strip("-") or "pattern"
+
+
+def _page_options(session: Session, is_view: bool) -> Options:
+    """The page opens as the screen is now, but "auto" colours follow its reader's screen."""
+    appearance, speed = session.appearance, session.player.pace.speed
+    colours: dict[str, Any] = {**appearance.colours_for(session.world.rule.transition)}
+    return Options(
+        viewport=None if session.current.view.is_diagram else _area_to_show(session, is_view, True),
+        grid=appearance.has_grid,
+        step=speed.step,
+        fps=min(max(1 / speed.interval, 0.02), 60),
+        **({} if appearance.theme == "auto" else colours),
+    )
 
 
 def _area_to_show(session: Session, is_view: bool, is_still: bool) -> Rect | None:

@@ -1,0 +1,195 @@
+"""A page in Chromium, used as a reader would."""
+
+import re
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+from support import GLIDER, GUN, PHONE
+
+import lifegame as lg
+
+pytestmark = pytest.mark.slow
+
+
+class Reader:
+    def __init__(self, page):
+        self.page = page
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def shows(self, **texts):
+        for name, text in texts.items():
+            expect(self.page.locator(f"#{name}")).to_have_text(text)
+
+    @property
+    def cells(self):
+        script = "document.getElementById('copy').click(), document.getElementById('text').value"
+        return lg.parse(self.page.evaluate(script))
+
+    @property
+    def generation(self):
+        return int(self.page.locator("#generation").text_content().replace(",", ""))
+
+    def point(self, dx=0, dy=0):
+        box = self.page.locator("#canvas").bounding_box()
+        return box["x"] + box["width"] // 2 + dx, box["y"] + box["height"] // 2 + dy
+
+    def paste(self, text):
+        self.page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
+        self.page.keyboard.press("Control+v")
+
+
+@pytest.fixture
+def open_page(browser, tmp_path):
+    """A test fails if its page throws, or asks for anything but the files that the test made."""
+    faults = []
+
+    def opened(subject, settings=(), **options):
+        usual = {"permissions": ["clipboard-read", "clipboard-write"]}
+        context = browser.new_context(**usual | dict(settings))
+        stack.callback(context.close)
+        own = tmp_path.as_uri(), "data:"
+        context.on("request", lambda each: each.url.startswith(own) or faults.append(each.url))
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        if isinstance(subject, str):
+            page.goto(subject)
+        else:
+            page.goto(lg.record(subject, tmp_path / "life.html", **options).path.as_uri())
+            expect(page.locator("#population")).not_to_be_empty()
+        return Reader(page)
+
+    with ExitStack() as stack:
+        yield opened
+    assert faults == []
+
+
+def test_draw_run_reset_and_undo(open_page):
+    reader = open_page(GLIDER, cell_size=20)
+    reader.page.mouse.move(*reader.point(100, 0))
+    reader.page.mouse.down()
+    reader.page.mouse.move(*reader.point(140, 0))
+    reader.page.mouse.up()
+    drawn = GLIDER | lg.parse("3o!").shift(6, 1)
+    assert reader.cells == drawn
+    reader.press("Run")
+    reader.shows(generation=re.compile(r"\d\d"))
+    reader.press("Stop")
+    assert (shown := reader.cells) == drawn.advance(shown.generation)
+    reader.press("Reset")
+    assert reader.cells == drawn
+    reader.press("Reset")
+    assert reader.cells == GLIDER
+    reader.press("Random")
+    assert reader.cells.population > 100
+    reader.press("Clear")
+    reader.shows(population="0")
+    for _ in range(3):
+        reader.press("Undo")
+    assert reader.cells == drawn
+
+
+def test_an_edit_in_an_odd_generation_by_the_keyboard(open_page):
+    reader = open_page(GUN)
+    for key in ["n", "ArrowDown", "Shift+ArrowRight", "Shift+ArrowRight", "ArrowUp", "Enter"]:
+        reader.page.keyboard.press(key)
+    edited = reader.cells
+    assert (edited.generation, 0 < (edited ^ GUN.advance()).population <= 4) == (1, True)
+    for _ in range(5):
+        reader.page.keyboard.press("n")
+    assert reader.cells == edited.advance(5)
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B2/S34H", "B4/S345L"])
+def test_a_tap_colours_the_cell_under_the_finger(open_page, rule):
+    reader = open_page(lg.World(rule=rule), PHONE, theme="light")
+    colour = "([x, y]) => canvas.getContext('2d').getImageData(x, y, 1, 1).data[0]"
+    for count, (x, y) in enumerate([(103, 205), (251, 310), (70, 417)], start=1):
+        reader.page.locator("#canvas").tap(position={"x": x, "y": y})
+        reader.shows(population=str(count))
+        assert reader.page.evaluate(colour, [x, y]) < 200
+    assert reader.page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_link_holds_the_drawing_and_a_broken_one_keeps_the_world(open_page):
+    reader = open_page(GUN)
+    reader.paste("A title\r\n#C A comment!\r\nx = 3, y = 3, rule = b36/s23\r\nbo$2b\r\no$3o! Bye")
+    reader.shows(population="5")
+    reader.press("Step")
+    reader.press("Share")
+    reader.press("Copy a link to this")
+    reader.shows(toast="Copied the link.")
+    link = reader.page.evaluate("navigator.clipboard.readText()")
+    friend = open_page(link)
+    friend.shows(generation="1")
+    assert (friend.cells, friend.cells.rule) == (GLIDER.advance(), lg.Rule("HighLife"))
+    friend.page.goto(link[:-5])
+    friend.shows(toast=re.compile("damaged or cut short"), population="5")
+    open_page(link[:-5]).shows(toast=re.compile("damaged or cut short"), population="36")
+
+
+def test_a_broken_paste_gives_its_cause_and_keeps_the_world(open_page):
+    reader = open_page(start := GLIDER.replace(board="torus:20x20"))
+    for text, words in [
+        ("Hello there", "not RLE"),
+        ("x = 3, y = 3\nbo$2bo$3", "cut short"),
+        ("bo$2z!", '"z" has no meaning'),
+        ("2B!", "state 2, which Life lacks"),
+        ("x = 1, y = 1, rule = <b>Loops\no!", 'the rule "<b>Loops"'),
+        ("x = 1, y = 1, rule = B3/S23:K9*,9\no!", "this page's is torus:20x20"),
+        ("21o!", "21 by 1 and does not fit"),
+        ("9999999999o!", "limit of 4,194,304 cells"),
+        ("!", "no cells"),
+    ]:
+        reader.paste(text)
+        reader.shows(toast=re.compile(re.escape(words)))
+        assert reader.cells == start
+
+
+def test_a_patterns_text_stays_text(open_page):
+    nasty = "</title></script><img src=x onerror=alert(1)> $boot \N{GRINNING FACE}"
+    reader = open_page(GLIDER.replace(name=nasty, author=nasty, comments=nasty))
+    reader.shows(name=nasty, author=f"By {nasty}", comments=nasty)
+    assert (reader.page.title(), reader.page.locator("img").count()) == (nasty, 0)
+
+
+def test_the_playground_has_a_shelf(open_page):
+    reader = open_page(lg.World())
+    reader.press("pulsar")
+    assert reader.cells == lg.pattern("pulsar")
+    reader.press("replicator")
+    assert reader.cells.rule == lg.Rule("HighLife")
+
+
+def test_a_pattern_that_outgrows_the_page_stops_with_a_message(open_page, monkeypatch):
+    for limit, size in [("MAX_CELLS", 20_000), ("MAX_TILE_BYTES", 100_000)]:
+        with monkeypatch.context() as patch:
+            patch.setattr(f"lifegame.export.page.limits.{limit}", size)
+            reader = open_page(start := lg.pattern("spacefiller"), step=10, fps=60)
+        reader.press("Run")
+        reader.shows(toast=re.compile("outgrown this page's memory"), run="Run")
+        assert (shown := reader.cells) == start.advance(shown.generation)
+
+
+def test_in_a_notebook_several_play_apart_and_one_out_of_view_rests(open_page, tmp_path):
+    frames = [lg.record(each, tmp_path / "a.html")._repr_html_() for each in (GUN, GLIDER)]
+    (tmp_path / "a.html").unlink()
+    (exported := tmp_path / "notebook.html").write_text(
+        '<div style="height: 3000px"></div>'.join(frames), "utf-8"
+    )
+    page = open_page(exported.as_uri()).page
+    first, second = (Reader(page.frame_locator("iframe").nth(n)) for n in range(2))
+    first.shows(generation=re.compile(r"[2-9]\d"))
+    assert second.page.locator("#generation").text_content() in ("", "0", "1")
+    page.evaluate("scrollTo(0, 9999)")
+    second.shows(generation=re.compile(r"\d\d"))
+    resting = first.generation
+    second.press("Clear")
+    second.shows(population="0")
+    page.wait_for_timeout(300)
+    assert first.generation == resting
+    page.evaluate("scrollTo(0, 0)")
+    expect(first.page.locator("#generation")).not_to_have_text(str(resting))
