@@ -5,16 +5,14 @@ Each figure is compared with lifegame itself: on a small world, with no screen, 
 
 import os
 import re
-import shutil
 import statistics
 import subprocess
 import time
 from contextlib import contextmanager
 
 import lifegame as lg
-from benchmarks.harness import LIFEGAME, MissingPeerError, Row, check_equal, golly_pattern, timed
+from benchmarks.harness import LIFEGAME, Row, check_equal, chromium, golly_pattern, timed
 
-QUIET = "--disable-gpu --disable-background-networking --disable-component-update --disable-sync"
 SECONDS = 5
 # From a key to the end of the frame that shows the host's answer to it.
 STOPWATCH = """
@@ -45,18 +43,13 @@ COUNT_FRAMES = """(seconds) => new Promise((resolve) => {
 @contextmanager
 def opened(folder, *arguments, **environment):
     """A page of `lifegame open`, 1280 by 800."""
-    from playwright.sync_api import sync_playwright
-
-    if not (chromium := shutil.which(os.environ.get("CHROMIUM", "chromium"))):
-        raise MissingPeerError("Chromium is not installed")
     command = [*LIFEGAME, "open", "--no-browser", *map(str, arguments)]
     environment = os.environ | {"LIFEGAME_DATA_DIR": str(folder)} | environment
     with (
+        chromium() as browser,
         subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as app,
-        sync_playwright() as playwright,
     ):
         try:
-            browser = playwright.chromium.launch(executable_path=chromium, args=QUIET.split())
             page = browser.new_page(viewport={"width": 1280, "height": 800})
             page.add_init_script(STOPWATCH)
             page.goto(re.search(r"http\S+", app.stdout.readline())[0])

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
@@ -17,6 +18,7 @@ import lifegame as lg
 
 ROUNDS = 5
 MISSED = "**missed**"
+QUIET = "--disable-gpu --disable-background-networking --disable-component-update --disable-sync"
 LIFEGAME = [sys.executable, "-m", "lifegame"]
 
 
@@ -157,6 +159,16 @@ def lifegame(source, generations, folder, *options, rule=None):
         return json.loads(output)["seconds"], lg.load(target, rule)
 
     return run
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which(os.environ.get("CHROMIUM", "chromium"))):
+        raise MissingPeerError("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET.split())
 
 
 def in_new_process(script):

@@ -14,6 +14,7 @@ from benchmarks import (
     identify,
     pictures,
     plane,
+    sharing,
     solving,
     tables,
     variants,
@@ -89,5 +90,12 @@ SECTIONS = [
     Section("Identify", identify.WORKLOADS),
     Section("The census", census.WORKLOADS),
     Section("Pictures", pictures.WORKLOADS),
+    Section(
+        "The web page",
+        sharing.WORKLOADS,
+        "In headless Chromium, which draws without a GPU. The page runs at its top speed for\n"
+        "three seconds, and draws as it goes. The native engine is timed over the first 4,000\n"
+        "generations, since it would skip the cycle that Life settles into.",
+    ),
     Section("The app", app.WORKLOADS),
 ]
