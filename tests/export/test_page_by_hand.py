@@ -126,6 +126,9 @@ def test_a_link_holds_the_drawing_and_a_broken_one_keeps_the_world(open_page):
     friend = open_page(link)
     friend.shows(generation="1")
     assert (friend.cells, friend.cells.rule) == (GLIDER.advance(), lg.Rule("HighLife"))
+    friend.press("Reset")
+    assert friend.cells == GUN
+    friend.press("Undo")
     friend.page.goto(link[:-5])
     friend.shows(toast=re.compile("damaged or cut short"), population="5")
     open_page(link[:-5]).shows(toast=re.compile("damaged or cut short"), population="36")
@@ -135,18 +138,77 @@ def test_a_broken_paste_gives_its_cause_and_keeps_the_world(open_page):
     reader = open_page(start := GLIDER.replace(board="torus:20x20"))
     for text, words in [
         ("Hello there", "not RLE"),
-        ("x = 3, y = 3\nbo$2bo$3", "cut short"),
-        ("bo$2z!", '"z" has no meaning'),
-        ("2B!", "state 2, which Life lacks"),
+        ("x = 3, y = 3\nbo$2bo", "cut short"),
+        ("x = 3, y = 3\nbo$2z!", '"z" has no meaning'),
+        ("x = 2, y = 1, rule = LifeHistory\nAF!", "state 6, which this page cannot run"),
         ("x = 1, y = 1, rule = <b>Loops\no!", 'the rule "<b>Loops"'),
-        ("x = 1, y = 1, rule = B3/S23:K9*,9\no!", "this page's is torus:20x20"),
+        ("x = 1, y = 1, rule = B3/S23:K9*,9\no!", "this page's board is torus:20x20"),
         ("21o!", "21 by 1 and does not fit"),
         ("9999999999o!", "limit of 4,194,304 cells"),
-        ("!", "no cells"),
+        ("x = 0, y = 0\n!", "no cells"),
+        ("!Name: Block\nOO\nOO", "not RLE"),
     ]:
         reader.paste(text)
         reader.shows(toast=re.compile(re.escape(words)))
         assert reader.cells == start
+
+
+def test_a_paste_as_people_copy_it_is_read_as_lifegame_reads_it(open_page):
+    reader = open_page(GUN)
+    for text in [
+        "#r 23/36\nx=3,y=3\nbo$2bo$3o!",
+        "x = 4, y = 1, rule = B3/S23 4o!",
+        "x = 2, y = 2, rule = B3/S23\n2o$o",
+        "x = 4, y = 2, rule = LifeHistory\nABCD$2E!",
+    ]:
+        expected = lg.parse(text)
+        expected = expected.replace(rule="Life") if "History" in text else expected
+        reader.paste(text)
+        reader.shows(population=str(expected.population))
+        assert (reader.cells, reader.cells.rule) == (expected, expected.rule)
+        reader.press("Undo")
+
+
+def test_a_drawing_outlasts_a_large_run_in_the_undo_history(open_page, monkeypatch):
+    monkeypatch.setattr("lifegame.export.page.limits.MAX_CELLS", 3000)
+    reader = open_page(GLIDER, step=10, fps=60)
+    reader.paste("3o!")
+    reader.paste(lg.dumps(lg.pattern("spacefiller")))
+    reader.shows(population="110")
+    reader.press("Run")
+    reader.shows(toast=re.compile("outgrown"))
+    for name in ("Reset", "Undo", "Undo"):
+        reader.press(name)
+    assert reader.cells == lg.parse("3o!")
+
+
+def test_a_line_keeps_its_diagram(open_page):
+    reader = open_page(lg.pattern("rule 30 cone"), start=40)
+    reader.shows(generation="40")
+    before = reader.page.evaluate("canvas.toDataURL()")
+    reader.page.mouse.click(*reader.point(300, 0))
+    reader.press("Undo")
+    reader.page.wait_for_function("(before) => canvas.toDataURL() === before", arg=before)
+    assert reader.cells == lg.pattern("rule 30 cone").advance(40)
+
+
+def test_a_blog_scrolls_past_a_frame_and_a_swipe_does_not_draw(open_page, tmp_path):
+    lg.record(GUN, tmp_path / "gun.html")
+    blog = '<iframe src="gun.html" height="600"></iframe><div style="height: 9000px"></div>'
+    (tmp_path / "blog.html").write_text(
+        '<meta name="viewport" content="width=device-width">' + blog
+    )
+    page = open_page((tmp_path / "blog.html").as_uri(), PHONE).page
+    reader = Reader(page.frame_locator("iframe"))
+    reader.shows(population="36")
+    touch = page.context.new_cdp_session(page)
+    for swipes in (1, 2):
+        for kind, y in [("Start", 350), *(("Move", y) for y in range(340, 260, -10)), ("End", 0)]:
+            points = [{"x": 100, "y": y}] if y else []
+            touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+            page.wait_for_timeout(30)
+        page.wait_for_function(f"scrollY > {40 * swipes}")
+    reader.shows(population="36")
 
 
 def test_a_patterns_text_stays_text(open_page):

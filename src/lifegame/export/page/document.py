@@ -26,6 +26,7 @@ from lifegame.worlds.world import World
 
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function|class|const) (\w+))", re.MULTILINE)
+_DIAGRAM_ROWS = 1000
 _STYLES = "frame.css", "panels.css", "page/page.css"
 
 
@@ -35,14 +36,17 @@ def page_of(subject: Any, options: Options, progress: Progress | None) -> bytes:
     check_options(options)
     (world,), _, _ = panels_of(subject, options)
     check_can_run(world.snapshot())
-    if start := options.start:
+    steps = min(options.start or 0, _DIAGRAM_ROWS) if world.is_line else 0
+    if start := (options.start or 0) - steps:
         first = world.generation
         world = copy(world).advance(
             start, progress=progress and (lambda now: progress((now - first) / start))
         )
     pattern = world.snapshot()
     check_fits(pattern)
-    settings = json.dumps(settings_of(pattern, world.is_line, options), separators=(",", ":"))
+    settings = json.dumps(
+        settings_of(pattern, world.is_line, steps, options), separators=(",", ":")
+    )
     files = static_files() | static_files("page")
     page = Template(files["page/page.html"]).substitute(
         title=escape(printable(pattern.name[:200]) or "lifegame"),

@@ -42,7 +42,7 @@ def check_options(options: Options) -> None:
         raise LifeError("a web page shows one world, in one set of colours, so it takes no lists")
 
 
-def settings_of(pattern: Pattern, is_line: bool, options: Options) -> Json:
+def settings_of(pattern: Pattern, is_line: bool, steps: int, options: Options) -> Json:
     """The page's data. `types.d.ts` in `static/page/` describes the fields."""
     rule, board, dynamics = pattern.rule or LIFE, pattern.board or Plane(), pattern.dynamics
     ((chosen, _),) = options.panels()
@@ -61,6 +61,7 @@ def settings_of(pattern: Pattern, is_line: bool, options: Options) -> Json:
             "body": rle.body_of(moved_to(pattern, 0, 0)),
             "corner": pattern.bounds[:2],
             "generation": pattern.generation,
+            "steps": steps,
         },
         "rule": own,
         "lifelike": _rule(LIFE, theme, colormap) | {"engine": lifelike_engine_for(board)},

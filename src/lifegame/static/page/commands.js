@@ -1,6 +1,6 @@
 // All that a reader can ask. Those for the pointer and the keys are named as the app's are.
 
-import { readRle } from "./rle.js";
+import { readRle } from "./rle-reading.js";
 import { ruleNamed } from "./rules.js";
 import { cellsOf, snapshotOf } from "./world.js";
 

@@ -1,19 +1,27 @@
 // A line's space-time diagram: its latest generations, each under the one before.
 
-/** @import { Area, Engine, Rule, Visit } from "./types.js" */
+/** @import { Area, DiagramRow, Engine, Rule, Visit } from "./types.js" */
 
 const ROWS = 1024;
 /** Of a longer line, only the cells within this distance of its middle are shown. */
 const HALF_WIDTH = 4096;
 
 export class Diagram {
-  /** @type {{generation: number, left: number, states: Uint8Array}[]} */ #rows = [];
+  #rows;
   #backgrounds;
 
-  /** @param {Rule} rule @param {number} y The row of the world in which the line lies. */
-  constructor(rule, y) {
+  /**
+   * @param {Rule} rule @param {number} y The row of the world in which the line lies.
+   * @param {DiagramRow[]} rows Those to start with.
+   */
+  constructor(rule, y, rows = []) {
     this.#backgrounds = rule.backgrounds;
     this.y = y;
+    this.#rows = [...rows];
+  }
+
+  get rows() {
+    return [...this.#rows];
   }
 
   /** The area that holds its cells. Its y is a generation. @returns {Area} */

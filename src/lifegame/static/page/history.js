@@ -11,7 +11,7 @@ export class History {
   #start;
   /** The latest edit. It is null while that is the world that shows. @type {Snapshot | null} */
   #lastEdit;
-  /** @type {{world: Snapshot, lastEdit: Snapshot | null}[]} */ #undone = [];
+  /** @type {{world: Snapshot, lastEdit: Snapshot | null}[]} */ #earlier = [];
 
   /** @param {Snapshot} start @param {Settings} settings */
   constructor(start, settings) {
@@ -21,8 +21,14 @@ export class History {
     this.world = new World(start, settings);
   }
 
+  /** Go on by so many generations, and make that the start. @param {number} generations */
+  startLater(generations) {
+    this.world.advance(generations);
+    this.#start = this.#lastEdit = this.world.snapshot();
+  }
+
   get canUndo() {
-    return this.#undone.length > 0;
+    return this.#earlier.length > 0;
   }
 
   get canReset() {
@@ -31,12 +37,19 @@ export class History {
 
   /** Call this before changing the world's cells, once for all that one Undo should take back. */
   beginEdit() {
-    this.#undone.push({ world: this.world.snapshot(), lastEdit: this.#lastEdit });
+    const most = this.#settings.limits.cells;
+    // A world that has run to a great size is not worth keeping: its last edit can run again.
+    const isLarge = this.world.population > most / 4;
+    const world = (isLarge && this.#lastEdit) || this.world.snapshot();
+    this.#earlier = [
+      ...this.#earlier.slice(1 - MAX_UNDO_STEPS),
+      { world, lastEdit: this.#lastEdit },
+    ];
     this.#lastEdit = null;
-    const numbers = () => this.#undone.reduce((sum, { world }) => sum + world.cells.length, 0);
-    const most = 3 * this.#settings.limits.cells;
-    while (this.#undone.length > MAX_UNDO_STEPS || (this.#undone.length > 1 && numbers() > most))
-      this.#undone.shift();
+    // The largest go first, so that a drawing outlasts any soup.
+    const sizes = () => this.#earlier.map((each) => each.world.cells.length / 3);
+    while (sizes().reduce((sum, size) => sum + size, 0) > 2 * most)
+      this.#earlier.splice(sizes().indexOf(Math.max(...sizes())), 1);
   }
 
   /** Show another world, as an edit. If it cannot be made, nothing changes. @param {Snapshot} snapshot */
@@ -60,7 +73,7 @@ export class History {
   }
 
   undo() {
-    const state = this.#undone.pop();
+    const state = this.#earlier.pop();
     if (state)
       [this.world, this.#lastEdit] = [new World(state.world, this.#settings), state.lastEdit];
   }

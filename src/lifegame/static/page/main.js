@@ -15,7 +15,7 @@ import { compileKernels } from "./memory.js";
 import { wireMenus } from "./menus.js";
 import { Pen } from "./pen.js";
 import { Player, SPEEDS } from "./player.js";
-import { openingSnapshot } from "./rle.js";
+import { openingSnapshot } from "./rle-reading.js";
 import { sceneOf } from "./scene.js";
 import { linkedWorld, wireSharing } from "./sharing.js";
 
@@ -37,7 +37,9 @@ const darkScreen = matchMedia("(prefers-color-scheme: dark)");
 export async function start(settings) {
   await compileKernels(settings);
   const linked = await linkedWorld(settings).catch(sayLinkIsBroken);
-  const history = new History(linked ?? openingSnapshot(settings), settings);
+  const history = new History(openingSnapshot(settings), settings);
+  if (settings.start.steps) history.startLater(settings.start.steps);
+  if (linked) history.replace(linked);
   const camera = new Camera(history.world, settings);
   const pen = new Pen(history, camera, settings.board.area);
   const player = new Player(
@@ -60,6 +62,7 @@ export async function start(settings) {
       isEmbedded: window.top !== window,
       async ask(/** @type {{do: string}} */ command) {
         restUntil = 0;
+        if (["reset", "undo", "clear", "open"].includes(command.do)) find("#toast").hidden = true;
         drawSoon();
         commands[command.do](command);
       },
@@ -104,7 +107,7 @@ export async function start(settings) {
   wireSharing(app, parts);
   find("#speed").max = SPEEDS.length - 1;
   find("#speed").oninput = () => app.send({ do: "speed", notch: find("#speed").valueAsNumber });
-  root.classList.toggle("embedded", app.isEmbedded);
+  if (app.isEmbedded) letFingersScroll(app);
 
   new ResizeObserver(([{ contentRect }]) => {
     const pixels = (/** @type {number} */ side) =>
@@ -132,6 +135,14 @@ export async function start(settings) {
   if (isAsked && wantsMotion && history.world.population) player.run();
   root.classList.remove("loading");
   drawSoon();
+}
+
+/** In a frame, a swipe scrolls the page round it, until the frame has been tapped. @param {App} app */
+function letFingersScroll(app) {
+  root.classList.add("scrolls");
+  root.addEventListener("click", () => root.classList.remove("scrolls"));
+  window.addEventListener("blur", () => root.classList.add("scrolls"));
+  root.addEventListener("pointercancel", () => app.send({ do: "take_back" }), true);
 }
 
 /** @param {Error} error */

@@ -2,7 +2,7 @@
 
 import { listed, make, onChange, sentence, setText, showText, thumbnailOf } from "../dom.js";
 import { revealWorld } from "../panels.js";
-import { readRle } from "./rle.js";
+import { readRle } from "./rle-reading.js";
 import { cellsOf, extentOf } from "./world.js";
 
 /** @import { App } from "../types.js" */
@@ -60,7 +60,7 @@ function wireRules(app, { settings: { rule: own, named_rules }, history }) {
 }
 
 /** @param {App} app @param {Parts} parts */
-function wireStates(app, { history }) {
+function wireStates(app, { history, pen }) {
   const menu = /** @type {HTMLSelectElement} */ (app.find("#state"));
   menu.onchange = () => app.send(/** @type {any} */ ({ do: "state", state: Number(menu.value) }));
   const offer = onChange(() => {
@@ -68,6 +68,7 @@ function wireStates(app, { history }) {
     const numbers = Array.from({ length: states - 1 }, (_, index) => index + 1);
     menu.replaceChildren(...numbers.map((n) => new Option(state_names[n] ?? `State ${n}`, `${n}`)));
     menu.hidden = states === 2;
+    pen.state = 1;
   });
   app.onStatus(() => offer(history.world.rule.spelling));
 }

@@ -89,10 +89,8 @@ export class Plane {
   /** @param {number} x @param {number} y @param {number} state */
   set(x, y, state) {
     if (this.#isAhead) this.#tidy();
-    const { tile, rim, spread, planes, word_of_row } = this.#layout;
-    for (let row = Math.floor((y - rim) / tile); row * tile <= y + rim; row++)
-      for (let column = Math.floor((x - spread) / tile); column * tile <= x + spread; column++)
-        this.#wake(this.#find(column, row) || this.#create(column, row));
+    const { tile, rim, planes, word_of_row } = this.#layout;
+    this.#wakeAround(x, y, x, y);
     const [column, row] = [Math.floor(x / tile), Math.floor(y / tile)];
     const first = this.#shownBlock(this.#find(column, row)) + word_of_row[y - row * tile + rim];
     const [{ words }, bit] = [this.#memory, 1 << (x - column * tile + rim)];
@@ -149,9 +147,19 @@ export class Plane {
 
   /** Start afresh from the cells that show. That drops blank tiles, and wakes all the others. */
   #tidy() {
-    /** @type {number[]} */
-    const cells = [];
-    this.forEach((x, y, state) => cells.push(x, y, state));
+    const { tile, rim, word_of_row } = this.#layout;
+    const inside = new Int32Array(PLANE_WORDS);
+    for (let row = rim; row < rim + tile; row++)
+      inside[word_of_row[row]] = ((1 << tile) - 1) << rim;
+    const kept = [];
+    for (let each = 1; each < this.#rows.length; each++) {
+      const first = this.#shownBlock(each);
+      const block = this.#memory.words.slice(first, first + this.#blockWords);
+      let columns = 0;
+      for (let at = 0; at < block.length; at++) columns |= block[at] &= inside[at % PLANE_WORDS];
+      if (columns)
+        kept.push({ column: this.#columns[each], row: this.#rows[each], block, columns });
+    }
     this.#memory.words.fill(0, this.#start, this.#block(this.#rows.length, 0));
     this.#tileAt.clear();
     this.#columns = [NaN];
@@ -160,8 +168,28 @@ export class Plane {
     this.#awake = [];
     this.#isAhead = false;
     this.#lastFound = 0;
-    for (let at = 0; at < cells.length; at += 3) this.set(cells[at], cells[at + 1], cells[at + 2]);
+    for (const { column, row, block, columns } of kept) {
+      const [left, top] = [column * tile - rim, row * tile];
+      const [first, last] = [columns & -columns, columns].map((bits) => 31 - Math.clz32(bits));
+      this.#wakeAround(left + first, top, left + last, top + tile - 1);
+      this.#memory.words.set(block, this.#shownBlock(this.#find(column, row)));
+    }
     this.#tidyAt = Math.max(FEW_TILES, 2 * this.#rows.length);
+  }
+
+  /**
+   * Wake each tile that the cells between two corners can reach in a round.
+   * @param {number} left @param {number} top @param {number} right @param {number} bottom
+   */
+  #wakeAround(left, top, right, bottom) {
+    const { tile, rim, spread } = this.#layout;
+    for (let row = Math.floor((top - rim) / tile); row * tile <= bottom + rim; row++)
+      for (
+        let column = Math.floor((left - spread) / tile);
+        column * tile <= right + spread;
+        column++
+      )
+        this.#wake(this.#find(column, row) || this.#create(column, row));
   }
 
   /** @param {number} tile */

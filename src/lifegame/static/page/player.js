@@ -114,7 +114,7 @@ export class Player {
     let [done, spent] = [0, 0];
     while (done < wanted && spent < milliseconds) {
       const affordable = Math.floor((done * (milliseconds - spent)) / (spent + 0.1));
-      // Never more than so far, since a pattern may grow and slow down.
+      // A step at most doubles the work done, since a pattern may grow and slow down.
       const generations = Math.max(1, Math.min(wanted - done, affordable, done));
       this.#advance(generations);
       [done, spent] = [done + generations, performance.now() - began];

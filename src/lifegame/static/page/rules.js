@@ -16,7 +16,9 @@ export function ruleNamed(text, { rule: own, lifelike, named_rules }) {
   const typed = plain(named_rules.find(({ name }) => isTyped(name))?.spelling ?? text);
   const parts = SPELLINGS.map((form) => form.exec(typed)?.groups).find(Boolean);
   if (!parts) {
-    const others = `${own.name} and Life-like rules, such as B36/S23`;
+    const spelling =
+      own.spelling.length > 40 || own.spelling === own.name ? "" : ` (${own.spelling})`;
+    const others = `${own.name}${spelling} and Life-like rules, such as B36/S23`;
     throw new Error(
       `this page cannot run the rule "${text.trim().slice(0, 40)}": it runs ${others}`,
     );

@@ -4,7 +4,8 @@ import { copyText } from "../clipboard.js";
 import { showText } from "../dom.js";
 import { revealWorld } from "../panels.js";
 import { compressed, decompressed } from "./compression.js";
-import { readRle, writeRle } from "./rle.js";
+import { readRle } from "./rle-reading.js";
+import { writeRle } from "./rle-writing.js";
 
 /** @import { App } from "../types.js" */
 /** @import { Parts } from "./main.js" */
@@ -51,7 +52,7 @@ export function wireSharing(app, { settings, history }) {
       await app.ask(/** @type {any} */ ({ do: "open", text: isLink ? await textIn(text) : text }));
       return "";
     } catch (error) {
-      return `That cannot be opened: ${/** @type {Error} */ (error).message}.`;
+      return `That cannot be opened: ${/** @type {Error} */ (error).message}`;
     }
   }
 

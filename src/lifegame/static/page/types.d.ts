@@ -96,7 +96,8 @@ export interface Settings {
   name: string;
   author: string;
   about: string;
-  start: { body: string; corner: Cell; generation: number };
+  /** The page first takes `steps`, so that a line opens with a diagram of how it got there. */
+  start: { body: string; corner: Cell; generation: number; steps: number };
   rule: Rule;
   /** What every Life-like rule that the reader types starts from. */
   lifelike: Rule;
@@ -125,4 +126,11 @@ export interface Snapshot {
   rule: Rule;
   generation: number;
   cells: Float64Array;
+  rows?: DiagramRow[];
+}
+
+export interface DiagramRow {
+  generation: number;
+  left: number;
+  states: Uint8Array;
 }

@@ -21,7 +21,9 @@ export class World {
     this.#limits = settings.limits;
     cellsOf(snapshot)((x, y, state) => engine.set(x, y, state));
     /** A line's recent generations. */
-    this.diagram = this.rule.has_diagram ? new Diagram(this.rule, this.bounds.y) : null;
+    this.diagram = this.rule.has_diagram
+      ? new Diagram(this.rule, this.bounds.y, snapshot.rows)
+      : null;
     this.diagram?.record(engine);
   }
 
@@ -68,7 +70,7 @@ export class World {
 
   /** @returns {Snapshot} */
   snapshot() {
-    return snapshotOf(this.rule, this.generation, this.cells);
+    return { ...snapshotOf(this.rule, this.generation, this.cells), rows: this.diagram?.rows };
   }
 }
 
