@@ -1,0 +1,1 @@
+"""A rule as a compute shader in WGSL, the language of WebGPU."""
