@@ -35,6 +35,10 @@ class EngineError(LifeError):
     """The engine that was asked for does not exist, or cannot run this rule on this board."""
 
 
+class EngineFailedError(EngineError):
+    """An engine's device has failed. The world is whole, but may be at an earlier generation."""
+
+
 class FormatError(LifeError):
     """The input is not a valid pattern, or a file format cannot hold the pattern being written.
 
