@@ -52,6 +52,18 @@ def golly(request):
 
 
 @pytest.fixture(scope="session")
+def has_gpu(request):
+    """A real GPU, or a software adapter such as Mesa's."""
+    from lifegame import LifeError
+    from lifegame.engines.gpu.device import device
+
+    try:
+        device()
+    except LifeError as error:
+        _needs(request, False, str(error))
+
+
+@pytest.fixture(scope="session")
 def needs(request):
     """needs(found, why) skips a test that lacks a program, or with --require-all fails it."""
     return partial(_needs, request)

@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 
 import lifegame as lg
 from lifegame.cells import convert
+from lifegame.engines.registry import ENGINE_NAMES
 
+CPU_ENGINES = [name for name in ENGINE_NAMES if name != "gpu"]
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 GLIDER = lg.parse(".O.\n..O\nOOO")
 R_PENTOMINO = lg.parse(".OO\nOO.\n.O.")

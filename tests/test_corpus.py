@@ -6,10 +6,9 @@ import warnings
 import zipfile
 
 import pytest
-from support import at_origin
+from support import CPU_ENGINES, at_origin
 
 import lifegame as lg
-from lifegame.engines.registry import ENGINE_NAMES
 
 LARGEST_DENSE_AREA = 2 * 10**9
 
@@ -47,7 +46,7 @@ def test_lifewiki(corpus, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("engine", ENGINE_NAMES)
+@pytest.mark.parametrize("engine", CPU_ENGINES)
 def test_random_rules(corpus, engine):
     cases = [json.loads(line) for line in (corpus / "rules.jsonl").read_text().splitlines()]
     assert len(cases) == 208

@@ -69,7 +69,10 @@ def test_every_engine_on_the_plane(family, seed, generations, place, start):
     rule = lg.Rule(random_rule(family, seed, fills_space=seed % 3 == 0))
     soup = lg.Pattern.from_numpy(soup_for(rule, 18, 16, seed), 20 + place, -7 + place // 2)
     soup = soup.replace(rule=rule, generation=start)
-    engines = ["auto", *(name for name in profiles_for(soup.dynamics) if name != "reference")]
+    engines = [
+        "auto",
+        *(name for name in profiles_for(soup.dynamics) if name not in ("reference", "gpu")),
+    ]
     assert len(engines) == 4 or rule.transition.reach > 1
     generations = generations if len(engines) == 4 else generations % 4
     expected = reference(soup, generations)

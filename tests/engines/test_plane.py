@@ -7,16 +7,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import GLIDER, GUN, R_PENTOMINO, lifelike_rules, patterns, reference
+from support import CPU_ENGINES, GLIDER, GUN, R_PENTOMINO, lifelike_rules, patterns, reference
 
 import lifegame as lg
 from lifegame.engines.hashlife import jump
 from lifegame.engines.hashlife.engine import HashLifeEngine
 from lifegame.engines.profile import Setup
-from lifegame.engines.registry import ENGINE_NAMES
 from lifegame.engines.tiled import store as tiles
 
-FAST = [name for name in ENGINE_NAMES if name != "reference"]
+FAST = [name for name in CPU_ENGINES if name != "reference"]
 fast_engines = pytest.mark.parametrize("engine", FAST)
 small = patterns(st.integers(1, 40))
 
@@ -37,7 +36,7 @@ def test_each_engine_follows_the_reference(engine, pattern, rule, steps, generat
 @given(
     small,
     lifelike_rules,
-    st.lists(st.tuples(st.sampled_from(ENGINE_NAMES), st.integers(0, 4)), max_size=5),
+    st.lists(st.tuples(st.sampled_from(CPU_ENGINES), st.integers(0, 4)), max_size=5),
 )
 def test_changes_of_engine_follow_the_reference(pattern, rule, legs):
     world = lg.World(pattern, rule)

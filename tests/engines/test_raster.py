@@ -2,15 +2,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import GLIDER, patterns
+from support import CPU_ENGINES, GLIDER, patterns
 
 import lifegame as lg
-from lifegame.engines.registry import ENGINE_NAMES
 
 near = st.integers(-300, 300)
 
 
-@pytest.mark.parametrize("engine", ENGINE_NAMES)
+@pytest.mark.parametrize("engine", CPU_ENGINES)
 @given(
     patterns(offsets=near), near, near, st.integers(1, 600), st.integers(1, 600), st.integers(0, 9)
 )
@@ -25,7 +24,7 @@ def test_pixels_are_exact_and_cover_the_area(engine, pattern, x, y, width, heigh
     assert np.array_equal(pixels, np.ceil(counts * 255 / side**2) if zoom else counts)
 
 
-@pytest.mark.parametrize("engine", ENGINE_NAMES)
+@pytest.mark.parametrize("engine", CPU_ENGINES)
 def test_a_glider_shows_from_any_distance(engine):
     reach = 2**1100
     raster = (
@@ -42,14 +41,14 @@ def test_too_many_pixels_are_refused():
         lg.World(GLIDER).raster((0, 0, 10**9, 10**9), 2)
 
 
-@pytest.mark.parametrize("engine", ENGINE_NAMES)
+@pytest.mark.parametrize("engine", CPU_ENGINES)
 @pytest.mark.parametrize("zoom", [0, 3, 6, 70])
 def test_an_empty_world_is_blank(engine, zoom):
     for world in (lg.World(engine=engine), lg.World([[1]], engine=engine).advance(5)):
         assert not world.raster((0, 0, 512, 512), zoom).pixels.any()
 
 
-@pytest.mark.parametrize("engine", ENGINE_NAMES)
+@pytest.mark.parametrize("engine", CPU_ENGINES)
 @given(patterns(states=5, offsets=near), st.integers(0, 9))
 def test_every_reading_of_many_states_agrees_with_the_snapshot(engine, pattern, generations):
     world = lg.World(pattern, "345/2/5", engine=engine).advance(generations)

@@ -4,13 +4,12 @@ import pickle
 
 import numpy as np
 import pytest
-from support import GLIDER, R_PENTOMINO
+from support import CPU_ENGINES, GLIDER, R_PENTOMINO
 
 import lifegame as lg
-from lifegame.engines.registry import ENGINE_NAMES
 from lifegame.worlds.guard import guard_of
 
-every_engine = pytest.mark.parametrize("engine", ENGINE_NAMES)
+every_engine = pytest.mark.parametrize("engine", CPU_ENGINES)
 
 
 def test_the_r_pentomino_settles_with_its_gliders():

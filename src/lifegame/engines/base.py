@@ -7,7 +7,6 @@ from lifegame.cells import algebra, convert
 from lifegame.cells.quadtree import Cells
 from lifegame.cells.raster import Raster, raster_of
 from lifegame.engines.profile import Profile, Setup, Workload
-from lifegame.errors import EngineError
 from lifegame.space.geometry import Point, Rect
 
 
@@ -22,8 +21,7 @@ class Engine(Profile, ABC):
     @classmethod
     def check(cls, setup: Setup, cells: Cells) -> None:
         """Raise a LifeError that says why, if this engine cannot run these cells."""
-        if reason := cls.why_unsuitable(setup.dynamics):
-            raise EngineError(f"the {cls.name} engine {reason}")
+        cls.check_suits(setup.dynamics)
 
     @abstractmethod
     def load(self, cells: Cells, generation: int) -> None:

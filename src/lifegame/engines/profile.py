@@ -11,6 +11,7 @@ from typing import ClassVar, NamedTuple, Protocol
 
 from lifegame.cells import bits
 from lifegame.dynamics import Dynamics
+from lifegame.errors import EngineError
 from lifegame.space.boards import Board
 from lifegame.util import memory
 
@@ -109,9 +110,24 @@ class Profile:
         return None
 
     @classmethod
+    def check_suits(cls, dynamics: Dynamics) -> None:
+        """Raise EngineError if it cannot run such a world."""
+        if reason := cls.why_unsuitable(dynamics):
+            raise EngineError(f"the {cls.name} engine {reason}")
+
+    @classmethod
     def cost(cls, setup: Setup, workload: Workload) -> Cost | None:
         """What it would take for this world, or None if `auto` should not consider it."""
         return None
+
+    @classmethod
+    def best_pace(cls, setup: Setup, workload: Workload) -> float | None:
+        """For an engine that gives no cost until `measure`: a generation's seconds at best."""
+        return None
+
+    @classmethod
+    def measure(cls, setup: Setup) -> None:
+        """Find out what it costs on this machine. That may take seconds."""
 
     @classmethod
     def driver(cls) -> Loadable | None:

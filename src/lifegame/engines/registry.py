@@ -17,6 +17,7 @@ _CLASSES = {
     "dense": ["dense.engine.DenseEngine", "dense.profile.DenseProfile"],
     "tiled": ["tiled.engine.TiledEngine", "tiled.profile.TiledProfile"],
     "hashlife": ["hashlife.engine.HashLifeEngine", "hashlife.profile.HashLifeProfile"],
+    "gpu": ["gpu.engine.GpuEngine", "gpu.profile.GpuProfile"],
 }
 ENGINE_NAMES = ("auto", *_CLASSES)
 

@@ -45,9 +45,9 @@ class World:
     `noise` the chance that its new state is then replaced by another. `seed` makes a random order,
     those chances and a rule with probabilities repeatable.
 
-    `engine` is "auto", "dense", "tiled", "hashlife" or "reference"; all give the same result.
-    `memory` is HashLife's budget, in bytes or as text such as "2GB". `threads` is the most
-    cores to use; by default it uses all.
+    `engine` is "auto", "dense", "tiled", "hashlife", "gpu" or "reference"; all give the same
+    result. `memory` is HashLife's budget, in bytes or as text such as "2GB". `threads` is the
+    most cores to use; by default it uses all.
 
     >>> world = lg.World(lg.pattern("R-pentomino"))
     >>> world.advance(1103).population

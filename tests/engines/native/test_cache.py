@@ -6,10 +6,10 @@ import sys
 from importlib.metadata import version
 
 import pytest
+from support import CPU_ENGINES
 
 from lifegame.compiler.targets import cache
 from lifegame.engines.native import sources
-from lifegame.engines.registry import ENGINE_NAMES
 
 HELPER = """
 from lifegame.engines.native import Registers
@@ -135,7 +135,7 @@ def test_only_its_own_oldest_files_are_dropped(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "arguments",
     [
-        *(f"run glider -g 100 --engine {name}" for name in ENGINE_NAMES),
+        *(f"run glider -g 100 --engine {name}" for name in CPU_ENGINES),
         "run acorn -g 1e9",
         "census --soups 30 --seed 1 --workers 1",
     ],

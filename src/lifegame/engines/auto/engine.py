@@ -15,9 +15,12 @@ from lifegame.engines.auto.timing import Timing
 from lifegame.engines.base import Engine, SparseEngine
 from lifegame.engines.profile import LARGE, Setup, Workload
 from lifegame.engines.registry import engine_class, new_engine, profiles_for
-from lifegame.errors import TooLargeError
+from lifegame.errors import EngineFailedError, TooLargeError
 from lifegame.space.geometry import Point, Rect
 from lifegame.util.clock import work_time
+
+_SECONDS_BEFORE_MEASURING = 0.5
+"""By then the engine in use has been timed, and the job has shown that it is a large one."""
 
 
 def engine_for(name: str, setup: Setup, cells: Cells) -> Engine:
@@ -25,9 +28,13 @@ def engine_for(name: str, setup: Setup, cells: Cells) -> Engine:
     if name == "auto":
         suitable = profiles_for(setup.dynamics)
         # With no population given, an engine that suits only tiny jobs offers no cost.
-        rivals = [each for each in suitable if suitable[each].cost(setup, Workload(0, 0, 0))]
+        nothing = Workload(0, 0, 0)
+        rivals = [each for each in suitable if suitable[each].cost(setup, nothing)]
         name, *others = rivals or list(suitable)[:1]
-        if others:
+        may_be_quicker = any(each.best_pace(setup, nothing) for each in suitable.values())
+        if may_be_quicker:  # It starts on this one, so a board that is too large is refused now.
+            engine_class(name).check(setup, cells)
+        if others or may_be_quicker:
             return AutoEngine(setup)
     engine_class(name).check(setup, cells)
     return new_engine(name, setup)
@@ -103,9 +110,13 @@ class AutoEngine(Engine):
             began, start = work_time(), self.generation
             self._engine.advance(limit)
             self._account(work_time() - began, self.generation - start)
-        except TooLargeError:
+        except (TooLargeError, EngineFailedError) as error:
             if not (self._current and self._estimates.rule_out(self._current.name)):
                 raise
+            if isinstance(error, EngineFailedError):
+                import logging
+
+                logging.getLogger("lifegame").warning("lifegame: %s; another engine goes on", error)
             self.load(self.snapshot(), self.generation)
 
     @property
@@ -158,6 +169,8 @@ class AutoEngine(Engine):
         began, timing, old_pace = work_time(), self._timing, self._best_pace
         workload = self._engine.workload()
         self._activity.observe(workload, timing.stepped)
+        if self._current and not self.learns and timing.spent > _SECONDS_BEFORE_MEASURING:
+            self._estimates.measure_promising(workload, old_pace, max(limit, timing.likely_future))
         self._estimate(workload)
         seconds = work_time() - began
         if self.learns:  # Its reviews are slow, and part of what its trial costs.

@@ -6,6 +6,7 @@ from lifegame.engines.registry import is_imported, profiles_for
 from lifegame.util import clock
 
 _SMALL_BYTES = 1 << 27  # For less than this, it is not worth asking how much memory is free.
+_WORTH_MEASURING_SECONDS = 10
 _LEAST_SLOWNESS, _MOST_SLOWNESS = 0.25, 20
 
 
@@ -47,6 +48,14 @@ class Estimates:
             for name, cost in costs.items()
             if cost.memory <= budget
         }
+
+    def measure_promising(self, workload: Workload, pace: float, generations: int) -> None:
+        """Measure each engine that must be, if at best it would save enough of so long a job."""
+        for profile in self._profiles.values():
+            best = profile.best_pace(self._setup, workload)
+            if best and (pace - best) * min(generations, LARGE) > _WORTH_MEASURING_SECONDS:
+                with clock.paused():
+                    profile.measure(self._setup)
 
     def rule_out(self, name: str) -> bool:
         """Note that an engine has refused the world as too large. True if another might do."""

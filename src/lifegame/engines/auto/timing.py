@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 _FIRST_REVIEW_SECONDS = 0.0007
 _WORK_PER_REVIEW = 20
-_SHORTEST_MEASURED_CALL = 16  # Fewer generations measure only the overhead of a call.
+_SHORTEST_MEASURED_CALL = 16  # Fewer generations measure only the overhead of a call,
+_SLOW_CALL = 0.02  # unless they take longer than these seconds.
 
 
 @dataclass
@@ -35,7 +36,7 @@ class Timing:
     def add(self, seconds: float, generations: int) -> None:
         self.spent += seconds
         self.stepped += generations
-        if generations >= _SHORTEST_MEASURED_CALL or not generations:
+        if generations >= _SHORTEST_MEASURED_CALL or seconds > _SLOW_CALL or not generations:
             self._sample = self._sample[0] + seconds, self._sample[1] + generations
 
     def add_lag(self, seconds: float) -> None:

@@ -166,7 +166,7 @@ class DenseEngine(DenseProfile, Engine):
         self._window = Window(words, area, generation)
 
     def edits_in_place(self, states: Mapping[Point, int]) -> bool:
-        bounds = self.bounds()
+        bounds = self._board.area or self.bounds()
         return all(bounds.covers(Rect(x, y, 1, 1)) for x, y in states)
 
     def workload(self) -> Workload:
