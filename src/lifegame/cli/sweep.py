@@ -43,6 +43,9 @@ def add_arguments(parser: Parser) -> None:
     )
     add_reading(parser)
     add_running(parser)
+    parser.section("running")(
+        "--engine", default="auto", metavar="NAME", help="auto, dense or gpu."
+    )
 
 
 def main(options: Namespace) -> int:
@@ -64,7 +67,9 @@ def main(options: Namespace) -> int:
     with progress_bar() as show:
         meter = ProgressMeter(len(rules), "rule", "", show)
         try:
-            result = run_sweep(task, rules, options.workers, options.scheduler, path, meter.update)
+            result = run_sweep(
+                task, rules, options.workers, options.scheduler, path, meter.update, options.engine
+            )
         except KeyboardInterrupt:
             advice = "; run the same command to go on" if path else ""
             tell(f"interrupted after {counted(max(meter.done, 0), 'rule')}{advice}")

@@ -11,11 +11,12 @@ from lifegame.cells.bits import States
 from lifegame.dynamics import Dynamics
 from lifegame.engines.dense import batch
 from lifegame.engines.profile import Setup
-from lifegame.errors import BoardError, LifeError
+from lifegame.errors import BoardError, EngineError, LifeError, quoted
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, RuleLike
 from lifegame.space.boards import Board, as_board
 from lifegame.space.boards.spelling import check_same_board
+from lifegame.util import lazy
 from lifegame.util.integers import as_integer
 from lifegame.util.threads import thread_count
 
@@ -32,12 +33,14 @@ def evolve(
     noise: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    engine: str = "auto",
 ) -> NDArray[Any]:
     """Step an array of states, and return a new one of the same shape and type.
 
     The last two axes are [y, x], and any axes before them are a batch of separate boards. For a
     rule on a line the last axis alone is a board. The board is a torus unless you name another
     finite one, such as "box". `order`, `alpha`, `noise`, `seed` and `threads` are as for a `World`.
+    With `engine="gpu"` the boards are stepped on a GPU, which needs the `gpu` extra.
 
     `start` is the generation that the array is in. Give it when you split a run into several calls,
     if there is a seed, or if the rule is Margolus or alternating: those go by the generation.
@@ -59,8 +62,16 @@ def evolve(
     if generations < 0 and (inverse := dynamics.transition.inverse):
         dynamics, start, generations = replace(dynamics, transition=inverse), -start, -generations
     setup = Setup(dynamics, thread_count(threads))
-    result = batch.advance(job.boards, setup, generations, start)
+    advance = lazy.imported("engines.gpu.batch.advance") if wants_gpu(engine) else batch.advance
+    result: States = advance(job.boards, setup, generations, start)
     return result.reshape(given.shape).astype(job.result_type, copy=False)
+
+
+def wants_gpu(engine: str) -> bool:
+    """Whether a batch is to run on the GPU. Otherwise the dense engine steps it."""
+    if engine not in ("auto", "dense", "gpu"):
+        raise EngineError(f"a batch runs on the engine auto, dense or gpu, not on {quoted(engine)}")
+    return engine == "gpu"
 
 
 class Batch(NamedTuple):

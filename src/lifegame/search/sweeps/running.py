@@ -24,6 +24,7 @@ from lifegame.space.boards import Board
 from lifegame.util import atomic, memory
 from lifegame.util.integers import as_integer
 from lifegame.util.paths import FilePath, as_path
+from lifegame.worlds.arrays import wants_gpu
 from lifegame.worlds.world import World, as_pattern
 
 MAX_GENERATIONS = 10**9
@@ -49,6 +50,7 @@ def sweep(
     *,
     sample: int | None = None,
     seed: int | None = 1,
+    engine: str = "auto",
     workers: int | None = None,
     scheduler: Any = None,
     checkpoint: FilePath | None = None,
@@ -63,6 +65,7 @@ def sweep(
         generations: How far to run it.
         board: A finite board. By default the pattern's own, or else a torus of its size.
         sample: Run only so many of the rules, chosen at random by `seed`. With None, afresh.
+        engine: "gpu" runs it on a GPU, in this process. That needs the `gpu` extra.
         workers, scheduler, checkpoint: As for `census`.
         progress: Called with the number of rules that are done.
 
@@ -78,7 +81,7 @@ def sweep(
         task_of(start, generations, board),
     )
     path = None if checkpoint is None else as_path(checkpoint)
-    return run_sweep(task, listed, workers, scheduler, path, progress or (lambda _: None))
+    return run_sweep(task, listed, workers, scheduler, path, progress or (lambda _: None), engine)
 
 
 def task_of(
@@ -113,9 +116,16 @@ def run_sweep(
     scheduler: Any,
     path: Path | None,
     progress: batches.Progress,
+    engine: str = "auto",
 ) -> Sweep:
     """Run a sweep with checked settings. `path` is its checkpoint; the rest is as in `sweep`."""
     _check_rules(task, rules)
+    if is_on_gpu := wants_gpu(engine):
+        from lifegame.search.sweeps import on_gpu
+
+        if scheduler is not None or workers not in (None, 1):
+            raise LifeError("a sweep on the GPU runs in this process, with no workers or scheduler")
+        on_gpu.check_can_run(task, rules.entries)
     workers = batches.worker_count(workers, task.working_bytes)
     identity = fingerprint(task, rules) if path else ""
     parts = [_resumed(path, identity, len(rules)) if path else np.zeros((0, 3), np.int64)]
@@ -127,7 +137,11 @@ def run_sweep(
             file.write(saved.model_dump_json().encode())
 
     with executor_for(workers, scheduler) as executor, batches.checkpoints(path, write) as save:
-        for part in _measures(task, rules[done:], executor, scheduler is None):
+        if is_on_gpu:
+            measures = on_gpu.measures_in_batches(task, rules.entries[done:])
+        else:
+            measures = _measures(task, rules[done:], executor, scheduler is None)
+        for part in measures:
             parts.append(part)
             progress(done := done + len(part))
             save()
