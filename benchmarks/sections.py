@@ -11,6 +11,7 @@ from benchmarks import (
     dense,
     experiments,
     families,
+    gpu,
     identify,
     pictures,
     plane,
@@ -66,6 +67,11 @@ SECTIONS = [
         "tiles of the BBM pattern are busy, and `auto` takes it for more work than it is.",
     ),
     Section("Soups and arrays", dense.WORKLOADS),
+    Section(
+        "The GPU",
+        gpu.WORKLOADS,
+        "Each world runs six laps, and its best counts, so uploading and tuning are left out.",
+    ),
     Section(
         "Experiments",
         experiments.WORKLOADS,
