@@ -5,7 +5,6 @@ from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from lifegame.cells import algebra
@@ -22,7 +21,7 @@ from lifegame.space.boards import Board, Plane
 from lifegame.space.geometry import Point, Rect
 from lifegame.util import notebook
 from lifegame.util.integers import as_integer, counted, readable
-from lifegame.util.memory import parse_size, require
+from lifegame.util.memory import parse_size
 from lifegame.util.threads import thread_count
 from lifegame.worlds.guard import Guard, changing, reading
 
@@ -287,29 +286,14 @@ class World:
         The arrays cover `area`; by default a finite board, or else `bounds` and the cells round it
         that may be born.
         """
-        from lifegame.rules.fates import Explanation, explain, is_within, neighbour_counts, with_rim
-        from lifegame.space.boards.box import Box
+        from lifegame.worlds.explaining import explanation_of
 
-        setup, reach, board = self._engine.setup, self._rule.transition.reach, self._board
         if reason := self.why_unexplained:
             raise LifeError(reason)
-        area = board.span(self.bounds.grown(reach)) if area is None else as_area(area)
-        area = area.intersection(board.span(area))
-        require(60 * area.grown(reach).area, "explaining every cell")
-        rimmed = with_rim(board, self.to_numpy, area, reach)
-        before = rimmed[reach:-reach, reach:-reach]
-        # The cells are stepped in a box, in which they keep their parity.
-        x, y = (area.x - reach) % 2, (area.y - reach) % 2
-        start = Pattern.from_numpy(rimmed, x, y).replace(generation=self.generation % 2)
-        box = Box(*(side + 2 - side % 2 for side in rimmed.shape[::-1]))
-        stepped = World(start, self._rule, box, threads=setup.threads).advance()
-        after = stepped.to_numpy((x + reach, y + reach, *area.size))
-        if board.interior is not None:
-            after = np.where(is_within(board.interior, area), after, before)
-        phases = self._rule.transition.phases
-        phase = phases[self.generation % len(phases)]
-        counts = neighbour_counts(phase, rimmed, area)
-        return Explanation(explain(phase.at(0, 0), counts, before, after), counts, area)
+        shown = self.bounds.grown(self._dynamics.reach) if area is None else as_area(area)
+        on_board = self._board.span(shown)
+        shown = on_board if area is None else shown.intersection(on_board)
+        return explanation_of(self._engine.setup, self.generation, self.to_numpy, shown)
 
     @reading
     def raster(self, area: Area, zoom: int = 0) -> Raster:
