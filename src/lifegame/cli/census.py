@@ -5,12 +5,11 @@ from argparse import Namespace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from lifegame.cli import INTERRUPTED
 from lifegame.cli.options import add_json, add_rule
-from lifegame.cli.output import plain, print_json, print_pattern, progress_bar, tell
+from lifegame.cli.output import plain, print_json, print_pattern, progress_bar
 from lifegame.cli.parser import Parser
 from lifegame.cli.saving import check_distinct, save_each
-from lifegame.cli.searching import ProgressMeter, add_running, automatic_checkpoint
+from lifegame.cli.searching import ProgressMeter, add_running, automatic_checkpoint, finish
 from lifegame.errors import LifeError
 from lifegame.rules import RuleFinder, as_folders
 from lifegame.search.census import USUAL_GENERATIONS, USUAL_SIZE, USUAL_SYMMETRY
@@ -92,19 +91,13 @@ def main(options: Namespace) -> int:
                 settings, total, options.workers, options.scheduler, path_in_use, meter.update
             )
         except KeyboardInterrupt:
-            advice = f"; {again} to go on" if path_in_use else ""
-            tell(f"interrupted after {max(meter.done, 0):,} soups{advice}")
-            return INTERRUPTED
+            return meter.interrupted(again if path_in_use else None)
     is_saved = save_each(partial(result.save, output) for output in outputs)
     if options.json:
         print_json(result.to_dict())
     else:
         _print_table(result, meter.rate)
-    if not is_saved:  # The checkpoint stays, so no soup need be run again.
-        return 1
-    if path_in_use and not given_path:
-        path_in_use.unlink(missing_ok=True)
-    return 0
+    return finish(is_saved, None if given_path else path_in_use)
 
 
 def _print_table(result: "Census", rate: float) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from lifegame.cli import INTERRUPTED
 from lifegame.cli.output import ShowProgress, progress_bar, tell
 from lifegame.cli.parser import Parser
 from lifegame.errors import LifeError
@@ -45,6 +46,13 @@ def automatic_checkpoint(folder: str, name: str) -> Path | None:
     return path
 
 
+def finish(is_saved: bool, own_checkpoint: Path | None) -> int:
+    """The exit status. An automatic checkpoint goes, unless it is the result's only copy."""
+    if is_saved and own_checkpoint:
+        own_checkpoint.unlink(missing_ok=True)
+    return 0 if is_saved else 1
+
+
 class ProgressMeter:
     """Shows a search's progress: as a bar in a terminal, and otherwise as a line now and then.
 
@@ -77,6 +85,12 @@ class ProgressMeter:
         elif now > self._next_line:
             self._next_line = now + _LOG_SECONDS
             tell(words)
+
+    def interrupted(self, cure: str | None) -> int:
+        """Say how far it came, and what to do to go on. Returns the exit status."""
+        advice = f"; {cure} to go on" if cure else ""
+        tell(f"interrupted after {counted(max(self.done, 0), self._unit)}{advice}")
+        return INTERRUPTED
 
 
 class SolverProgress:

@@ -6,12 +6,11 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from lifegame.cli import INTERRUPTED
 from lifegame.cli.options import add_json, add_reading
-from lifegame.cli.output import plain, print_json, progress_bar, tell
+from lifegame.cli.output import plain, print_json, progress_bar
 from lifegame.cli.parser import Parser
 from lifegame.cli.saving import check_distinct, save_each
-from lifegame.cli.searching import ProgressMeter, add_running, automatic_checkpoint
+from lifegame.cli.searching import ProgressMeter, add_running, automatic_checkpoint, finish
 from lifegame.cli.start import starting_pattern
 from lifegame.patterns import Pattern
 from lifegame.rules import RuleFinder, as_folders
@@ -71,17 +70,13 @@ def main(options: Namespace) -> int:
                 task, rules, options.workers, options.scheduler, path, meter.update, options.engine
             )
         except KeyboardInterrupt:
-            advice = "; run the same command to go on" if path else ""
-            tell(f"interrupted after {counted(max(meter.done, 0), 'rule')}{advice}")
-            return INTERRUPTED
+            return meter.interrupted("run the same command" if path else None)
     is_saved = save_each(partial(result.save, output) for output in outputs)
     if options.json:
         print_json(result.to_dict())
     else:
         _print_table(result, start.name)
-    if is_saved and path and not checkpoint:  # After a failure it stays, so no work is lost.
-        path.unlink(missing_ok=True)
-    return 0 if is_saved else 1
+    return finish(is_saved, None if checkpoint else path)
 
 
 def _start(options: Namespace) -> Pattern:
