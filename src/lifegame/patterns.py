@@ -15,10 +15,10 @@ from lifegame.cells.quadtree import EMPTY, Cells
 from lifegame.dynamics import Dynamics
 from lifegame.errors import BoardError, LifeError, TooLargeError, quoted
 from lifegame.rules import LIFE, Rule, RuleLike, as_rule
+from lifegame.rules.shapes import canonical_form
 from lifegame.space.boards import Board, Plane, as_board, split_board
 from lifegame.space.boards.spelling import check_same_board
 from lifegame.space.geometry import Point, Rect, Size, with_even_corner
-from lifegame.space.lattices import Orientation
 from lifegame.space.updates import Updates, as_probability
 from lifegame.util import memory, notebook
 from lifegame.util.integers import as_integer, counted, readable
@@ -358,18 +358,9 @@ class Pattern:
         """
         if self.population > _MAX_CANONICAL_CELLS:
             raise TooLargeError(f"a canonical form is limited to {_MAX_CANONICAL_CELLS:,} cells")
-        rule, cells = self.dynamics.transition, dict(convert.to_points(self.cells))
-        offset = rule.lattice.offset_at(self.generation) if rule.lattice.has_blocks else 0
-
-        def form(turn: Orientation) -> list[tuple[Point, int]]:
-            turned = {turn(x - offset, y - offset): state for (x, y), state in cells.items()}
-            left, top = (min(each) for each in zip(*turned, strict=True)) if cells else (0, 0)
-            nudges = ((x - left, y - top) for y in (0, 1) for x in (0, 1))
-            dx, dy = next(each for each in nudges if rule.is_same_after(*each))
-            return sorted(((x + dx + offset, y + dy + offset), s) for (x, y), s in turned.items())
-
-        turns = rule.lattice.orientations()
-        return replace(self, cells=convert.from_points(dict(min(map(form, turns)))), size=None)
+        cells = dict(convert.to_points(self.cells))
+        form = canonical_form(cells, self.dynamics.transition, self.generation)
+        return replace(self, cells=convert.from_points(form), size=None)
 
     def tile(
         self, columns: int, rows: int = 1, dx: int | None = None, dy: int | None = None

@@ -5,8 +5,8 @@ import pytest
 
 import lifegame as lg
 from lifegame.analysis.objects import cluster_of
-from lifegame.analysis.orbits import at_origin
 from lifegame.cells.convert import to_points
+from lifegame.rules.shapes import at_origin
 from lifegame.search.census.explaining import ShapeExplainer
 from lifegame.search.census.running import settings_of
 from lifegame.search.census.workspace import ROAMING, SHIP, STATIONARY, UNSETTLED

@@ -17,13 +17,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lifegame.analysis.objects import Cluster, cluster_of
-from lifegame.analysis.orbits import MAX_REACH, Orbit, Shape, at_origin, bounds_of, moved
+from lifegame.analysis.orbits import MAX_REACH, Orbit
 from lifegame.analysis.points import Numbers, Points, groups_of
 from lifegame.analysis.separation import connected_sets
 from lifegame.analysis.trajectories import meetings
 from lifegame.analysis.watching import footprint_of, is_listable, points_in, shape_in
 from lifegame.dynamics import Dynamics
 from lifegame.patterns import Pattern
+from lifegame.rules.shapes import Shape, at_origin, bounds_of, moved
 from lifegame.space.boards import Board, Edges
 from lifegame.space.geometry import Point, Rect, Size, with_even_corner
 from lifegame.worlds.world import World

@@ -13,12 +13,13 @@ from lifegame import library
 from lifegame.analysis.ash import Ash, ash_of, ash_of_orbit
 from lifegame.analysis.identity import Identity, Kind
 from lifegame.analysis.objects import MAX_CODE_CELLS, code_of, name_of
-from lifegame.analysis.orbits import MAX_REACH, Orbit, moved, orbit_of, steppers_of
+from lifegame.analysis.orbits import MAX_REACH, Orbit, orbit_of, steppers_of
 from lifegame.analysis.points import Numbers
 from lifegame.analysis.repeats import Repeat, advanced_to, as_seen, first_in_cycle, first_when
 from lifegame.analysis.ships import lone_ship
 from lifegame.analysis.watching import is_listable, prefer_tiled, shape_in
 from lifegame.rules import Rule
+from lifegame.rules.shapes import moved
 from lifegame.space.boards import Plane
 from lifegame.worlds.world import World
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegame.analysis.orbits import Shape, bounds_of, moved
 from lifegame.analysis.repeats import find_repeat, small_orbit
 from lifegame.cells import algebra, convert
 from lifegame.cells.joining import joined
@@ -15,6 +14,7 @@ from lifegame.cells.quadtree import Cells
 from lifegame.errors import BoardError, LifeError, RuleError, TooLargeError
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
+from lifegame.rules.shapes import Shape, bounds_of, moved
 from lifegame.rules.transition import HEXAGONAL, MOORE
 from lifegame.space.geometry import Point, Rect, Size
 from lifegame.space.lattices import Orientation

@@ -9,21 +9,13 @@ from itertools import cycle, pairwise, product
 from typing import NamedTuple
 
 from lifegame import library
-from lifegame.analysis.orbits import (
-    Orbit,
-    Shape,
-    at_origin,
-    bounds_of,
-    moved,
-    orbit_of,
-    shift_to,
-    steppers_of,
-)
+from lifegame.analysis.orbits import Orbit, orbit_of, shift_to, steppers_of
 from lifegame.analysis.separation import islands_of, separated
 from lifegame.analysis.trajectories import Trajectory, trajectory_of
 from lifegame.formats import apgcode, rle
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule, Transition
+from lifegame.rules.shapes import Shape, at_origin, bounds_of, moved
 from lifegame.rules.transition import MOORE
 from lifegame.space.geometry import Point
 from lifegame.space.lattices import Orientation

@@ -5,16 +5,13 @@ engine.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from lifegame.dynamics import Dynamics
 from lifegame.rules import Transition
-from lifegame.space.geometry import Point, Rect
-
-Shape = Mapping[Point, int]
-"""The states of the cells that are not dead."""
+from lifegame.rules.shapes import Shape, moved
+from lifegame.space.geometry import Point
 
 MAX_REACH = 10
 """The longest range of a rule that is stepped here. Beyond it, a cell has too many neighbours."""
@@ -170,26 +167,3 @@ def shift_to(first: Shape, second: Shape, steppers: Steppers) -> Point | None:
     shift = to_x - x, to_y - y
     is_same = moved(first, *shift) == second and steppers[0].transition.is_same_after(*shift)
     return shift if is_same else None
-
-
-def moved(cells: Shape, dx: int, dy: int) -> Shape:
-    """The cells moved right by dx and down by dy."""
-    return {(x + dx, y + dy): state for (x, y), state in cells.items()} if dx or dy else cells
-
-
-def at_origin(cells: Shape, rule: Transition) -> tuple[frozenset[tuple[Point, int]], int, int]:
-    """The cells moved to the origin, as a hashable key, and the x and y they were moved from.
-
-    They stop a cell short of it if that keeps their parity.
-    """
-    x, y, _, _ = bounds_of(cells)
-    if rule.has_parity:
-        y -= 0 if rule.lattice.has_triangles else y % 2
-        x -= (x + y) % 2
-    return frozenset(moved(cells, -x, -y).items()), x, y
-
-
-def bounds_of(cells: Shape) -> Rect:
-    """The smallest rectangle around the cells, of which there must be at least one."""
-    xs, ys = zip(*cells, strict=True)
-    return Rect.between(min(xs), min(ys), max(xs) + 1, max(ys) + 1)

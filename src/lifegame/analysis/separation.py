@@ -10,7 +10,8 @@ is merged with another that helps to prevent it.
 from collections import defaultdict
 from collections.abc import Iterator
 
-from lifegame.analysis.orbits import Orbit, Shape, SmallStepper, Steppers
+from lifegame.analysis.orbits import Orbit, SmallStepper, Steppers
+from lifegame.rules.shapes import Shape
 from lifegame.space.geometry import Point
 
 Contact = tuple[SmallStepper, dict[int, int]]

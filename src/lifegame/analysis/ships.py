@@ -4,9 +4,10 @@ from collections.abc import Callable
 from copy import copy
 
 from lifegame.analysis.objects import cluster_of
-from lifegame.analysis.orbits import MAX_REACH, at_origin, moved
+from lifegame.analysis.orbits import MAX_REACH
 from lifegame.analysis.watching import shape_in
 from lifegame.cells import convert
+from lifegame.rules.shapes import at_origin, moved
 from lifegame.worlds.world import World
 
 _MAX_CELLS, _MAX_SHIP_PERIOD = 500, 200

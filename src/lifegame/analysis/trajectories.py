@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lifegame.analysis.orbits import Orbit, bounds_of
+from lifegame.analysis.orbits import Orbit
+from lifegame.rules.shapes import bounds_of
 
 _FEW_PAIRS, _MOVERS_AT_ONCE = 16, 8
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
-from lifegame.analysis.orbits import Shape
 from lifegame.analysis.points import MAX_CELLS, MAX_SPAN, Index, Numbers, Points, points_of
 from lifegame.cells.bits import Words
 from lifegame.engines.tiled.profile import TiledProfile
 from lifegame.errors import TooLargeError
+from lifegame.rules.shapes import Shape
 from lifegame.space.geometry import Point, Rect
 from lifegame.util.clock import work_time
 from lifegame.worlds.world import World, engine_of

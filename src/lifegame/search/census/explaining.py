@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegame.analysis.objects import cluster_of
-from lifegame.analysis.orbits import Orbit, Shape, at_origin
+from lifegame.analysis.orbits import Orbit
 from lifegame.patterns import Pattern
+from lifegame.rules.shapes import Shape, at_origin
 from lifegame.search.census.soups import CensusSettings
 from lifegame.search.census.workspace import (
     ROAMING,

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegame.analysis.orbits import Orbit, Shape
+from lifegame.analysis.orbits import Orbit
 from lifegame.compiler.targets.cnf.counting import clauses_to_count, count_of
 from lifegame.compiler.targets.cnf.formula import Model
 from lifegame.compiler.targets.cnf.regions import Grid, Region
+from lifegame.rules.shapes import Shape
 from lifegame.search.sat.layouts import Layout
 from lifegame.search.sat.space import Space
 from lifegame.space.geometry import Point

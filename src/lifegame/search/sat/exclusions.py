@@ -10,9 +10,10 @@ from itertools import islice, product
 
 import numpy as np
 
-from lifegame.analysis.orbits import Orbit, at_origin, bounds_of, steppers_of
+from lifegame.analysis.orbits import Orbit, steppers_of
 from lifegame.compiler.targets.cnf.formula import Model, values_in
 from lifegame.compiler.targets.cnf.regions import Grid, Numbers
+from lifegame.rules.shapes import at_origin, bounds_of
 from lifegame.search.sat.cycles import Cycle
 from lifegame.search.sat.space import Space
 from lifegame.space.geometry import Rect

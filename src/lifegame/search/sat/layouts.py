@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
-from lifegame.analysis.orbits import Shape
 from lifegame.errors import LifeError, TooLargeError, quoted
 from lifegame.rules import Transition
+from lifegame.rules.shapes import Shape
 from lifegame.search.symmetries import SYMMETRIES, Symmetry
 from lifegame.space.geometry import Point, Rect
 from lifegame.space.lattices import Matrix
