@@ -4,6 +4,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+import tutorial
 from nbclient import NotebookClient
 
 from lifegame.app import beginner, launch
@@ -84,10 +85,9 @@ def test_each_of_the_experiments_draws_a_picture(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
-def test_the_tutorial_runs(tmp_path):
-    notebook = nbformat.read(ROOT / "docs" / "tutorial.ipynb", 4)
-    NotebookClient(notebook, resources={"metadata": {"path": str(tmp_path)}}).execute()
-    outputs = [cell.outputs for cell in notebook.cells if cell.cell_type == "code"]
-    assert all(outputs)
-    assert "settles at generation 1,103" in str(outputs)
+def test_the_tutorial_runs_and_prints_what_it_has_stored(tmp_path):
+    notebook = tutorial.run_in(tmp_path)
+    assert all(cell.outputs for cell in notebook.cells if cell.cell_type == "code")
+    assert "settles at generation 1,103" in tutorial.words_of(notebook)
+    assert tutorial.words_of(notebook) == tutorial.words_of(nbformat.read(tutorial.TUTORIAL, 4))
     assert {path.name for path in tmp_path.iterdir()} == {"species.gif", "species.mp4"}

@@ -57,6 +57,9 @@ class Widget(anywidget.AnyWidget):
             old.close()
         _widgets.append(self)
 
+    def __repr__(self) -> str:
+        return "<The app, which shows here while the notebook runs>"
+
     def close(self) -> None:
         """End the app, and save its work."""
         if self in _widgets:
