@@ -61,6 +61,9 @@ class Engine(Profile, ABC):
         kept = algebra.difference(self.snapshot(), convert.from_points(dict.fromkeys(states, 1)))
         self.replace(algebra.union(kept, convert.from_points(states)))
 
+    def back_up(self) -> None:
+        """Make sure that no failure of a device can take the world back before this generation."""
+
     def edits_in_place(self, states: Mapping[Point, int]) -> bool:
         """Whether this edit needs no new `load`, and leaves the workload much as it was."""
         return False

@@ -154,3 +154,10 @@ def test_a_sweep(board, generation):
     ours, theirs = (lg.sweep(rules, start, 150, board, engine=each) for each in ("gpu", "auto"))
     assert ours.to_dict() == theirs.to_dict()
     assert ((ours.period > 2) & (ours.transient > 0)).sum() > 5
+
+
+def test_a_long_sweep_skips_the_cycles():
+    start, rules = lg.Pattern.random(6, 6, seed=3), ["Life", "HighLife", "Maze", "B0/S8", "BBM"]
+    ours, theirs = (lg.sweep(rules, start, 10**9 - 1, engine=each) for each in ("gpu", "auto"))
+    assert ours.to_dict() == theirs.to_dict()
+    assert ours.period.max() > 2

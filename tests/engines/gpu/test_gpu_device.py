@@ -98,6 +98,52 @@ class TestOnAnAdapter:
             _ = other.population
         assert other.snapshot() == SOUP
 
+    def test_an_edit_keeps_its_generation_when_the_device_is_lost(self):
+        world, expected = (lg.World(SOUP, engine=name).advance(4) for name in ("gpu", "dense"))
+        for each in (world, expected):
+            each.set(30, 30, 1 - each.get(30, 30))
+        device()._device.destroy()
+        with pytest.raises(lg.EngineError, match="at generation 4"):
+            world.get(0, 0)
+        assert world.advance(3).snapshot() == expected.advance(3).snapshot()
+
+    @pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+    def test_a_forked_child_is_told_to_spawn(self):
+        script = """
+import multiprocessing
+world = lg.World(lg.pattern("glider"), engine="gpu").advance(4)
+def child():
+    for work in (world.advance, lambda: lg.evolve([[1]], engine="gpu")):
+        try:
+            work()
+        except lg.EngineError as error:
+            print("spawn" in str(error))
+process = multiprocessing.get_context("fork").Process(target=child, daemon=True)
+process.start()
+process.join(30)
+print(world.advance(4).population)"""
+        assert in_new_process(script).stdout.split() == ["True", "True", "5"]
+
+    def test_a_slow_compile_is_not_taken_for_a_slow_gpu(self, monkeypatch):
+        times = iter([0, 100])
+        monkeypatch.setattr(stepper, "work_time", lambda: next(times, 100))
+        monkeypatch.setattr(tuning, "tune", lambda *_: pytest.fail("it tunes for a tiny job"))
+        world = lg.World(SOUP, engine="gpu").advance(1)
+        assert world.advance(16).snapshot() == reference(SOUP, 17)
+
+    def test_a_job_goes_on_if_tuning_has_no_room(self, monkeypatch):
+        trials = []
+
+        def refuse(*_):
+            trials.append(True)
+            raise lg.TooLargeError("the GPU has too little memory")
+
+        monkeypatch.setattr(tuning, "_SECONDS_BEFORE_TUNING", 0)
+        monkeypatch.setattr(tuning, "_WORTH_TUNING_SECONDS", 0)
+        monkeypatch.setattr(tuning, "tune", refuse)
+        world = lg.World(SOUP, engine="gpu").advance(3).advance(3)
+        assert (world.snapshot(), trials) == (reference(SOUP, 6), [True])
+
     def test_work_that_is_dropped_in_silence_counts_as_a_loss(self, monkeypatch):
         monkeypatch.setattr(engine, "_BACKUP_SECONDS", 0)
         world = lg.World(SOUP, engine="gpu").advance(3)
@@ -178,3 +224,11 @@ class TestOnAnAdapter:
     def test_auto_goes_on_without_a_lost_gpu(self, large_job, caplog):
         assert large_job(True, 1e14, lambda: device()._device.destroy()) == {"dense", "gpu"}
         assert "another engine goes on" in caplog.text
+
+    def test_auto_goes_on_if_a_shader_is_refused(self, large_job, monkeypatch, caplog):
+        def refuse(_):
+            raise devices.ShaderError("it cannot compile a shader")
+
+        monkeypatch.setattr(device(), "shader", refuse)
+        assert large_job(True, 1e14) == {"dense"}
+        assert "cannot compile a shader; another engine goes on" in caplog.text

@@ -15,7 +15,7 @@ from lifegame.engines.auto.timing import Timing
 from lifegame.engines.base import Engine, SparseEngine
 from lifegame.engines.profile import LARGE, Setup, Workload
 from lifegame.engines.registry import engine_class, new_engine, profiles_for
-from lifegame.errors import EngineFailedError, TooLargeError
+from lifegame.errors import EngineError, TooLargeError
 from lifegame.space.geometry import Point, Rect
 from lifegame.util.clock import work_time
 
@@ -110,10 +110,10 @@ class AutoEngine(Engine):
             began, start = work_time(), self.generation
             self._engine.advance(limit)
             self._account(work_time() - began, self.generation - start)
-        except (TooLargeError, EngineFailedError) as error:
+        except (TooLargeError, EngineError) as error:
             if not (self._current and self._estimates.rule_out(self._current.name)):
                 raise
-            if isinstance(error, EngineFailedError):
+            if isinstance(error, EngineError):
                 import logging
 
                 logging.getLogger("lifegame").warning("lifegame: %s; another engine goes on", error)
@@ -134,6 +134,9 @@ class AutoEngine(Engine):
 
     def state_at(self, x: int, y: int) -> int:
         return self._engine.state_at(x, y)
+
+    def back_up(self) -> None:
+        self._engine.back_up()
 
     def edit(self, states: Mapping[Point, int]) -> None:
         if self._engine.edits_in_place(states):
@@ -205,11 +208,12 @@ class AutoEngine(Engine):
         if self._current and name == self._current.name:
             return
         began, timing = work_time(), self._timing
-        engine, cells = new_engine(name, self.setup), self.snapshot()
+        cells = self.snapshot()
         try:
+            engine = new_engine(name, self.setup)
             engine.check(self.setup, cells)
             engine.load(cells, self.generation)
-        except TooLargeError:
+        except (TooLargeError, EngineError):
             if not self._estimates.rule_out(name):
                 raise
             self._move_to(self._choice(timing.goal - self.generation))

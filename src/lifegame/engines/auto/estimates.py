@@ -18,7 +18,7 @@ class Estimates:
         self._profiles = profiles_for(setup.dynamics)
         self.costs: dict[str, Cost] = {}
         """Those of the engines that can hold the world."""
-        self._too_large = frozenset[str]()
+        self._ruled_out = frozenset[str]()
         self._is_cached: dict[str, bool] = {}
         self._slowness: dict[str, float] = {}
         """Each engine's measured time over its estimated one: it follows the machine and rule."""
@@ -40,7 +40,7 @@ class Estimates:
         budget: float = self._setup.memory or MAX_DEFAULT_BUDGET
         if any(_SMALL_BYTES <= cost.memory <= budget for cost in costs.values()):
             budget = self._setup.memory_budget()
-        costs = {name: cost for name, cost in costs.items() if name not in self._too_large}
+        costs = {name: cost for name, cost in costs.items() if name not in self._ruled_out}
         # If none is within the budget, the one that needs the least memory may still try.
         budget = max(budget, min((cost.memory for cost in costs.values()), default=0))
         self.costs = {
@@ -58,10 +58,10 @@ class Estimates:
                     profile.measure(self._setup)
 
     def rule_out(self, name: str) -> bool:
-        """Note that an engine has refused the world as too large. True if another might do."""
-        if self._profiles[name].learns or name in self._too_large:
+        """Note that an engine has refused the world, or has failed. True if another might do."""
+        if self._profiles[name].learns or name in self._ruled_out:
             return False
-        self._too_large |= {name}
+        self._ruled_out |= {name}
         self.costs = {other: cost for other, cost in self.costs.items() if other != name}
         return True
 

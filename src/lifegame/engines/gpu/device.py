@@ -74,7 +74,7 @@ class Device:
             limits["max-storage-buffer-binding-size"], limits["max-buffer-size"], _MAX_BINDING_BYTES
         )
         """Of one buffer."""
-        self.is_lost, self.process = False, os.getpid()
+        self.is_lost, self._process = False, os.getpid()
         self._lock, self._runs = threading.RLock(), 0
         self.shader = lru_cache(maxsize=128)(self._compiled)
 
@@ -136,6 +136,12 @@ class Device:
             if self.download(receipt)[0] != self._runs:
                 raise RuntimeError("it did not finish its work")
 
+    def check_process(self) -> None:
+        """A forked child has the driver's locks but not its threads, so any call would hang."""
+        if self._process != os.getpid():
+            cure = "start processes with multiprocessing's 'spawn'"
+            raise EngineFailedError(f"the GPU cannot be used after a fork ({cure})")
+
     def _compiled(self, source: str) -> Shader:
         arguments = _ARGUMENTS.search(source)
         assert arguments
@@ -155,6 +161,7 @@ class Device:
     @contextmanager
     def _in_use(self) -> Iterator[None]:
         """A block in which wgpu is called. Ctrl-C waits, since its callbacks would swallow it."""
+        self.check_process()
         with self._lock, interrupts.deferred():
             if self.is_lost:
                 raise EngineFailedError("the GPU was lost")
@@ -179,8 +186,10 @@ _opening = threading.Lock()
 
 def device() -> Device:
     """This process's GPU. Raises LifeError, with the cure, if there is none."""
+    if _open:
+        _open[0].check_process()
     with _opening:
-        if not _open or _open[0].is_lost or _open[0].process != os.getpid():
+        if not _open or _open[0].is_lost:
             with clock.paused():
                 _open[:] = [Device()]
         return _open[0]

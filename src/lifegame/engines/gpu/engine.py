@@ -106,11 +106,19 @@ class GpuEngine(GpuProfile, Engine):
             self._repeats.look_at(field, self.generation, limit // generations)
             self._seconds_to_backup -= time.monotonic() - began
             if self._seconds_to_backup < 0:
-                self._back_up()
+                self.back_up()
+
+    def back_up(self) -> None:
+        state, began = self._state, time.monotonic()
+        if state.field and state.backup_generation != state.generation:
+            with self._going_back_on_failure():
+                window = Window(state.field.download(), state.field.area, state.generation)
+            self._state = state._replace(backup=window, backup_generation=state.generation)
+            seconds = time.monotonic() - began
+            self._seconds_to_backup = max(_BACKUP_SECONDS, _WORK_PER_BACKUP * seconds)
 
     def snapshot(self) -> Cells:
-        with self._going_back_on_failure():
-            self._back_up()
+        self.back_up()
         backup = self._state.backup
         if isinstance(backup, Window):
             backup = convert.from_words(backup.words, backup.area.x, backup.area.y)
@@ -184,14 +192,6 @@ class GpuEngine(GpuProfile, Engine):
         words = convert.to_words(self.snapshot(), area, self.setup.planes)
         field = Field(self._stepper.device, area, self.setup.planes, words=words)
         return self._state._replace(field=field, room=room)
-
-    def _back_up(self) -> None:
-        state, began = self._state, time.monotonic()
-        if state.field and state.backup_generation != state.generation:
-            window = Window(state.field.download(), state.field.area, state.generation)
-            self._state = state._replace(backup=window, backup_generation=state.generation)
-            seconds = time.monotonic() - began
-            self._seconds_to_backup = max(_BACKUP_SECONDS, _WORK_PER_BACKUP * seconds)
 
     @contextmanager
     def _going_back_on_failure(self) -> Iterator[None]:

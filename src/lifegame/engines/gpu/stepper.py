@@ -48,6 +48,7 @@ class Stepper:
         """Cell updates, as measured so far."""
         self.seconds, self.is_tuned = 0.0, False
         self._shaders: dict[tuple[int, Variant], Shader] = {}
+        self._used_pipelines: set[object] = set()
         self._waiting: list[Dispatch] = []
         self._waiting_cells = 0.0
 
@@ -100,9 +101,13 @@ class Stepper:
         began = work_time()
         self.device.run(waiting)
         seconds = max(work_time() - began, 1e-6)
-        self.seconds += seconds
-        # A short run is mostly overhead, so it can show only that the GPU is at least so fast.
-        if seconds > RUN_SECONDS or cells / seconds > self.cells_per_second:
+        pipelines = {each.shader.pipeline for each in waiting}
+        is_warm = pipelines <= self._used_pipelines
+        self._used_pipelines |= pipelines
+        self.seconds += seconds if is_warm else 0
+        # A short run is mostly overhead, and a driver may compile during a shader's first. Those
+        # can show only that the GPU is at least so fast.
+        if (is_warm and seconds > RUN_SECONDS) or cells / seconds > self.cells_per_second:
             self.cells_per_second = min(cells / seconds, _MAX_SPEED_UP * self.cells_per_second)
 
     def _tiling_for(self, field: Field) -> Tiling:

@@ -17,6 +17,7 @@ from lifegame.compiler.targets.wgsl.step import WORD_CELLS, Variant, step_shader
 from lifegame.engines.gpu.device import Device, ShaderError
 from lifegame.engines.gpu.fields import Field
 from lifegame.engines.gpu.stepper import Stepper, Tiling, usual_tiling
+from lifegame.errors import TooLargeError
 from lifegame.space.boards.torus import Torus
 from lifegame.space.geometry import Rect
 from lifegame.util import clock
@@ -38,8 +39,11 @@ def tune_if_worthwhile(stepper: Stepper, cell_updates: int) -> None:
     if stepper.is_tuned or stepper.seconds < _SECONDS_BEFORE_TUNING:
         return
     is_long = cell_updates > stepper.cells_per_second * _WORTH_TUNING_SECONDS
-    if tuning := (tune if is_long else cached_tuning)(stepper.device, stepper.circuits):
-        stepper.tiling, stepper.is_tuned = tuning.tiling, True
+    try:
+        if tuning := (tune if is_long else cached_tuning)(stepper.device, stepper.circuits):
+            stepper.tiling, stepper.is_tuned = tuning.tiling, True
+    except TooLargeError:  # The job fits, but the trials do not fit beside it.
+        stepper.is_tuned = True
 
 
 def cached_tuning(device: Device, circuits: Sequence[Circuit]) -> Tuning | None:

@@ -29,6 +29,7 @@ Numbers = NDArray[np.int64]
 _HARDWARE_CELLS, _SOFTWARE_CELLS = 1 << 28, 1 << 21
 """In one batch, after which the sweep reports its progress."""
 _MAX_BOARDS, _WATCHED_GENERATIONS = 1 << 16, 64
+_FIRST_TRIAL, _TRIAL_GROWTH = 512, 8
 
 
 def check_can_run(task: Task, entries: Sequence[Entry]) -> None:
@@ -68,30 +69,42 @@ class _Runs:
         self._start = Field(stepper.device, area, planes, boards, words)
 
     def measures(self) -> Numbers:
-        end = self._task.generations
-        last = self._advanced(self._start, 0, end)
+        end, trial = self._task.generations, _FIRST_TRIAL
+        while trial * _TRIAL_GROWTH <= end:  # If all boards repeat early, the rest is skipped.
+            periods, transients = self._cycles(self._advanced(self._start, 0, trial), trial)
+            if periods.all():
+                last = self._each_at(transients + (end - transients) % periods)
+                break
+            trial *= _TRIAL_GROWTH
+        else:
+            last = self._advanced(self._start, 0, end)
+            periods, transients = self._cycles(last, end)
         live = bits.live_bits(last.download()).reshape(self._boards, -1)
+        populations = np.bitwise_count(live).sum(axis=1, dtype=np.int64)
+        return np.stack([populations, periods, transients], axis=1)
+
+    def _cycles(self, last: Field, end: int) -> tuple[Numbers, Numbers]:
+        """The periods and transients that show by the generation `end`, whose cells are `last`."""
         first, second = self._first_matches(last, end, wanted=2, is_moving=False)
         periods = np.where(second < 0, 0, second - first)
         transients = np.where(periods > 0, first, 0)
         if (is_unsure := (periods > 1) & (transients > 0)).any():
-            later = self._one_period_on(periods * is_unsure)
+            later = self._each_at(periods * is_unsure)
             (starts,) = self._first_matches(later, int(first[is_unsure].max()), 1, is_moving=True)
             transients = np.where(is_unsure, starts, transients)
-        populations = np.bitwise_count(live).sum(axis=1, dtype=np.int64)
-        return np.stack([populations, periods, transients], axis=1)
+        return periods, transients
 
     def _advanced(self, field: Field, generation: int, generations: int) -> Field:
         now = self._task.first_phase + generation
         return self._stepper.advanced(field, now, generations, self._rules)
 
-    def _one_period_on(self, periods: Numbers) -> Field:
+    def _each_at(self, generations: Numbers) -> Field:
         """Each board so many generations after the start."""
         result, field, now = self._start.blank_copy(), self._start, 0
-        labels = field.device.upload(periods.astype(np.int32))
-        for period in np.unique(periods).tolist():
-            field, now = self._advanced(field, now, period - now), period
-            field.device.run(field.selecting(result, labels, period))
+        labels = field.device.upload(generations.astype(np.int32))
+        for generation in np.unique(generations).tolist():
+            field, now = self._advanced(field, now, generation - now), generation
+            field.device.run(field.selecting(result, labels, generation))
         return result
 
     def _first_matches(self, other: Field, end: int, wanted: int, is_moving: bool) -> Numbers:

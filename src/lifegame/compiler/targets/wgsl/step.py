@@ -29,13 +29,13 @@ fn main(
     @builtin(subgroup_id) subgroup: u32,
     @builtin(num_subgroups) subgroups: u32,
     @builtin(subgroup_invocation_id) lane: u32,
-    @builtin(subgroup_size) lanes: u32,
 ) {
     let job = given.first_group + i32(group.x);
     let start = job % given.columns * given.span;
     let end = min(start + given.span, given.words);
-    // A driver may choose another size of subgroup for each shader. Any size covers the span.
-    let kept = i32(lanes) * WORDS - 2;
+    // A driver may choose another size of subgroup for each shader, and yet report the usual one.
+    // So the size is worked out. Any size covers the span.
+    let kept = $threads / i32(subgroups) * WORDS - 2;
     for (var first = start + i32(subgroup) * kept; first < end; first += i32(subgroups) * kept) {
         walk(job, first - 1 + i32(lane) * WORDS, first, min(first + kept, end));
     }
