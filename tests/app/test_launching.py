@@ -209,7 +209,7 @@ def test_the_window_draws_and_saves_through_the_systems_dialog(display, tmp_path
         return until(lambda: xdotool("search", "--onlyvisible", "--name", title).split())[-1]
 
     def has_stepped():
-        xdotool("mousemove", "--window", main, 600, 30, "click", 1, "key", "n")
+        xdotool("mousemove", "--window", main, 25, 25, "click", 1, "key", "n")  # On the logo.
         time.sleep(0.5)
         with suppress(lg.FileError):  # Autosave may replace a file while it is listed.
             return any(lg.load(path).generation for path in data_folder.glob("world-*.rle"))

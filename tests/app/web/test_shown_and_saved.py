@@ -29,7 +29,7 @@ def test_counters_rule_and_board_are_whole_at_every_width(open_app):
     cut = """[...document.querySelectorAll('.bar b, .bar small')].filter(
         (each) => each.scrollWidth > each.clientWidth + 1 && each.clientWidth
             || each.getBoundingClientRect().right > innerWidth).map((each) => each.textContent)"""
-    for width in [390, *range(420, 1400, 35), 1920]:
+    for width in [390, *range(421, 1400, 20), 1920]:
         tab.page.set_viewport_size({"width": width, "height": 800})
         assert tab.page.evaluate(cut) == [], width
 
