@@ -55,6 +55,17 @@ def test_every_family_among_life_like_rules(kind):
         assert row[1:] == naive(lambda *_, w=world: w.advance().to_numpy(), soup, 91, phases)
 
 
+@pytest.mark.parametrize("generations", [10**9, 10**9 - 7])
+def test_a_long_sweep_skips_the_cycles(generations):
+    soup = soup_for("Life", 4, 4, 3)
+    rules = [*lg.sweep("all", soup, 0, sample=70).rules, "BBM", "B3/S23|B36/S23", "Brian's Brain"]
+    long, short = (lg.sweep(rules, soup, each) for each in (generations, 2000))
+    assert [row[2:] for row in long] == [row[2:] for row in short]
+    assert long.period.max() > 2
+    expected = [np.count_nonzero(lg.evolve(soup, generations, rule)) for rule in rules]
+    assert long.population.tolist() == expected
+
+
 def test_a_cycle_counts_as_soon_as_it_has_closed():
     def measures(generations):
         swept = lg.sweep(

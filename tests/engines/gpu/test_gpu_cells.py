@@ -157,7 +157,8 @@ def test_a_sweep(board, generation):
 
 
 def test_a_long_sweep_skips_the_cycles():
-    start, rules = lg.Pattern.random(6, 6, seed=3), ["Life", "HighLife", "Maze", "B0/S8", "BBM"]
+    start = lg.Pattern.random(6, 6, seed=3)
+    rules = ["Life", "HighLife", "Maze", "B0/S8", "BBM", "B3/S23|B36/S23"]
     ours, theirs = (lg.sweep(rules, start, 10**9 - 1, engine=each) for each in ("gpu", "auto"))
     assert ours.to_dict() == theirs.to_dict()
     assert ours.period.max() > 2

@@ -6,7 +6,7 @@ matches in a row are a period apart. The cycle begins less than a period before 
 a search in shrinking strides finds where: at the first generation that equals the one a period on.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,18 @@ from lifegame.engines.dense.comparison import Comparison
 from lifegame.engines.dense.groups import Group
 
 Cells = NDArray[Any]
+Cycles = tuple[NDArray[Any], NDArray[Any]]
+_FIRST_TRIAL, _TRIAL_GROWTH = 1024, 16
 _FIRST_WATCH, _LONGEST_STRIDE = 64, 32
 _MOST_KEPT, _KEPT_BYTES = 32, 1 << 24
+
+
+def trial_lengths(generations: int) -> Iterator[int]:
+    """Far shorter runs to try first. If every board repeats in one, the rest can be skipped."""
+    trial = _FIRST_TRIAL
+    while trial * _TRIAL_GROWTH <= generations:
+        yield trial
+        trial *= _TRIAL_GROWTH
 
 
 class Runs:
@@ -35,9 +45,26 @@ class Runs:
         first_phase: int,
         generations: int,
     ) -> None:
-        self._group, self._start, self._phases, self._end = group, start, phases, generations
+        self._group, self._start, self._phases = group, start, phases
         self._first_phase = first_phase
         self._bits = np.array(board_bits, np.uint64)
+        self._cycles: Cycles | None = None
+        for trial in trial_lengths(generations):
+            self._run_to(trial)
+            periods, transients = self.cycles()
+            if periods.all():
+                self.last = self._cells_at(transients + (generations - transients) % periods)
+                return
+        self._run_to(generations)
+
+    def cycles(self) -> Cycles:
+        """Each board's period and transient, or 0 and 0."""
+        self._cycles = self._cycles or self._found_cycles()
+        return self._cycles
+
+    def _run_to(self, generations: int) -> None:
+        start, self._end = self._start, generations
+        self._cycles = None
         # Some generations are kept, so that the last search need not start from the first.
         count = max(1, min(_MOST_KEPT, _KEPT_BYTES // start.nbytes))
         self._interval = max(-(-generations // count), _FIRST_WATCH)
@@ -59,8 +86,7 @@ class Runs:
             generation += done
         return cells
 
-    def cycles(self) -> tuple[NDArray[Any], NDArray[Any]]:
-        """Each board's period and transient, or 0 and 0."""
+    def _found_cycles(self) -> Cycles:
         matches = self._first_two_matches()
         periods = np.array([each[1] - each[0] if len(each) > 1 else 0 for each in matches])
         transients = np.array([each[0] for each in matches]) * (periods > 0)

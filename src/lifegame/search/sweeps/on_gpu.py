@@ -21,6 +21,7 @@ from lifegame.engines.gpu.fields import Field
 from lifegame.engines.gpu.stepper import Stepper
 from lifegame.errors import EngineError
 from lifegame.rules import LIFE, Rule
+from lifegame.search.sweeps.cycles import trial_lengths
 from lifegame.search.sweeps.rule_lists import Entry
 from lifegame.search.sweeps.worker import Task
 from lifegame.space.geometry import Rect
@@ -29,7 +30,6 @@ Numbers = NDArray[np.int64]
 _HARDWARE_CELLS, _SOFTWARE_CELLS = 1 << 28, 1 << 21
 """In one batch, after which the sweep reports its progress."""
 _MAX_BOARDS, _WATCHED_GENERATIONS = 1 << 16, 64
-_FIRST_TRIAL, _TRIAL_GROWTH = 512, 8
 
 
 def check_can_run(task: Task, entries: Sequence[Entry]) -> None:
@@ -69,13 +69,12 @@ class _Runs:
         self._start = Field(stepper.device, area, planes, boards, words)
 
     def measures(self) -> Numbers:
-        end, trial = self._task.generations, _FIRST_TRIAL
-        while trial * _TRIAL_GROWTH <= end:  # If all boards repeat early, the rest is skipped.
+        end = self._task.generations
+        for trial in trial_lengths(end):
             periods, transients = self._cycles(self._advanced(self._start, 0, trial), trial)
             if periods.all():
                 last = self._each_at(transients + (end - transients) % periods)
                 break
-            trial *= _TRIAL_GROWTH
         else:
             last = self._advanced(self._start, 0, end)
             periods, transients = self._cycles(last, end)
