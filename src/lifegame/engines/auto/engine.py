@@ -158,6 +158,9 @@ class AutoEngine(Engine):
 
     def _is_review_due(self, limit: int) -> bool:
         """A learning engine is slow to measure, so that waits until it seems to fall behind."""
+        is_early = self._timing.spent <= _SECONDS_BEFORE_MEASURING
+        if self._current and self.setup.dynamics.board.area and is_early:
+            return False  # On a finite board, the only rivals are those that must be measured.
         if not self.learns:
             return self._timing.is_review_due(limit)
         return self._timing.is_job_longer(limit) or self._choice(limit) != self._engine.name
