@@ -51,7 +51,7 @@ def tree_for(transition: Transition) -> Tree:
 @lru_cache(maxsize=256)
 def circuit_for(phase: Transition) -> Circuit | None:
     """The circuit of a rule that has one phase, or None if it has no small one."""
-    if phase.reach > MAX_SIDEWAYS or any(abs(dy) > 1 for _, dy in phase.neighbourhood):
+    if _is_too_wide(phase):
         return None
     if isinstance(phase, ByParity):
         circuits = [circuit for each in phase.variants if (circuit := circuit_for(each.rule))]
@@ -64,6 +64,18 @@ def circuit_for(phase: Transition) -> Circuit | None:
     if phase.states > 16 and not (isinstance(form, Sums) and len(set(form.values)) == 2):
         return None
     return _circuit_of(tree_for(phase), phase.states)
+
+
+def why_no_circuit(rule: Transition) -> str:
+    """For a rule that has no circuit, the cause: as words to follow "the rule"."""
+    if not any(map(_is_too_wide, rule.phases)):
+        return "is too large a table"
+    # On triangles, each step of the range goes two cells along a row.
+    return f"has range {rule.reach // 2 if rule.lattice.has_triangles else rule.reach}"
+
+
+def _is_too_wide(phase: Transition) -> bool:
+    return phase.reach > MAX_SIDEWAYS or any(abs(dy) > 1 for _, dy in phase.neighbourhood)
 
 
 def _circuit_of(tree: Tree, states: int) -> Circuit | None:

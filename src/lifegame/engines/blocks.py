@@ -1,6 +1,7 @@
 """What the engines that step blocks of 32x32 cells can run: the tiled engine and HashLife."""
 
 from lifegame.compiler.circuit import MAX_SIDEWAYS
+from lifegame.compiler.lowering import why_no_circuit
 from lifegame.compiler.plan import plan_for
 from lifegame.dynamics import Dynamics
 
@@ -11,5 +12,5 @@ def why_not_in_blocks(dynamics: Dynamics) -> str | None:
     if dynamics.board.has_edges:
         return f"runs only on the plane, not on {dynamics.board}: {advice}"
     if dynamics.reach > MAX_SIDEWAYS or not plan_for(dynamics).steps_blocks:
-        return f"cannot run this rule, which has range {dynamics.reach}: {advice}"
+        return f"cannot run this rule, which {why_no_circuit(dynamics.transition)}: {advice}"
     return None

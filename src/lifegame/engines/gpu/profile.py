@@ -5,6 +5,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import ClassVar
 
+from lifegame.compiler.lowering import why_no_circuit
 from lifegame.compiler.plan import KernelKind, KernelPlan, plan_for
 from lifegame.dynamics import Dynamics
 from lifegame.engines.profile import Cost, Profile, Setup, Workload
@@ -33,10 +34,7 @@ class GpuProfile(Profile):
         if dynamics.chance or not dynamics.is_synchronous:
             return f"runs no chance, and only the synchronous order: {advice}"
         if plan_for(dynamics).kind is not KernelKind.CIRCUIT:
-            trouble = (
-                f"has range {dynamics.reach}" if dynamics.reach > 1 else "is too large a table"
-            )
-            return f"cannot run this rule, which {trouble}: {advice}"
+            return f"cannot run this rule, which {why_no_circuit(dynamics.transition)}: {advice}"
         return None
 
     @classmethod

@@ -1,6 +1,8 @@
 """What a page can hold and run. Anything else is refused, with the cause."""
 
+from lifegame.cells.bits import planes_for
 from lifegame.compiler.circuit import MAX_SIDEWAYS
+from lifegame.compiler.lowering import why_no_circuit
 from lifegame.compiler.plan import plan_for
 from lifegame.errors import BoardError, LifeError, RuleError, TooLargeError
 from lifegame.patterns import Pattern
@@ -25,8 +27,7 @@ def check_can_run(pattern: Pattern) -> None:
     if not dynamics.is_synchronous:
         raise LifeError(f"a web page cannot run the {dynamics.order.name} order: {_INSTEAD}")
     if dynamics.reach > MAX_SIDEWAYS or not plan_for(dynamics).steps_blocks:
-        trouble = "is too large a table" if dynamics.transition.has_parity else ""
-        trouble = trouble or f"has range {dynamics.reach}"
+        trouble = why_no_circuit(dynamics.transition)
         raise RuleError(f"a web page cannot run {label}, which {trouble}: {_INSTEAD}")
     if board.has_edges and not board.area:
         raise BoardError(f"a web page runs the plane or a finite board, not {board}: {_INSTEAD}")
@@ -41,7 +42,7 @@ def check_fits(pattern: Pattern) -> None:
     if pattern.population > MAX_CELLS:
         cells = readable(pattern.population)
         raise TooLargeError(f"a web page is limited to {MAX_CELLS:,} cells, and this has {cells}")
-    bounds, planes = pattern.bounds, (pattern.dynamics.transition.states - 1).bit_length()
+    bounds, planes = pattern.bounds, planes_for(pattern.dynamics.transition.states)
     numbers = pattern.generation, bounds.x, bounds.y, bounds.right, bounds.bottom
     if max(map(abs, numbers)) > MAX_NUMBER:
         raise TooLargeError("a web page is limited to generations and positions of 10^15")

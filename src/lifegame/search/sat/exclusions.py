@@ -11,6 +11,7 @@ from itertools import islice, product
 import numpy as np
 
 from lifegame.analysis.orbits import Orbit, steppers_of
+from lifegame.cells.bits import planes_for
 from lifegame.compiler.targets.cnf.formula import Model, values_in
 from lifegame.compiler.targets.cnf.regions import Grid, Numbers
 from lifegame.rules.shapes import at_origin, bounds_of
@@ -78,7 +79,7 @@ def _shifts_within(space: Space, orbit: Orbit, area: Rect) -> Numbers:
 
 def _exclude(space: Space, cycle: Cycle, part: Orbit, whole: Orbit, shifts: Numbers) -> None:
     """For each shift, add a clause that some cell near the part differs from that of the whole."""
-    planes, differences = (space.rule.states - 1).bit_length(), []
+    planes, differences = planes_for(space.rule.states), []
     for time, cells in enumerate(whole.phases):
         near = space.with_neighbours(Grid.of_cells(part.at(time), planes).region, times=2)
         known = Grid.of_cells(cells, planes).at(near.xs, near.ys)

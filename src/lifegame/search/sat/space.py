@@ -4,6 +4,8 @@ import numpy as np
 
 from lifegame.analysis.live_cells import live_world
 from lifegame.analysis.points import points_of
+from lifegame.cells.bits import planes_for
+from lifegame.compiler.lowering import why_no_circuit
 from lifegame.compiler.targets.cnf.formula import Formula
 from lifegame.compiler.targets.cnf.regions import MAX_COORDINATE, Grid, Region
 from lifegame.compiler.targets.cnf.step import add_step, clauses_per_cell, has_clauses
@@ -56,7 +58,7 @@ class Space:
     def grid_of(self, pattern: Pattern) -> Grid:
         """The pattern's cells, as constants."""
         xs, ys, states = points_of(pattern.cells, self.origin)
-        return Grid.known(Region(xs, ys), states, (self.rule.states - 1).bit_length())
+        return Grid.known(Region(xs, ys), states, planes_for(self.rule.states))
 
     def pattern_of(self, cells: dict[Point, int], like: Pattern) -> Pattern:
         """These cells in their true positions, with the rule, board and generation of `like`."""
@@ -129,8 +131,7 @@ def _check_searchable(pattern: Pattern) -> None:
         problem = f"a search cannot take the {dynamics.order.name} order"
         raise RuleError(f"{problem}: all cells must change at once")
     if not all(map(has_clauses, dynamics.schedule.phases)):
-        trouble = f"has range {rule.reach}" if rule.reach > 1 else "is too large a table"
         raise RuleError(
-            f"a search cannot take {label}, which {trouble}: "
+            f"a search cannot take {label}, which {why_no_circuit(rule)}: "
             "it needs a rule of range 1 that compiles to a circuit"
         )
