@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import reduce
-from operator import or_
 from typing import Any, Literal
 
 import numpy as np
@@ -12,13 +10,14 @@ from numpy.typing import ArrayLike, NDArray
 from lifegame.cells import algebra, bits, convert
 from lifegame.cells.bits import States
 from lifegame.cells.quadtree import EMPTY, Cells
+from lifegame.cells.text import draw
 from lifegame.dynamics import Dynamics
 from lifegame.errors import BoardError, LifeError, TooLargeError, quoted
 from lifegame.rules import LIFE, Rule, RuleLike, as_rule
 from lifegame.rules.shapes import canonical_form
 from lifegame.space.boards import Board, Plane, as_board, split_board
 from lifegame.space.boards.spelling import check_same_board
-from lifegame.space.geometry import Point, Rect, Size, with_even_corner
+from lifegame.space.geometry import Area, Point, Rect, Size, as_area, with_even_corner
 from lifegame.space.updates import Updates, as_probability
 from lifegame.util import memory, notebook
 from lifegame.util.integers import as_integer, counted, readable
@@ -26,9 +25,6 @@ from lifegame.util.public import public
 
 _REPR_WIDTH, _REPR_HEIGHT = 72, 36
 _LONGEST_PERIOD, _MAX_CANONICAL_CELLS, _MAX_TILES = 5000, 10**6, 10**18
-_MORE_SYMBOLS = "23456789abcdefghijklmnopqrstuvwxyz"
-
-Area = Rect | tuple[int, int, int, int]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -147,12 +143,16 @@ class Pattern:
         parts: list[Any] = [patterns] if is_one else list(patterns)
         if not all(isinstance(each, Pattern) for each in parts):
             raise LifeError("join takes Patterns, in a list or from a generator")
-        ruled, on_board = (
-            [each for each in parts if getattr(each, n)][:1] for n in ("rule", "board")
+        if len(parts) < 2:
+            return parts[0] if parts else cls()
+        on_board = next((each for each in parts if each.board), parts[-1])
+        return Pattern(
+            joined(each.cells for each in parts),
+            rule=next((each.rule for each in parts if each.rule), None),
+            board=on_board.board,
+            **updates_of(on_board)._asdict(),
+            generation=parts[0].generation,
         )
-        empty = (replace(each, cells=EMPTY, size=None) for each in parts[:1] + ruled + on_board)
-        details = reduce(or_, empty) if len(parts) > 1 else next(empty, cls())
-        return replace(details, cells=joined(each.cells for each in parts))
 
     @property
     def apgcode(self) -> str | None:
@@ -537,28 +537,6 @@ def is_same_shape(first: Pattern, second: Pattern) -> bool:
     return moved_to(first, second.bounds.x, second.bounds.y) == second
 
 
-def as_area(area: Area) -> Rect:
-    """A user's (x, y, width, height) as a Rect. Raises LifeError if it is not valid."""
-    try:
-        x, y, width, height = area
-    except (TypeError, ValueError):
-        raise LifeError(f"an area is (x, y, width, height), not {quoted(area)}") from None
-    return Rect(
-        as_integer(x, "x"),
-        as_integer(y, "y"),
-        as_integer(width, "width", 0),
-        as_integer(height, "height", 0),
-    )
-
-
 def true_states(background: int, differences: States) -> States:
     """The true states of cells that are stored as their differences from the background."""
     return differences ^ np.uint8(background) if background else differences
-
-
-def draw(states: States, symbols: str) -> str:
-    """The array as lines of text, given the symbols for the states 0 and 1."""
-    table = np.frombuffer((symbols + _MORE_SYMBOLS).ljust(256, "+").encode(), np.uint8)
-    lines = np.full((states.shape[0], states.shape[1] + 1), ord("\n"), np.uint8)
-    lines[:, :-1] = table[states]
-    return lines.tobytes()[:-1].decode("ascii")

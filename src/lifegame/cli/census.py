@@ -6,10 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from lifegame.cli.options import add_json, add_rule
-from lifegame.cli.output import plain, print_json, print_pattern, progress_bar
+from lifegame.cli.output import plain, print_json, print_pattern
 from lifegame.cli.parser import Parser
 from lifegame.cli.saving import check_distinct, save_each
-from lifegame.cli.searching import ProgressMeter, add_running, automatic_checkpoint, finish
+from lifegame.cli.searching import CountProgress, add_running, automatic_checkpoint, finish
 from lifegame.errors import LifeError
 from lifegame.rules import RuleFinder, as_folders
 from lifegame.search.census import USUAL_GENERATIONS, USUAL_SIZE, USUAL_SYMMETRY
@@ -84,8 +84,8 @@ def main(options: Namespace) -> int:
     again = "run the same command"
     if seed is None and not given_path:
         again += f" with --seed {settings.seed}"
-    with progress_bar() as show:
-        meter = ProgressMeter(total, "soup", f"seed {settings.seed}: ", show)
+    meter = CountProgress(total, "soup", f"seed {settings.seed}: ")
+    with meter.shown():
         try:
             result = run_census(
                 settings, total, options.workers, options.scheduler, path_in_use, meter.update

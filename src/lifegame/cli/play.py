@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from lifegame.cells.text import draw
 from lifegame.cli.options import add_world, engine_settings
 from lifegame.cli.output import tell
 from lifegame.cli.parser import Parser
 from lifegame.cli.start import app_world, starting_pattern, starting_world
 from lifegame.errors import TooLargeError
-from lifegame.patterns import draw
 from lifegame.render.diagram import row_of
 from lifegame.rules import RuleFinder, as_folders
 from lifegame.space.geometry import Rect

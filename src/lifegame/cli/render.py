@@ -66,7 +66,7 @@ def add_arguments(parser: Parser) -> None:
 
 def main(options: Namespace) -> int:
     from lifegame.cli.graphs import graph_world
-    from lifegame.export.recording import record
+    from lifegame.export.recording import is_page, record
 
     rules = options.rule or []
     options.rule = rules[0] if rules else None  # The pattern is read under the first panel's rule.
@@ -75,7 +75,7 @@ def main(options: Namespace) -> int:
     world: World | GraphWorld
     if has_graph(options):
         world = graph_world(options, options.rule)
-    elif options.source is None and options.random is None and _is_page(options.output):
+    elif options.source is None and options.random is None and is_page(Path(options.output)):
         empty = chosen_rule(options.rule, options.rules_dir).replace(board=options.board)
         world = World(empty, **engine_settings(options))
     else:
@@ -110,12 +110,6 @@ def main(options: Namespace) -> int:
     if show:
         tell(f"wrote {options.output}: {made.summary}")
     return 0
-
-
-def _is_page(output: str) -> bool:
-    from lifegame.export.recording import PAGE_ENDINGS
-
-    return output.lower().endswith(PAGE_ENDINGS)
 
 
 def _panel_rules(names: list[str], options: Namespace, board: Board | None) -> list[Rule | str]:

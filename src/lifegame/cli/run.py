@@ -7,6 +7,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
+from lifegame.cells.text import draw
 from lifegame.cli import INTERRUPTED, NOT_STABLE
 from lifegame.cli.options import add_graph, add_json, add_world, engine_settings, has_graph
 from lifegame.cli.output import plain, print_json, print_pattern, tell
@@ -21,7 +22,6 @@ from lifegame.cli.stepping import (
 )
 from lifegame.errors import LifeError
 from lifegame.formats import check_destination
-from lifegame.patterns import draw
 from lifegame.util.integers import counted, parse_count
 from lifegame.util.paths import as_path
 from lifegame.worlds.world import World

@@ -53,18 +53,34 @@ def finish(is_saved: bool, own_checkpoint: Path | None) -> int:
     return 0 if is_saved else 1
 
 
-class ProgressMeter:
-    """Shows a search's progress: as a bar in a terminal, and otherwise as a line now and then.
+class _Progress:
+    """Shows a search's progress: as a bar in a terminal, and otherwise as a line now and then."""
 
-    `unit` is what it counts, such as "soup".
-    """
-
-    def __init__(
-        self, total: int, unit: str, prefix: str, show: Callable[[float, str], None] | None
-    ) -> None:
-        self._total, self._unit, self._prefix, self._show = total, unit, prefix, show
-        self._start: tuple[int, float] | None = None
+    def __init__(self) -> None:
+        self._bar: ShowProgress | None = None
         self._next_line = time.monotonic() + _LOG_SECONDS
+
+    @contextmanager
+    def shown(self) -> Iterator[None]:
+        """A block in which the bar may show. Print nothing meanwhile."""
+        with progress_bar() as self._bar:
+            yield
+
+    def _show(self, share: float | None, words: str) -> None:
+        if self._bar:
+            self._bar(share, words)
+        elif (now := time.monotonic()) > self._next_line:
+            self._next_line = now + _LOG_SECONDS
+            tell(words)
+
+
+class CountProgress(_Progress):
+    """The progress of a search that works through a total. `unit` is what it counts, as "soup"."""
+
+    def __init__(self, total: int, unit: str, prefix: str = "") -> None:
+        super().__init__()
+        self._total, self._unit, self._prefix = total, unit, prefix
+        self._start: tuple[int, float] | None = None
         self.done, self.rate = -1, 0.0
 
     def update(self, done: int) -> None:
@@ -80,11 +96,7 @@ class ProgressMeter:
         self.rate = (done - self._start[0]) / max(now - self._start[1], 1e-9)
         units = f"{self._unit}s"
         words = f"{self._prefix}{done:,} of {self._total:,} {units}, {self.rate:,.0f} {units}/s"
-        if self._show:
-            self._show(done / self._total, words)
-        elif now > self._next_line:
-            self._next_line = now + _LOG_SECONDS
-            tell(words)
+        self._show(done / self._total, words)
 
     def interrupted(self, cure: str | None) -> int:
         """Say how far it came, and what to do to go on. Returns the exit status."""
@@ -93,27 +105,16 @@ class ProgressMeter:
         return INTERRUPTED
 
 
-class SolverProgress:
-    """Shows what a SAT search is doing: as a bar in a terminal, or else as a line now and then.
+class SolverProgress(_Progress):
+    """The progress of a SAT search, of which `words` gives the text.
 
-    `words` gives the text. With no limit on the `seconds`, the bar cannot say how far it is.
+    With no limit on the `seconds`, the bar cannot say how far it is.
     """
 
     def __init__(self, words: Callable[[], str], seconds: float | None) -> None:
+        super().__init__()
         self._words, self._has_end = words, seconds is not None
-        self._show: ShowProgress | None = None
-        self._next_line = time.monotonic() + _LOG_SECONDS
-
-    @contextmanager
-    def shown(self) -> Iterator[None]:
-        """A block in which the bar may show. Print nothing meanwhile."""
-        with progress_bar() as self._show:
-            yield
 
     def update(self, share: float) -> None:
         """Report the share of the time that is spent."""
-        if self._show:
-            self._show(share if self._has_end else None, self._words())
-        elif (now := time.monotonic()) > self._next_line:
-            self._next_line = now + _LOG_SECONDS
-            tell(self._words())
+        self._show(share if self._has_end else None, self._words())

@@ -7,10 +7,10 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from lifegame.cli.options import add_json, add_reading
-from lifegame.cli.output import plain, print_json, progress_bar
+from lifegame.cli.output import plain, print_json
 from lifegame.cli.parser import Parser
 from lifegame.cli.saving import check_distinct, save_each
-from lifegame.cli.searching import ProgressMeter, add_running, automatic_checkpoint, finish
+from lifegame.cli.searching import CountProgress, add_running, automatic_checkpoint, finish
 from lifegame.cli.start import starting_pattern
 from lifegame.patterns import Pattern
 from lifegame.rules import RuleFinder, as_folders
@@ -63,8 +63,8 @@ def main(options: Namespace) -> int:
     check_distinct(filter(None, [checkpoint, *outputs]))
     name = f"{fingerprint(task, rules)[:16]}.json"
     path = as_path(checkpoint) if checkpoint else automatic_checkpoint("sweep", name)
-    with progress_bar() as show:
-        meter = ProgressMeter(len(rules), "rule", "", show)
+    meter = CountProgress(len(rules), "rule")
+    with meter.shown():
         try:
             result = run_sweep(
                 task, rules, options.workers, options.scheduler, path, meter.update, options.engine

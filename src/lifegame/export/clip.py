@@ -13,14 +13,14 @@ from lifegame.export.framing import Framing
 from lifegame.export.options import Options
 from lifegame.export.panels import panels_of
 from lifegame.export.timing import Timing, animation_timing, diagram_timing, worlds_by_frame
-from lifegame.patterns import Pattern, as_area
+from lifegame.patterns import Pattern
 from lifegame.render.ages import Past, frames_with_past
 from lifegame.render.colours import AGES
 from lifegame.render.diagram import Diagram, Row
 from lifegame.render.frame import Frame
 from lifegame.render.painters import Codes, Painter, off_board_as
 from lifegame.render.tilings import SquareTiling
-from lifegame.space.geometry import Point, Rect, Size
+from lifegame.space.geometry import Point, Rect, Size, as_area
 from lifegame.worlds.world import World
 
 Progress = Callable[[float], None]

@@ -6,7 +6,6 @@ from lifegame.errors import LifeError, TooLargeError
 from lifegame.export.options import MAX_SIDE, Options
 from lifegame.export.panels import fate_key
 from lifegame.export.timing import Timing, worlds_by_frame
-from lifegame.patterns import as_area
 from lifegame.render.camera import (
     Camera,
     covering_view,
@@ -17,7 +16,7 @@ from lifegame.render.camera import (
 )
 from lifegame.render.layout import Layout, PagePlan, Panel
 from lifegame.render.tilings import SquareTiling
-from lifegame.space.geometry import Point, Rect, Size
+from lifegame.space.geometry import Point, Rect, Size, as_area
 from lifegame.space.lattices import SQUARE, Lattice
 from lifegame.util import memory
 from lifegame.worlds.world import World

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from lifegame.errors import LifeError, quoted
-from lifegame.patterns import Area, as_area
 from lifegame.render.colours import MODES
 from lifegame.render.layout import MAX_PANELS
 from lifegame.rules import RuleLike
-from lifegame.space.geometry import Size
+from lifegame.space.geometry import Area, Size, as_area
 from lifegame.util.integers import as_integer
 
 MAX_FRAMES = 10**6
 MAX_SIDE = 16_000
+MIN_FPS, _MAX_FPS = 0.02, 1000
 _LISTS = list, tuple, np.ndarray
 _PER_PANEL = ("rule", "order", "alpha", "noise", "theme", "colormap")
 
@@ -68,9 +68,12 @@ class Options:
             self.size = width, height
         else:
             self.size = _within(self.size, "the image's size", MAX_SIDE)
-        if self.fps is not None and not (isinstance(self.fps, Real) and 0.02 <= self.fps <= 1000):
+        if self.fps is not None and not (
+            isinstance(self.fps, Real) and MIN_FPS <= self.fps <= _MAX_FPS
+        ):
             raise LifeError(
-                f"the frames per second must be from 0.02 to 1000, not {quoted(self.fps)}"
+                f"the frames per second must be from {MIN_FPS} to {_MAX_FPS}, "
+                f"not {quoted(self.fps)}"
             )
         self.fps = self.fps and float(self.fps)
         if self.viewport is not None and not as_area(self.viewport).area:

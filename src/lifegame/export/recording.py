@@ -25,7 +25,6 @@ from lifegame.util.paths import FilePath, as_path
 from lifegame.worlds.graph import GraphWorld
 from lifegame.worlds.world import World
 
-PAGE_ENDINGS = ".html", ".htm"
 _PAGE_TYPE, _PAGE_SIZE = "text/html", (800, 480)
 _MAX_INLINE_BYTES = 50 * 10**6
 _NOTEBOOK_SIZE = 360
@@ -139,9 +138,9 @@ def recorded(
     past: Past = (),
 ) -> Recording:
     """What `record` does. `past` is the generations before the subject, which give it its ages."""
-    if target and target.suffix.lower() in PAGE_ENDINGS:
+    if target and is_page(target):
         return _recorded_page(subject, target, chosen, progress)
-    encoder = encoder_for(target, chosen, PAGE_ENDINGS[:1])
+    encoder = encoder_for(target, chosen, other_endings=[".html"])
     seconds = _LEAST_VIDEO_SECONDS if encoder.media_type.startswith("video") else 0
     clip = clip_of(subject, chosen, not encoder.max_fps, progress, seconds, past=past)
     if target and target.suffix.lower() == ".png" and clip.length > 1 and not clip.is_diagram:
@@ -157,6 +156,11 @@ def recorded(
         content = buffer.getvalue()
     frames = clip.length if encoder.max_fps else 1
     return Recording(content, encoder.media_type, frames, clip.fps, clip.layout.size)
+
+
+def is_page(path: Path) -> bool:
+    """Whether the file is to be a web page, and not a picture."""
+    return path.suffix.lower() in (".html", ".htm")
 
 
 def _recorded_page(

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from lifegame.errors import LifeError, quoted
+from lifegame.util.integers import as_integer
+
 Point = tuple[int, int]
 Size = tuple[int, int]
 
@@ -96,6 +99,23 @@ class Rect(NamedTuple):
         """Yield the rectangle from top to bottom, as full-width bands of at most `rows` rows."""
         for top in range(self.y, self.bottom, rows):
             yield Rect(self.x, top, self.width, min(rows, self.bottom - top))
+
+
+Area = Rect | tuple[int, int, int, int]
+
+
+def as_area(area: Area) -> Rect:
+    """A user's (x, y, width, height) as a Rect. Raises LifeError if it is not valid."""
+    try:
+        x, y, width, height = area
+    except (TypeError, ValueError):
+        raise LifeError(f"an area is (x, y, width, height), not {quoted(area)}") from None
+    return Rect(
+        as_integer(x, "x"),
+        as_integer(y, "y"),
+        as_integer(width, "width", 0),
+        as_integer(height, "height", 0),
+    )
 
 
 def lies_in(area: Rect, x: Any, y: Any) -> Any:

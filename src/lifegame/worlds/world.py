@@ -15,10 +15,10 @@ from lifegame.engines.auto.engine import engine_for
 from lifegame.engines.base import Engine
 from lifegame.engines.profile import Setup
 from lifegame.errors import BoardError, LifeError
-from lifegame.patterns import Area, Pattern, as_area, true_states, updates_of
+from lifegame.patterns import Pattern, true_states, updates_of
 from lifegame.rules import LIFE, Rule, RuleLike, Transition
 from lifegame.space.boards import Board, Plane
-from lifegame.space.geometry import Point, Rect
+from lifegame.space.geometry import Area, Point, Rect, as_area
 from lifegame.util import notebook
 from lifegame.util.integers import as_integer, counted, readable
 from lifegame.util.memory import parse_size

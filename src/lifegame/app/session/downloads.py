@@ -12,8 +12,9 @@ from lifegame.app.session.session import Session
 from lifegame.app.session.tasks import Task
 from lifegame.errors import FormatError, quoted
 from lifegame.export.encoders import ENCODERS
-from lifegame.export.options import Options
+from lifegame.export.options import MIN_FPS, Options
 from lifegame.export.page.document import page_of
+from lifegame.export.page.settings import MAX_FPS
 from lifegame.export.recording import recorded
 from lifegame.formats.registry import WRITERS
 from lifegame.formats.writing import encoded
@@ -86,7 +87,7 @@ def _page_options(session: Session, is_view: bool) -> Options:
         viewport=None if session.current.view.is_diagram else _area_to_show(session, is_view, True),
         grid=appearance.has_grid,
         step=speed.step,
-        fps=min(max(1 / speed.interval, 0.02), 60),
+        fps=min(max(1 / speed.interval, MIN_FPS), MAX_FPS),
         **({} if appearance.theme == "auto" else colours),
     )
 

@@ -10,14 +10,15 @@ from lifegame.export.page import limits
 from lifegame.export.page.engines import Json, engine_for, lifelike_engine_for
 from lifegame.formats import rle
 from lifegame.formats.viewer_script import ViewerScript, script_in, without_script
-from lifegame.patterns import Pattern, as_area, moved_to
+from lifegame.patterns import Pattern, moved_to
 from lifegame.render.colours import Scheme, scheme_for
 from lifegame.rules import LIFE, Rule
 from lifegame.rules.named_rules import FAMOUS
 from lifegame.rules.names import rule_name
 from lifegame.space.boards import Board, Plane
+from lifegame.space.geometry import as_area
 
-_USUAL_FPS, _MAX_FPS = 15, 60
+_USUAL_FPS, MAX_FPS = 15, 60
 _UNSUITED_OPTIONS = {
     "frames": "it runs for as long as its reader likes",
     "mode": "it colours cells by their states",
@@ -136,7 +137,7 @@ def _view(pattern: Pattern, options: Options, script: ViewerScript) -> Json:
 
 def _speed(options: Options, script: ViewerScript) -> Json:
     # LifeViewer's own default is 60 steps a second, which a script with only a STEP counts on.
-    usual = _MAX_FPS if script.step and not options.step else _USUAL_FPS
+    usual = MAX_FPS if script.step and not options.step else _USUAL_FPS
     step = min(options.step or script.step or 1, limits.MAX_NUMBER)
     return {"step": step, "per_second": options.fps or script.steps_per_second or usual}
 

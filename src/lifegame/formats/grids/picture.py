@@ -7,11 +7,12 @@ import numpy as np
 
 from lifegame.cells import convert
 from lifegame.cells.quadtree import Cells
+from lifegame.cells.text import draw
 from lifegame.errors import FormatError, quoted
 from lifegame.formats import run_reader
 from lifegame.formats.base import check_two_states, comment_lines, written_frame
 from lifegame.formats.grids.lines import DEAD_MARKS, LIVE_MARKS, Line
-from lifegame.patterns import Pattern, draw
+from lifegame.patterns import Pattern
 from lifegame.space.geometry import Size
 from lifegame.util import lazy
 
