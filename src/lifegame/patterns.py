@@ -367,13 +367,18 @@ class Pattern:
     ) -> "Pattern":
         """A grid of copies, `dx` and `dy` apart. By default those are the sides of `frame`.
 
+        Under a triangular or Margolus rule the default is even, so that every copy evolves alike.
+
         >>> list(lg.parse("o!").tile(3, dx=2))
         [(0, 0), (2, 0), (4, 0)]
         """
         from lifegame.cells.joining import repeated
 
-        dx = self.frame.width if dx is None else as_integer(dx, "dx")
-        dy = self.frame.height if dy is None else as_integer(dy, "dy")
+        width, height = self.frame.size
+        if self.dynamics.transition.has_parity:
+            width, height = width + width % 2, height + height % 2
+        dx = width if dx is None else as_integer(dx, "dx")
+        dy = height if dy is None else as_integer(dy, "dy")
         columns, rows = as_integer(columns, "the columns", 0), as_integer(rows, "the rows", 0)
         if max(columns, rows) > _MAX_TILES:
             raise TooLargeError("a tiling is limited to 10^18 copies a side")

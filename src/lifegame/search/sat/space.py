@@ -113,20 +113,24 @@ class Space:
 
 def live_part(pattern: Pattern) -> Pattern:
     """A drawing without trails, marks and colours, which have no part in what an object is."""
+    _check_has_no_chance(pattern)
     live = live_world(World(pattern)).snapshot()
     if live.dynamics.transition.live_view(set()):
         raise LifeError("the drawing has walls or other fixed cells: use only live ones")
-    _check_searchable(live)
     return live
 
 
+def _check_has_no_chance(pattern: Pattern) -> None:
+    if pattern.rule and pattern.rule.transition.distributions:
+        raise RuleError(f"a search cannot take {pattern.rule.label}, which has probabilities")
+    if pattern.dynamics.chance:
+        raise RuleError("a search cannot take alpha or noise, since chance then decides")
+
+
 def _check_searchable(pattern: Pattern) -> None:
+    _check_has_no_chance(pattern)
     dynamics, label = pattern.dynamics, (pattern.rule or LIFE).label
     rule = dynamics.transition
-    if rule.distributions:
-        raise RuleError(f"a search cannot take {label}, which has probabilities")
-    if dynamics.chance:
-        raise RuleError("a search cannot take alpha or noise, since chance then decides")
     if not dynamics.is_synchronous:
         problem = f"a search cannot take the {dynamics.order.name} order"
         raise RuleError(f"{problem}: all cells must change at once")
