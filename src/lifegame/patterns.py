@@ -17,7 +17,7 @@ from lifegame.rules import LIFE, Rule, RuleLike, as_rule
 from lifegame.rules.shapes import canonical_form
 from lifegame.space.boards import Board, Plane, as_board, split_board
 from lifegame.space.boards.spelling import check_same_board
-from lifegame.space.geometry import Area, Point, Rect, Size, as_area, with_even_corner
+from lifegame.space.geometry import Area, Point, Rect, Size, as_area, as_size, with_even_corner
 from lifegame.space.updates import Updates, as_probability
 from lifegame.util import memory, notebook
 from lifegame.util.integers import as_integer, counted, readable
@@ -271,6 +271,8 @@ class Pattern:
         if "generation" in details:
             least = None if (details.get("rule") or self.rule or LIFE).transition.inverse else 0
             details["generation"] = as_integer(details["generation"], "the generation", least)
+        if details.get("size") is not None:
+            details["size"] = as_size(details["size"])
         if isinstance(comments := details.get("comments"), str):
             details["comments"] = tuple(comments.splitlines())
         return replace(self, **details)
@@ -358,7 +360,7 @@ class Pattern:
         """
         if self.population > _MAX_CANONICAL_CELLS:
             raise TooLargeError(f"a canonical form is limited to {_MAX_CANONICAL_CELLS:,} cells")
-        cells = dict(convert.to_points(self.cells))
+        cells = convert.to_dict(self.cells)
         form = canonical_form(cells, self.dynamics.transition, self.generation)
         return replace(self, cells=convert.from_points(form), size=None)
 

@@ -196,3 +196,31 @@ def test_no_copy_is_lost_to_b0_or_to_a_marker_that_dies():
     assert lg.count(flashing.advance(), flashing) == 1
     marked = (lg.substitute(GLIDER.advance(n), GLIDER, lg.parse("o!")) for n in range(4))
     assert [each.population for each in marked] == [1] * 4
+
+
+@pytest.mark.parametrize("board", ["tube:12x0", "tube:0x9", "torus:12+5x9", "torus:12x9-4"])
+@given(st.integers(-30, 30), st.integers(-30, 30))
+def test_a_copy_is_found_across_any_edge_that_has_no_twist(board, x, y):
+    board = lg.Pattern().replace(board=board).board
+
+    def placed(part):
+        cells = [board.locate(x + dx, y + dy) for dx, dy in part]
+        return lg.Pattern.from_cells(cells).replace(board=board)
+
+    boat, tub = lg.pattern("boat"), lg.pattern("tub")
+    assert lg.find(placed(boat), boat) == [placed(boat)]
+    assert lg.substitute(placed(boat), boat, tub) == placed(tub)
+    touched = placed(boat | lg.Pattern.from_cells([(-1, -1)]))
+    assert (lg.count(touched, boat), lg.count(touched, boat, isolated=False)) == (0, 1)
+
+
+def test_an_objects_period_is_its_least_where_two_rules_take_turns():
+    (block,) = lg.objects(lg.pattern("block").replace(rule="B3/S23|B36/S23"))
+    assert (block.apgcode, block.period) == ("xs4_33", 1)
+
+
+def test_a_graph_has_no_objects_and_no_range_of_rules():
+    ring = lg.GraphWorld([(0, 1), (1, 2), (2, 0)], start={0, 1, 2})
+    for ask in (lg.objects, lambda graph: lg.identify(graph).rule_range()):
+        with pytest.raises(lg.LifeError, match="a graph"):
+            ask(ring)

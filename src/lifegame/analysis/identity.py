@@ -102,8 +102,10 @@ class Identity:
         >>> lg.identify(lg.pattern("glider")).rule_range()
         (Rule('B3/S23'), Rule('B3678/S0235678'))
         """
-        if self.pattern is None or self.lifespan is None:
+        if self.lifespan is None:
             raise LifeError("a range of rules is for a pattern that dies, repeats or settles")
+        if self.pattern is None:
+            raise LifeError("a range of rules is for cells on a board, and not for a graph")
         # Until the ash's generation, its objects may still pass close to each other.
         apart = self.ash.generation - self.start if self.ash and not self.displacement else 0
         generations = max(self.lifespan, apart) + (self.period or 1)

@@ -14,9 +14,10 @@ from lifegame.cells.quadtree import Cells
 from lifegame.errors import BoardError, LifeError, RuleError, TooLargeError
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
-from lifegame.rules.shapes import Shape, bounds_of, moved
+from lifegame.rules.shapes import Shape, bounds_of, moved, turned
 from lifegame.rules.transition import HEXAGONAL, MOORE
-from lifegame.space.geometry import Point, Rect, Size
+from lifegame.space.boards import Board, Edges
+from lifegame.space.geometry import Point, Rect
 from lifegame.space.lattices import Orientation
 from lifegame.util.integers import readable
 from lifegame.worlds.world import World
@@ -65,8 +66,8 @@ def find(
         cells, (x, y, _, _) = convert.from_points(shape), bounds_of(shape)
         found += (((y + dy, x + dx), cells.shift(dx, dy)) for dx, dy in positions_in(shifts))
     found.sort(key=lambda each: each[0])
-    torus, rule, generation = field.dynamics.torus_size, field.rule, field.generation
-    return [Pattern(_wrapped(each, torus), rule=rule, generation=generation) for _, each in found]
+    board, rule, generation = field.dynamics.board, field.rule, field.generation
+    return [Pattern(_wrapped(each, board), rule=rule, generation=generation) for _, each in found]
 
 
 def count(
@@ -112,11 +113,11 @@ def substitute(
         windows = Windows(shifts)
         removed.append(windows.stamped(shape))
         later = _shape_of(replacement.advance(phase - replacement.generation))
-        cells = _turned(later or dict(convert.to_points(new.cells)), orientation)
+        cells = turned(later or convert.to_dict(new.cells), orientation)
         for state in sorted(set(cells.values())):
             stamped = windows.stamped([cell for cell in cells if cells[cell] == state])
             added.append(algebra.map_states(stamped, np.array([0, state], np.uint8)))
-    gone, come = (_wrapped(joined(each), field.dynamics.torus_size) for each in (removed, added))
+    gone, come = (_wrapped(joined(each), field.dynamics.board) for each in (removed, added))
     result = algebra.union(algebra.difference(field.cells, gone), come)
     if field.board and not field.board.covers(result.bounds):
         raise BoardError(f"a replacement would lie partly outside the board {field.board}")
@@ -136,35 +137,45 @@ def _variants(
     turns = lattice.orientations()[: None if orientations else 1]
     # Where empty space comes alive, a part's phases on the plane are not those on a finite board.
     phases = phases and not (field.dynamics.fills_space and field.dynamics.board.area)
-    if torus := field.dynamics.torus_size:  # A copy may lie across an edge, or touch across one.
-        cells = joined(cells.shift(*shift) for shift in _images(torus))
+    board = field.dynamics.board
+    if board.periods:  # A copy may lie across an edge, or touch across one.
+        cells = joined(cells.shift(*shift) for shift in _images(board))
     windows, seen = Windows(cells) if cells else None, set()
     for (phase, shape), turn in product(enumerate(_phases_of(part, rule, phases)), turns):
-        turned = _turned(shape, turn)
-        x, y, width, height = bounds_of(turned)
-        if torus and (width > torus[0] or height > torus[1]):
+        form = turned(shape, turn)
+        x, y, width, height = bounds_of(form)
+        if board.periods and not board.covers(Rect(0, 0, width, height)):
             continue
-        if not windows or (key := frozenset(moved(turned, -x, -y).items())) in seen:
+        if not windows or (key := frozenset(moved(form, -x, -y).items())) in seen:
             continue
         seen.add(key)
-        around = _touching(turned, rule) if isolated else {}
-        shifts = windows.matches({**around, **turned})
-        if shifts := algebra.crop(shifts, Rect(-x, -y, *torus)) if torus else shifts:
-            yield Variant(turned, phase, turn, shifts)
+        around = _touching(form, rule) if isolated else {}
+        shifts = windows.matches({**around, **form})
+        if board.periods:  # Of a copy's images, only the one with its corner on the board counts.
+            shifts = _on_board(shifts.shift(x, y), board).shift(-x, -y)
+        if shifts:
+            yield Variant(form, phase, turn, shifts)
 
 
-def _images(torus: Size) -> list[Point]:
-    """The shifts to a torus's own place and the eight round it."""
-    return [(x * torus[0], y * torus[1]) for x, y in product((-1, 0, 1), repeat=2)]
+def _images(board: Board) -> list[Point]:
+    """The shifts to a board's own place, and to all the places round it that stand for it too."""
+    reach = 1 if board.edges is Edges.WRAPPED else 2  # A shift brings further ones near.
+    counts = product(range(-reach, reach + 1), repeat=len(board.periods))
+    return [tuple((np.array(each, object) @ board.periods).tolist()) for each in counts]
 
 
-def _wrapped(cells: Cells, torus: Size | None) -> Cells:
-    """The cells, with any that lie just past a torus's edges brought round."""
-    if not torus or not (board := Rect(0, 0, *torus)).grown(min(torus)).covers(cells.bounds):
+def _on_board(cells: Cells, board: Board) -> Cells:
+    return algebra.crop(cells, board.span(cells.bounds))
+
+
+def _wrapped(cells: Cells, board: Board) -> Cells:
+    """The cells, with any that lie just past a board's joined edges brought round."""
+    if not board.periods or board.covers(cells.bounds):
         return cells
-    if board.covers(cells.bounds):
+    narrowest = min(filter(None, (board.width, board.height)))
+    if not board.span(cells.bounds).grown(narrowest).covers(cells.bounds):
         return cells
-    return joined(algebra.crop(cells.shift(*shift), board) for shift in _images(torus))
+    return joined(_on_board(cells.shift(*shift), board) for shift in _images(board))
 
 
 def _as_field(field: Pattern | World) -> Pattern:
@@ -193,7 +204,7 @@ def _rule_for(field: Pattern, part: Pattern) -> Rule:
 
 def _phases_of(part: Pattern, rule: Rule, is_every_phase: bool) -> Iterator[Shape]:
     """The part, and then its other phases if it repeats from the start, alone on the plane."""
-    yield dict(convert.to_points(part.cells))
+    yield convert.to_dict(part.cells)
     dynamics = Pattern(rule=rule).dynamics
     needs_board = dynamics.chance or (dynamics.fills_space and rule.states > 2)
     if not is_every_phase or needs_board or part.cells.top_state >= rule.states:
@@ -206,15 +217,11 @@ def _phases_of(part: Pattern, rule: Rule, is_every_phase: bool) -> Iterator[Shap
 
 
 def _shape_of(world: World) -> Shape:
-    return dict(convert.to_points(world.snapshot().cells))
-
-
-def _turned(shape: Shape, orientation: Orientation) -> Shape:
-    return {orientation(*cell): state for cell, state in shape.items()}
+    return convert.to_dict(world.snapshot().cells)
 
 
 def _touching(shape: Shape, rule: Rule) -> Shape:
     """The positions that touch the shape's cells, as dead ones."""
     lattice = rule.transition.lattice
-    offsets = HEXAGONAL if lattice.lean else [(-1, 0), (1, 0)] if lattice.is_line else MOORE
+    offsets = [(-1, 0), (1, 0)] if lattice.is_line else MOORE if lattice.has_squares else HEXAGONAL
     return {(x + dx, y + dy): 0 for x, y in shape for dx, dy in offsets}

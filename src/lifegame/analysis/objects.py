@@ -15,7 +15,7 @@ from lifegame.analysis.trajectories import Trajectory, trajectory_of
 from lifegame.formats import apgcode, rle
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule, Transition
-from lifegame.rules.shapes import Shape, at_origin, bounds_of, moved
+from lifegame.rules.shapes import Shape, at_origin, bounds_of, moved, turned
 from lifegame.rules.transition import MOORE
 from lifegame.space.geometry import Point
 from lifegame.space.lattices import Orientation
@@ -123,19 +123,18 @@ def _canonical_code(cells: frozenset[tuple[Point, int]], rule: Transition, perio
     # Margolus blocks lie one cell further on in an odd generation, where an object may start too.
     starts = range(0, orbit.period, 1 if rule.lattice.has_blocks else len(steppers))
 
-    def turned(start: int, orientation: Orientation, elapsed: int = 0) -> Shape:
+    def phase_turned(start: int, orientation: Orientation, elapsed: int = 0) -> Shape:
         offset = start % len(steppers)
-        shape = moved(orbit.at(start + elapsed), offset, offset)
-        return {orientation(*cell): state for cell, state in shape.items()}
+        return turned(moved(orbit.at(start + elapsed), offset, offset), orientation)
 
     def spelt(start: int, orientation: Orientation) -> str:
-        shape = turned(start, orientation)
+        shape = phase_turned(start, orientation)
         return apgcode.strips_of(shape) if has_apgcode else _as_rle(shape, rule)
 
     @cache
     def is_symmetry(start: int, orientation: Orientation) -> bool:
         """Whether the phases still follow each other once turned: not every rule is isotropic."""
-        shapes = [turned(start, orientation, time) for time in range(orbit.period + 1)]
+        shapes = [phase_turned(start, orientation, time) for time in range(orbit.period + 1)]
         steps = zip(cycle(steppers), pairwise(shapes))
         return all(stepper.step(before) == after for stepper, (before, after) in steps)
 

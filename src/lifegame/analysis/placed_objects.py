@@ -7,6 +7,7 @@ from lifegame.analysis.objects import name_of
 from lifegame.errors import LifeError
 from lifegame.patterns import Pattern
 from lifegame.space.geometry import Point
+from lifegame.worlds.graph import GraphWorld
 from lifegame.worlds.world import World
 
 
@@ -48,6 +49,8 @@ def objects(
     >>> lg.objects(lg.pattern("glider") | lg.pattern("block").shift(-9, 5))
     [<glider at (0, 0), heading SE>, <block at (-9, 5)>]
     """
+    if isinstance(subject, GraphWorld):
+        raise LifeError("objects are shapes on a board, so a graph has none")
     found = identify(subject, generations=generations, seconds=seconds)
     if found.lifespan is not None and not found.population:
         return []
@@ -59,6 +62,7 @@ def objects(
     now, placed = found.start + found.lifespan, []
     for code, orbit, cells in ash.objects_at(now):
         pattern = Pattern(Pattern.from_cells(cells).cells, rule=found.rule, generation=now)
+        orbit = orbit.halved() if len(found.rule.transition.phases) > 1 else orbit
         moves = orbit.dx, orbit.dy
         name, heading = name_of(code, found.rule), _heading_of(*moves)
         placed.append(PlacedObject(pattern, code, name, orbit.period, moves, heading))

@@ -131,7 +131,7 @@ def small_orbit(world: World, max_period: int) -> Orbit | None:
         return None
     steppers = steppers_of(dynamics.transition)
     phase = world.generation % len(steppers)
-    cells = dict(convert.to_points(world.snapshot().cells))
+    cells = convert.to_dict(world.snapshot().cells)
     longest = min(max_period, _SMALL_ORBIT_WORK // work)
     return orbit_of(cells, steppers[phase:] + steppers[:phase], longest, 2 * population + 2)
 

@@ -25,7 +25,7 @@ def lone_ship(world: World, period: int, check: Callable[[], None]) -> str | Non
     later = probe.generations(min(period, _MAX_SHIP_PERIOD))
     starts = (each for each in later if each.generation % len(rule.phases) == 0)
     start = min(starts, key=lambda each: each.bounds.area)
-    shape, x, y = at_origin(dict(convert.to_points(start.cells)), rule)
+    shape, x, y = at_origin(convert.to_dict(start.cells), rule)
     cluster = cluster_of(shape, rule, min(period, _MAX_SHIP_PERIOD))
     if not (cluster and len(cluster.objects) == 1):
         return None

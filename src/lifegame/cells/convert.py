@@ -207,6 +207,11 @@ def ragged_positions(indices: Indices, lengths: Sequence[int]) -> tuple[Indices,
     return indices - starts[rows], rows
 
 
+def to_dict(cells: Cells) -> dict[Point, int]:
+    """The state at each position that is not dead."""
+    return dict(to_points(cells))
+
+
 def to_points(cells: Cells) -> Iterator[tuple[Point, int]]:
     """The position and state of each cell that is not dead, in reading order."""
     left, top = cells.bounds.x, cells.bounds.y

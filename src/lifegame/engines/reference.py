@@ -83,7 +83,7 @@ class ReferenceEngine(SparseEngine):
         convert.check_listable(cells, "use the engine 'auto'")
 
     def _load(self, cells: Cells, generation: int) -> None:
-        self._state = dict(convert.to_points(cells)), generation
+        self._state = convert.to_dict(cells), generation
 
     def advance(self, limit: int) -> None:
         cells, generation = self._state

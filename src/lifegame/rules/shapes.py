@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from lifegame.rules.transition import Transition
 from lifegame.space.geometry import Point, Rect
+from lifegame.space.lattices import Orientation
 
 Shape = Mapping[Point, int]
 """The states of the cells that are not dead."""
@@ -12,6 +13,11 @@ Shape = Mapping[Point, int]
 def moved(cells: Shape, dx: int, dy: int) -> Shape:
     """The cells moved right by dx and down by dy."""
     return {(x + dx, y + dy): state for (x, y), state in cells.items()} if dx or dy else cells
+
+
+def turned(cells: Shape, orientation: Orientation) -> Shape:
+    """The cells after a rotation or a reflection."""
+    return {orientation(*cell): state for cell, state in cells.items()}
 
 
 def at_origin(cells: Shape, rule: Transition) -> tuple[frozenset[tuple[Point, int]], int, int]:
@@ -39,9 +45,6 @@ def canonical_form(cells: Shape, rule: Transition, generation: int) -> Shape:
     # Margolus blocks must land on blocks, and those start at odd places in every other generation.
     offset = rule.lattice.offset_at(generation) if rule.lattice.has_blocks else 0
     aligned = moved(cells, -offset, -offset)
-    turned = (
-        {turn(x, y): state for (x, y), state in aligned.items()}
-        for turn in rule.lattice.orientations()
-    )
-    first = min(sorted(at_origin(each, rule)[0]) for each in turned)
+    forms = (turned(aligned, turn) for turn in rule.lattice.orientations())
+    first = min(sorted(at_origin(each, rule)[0]) for each in forms)
     return moved(dict(first), offset, offset)

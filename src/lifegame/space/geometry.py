@@ -118,6 +118,15 @@ def as_area(area: Area) -> Rect:
     )
 
 
+def as_size(size: Size) -> Size:
+    """A user's (width, height), checked."""
+    try:
+        width, height = size
+    except (TypeError, ValueError):
+        raise LifeError(f"a size is (width, height), not {quoted(size)}") from None
+    return as_integer(width, "width", 0), as_integer(height, "height", 0)
+
+
 def lies_in(area: Rect, x: Any, y: Any) -> Any:
     """Whether the cell (x, y) lies in the area. Given arrays, it answers for each cell."""
     return (x >= area.x) & (x < area.right) & (y >= area.y) & (y < area.bottom)

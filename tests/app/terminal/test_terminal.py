@@ -199,3 +199,12 @@ def test_a_pattern_can_name_a_rule_that_was_opened_from_another_folder(tmp_path)
         assert (console.world.population, console.world.rule.label) == (3, "Fill")
 
     play(lg.World(GLIDER), script)
+
+
+def test_identify_says_what_it_is():
+    async def script(console, pilot):
+        await pilot.press("i")
+        await console.until(lambda: pilot.app._notifications)
+        assert [each.message for each in pilot.app._notifications] == [str(lg.identify(pulsar))]
+
+    play(lg.World(pulsar := lg.pattern("pulsar")), script)

@@ -20,6 +20,7 @@ from lifegame.app.hosting.host import Host
 from lifegame.app.hosting.store import SavedFile
 from lifegame.app.session import commands
 from lifegame.app.session.downloads import file_stem
+from lifegame.app.session.identify_result import IdentifyResult
 from lifegame.app.session.scene import Scene, SceneBuilder
 from lifegame.app.session.tasks import Task
 from lifegame.app.session.viewport import Pixel
@@ -187,9 +188,9 @@ class TerminalApp(App[None]):
     def action_identify(self) -> None:
         """Find out what the world becomes, and show the answer when it is ready."""
 
-        def tell(found: object) -> None:
+        def tell(result: IdentifyResult) -> None:
             with self._host.session() as session:
-                session.say(str(found))
+                session.say(str(result.found))
 
         self._host.start(self._do("identify"), tell)
 

@@ -108,7 +108,7 @@ class Discovery(Iterator[Pattern]):
         self.found: dict[str, Pattern] = {}
         self._box, self._wanted, self._drawing, self._solvers = box, wanted, drawing, solvers
         live = live_part(drawing)
-        self._drawn = dict(convert.to_points(live.cells))
+        self._drawn = convert.to_dict(live.cells)
         self._space = space = Space(Pattern(rule=live.rule), solvers.budget)
         _check_possible(space, box, wanted)
         area, drawn = Rect(0, 0, box.width, box.height), live.bounds

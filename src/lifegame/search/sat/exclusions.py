@@ -14,7 +14,7 @@ from lifegame.analysis.orbits import Orbit, steppers_of
 from lifegame.cells.bits import planes_for
 from lifegame.compiler.targets.cnf.formula import Model, values_in
 from lifegame.compiler.targets.cnf.regions import Grid, Numbers
-from lifegame.rules.shapes import at_origin, bounds_of
+from lifegame.rules.shapes import at_origin, bounds_of, turned
 from lifegame.search.sat.cycles import Cycle
 from lifegame.search.sat.space import Space
 from lifegame.space.geometry import Rect
@@ -60,11 +60,10 @@ def _images(space: Space, orbit: Orbit, whole: Orbit) -> Iterator[Orbit]:
         (x, y), (moved_x, moved_y) = turn(0, 0), turn(whole.dx, whole.dy)
         if (moved_x - x, moved_y - y) != (whole.dx, whole.dy):
             continue
-        phases = (orbit.at(start + time).items() for time in range(whole.period))
-        turned = tuple({turn(*cell): state for cell, state in each} for each in phases)
-        if (key := at_origin(turned[0], space.rule)[0]) not in seen:
+        phases = tuple(turned(orbit.at(start + time), turn) for time in range(whole.period))
+        if (key := at_origin(phases[0], space.rule)[0]) not in seen:
             seen.add(key)
-            yield Orbit(turned, whole.dx, whole.dy)
+            yield Orbit(phases, whole.dx, whole.dy)
 
 
 def _shifts_within(space: Space, orbit: Orbit, area: Rect) -> Numbers:

@@ -39,9 +39,8 @@ class RuleList(Sequence[Rule]):
     def __getitem__(self, index: Any) -> "Rule | RuleList":
         """An array of indices or of booleans picks rules too, as it does from an array."""
         if np.ndim(index):
-            return RuleList(
-                [self.entries[each] for each in np.arange(len(self))[np.asarray(index)]]
-            )
+            chosen = np.arange(len(self))[index if isinstance(index, list) else np.asarray(index)]
+            return RuleList([self.entries[each] for each in chosen])
         entry = self.entries[index]
         return RuleList(entry) if isinstance(entry, list) else rule_of(entry)
 

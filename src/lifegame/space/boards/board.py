@@ -112,6 +112,11 @@ class Board:
         return self.edges is not Edges.FOLDED
 
     @property
+    def periods(self) -> tuple[Point, ...]:
+        """For each pair of edges joined without a twist, the shift from a cell round to itself."""
+        return ()
+
+    @property
     def measures(self) -> dict[str, int]:
         """The board's sides and any shifts, by the names of their fields."""
         return {"width": self.width, "height": self.height}

@@ -10,6 +10,7 @@ from lifegame.space.boards.board import (
     Edges,
     TypedSide,
 )
+from lifegame.space.geometry import Point
 from lifegame.util.integers import as_integer
 
 
@@ -58,6 +59,11 @@ class Torus(Board):
         return True
 
     @property
+    def periods(self) -> tuple[Point, ...]:
+        """The shifts that lead from a cell to itself: once across, and once down."""
+        return (self.width, -self.shift_y), (-self.shift_x, self.height)
+
+    @property
     def measures(self) -> dict[str, int]:
         """The sides and the shifts, by the names of their fields."""
         return super().measures | {"shift_x": self.shift_x, "shift_y": self.shift_y}
@@ -93,6 +99,11 @@ class Tube(Board):
     def edges(self) -> Edges:
         """`WRAPPED`: the two edges are joined."""
         return Edges.WRAPPED
+
+    @property
+    def periods(self) -> tuple[Point, ...]:
+        """The shift that leads from a cell round to itself."""
+        return ((self.width, self.height),)
 
     def fold(self, x: Coordinate, y: Coordinate) -> tuple[Coordinate, Coordinate]:
         """The cell that (x, y) stands for, after wrapping round in the finite direction."""
