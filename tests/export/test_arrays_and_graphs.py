@@ -162,3 +162,29 @@ def test_a_matrix_keeps_its_lone_nodes_and_a_printed_seed_repeats_a_run(command)
 def test_a_trajectory_of_triangles_keeps_their_parity():
     pattern = lg.Pattern.from_cells([(1, 0), (2, 0), (3, 1)]).replace(rule="Triangular Life")
     assert lg.Pattern.from_numpy(lg.trajectory(pattern, 0)[0]) == pattern
+
+
+def test_a_graphs_picture_is_sized_and_looped_as_a_patterns_is(tmp_path):
+    ring = lg.GraphWorld([(0, 1), (1, 2), (2, 3), (3, 0)], start={0, 2}, rule="B2/S")
+    video = lg.record(ring, tmp_path / "ring.mp4")
+    assert video.frames / video.fps == 4
+    with pytest.raises(lg.LifeError, match="caption or key needs"):
+        lg.record(ring, size=(90, 120), caption=True)
+
+
+def test_a_map_of_periods_follows_its_options_or_refuses_them(tmp_path):
+    figures = lg.identify(lg.pattern("pulsar")).statistics
+    assert lg.record(figures, tmp_path / "map.png", size=(640, 200)).size == (640, 200)
+    colours = [{}, {"colormap": "viridis"}, {"theme": ["dark"]}]
+    assert len({lg.record(figures, tmp_path / "map.png", **each).data for each in colours}) == 3
+    for name, value in {"mode": "age", "rule": "HighLife", "caption": True}.items(tmp_path):
+        with pytest.raises(lg.LifeError, match=f"takes no {name}"):
+            lg.record(figures, tmp_path / "map.png", **{name: value})
+
+
+def test_a_viewport_may_have_whole_floats(tmp_path):
+    line = lg.World([1], "rule 90")
+    assert lg.record(line, tmp_path / "a.png", viewport=(0, 0, 5.0, 5.0), cell_size=2).size == (
+        10,
+        10,
+    )

@@ -20,7 +20,7 @@ from lifegame.render.diagram import Diagram, Row
 from lifegame.render.frame import Frame
 from lifegame.render.painters import Codes, Painter, off_board_as
 from lifegame.render.tilings import SquareTiling
-from lifegame.space.geometry import Point, Rect, Size, as_area
+from lifegame.space.geometry import Point, Rect, Size
 from lifegame.worlds.world import World
 
 Progress = Callable[[float], None]
@@ -79,14 +79,13 @@ class Clip:
             progress=lambda share: self._progress(0.1 + 0.1 * share),
         )
         timing = self._timing(options.step or framing.usual_step(), is_still)
-        self.step, self.length = timing.step, timing.length
-        self.fps = options.fps or timing.usual_fps
+        self.step, self.fps = timing.step, options.fps or timing.usual_fps
+        self.length = timing.length_for(least_seconds, self.fps)
         self._camera, self._hidden_frames = framing.camera(timing), 0
         if timing.is_loop:
             # Whole turns of the loop pass unseen, until the ages repeat too. The camera moves on.
             turns = ceil(AGES / (timing.length * timing.step)) if options.mode == "age" else 0
             self._hidden_frames = turns * timing.length
-            self.length *= max(1, ceil(least_seconds * self.fps / timing.length))
 
         self._mode = "density" if self._camera.zoom else options.mode
         self.layout = framing.layout(
@@ -115,7 +114,7 @@ class Clip:
         patterns = [world.snapshot() for world in self._advanced(self._worlds, later)]
         if not self._options.viewport:
             return patterns
-        view = as_area(self._options.viewport)
+        view = self._options.viewport
         if self.is_diagram:
             view = view._replace(y=self._worlds[0].bounds.y, height=1)
         return [each.crop(*view) for each in patterns]

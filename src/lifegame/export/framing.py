@@ -1,6 +1,7 @@
 """Framing: choosing the part of the world that a clip shows, its scale, and the page round it."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from lifegame.errors import LifeError, TooLargeError
 from lifegame.export.options import MAX_SIDE, Options
@@ -14,9 +15,9 @@ from lifegame.render.camera import (
     fitted_tiling,
     with_margin,
 )
-from lifegame.render.layout import Layout, PagePlan, Panel
+from lifegame.render.layout import Layout, Page, PagePlan, Panel
 from lifegame.render.tilings import SquareTiling
-from lifegame.space.geometry import Point, Rect, Size, as_area
+from lifegame.space.geometry import Point, Rect, Size
 from lifegame.space.lattices import SQUARE, Lattice
 from lifegame.util import memory
 from lifegame.worlds.world import World
@@ -43,13 +44,9 @@ class Framing:
         progress: Callable[[float], None],
     ) -> None:
         self._worlds, self._options, self._is_diagram = worlds, options, is_diagram
-        self._usual_size = usual_size or (_USUAL_SIZE if len(panels) == 1 else _USUAL_PANELS_SIZE)
+        self._usual_size = usual_size or usual_size_for(panels)
         self._progress = progress
-        key = fate_key(worlds) if options.mode == "fate" else ()
-        longest = options.size if isinstance(options.size, int) else max(options.size or (0,))
-        self._plan = PagePlan(
-            panels, options.caption, key, max(1, longest // _PIXELS_PER_TEXT_SCALE)
-        )
+        self._plan = plan_of(panels, options, fate_key(worlds) if options.mode == "fate" else ())
 
     def usual_step(self) -> int:
         """The generations between frames if the user gives none.
@@ -76,17 +73,14 @@ class Framing:
 
     def layout(self, tiling: SquareTiling, mode: str, last_caption: str) -> Layout:
         """The page for this tiling, checked against the limits on size and memory."""
-        size = self._options.size
         (columns, rows), (width, height) = self._plan.shape, tiling.size
         if max(columns * width, rows * height) > MAX_SIDE:
             problem = f"the image would be more than {MAX_SIDE:,} pixels a side"
             raise TooLargeError(f"{problem}: give a viewport, or a smaller cell size")
         memory.require(40 * columns * rows * width * height, "a frame")
-        exact_size = None if isinstance(size, int) else size
-        is_finite = bool(self._worlds[0].board.area)
+        exact_size, is_finite = self._options.exact_size, bool(self._worlds[0].board.area)
         layout = Layout(self._plan, tiling.size, mode, exact_size, last_caption, is_finite)
-        if size and layout.text_width > (size if isinstance(size, int) else size[0]):
-            raise LifeError(f"the caption or key needs an image {layout.text_width} pixels wide")
+        check_text_fits(layout, self._options)
         return layout
 
     @property
@@ -95,7 +89,7 @@ class Framing:
         return self._is_diagram or self._options.mode != "state"
 
     def _diagram_camera(self, timing: Timing) -> Camera:
-        viewport = self._options.viewport and as_area(self._options.viewport)
+        viewport = self._options.viewport
         if timing.length > MAX_SIDE or (viewport and viewport.y):
             raise LifeError(
                 f"a line's diagram has up to {MAX_SIDE:,} rows, from a Y of "
@@ -122,7 +116,7 @@ class Framing:
         """The view in the first frame, how far it moves, and in how many frames."""
         first = self._worlds[0]
         if fixed := self._options.viewport or first.board.area:
-            return drawn_area(as_area(fixed), lattice), (0, 0), 1
+            return drawn_area(fixed, lattice), (0, 0), 1
         # A loop is run for one more frame, which is its first again, to see how far it moves.
         frames = timing.length + 1 if timing.is_loop else timing.length
         areas = []
@@ -137,13 +131,13 @@ class Framing:
 
     def _tiling_for(self, view: Rect, lattice: Lattice) -> tuple[SquareTiling, int]:
         """The tiling and zoom that show a view. By default, tiny cells get a larger page."""
-        size, cell, grid = self._options.size, self._options.cell_size, self._options.grid
+        size, cell, grid = self._options.largest_size, self._options.cell_size, self._options.grid
 
         def within(page: Size, cell: int | None = cell) -> tuple[SquareTiling, int]:
             return fitted_tiling(view, self._plan.room_in(page), cell, grid, lattice, bool(size))
 
         if size:
-            return within((size, size) if isinstance(size, int) else size)
+            return within(size)
         tiling, zoom = within(self._usual_size)
         if zoom or tiling.cell < _TINY_CELL:
             width, height = self._usual_size
@@ -151,6 +145,25 @@ class Framing:
         if zoom and self._needs_each_cell:
             return within(self._usual_size, cell=1)
         return tiling, zoom
+
+
+def usual_size_for(panels: Sequence[Panel]) -> Size:
+    """The image size to aim for if none is given."""
+    return _USUAL_SIZE if len(panels) == 1 else _USUAL_PANELS_SIZE
+
+
+def plan_of(
+    panels: Sequence[Panel], options: Options, key: Sequence[tuple[int, str]] = ()
+) -> PagePlan:
+    """What the page holds. Its text is larger in a large image."""
+    scale = max(1, max(options.largest_size or (0,)) // _PIXELS_PER_TEXT_SCALE)
+    return PagePlan(panels, options.caption, key, scale)
+
+
+def check_text_fits(page: Page[Any], options: Options) -> None:
+    """Raise LifeError if the caption or the key is wider than the size that was asked for."""
+    if options.largest_size and page.text_width > options.largest_size[0]:
+        raise LifeError(f"the caption or key needs an image {page.text_width} pixels wide")
 
 
 def _centre_to_centre(start: Rect, end: Rect) -> Point:

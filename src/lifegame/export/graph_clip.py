@@ -8,18 +8,17 @@ from lifegame.analysis.graphs import cycle_of
 from lifegame.cells.bits import States
 from lifegame.errors import LifeError
 from lifegame.export.clip import Progress
+from lifegame.export.framing import check_text_fits, plan_of, usual_size_for
 from lifegame.export.options import Options
 from lifegame.export.timing import LONGEST_LOOP, Timing, timing_for_cycles
 from lifegame.patterns import Pattern
 from lifegame.render.colours import scheme_for
 from lifegame.render.frame import Frame
 from lifegame.render.graphs import GraphDrawing, GraphLayout, laid_out
-from lifegame.render.layout import PagePlan, Panel
+from lifegame.render.layout import Panel
 from lifegame.util import memory
 from lifegame.worlds.adjacency import as_positions
 from lifegame.worlds.graph import GraphWorld
-
-_USUAL_SIZE, _USUAL_PANELS_SIZE = (800, 600), (1040, 860)
 
 
 class GraphClip:
@@ -28,7 +27,12 @@ class GraphClip:
     is_diagram, coordinates = False, None
 
     def __init__(
-        self, world: GraphWorld, options: Options, is_still: bool, progress: Progress | None
+        self,
+        world: GraphWorld,
+        options: Options,
+        is_still: bool,
+        progress: Progress | None,
+        least_seconds: float,
     ) -> None:
         if options.viewport or options.follow or options.grid or options.mode != "state":
             raise LifeError("a picture of a graph has no viewport, follow or grid, and only states")
@@ -43,14 +47,9 @@ class GraphClip:
             self._worlds.append(own.advance(options.start or 0))
             panels.append(Panel(scheme_for(own.rule.transition, theme, colormap), label))
         timing = self._timing(options, is_still)
-        self.step, self.length, self.fps = (
-            timing.step,
-            timing.length,
-            options.fps or timing.usual_fps,
-        )
-        plan, size = PagePlan(panels, options.caption), options.size
-        page = (size, size) if isinstance(size, int) else size
-        page = page or (_USUAL_SIZE if len(panels) == 1 else _USUAL_PANELS_SIZE)
+        self.step, self.fps = timing.step, options.fps or timing.usual_fps
+        self.length = timing.length_for(least_seconds, self.fps)
+        plan, page = plan_of(panels, options), options.largest_size or usual_size_for(panels)
         memory.require(40 * page[0] * page[1], "a frame")
         given, edges = options.positions, world.edges
         positions = world.positions if given is None else as_positions(given, world.nodes)
@@ -61,10 +60,9 @@ class GraphClip:
             side > room for side, room in zip(self._drawing.size, plan.room_in(page), strict=True)
         ):
             raise LifeError("the nodes are too large for the image")
-        exact, caption = None if isinstance(size, int) else size, self._caption(self.length - 1)
-        self.layout = GraphLayout(
-            plan, self._drawing.size, "state", exact, caption, has_edges=False
-        )
+        size, caption = options.exact_size, self._caption(self.length - 1)
+        self.layout = GraphLayout(plan, self._drawing.size, "state", size, caption, has_edges=False)
+        check_text_fits(self.layout, options)
 
     def frames(self) -> Iterator[Frame]:
         """Each frame in turn. Every call runs the worlds again from the start."""

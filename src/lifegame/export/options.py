@@ -11,13 +11,13 @@ from lifegame.errors import LifeError, quoted
 from lifegame.render.colours import MODES
 from lifegame.render.layout import MAX_PANELS
 from lifegame.rules import RuleLike
-from lifegame.space.geometry import Area, Size, as_area
+from lifegame.space.geometry import Rect, Size, as_area
 from lifegame.util.integers import as_integer
 
 MAX_FRAMES = 10**6
 MAX_SIDE = 16_000
 MIN_FPS, _MAX_FPS = 0.02, 1000
-_LISTS = list, tuple, np.ndarray
+LISTS = list, tuple, np.ndarray
 _PER_PANEL = ("rule", "order", "alpha", "noise", "theme", "colormap")
 
 
@@ -31,7 +31,7 @@ class Options:
     fps: float | None = None
     cell_size: int | None = None
     size: int | Size | None = None
-    viewport: Area | None = None
+    viewport: Rect | None = None
     follow: bool = False
     grid: bool | None = None
     caption: bool = False
@@ -76,7 +76,8 @@ class Options:
                 f"not {quoted(self.fps)}"
             )
         self.fps = self.fps and float(self.fps)
-        if self.viewport is not None and not as_area(self.viewport).area:
+        self.viewport = None if self.viewport is None else as_area(self.viewport)
+        if self.viewport is not None and not self.viewport.area:
             raise LifeError("the viewport needs a width and a height")
         if self.mode not in MODES:
             raise LifeError(f"unknown mode {quoted(self.mode)}: use one of {', '.join(MODES)}")
@@ -87,10 +88,28 @@ class Options:
         if self.follow and self.viewport is not None:
             raise LifeError("a viewport holds still: give it or follow, not both")
 
+    @property
+    def largest_size(self) -> Size | None:
+        """The width and height that the image must fit in, if a size is given."""
+        return (self.size, self.size) if isinstance(self.size, int) else self.size
+
+    @property
+    def exact_size(self) -> Size | None:
+        """The width and height, if both are given."""
+        return None if isinstance(self.size, int) else self.size
+
+    def refuse(self, subject: str, *names: str) -> None:
+        """Raise LifeError if any of these options is given, since it means nothing to `subject`."""
+        for name in names:
+            value, usual = getattr(self, name), getattr(Options, name)
+            is_empty = isinstance(value, LISTS) and not len(value)
+            if not (is_empty or value is usual or (isinstance(value, str) and value == usual)):
+                raise LifeError(f"{subject} takes no {name}")
+
     def panels(self) -> list[tuple[dict[str, Any], str]]:
         """Each panel's settings, and a label of those that were given as lists."""
         given = {name: getattr(self, name) for name in _PER_PANEL}
-        lists = {name: list(v) if isinstance(v, _LISTS) else [v] for name, v in given.items()}
+        lists = {name: list(v) if isinstance(v, LISTS) else [v] for name, v in given.items()}
         lists = {name: values or [None] for name, values in lists.items()}
         count = max(map(len, lists.values()))
         if count > MAX_PANELS or {len(values) for values in lists.values()} - {1, count}:
@@ -105,7 +124,7 @@ class Options:
 
 
 def _label(name: str, value: Any) -> str:
-    """A number needs its option's name."""
+    """A panel's label. A number follows its option's name, as in "alpha 0.5"."""
     return (
         f"{name} {value:g}" if isinstance(value, Real) else getattr(value, "__name__", str(value))
     )

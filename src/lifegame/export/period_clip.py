@@ -6,18 +6,24 @@ import numpy as np
 
 from lifegame.analysis.statistics import Statistics
 from lifegame.errors import LifeError
+from lifegame.export.framing import check_text_fits, plan_of
 from lifegame.export.options import Options
+from lifegame.export.panels import rule_for_showing
 from lifegame.patterns import Pattern
 from lifegame.render.camera import fitted_tiling
 from lifegame.render.colours import scheme_for
 from lifegame.render.frame import Frame
-from lifegame.render.layout import Layout, PagePlan, Panel
+from lifegame.render.layout import Layout, Panel
 from lifegame.rules import Rule
 from lifegame.space.geometry import Size
 from lifegame.space.lattices import SQUARE
 
 _USUAL_SIZE, _LARGEST_SIZE = (560, 480), (4000, 4000)
 _MAX_COLOURS = 200
+_UNSUITED_OPTIONS = [
+    *["start", "frames", "step", "fps", "viewport", "follow", "caption", "mode"],
+    *["rule", "order", "alpha", "noise", "seed", "positions"],
+]
 
 
 class PeriodClip:
@@ -28,25 +34,33 @@ class PeriodClip:
     def __init__(self, statistics: Statistics, options: Options, usual_size: Size | None) -> None:
         if not (by_cell := statistics.cell_periods):
             raise LifeError("a spaceship's cells have no periods of their own, so there is no map")
+        options.refuse("a map of periods", *_UNSUITED_OPTIONS)
+        (colours, _), *more_panels = options.panels()
+        if more_panels:
+            raise LifeError("a map of periods has one set of colours, so it takes no lists")
         periods = [1, *sorted(set(by_cell.values()) - {1}, reverse=True)]
         codes = {period: min(code, _MAX_COLOURS) for code, period in enumerate(periods, start=1)}
         cells = Pattern.from_cells({cell: codes[period] for cell, period in by_cell.items()})
-        theme = options.theme if isinstance(options.theme, str) else None
-        scheme = scheme_for(Rule(f"Species/C={max(codes.values()) + 1}").transition, theme)
+        rule = Rule(rule_for_showing(max(codes.values())))
+        scheme = scheme_for(rule.transition, colours["theme"], colours["colormap"])
         used = sorted(set(by_cell.values()))
         key = [(codes[period], f"p{period}" if period > 1 else "stator") for period in used]
-        plan, area, size = PagePlan([Panel(scheme)], key=key), cells.bounds.grown(1), options.size
-        page = (size, size) if isinstance(size, int) else size or usual_size or _USUAL_SIZE
-        for room in (page, _LARGEST_SIZE):
+        plan, area = plan_of([Panel(scheme)], options, key), cells.bounds.grown(1)
+        size = options.largest_size
+        for room in [size] if size else [usual_size or _USUAL_SIZE, _LARGEST_SIZE]:
             self._tiling, zoom = fitted_tiling(
                 area, plan.room_in(room), options.cell_size, options.grid, SQUARE, bool(size)
             )
             if not zoom:
                 break
         else:
-            raise LifeError(f"a map of periods is limited to {_LARGEST_SIZE[0]:,} cells a side")
+            needs = f"a map of periods needs a pixel for each of its {area.width} by {area.height}"
+            raise LifeError(f"{needs} cells: give a larger size")
         self._codes = [np.asarray(cells.to_numpy(area))]
-        self.layout = Layout(plan, self._tiling.size, "state", None, "", has_edges=False)
+        self.layout = Layout(
+            plan, self._tiling.size, "state", options.exact_size, "", has_edges=False
+        )
+        check_text_fits(self.layout, options)
 
     def frames(self) -> Iterator[Frame]:
         yield self.still()

@@ -172,8 +172,7 @@ def _recorded_page(
     page = page_of(subject, chosen, progress)
     with atomic.replacing(target) as file:
         file.write(page)
-    size = (chosen.size, chosen.size) if isinstance(chosen.size, int) else chosen.size
-    return Recording(target.absolute(), _PAGE_TYPE, 0, 0, size or _PAGE_SIZE)
+    return Recording(target.absolute(), _PAGE_TYPE, 0, 0, chosen.largest_size or _PAGE_SIZE)
 
 
 def encoder_for(path: Path | None, options: Options, other_endings: Sequence[str] = ()) -> Encoder:

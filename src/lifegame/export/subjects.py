@@ -9,7 +9,7 @@ from lifegame.cells.bits import States
 from lifegame.errors import LifeError
 from lifegame.export.clip import Clip, Progress
 from lifegame.export.graph_clip import GraphClip
-from lifegame.export.options import Options
+from lifegame.export.options import LISTS, Options
 from lifegame.export.panels import rule_for_showing
 from lifegame.export.period_clip import PeriodClip
 from lifegame.patterns import Pattern
@@ -33,7 +33,7 @@ def clip_of(
 ) -> AnyClip:
     """The clip of a user's subject. The arguments are those of `Clip`."""
     if isinstance(subject, GraphWorld):
-        return GraphClip(subject, options, is_still, progress)
+        return GraphClip(subject, options, is_still, progress, least_seconds)
     if isinstance(subject, Statistics):
         return PeriodClip(subject, options, usual_size)
     if options.positions is not None:
@@ -58,9 +58,9 @@ class _ReplayClip(Clip):
                 f"a trajectory is an array [t, y, x], not of shape {frames.shape}{hint}"
             )
         changes = options.order, options.alpha, options.noise, options.seed
-        if any(each is not None for each in changes) or isinstance(options.rule, list | tuple):
+        if any(each is not None for each in changes) or isinstance(options.rule, LISTS):
             raise LifeError(
-                "a trajectory has run already: only one rule can be given, for its look"
+                "a trajectory has run already: only one rule can be given, for its colours"
             )
         if options.mode == "fate":
             raise LifeError("a trajectory does not say why its cells change, so it has no fates")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from math import gcd, lcm
+from math import ceil, gcd, lcm
 from typing import NamedTuple
 
 from lifegame.analysis.repeats import find_repeat
@@ -27,14 +27,18 @@ class Timing(NamedTuple):
             return 4
         return 10 if self.length < 30 else 20
 
+    def length_for(self, seconds: float, fps: float) -> int:
+        """The number of frames once a loop is repeated until it lasts so long."""
+        turns = max(1, ceil(seconds * fps / self.length)) if self.is_loop else 1
+        return turns * self.length
+
 
 def diagram_timing(world: World, options: Options, step: int) -> Timing:
     """The timing of a line's space-time diagram, which gains one row in each frame."""
     if options.frames:
         return Timing(step, options.frames)
     if options.viewport:
-        _, _, _, rows = options.viewport
-        return Timing(step, rows)
+        return Timing(step, options.viewport.height)
     width = world.board.width
     return Timing(step, max(min(width, 400) * 3 // 4, 8) if width else _USUAL_ROWS)
 

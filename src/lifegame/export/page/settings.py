@@ -16,14 +16,8 @@ from lifegame.rules import LIFE, Rule
 from lifegame.rules.named_rules import FAMOUS
 from lifegame.rules.names import rule_name
 from lifegame.space.boards import Board, Plane
-from lifegame.space.geometry import as_area
 
 _USUAL_FPS, MAX_FPS = 15, 60
-_UNSUITED_OPTIONS = {
-    "frames": "it runs for as long as its reader likes",
-    "mode": "it colours cells by their states",
-    "positions": "those are for a graph",
-}
 _LIFELIKE_SYMBOLS = frozenset("BS/012345678")
 _SHELF = [
     *["glider", "lightweight spaceship", "copperhead", "Gosper glider gun", "Simkin glider gun"],
@@ -35,10 +29,7 @@ _SHELF = [
 
 def check_options(options: Options) -> None:
     """Raise LifeError for an option that means nothing to a page."""
-    for name, reason in _UNSUITED_OPTIONS.items():
-        value = getattr(options, name)
-        if value is not None and not (name == "mode" and value == "state"):
-            raise LifeError(f"a web page takes no {name}: {reason}")
+    options.refuse("a web page", "frames", "mode", "positions")
     if len(options.panels()) > 1:
         raise LifeError("a web page shows one world, in one set of colours, so it takes no lists")
 
@@ -128,7 +119,7 @@ def _view(pattern: Pattern, options: Options, script: ViewerScript) -> Json:
     has_middle = script.x is not None or script.y is not None
     middle = x + width / 2 + (script.x or 0), y + height / 2 + (script.y or 0)
     return {
-        "area": None if options.viewport is None else as_area(options.viewport)._asdict(),
+        "area": options.viewport and options.viewport._asdict(),
         "middle": middle if has_middle else None,
         "level": script.cell_size and log2(script.cell_size),
         "follows": script.follows,
