@@ -55,7 +55,7 @@ class Dynamics:
 
     @classmethod
     def of(cls, transition: Transition, board: Board, updates: Updates) -> "Dynamics":
-        return cls(transition, board, updates.turns, chance_of(transition, updates))
+        return cls(transition, board, updates.as_order, chance_of(transition, updates))
 
     @property
     def lattice(self) -> Lattice:
@@ -160,7 +160,7 @@ class Dynamics:
 
 def chance_of(transition: Transition, updates: Updates) -> "Chance | None":
     """What decides each cell's state by chance, or None if nothing does."""
-    if not (updates.has_chances or transition.distributions):
+    if not (updates.has_alpha_or_noise or transition.distributions):
         return None
     from lifegame.space.chance import Chance
 

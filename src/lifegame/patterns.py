@@ -528,7 +528,7 @@ def evolution_of(pattern: Pattern) -> dict[str, Any]:
 
 
 def padded_for_parity(pattern: Pattern, area: Rect) -> Rect:
-    """The area, grown so that the pattern means the same to one who counts from its corner."""
+    """The area, grown left and up so that cells keep their parity if its corner becomes (0, 0)."""
     if not (pattern.rule and (rule := pattern.rule.transition).has_parity):
         return area
     return with_even_corner(area, rule.lattice.offset_at(pattern.generation))

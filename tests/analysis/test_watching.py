@@ -11,8 +11,8 @@ from support import GLIDER, R_PENTOMINO, seeds
 
 import lifegame as lg
 from lifegame.analysis import identifying, watching
+from lifegame.analysis.moving_boxes import Trajectory, meetings, time_within
 from lifegame.analysis.points import groups_of
-from lifegame.analysis.trajectories import Trajectory, meetings, time_within
 from lifegame.analysis.trends import polynomial_fit
 from lifegame.analysis.watching import Outline, footprint_of, landmark_of, shape_in, watch
 from lifegame.engines.tiled.driver import DRIVER

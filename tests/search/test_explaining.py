@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import lifegame as lg
-from lifegame.analysis.objects import cluster_of
+from lifegame.analysis.clusters import cluster_of
 from lifegame.cells.convert import to_points
 from lifegame.rules.shapes import at_origin
 from lifegame.search.census.explaining import ShapeExplainer

@@ -16,11 +16,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegame.analysis.objects import Cluster, cluster_of
+from lifegame.analysis.clusters import Cluster, cluster_of
+from lifegame.analysis.moving_boxes import meetings
 from lifegame.analysis.orbits import MAX_REACH, Orbit
 from lifegame.analysis.points import Numbers, Points, groups_of
 from lifegame.analysis.separation import connected_sets
-from lifegame.analysis.trajectories import meetings
 from lifegame.analysis.watching import footprint_of, is_listable, points_in, shape_in
 from lifegame.dynamics import Dynamics
 from lifegame.patterns import Pattern

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from lifegame import library
 from lifegame.analysis.ash import Ash, ash_of, ash_of_orbit
+from lifegame.analysis.clusters import MAX_CODE_CELLS, code_of, name_of
 from lifegame.analysis.identity import Identity, Kind
-from lifegame.analysis.objects import MAX_CODE_CELLS, code_of, name_of
 from lifegame.analysis.orbits import MAX_REACH, Orbit, orbit_of, steppers_of
 from lifegame.analysis.points import Numbers
 from lifegame.analysis.repeats import Repeat, advanced_to, as_seen, first_in_cycle, first_when

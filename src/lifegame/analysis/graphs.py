@@ -19,7 +19,7 @@ class Cycle(NamedTuple):
     period: int
 
 
-class _Search:
+class _CycleFinder:
     """Steps a copy of the world, and remembers a hash of each generation."""
 
     def __init__(self, start: GraphWorld) -> None:
@@ -31,7 +31,7 @@ class _Search:
         self.world.advance()
         self.elapsed += 1
         first = self._seen.setdefault(digest := self._digest(), self.elapsed)
-        if self.world.order == "random":  # Only a world that stands still is sure to go on so.
+        if not self.world.is_deterministic:  # Only one that stands still is sure to go on so.
             self._seen = {digest: self.elapsed}
         return Cycle(first, self.elapsed - first) if first < self.elapsed else None
 
@@ -41,7 +41,7 @@ class _Search:
 
 def cycle_of(world: GraphWorld, generations: int) -> Cycle | None:
     """The world's cycle, if one whole period of it ends within so many generations."""
-    search, limit = _Search(world), 0 if world.has_chance else generations
+    search, limit = _CycleFinder(world), 0 if world.has_chance else generations
     return next(filter(None, (search.step() for _ in range(limit))), None)
 
 
@@ -54,7 +54,7 @@ def graph_identity(
     """What `identify` finds for a graph, within the same limits."""
     if world.has_chance:
         return Identity("random", world.rule, None, 0, world.generation)
-    search, cycle, began = _Search(world), None, time.monotonic()
+    search, cycle, began = _CycleFinder(world), None, time.monotonic()
     limit, spent = min(generations, _MAX_REMEMBERED), 0.0
     while not cycle and search.elapsed < limit and spent <= 1:
         cycle = search.step()

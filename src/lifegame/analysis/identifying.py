@@ -21,7 +21,7 @@ from lifegame.analysis.leaps import LeapSearch
 from lifegame.analysis.live_cells import live_world
 from lifegame.analysis.points import MAX_CELLS, Numbers
 from lifegame.analysis.repeats import RepeatFinder, small_orbit
-from lifegame.analysis.trends import History, polynomial_fit
+from lifegame.analysis.trends import PopulationLog, polynomial_fit
 from lifegame.analysis.watching import HUGE_POPULATION, prefer_tiled, watch
 from lifegame.errors import LifeError
 from lifegame.patterns import Pattern
@@ -181,7 +181,7 @@ class Identifier:
         repeats, population = RepeatFinder(world), world.population
         board_cells = world.board.width * world.board.height
         max_population = max(_EXPLOSION_FACTOR * population, MAX_CELLS, board_cells)
-        history, stepping_seconds = History(min(population, HUGE_POPULATION)), 0.0
+        history, stepping_seconds = PopulationLog(min(population, HUGE_POPULATION)), 0.0
         stepped, last = 0, self._budget - self._elapsed
         next_review = last if world.board.area else _FIRST_REVIEW
         while stepped < last and population <= max_population and not describer.found:

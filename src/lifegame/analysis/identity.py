@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from lifegame import library
 from lifegame.analysis.ash import Ash
-from lifegame.analysis.objects import name_of
+from lifegame.analysis.clusters import name_of
 from lifegame.analysis.rule_ranges import rule_range_of
 from lifegame.analysis.statistics import Statistics, statistics_of, work_for
 from lifegame.errors import LifeError

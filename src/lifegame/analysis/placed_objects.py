@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from lifegame.analysis.clusters import name_of
 from lifegame.analysis.identifying import USUAL_GENERATIONS, USUAL_SECONDS, identify
-from lifegame.analysis.objects import name_of
 from lifegame.errors import LifeError
 from lifegame.patterns import Pattern
 from lifegame.space.geometry import Point

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 
-from lifegame.analysis.objects import cluster_of
+from lifegame.analysis.clusters import cluster_of
 from lifegame.analysis.orbits import MAX_REACH
 from lifegame.analysis.watching import shape_in
 from lifegame.cells import convert

@@ -154,7 +154,7 @@ def _own_periods(
 
 
 def _mod(phases: Sequence[Points], lattice: Lattice) -> int:
-    """It divides the period, since the steps that give a turned copy can be repeated."""
+    """The first generation that is a turned or flipped copy of the start. It divides the period."""
 
     def form_of(xs: Any, ys: Any, states: Any) -> bytes:
         rows = np.stack([xs - xs.min(), ys - ys.min(), states]) if len(xs) else np.zeros((3, 0))

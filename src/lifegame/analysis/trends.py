@@ -13,7 +13,7 @@ _DIFFERENCES = (1, -1), (1, -2, 1), (1, -3, 3, -1)
 _BLEND = 1009 ** np.arange(6)
 
 
-class History:
+class PopulationLog:
     """The populations of the latest generations, with none left out. It keeps a few million."""
 
     def __init__(self, first: int) -> None:

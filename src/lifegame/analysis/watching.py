@@ -117,7 +117,7 @@ def footprint_of(
     while left := goal - world.generation:
         check()
         if engine := _tiled_engine(world):
-            populations, cells = engine.sweep(left, origin)
+            populations, cells = engine.footprint(left, origin)
             if not (populations.all() and populations.max(initial=0) <= MAX_CELLS):
                 return None
             parts.append(cells[:2])

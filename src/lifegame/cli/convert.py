@@ -18,7 +18,6 @@ def add_arguments(parser: Parser) -> None:
     add("target", metavar="OUT", help="A file, whose ending names the format, or - for RLE.")
     add_reading(parser)
     add_rule(parser)
-    parser.set_defaults(random=None)
 
 
 def main(options: Namespace) -> int:

@@ -10,7 +10,7 @@ from lifegame.cli.saving import check_output, save_result
 from lifegame.cli.start import further_pattern, starting_pattern
 from lifegame.errors import LifeError
 from lifegame.patterns import Pattern
-from lifegame.util.integers import readable
+from lifegame.util.integers import counted
 
 USAGE = "PATTERN PART [--replace NEW] [-o FILE] [OPTIONS]"
 EXAMPLE = '"gosper glider gun" block'
@@ -36,7 +36,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def main(options: Namespace) -> int:
-    output, options.random = options.output, None
+    output = options.output
     if options.replace is not None and output is None:
         raise LifeError("--replace needs -o FILE for the new pattern, or -o - to print it")
     check_output(options)
@@ -48,7 +48,7 @@ def main(options: Namespace) -> int:
         result = substitute(field, part, Pattern() if new is None else new, **how)
         result = field - result if new is None else result
         print_pattern(result) if output == "-" else save_result(result, output)
-    summary = f"{readable(total)} {'copy' if total == 1 else 'copies'}"
+    summary = counted(total, "copy", "copies")
     if output is not None and not options.json:
         tell(f"{summary} {'found' if new is None else 'replaced'}")
         return 0

@@ -41,6 +41,6 @@ def graph_world(options: Namespace, rule: str | None) -> GraphWorld:
 def with_updates(world: GraphWorld, options: Namespace) -> GraphWorld:
     """The world with the order, the chances and the seed that are given."""
     world = world.replace(order=options.order, alpha=options.alpha, noise=options.noise)
-    has_chances = (options.alpha, options.noise) != (None, None)
-    check_seed_has_use(options, world.seed is not None or has_chances)
+    has_alpha_or_noise = (options.alpha, options.noise) != (None, None)
+    check_seed_has_use(options, world.seed is not None or has_alpha_or_noise)
     return world if world.seed is None else world.replace(seed=options.seed)

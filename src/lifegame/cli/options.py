@@ -31,6 +31,7 @@ def add_pattern(parser: Parser) -> None:
 
 def add_reading(parser: Parser) -> None:
     """Add the options that say how to read a pattern, and where to put it."""
+    parser.set_defaults(random=None, rule=None)  # A command may lack these two options.
     add = parser.section("pattern")
     add(
         "--format",

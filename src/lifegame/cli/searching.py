@@ -25,7 +25,13 @@ def add_running(parser: Parser) -> None:
 def add_solving(parser: Parser, usual_seconds: float | None) -> None:
     """Add --seconds and --workers, for a search with SAT solvers."""
     add, usual = parser.section("running"), f" ({usual_seconds})" if usual_seconds else ""
-    add("--seconds", type=float, default=usual_seconds, metavar="N", help=f"Give up then{usual}.")
+    add(
+        "--seconds",
+        type=float,
+        default=usual_seconds,
+        metavar="N",
+        help=f"Give up after so long{usual}.",
+    )
     add("--workers", type=int, metavar="N", help="Solvers that race; by default one for each core.")
 
 
@@ -47,7 +53,7 @@ def automatic_checkpoint(folder: str, name: str) -> Path | None:
 
 
 def finish(is_saved: bool, own_checkpoint: Path | None) -> int:
-    """The exit status. An automatic checkpoint goes, unless it is the result's only copy."""
+    """Delete the automatic checkpoint if every output was saved, and return the exit status."""
     if is_saved and own_checkpoint:
         own_checkpoint.unlink(missing_ok=True)
     return 0 if is_saved else 1

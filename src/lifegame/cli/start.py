@@ -53,7 +53,7 @@ def starting_pattern(options: Namespace) -> Pattern:
 
 
 def further_pattern(text: str, options: Namespace) -> Pattern:
-    """A pattern that an argument other than PATTERN names. The options for reading are not its."""
+    """A pattern that another argument names. --rule, --board, --format and --pick do not apply."""
     unset = dict.fromkeys(["rule", "board", "format", "pick", "random"])
     return starting_pattern(Namespace(source=text, rules_dir=options.rules_dir, **unset))
 

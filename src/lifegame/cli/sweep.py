@@ -50,24 +50,30 @@ def add_arguments(parser: Parser) -> None:
 def main(options: Namespace) -> int:
     from lifegame.search.sweeps.result import check_destination
     from lifegame.search.sweeps.rule_lists import rules_for_sweep
-    from lifegame.search.sweeps.running import fingerprint, run_sweep, task_of
+    from lifegame.search.sweeps.running import fingerprint, run_sweep, settings_of
 
     outputs, checkpoint = options.output or [], options.checkpoint
     sample = None if options.sample is None else parse_count(options.sample, "the sample")
     finder = RuleFinder(as_folders(options.rules_dir))
     rules = rules_for_sweep(options.rules, finder, sample, options.seed)
     generations = parse_count(options.generations, "the number of generations")
-    task = task_of(start := _start(options), generations, start.board)
+    settings = settings_of(start := _start(options), generations, start.board)
     for output in outputs:
         check_destination(output)
     check_distinct(filter(None, [checkpoint, *outputs]))
-    name = f"{fingerprint(task, rules)[:16]}.json"
+    name = f"{fingerprint(settings, rules)[:16]}.json"
     path = as_path(checkpoint) if checkpoint else automatic_checkpoint("sweep", name)
     meter = CountProgress(len(rules), "rule")
     with meter.shown():
         try:
             result = run_sweep(
-                task, rules, options.workers, options.scheduler, path, meter.update, options.engine
+                settings,
+                rules,
+                options.workers,
+                options.scheduler,
+                path,
+                meter.update,
+                options.engine,
             )
         except KeyboardInterrupt:
             return meter.interrupted("run the same command" if path else None)
@@ -81,7 +87,6 @@ def main(options: Namespace) -> int:
 
 def _start(options: Namespace) -> Pattern:
     """The start, on the board that is given, or else on its own finite one, or the usual one."""
-    options.rule = None
     if options.source is None:
         options.random = _USUAL_DENSITY if options.random is None else options.random
         options.board = options.board or _USUAL_BOARD
@@ -91,10 +96,9 @@ def _start(options: Namespace) -> Pattern:
 
 
 def _print_table(result: "Sweep", start_name: str) -> None:
-    task, count = result.task, len(result.rules)
-    title = (
-        f"{counted(count, 'rule')} on {task.board}, for {counted(task.generations, 'generation')}"
-    )
+    settings, count = result.settings, len(result.rules)
+    length = counted(settings.generations, "generation")
+    title = f"{counted(count, 'rule')} on {settings.board}, for {length}"
     print(plain(f"{title}: {start_name}" if start_name else title, sys.stdout))
     period, is_empty = result.period, result.population == 0
     fates = {

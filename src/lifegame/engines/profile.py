@@ -28,7 +28,7 @@ class Setup:
     threads: int
     memory: int | None = None
     first_cell: int = 0
-    """The number of the cell (0, 0). In a batch it differs, so each board has its own luck."""
+    """The number of the cell (0, 0). It gives each board of a batch its own random numbers."""
 
     @property
     def planes(self) -> int:

@@ -15,7 +15,7 @@ from lifegame.render.camera import (
     fitted_tiling,
     with_margin,
 )
-from lifegame.render.layout import Layout, Page, PagePlan, Panel
+from lifegame.render.layout import CellLayout, Page, PagePlan, Panel
 from lifegame.render.tilings import SquareTiling
 from lifegame.space.geometry import Point, Rect, Size
 from lifegame.space.lattices import SQUARE, Lattice
@@ -71,7 +71,7 @@ class Framing:
             raise LifeError(f"{needs} needs a pixel for each cell: give a larger size, or none")
         return camera
 
-    def layout(self, tiling: SquareTiling, mode: str, last_caption: str) -> Layout:
+    def layout(self, tiling: SquareTiling, mode: str, last_caption: str) -> CellLayout:
         """The page for this tiling, checked against the limits on size and memory."""
         (columns, rows), (width, height) = self._plan.shape, tiling.size
         if max(columns * width, rows * height) > MAX_SIDE:
@@ -79,7 +79,7 @@ class Framing:
             raise TooLargeError(f"{problem}: give a viewport, or a smaller cell size")
         memory.require(40 * columns * rows * width * height, "a frame")
         exact_size, is_finite = self._options.exact_size, bool(self._worlds[0].board.area)
-        layout = Layout(self._plan, tiling.size, mode, exact_size, last_caption, is_finite)
+        layout = CellLayout(self._plan, tiling.size, mode, exact_size, last_caption, is_finite)
         check_text_fits(layout, self._options)
         return layout
 

@@ -13,7 +13,7 @@ from lifegame.patterns import Pattern
 from lifegame.render.camera import fitted_tiling
 from lifegame.render.colours import scheme_for
 from lifegame.render.frame import Frame
-from lifegame.render.layout import Layout, Panel
+from lifegame.render.layout import CellLayout, Panel
 from lifegame.rules import Rule
 from lifegame.space.geometry import Size
 from lifegame.space.lattices import SQUARE
@@ -57,7 +57,7 @@ class PeriodClip:
             needs = f"a map of periods needs a pixel for each of its {area.width} by {area.height}"
             raise LifeError(f"{needs} cells: give a larger size")
         self._codes = [np.asarray(cells.to_numpy(area))]
-        self.layout = Layout(
+        self.layout = CellLayout(
             plan, self._tiling.size, "state", options.exact_size, "", has_edges=False
         )
         check_text_fits(self.layout, options)

@@ -1,7 +1,5 @@
 """Patterns, worlds and populations drawn with matplotlib, which is an optional dependency."""
 
-import csv
-import io
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +15,7 @@ from lifegame.patterns import Pattern
 from lifegame.util import atomic
 from lifegame.util.extras import import_extra
 from lifegame.util.paths import FilePath, as_path
+from lifegame.util.spreadsheets import as_csv
 from lifegame.worlds.graph import GraphWorld
 from lifegame.worlds.world import World
 
@@ -130,11 +129,8 @@ def check_populations_destination(path: Path) -> str:
 
 
 def _as_csv(history: Populations) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["generation", "population", *(f"state_{s}" for s in range(1, history.states))])
-    writer.writerows(row.values() for row in history)
-    return text.getvalue()
+    header = ["generation", "population", *(f"state_{s}" for s in range(1, history.states))]
+    return as_csv(header, (row.values() for row in history))
 
 
 def _draw_chart(history: Populations, ax: Any) -> None:

@@ -91,7 +91,7 @@ def update_lines(pattern: Pattern) -> str:
     """
     lines, updates = "", updates_of(pattern)
     if updates.order != "synchronous":
-        seed = "" if updates.turns.seed is None else f", seed {updates.seed}"
+        seed = "" if updates.as_order.seed is None else f", seed {updates.seed}"
         lines += f"#C Update order: {updates.order}{seed}\n"
     if chance := pattern.dynamics.chance:
         lines += f"#C Chance: {', '.join([*updates.chances_in_words, f'seed {chance.seed}'])}\n"

@@ -1,7 +1,6 @@
 """Edge lists: a graph as text, with two nodes on each line. And the states of its nodes as CSV."""
 
 import csv
-import io
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,7 +10,7 @@ import webencodings
 
 from lifegame.errors import FileError, FormatError, LifeError, quoted
 from lifegame.formats import archives
-from lifegame.util.spreadsheets import as_text_field
+from lifegame.util.spreadsheets import as_csv, as_text_field
 
 _HEADINGS = {
     ("source", "target"),
@@ -118,8 +117,5 @@ def _nodes_in(row: _Row) -> list[str]:
 
 def states_as_csv(nodes: Sequence[Hashable], states: Iterable[int]) -> bytes:
     """A row for each node, with its state."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["node", "state"])
-    writer.writerows(zip((as_text_field(str(node)) for node in nodes), states, strict=True))
-    return text.getvalue().encode("utf-8-sig")
+    rows = zip((as_text_field(str(node)) for node in nodes), states, strict=True)
+    return as_csv(["node", "state"], rows).encode("utf-8-sig")

@@ -234,7 +234,7 @@ class Page(ABC, Generic[Drawing]):
         return f"#{self._palette[index].tobytes().hex()}"
 
 
-class Layout(Page[SquareTiling]):
+class CellLayout(Page[SquareTiling]):
     """A page of cells."""
 
     def _panel_pixels(

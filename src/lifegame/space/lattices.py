@@ -48,7 +48,7 @@ class Lattice:
     has_triangles: bool = False
     """Whether a cell whose x + y is odd is drawn upside down."""
     has_blocks: bool = False
-    """Whether cells are grouped in 2x2 blocks, whose corners' x and y are as even as the time."""
+    """Whether cells form 2x2 blocks: from even x and y in even generations, else from odd."""
 
     @property
     def has_squares(self) -> bool:

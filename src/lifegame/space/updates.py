@@ -20,12 +20,12 @@ class Updates(NamedTuple):
     seed: int | None = None
 
     @property
-    def has_chances(self) -> bool:
+    def has_alpha_or_noise(self) -> bool:
         """Whether any cell may miss its turn, or have its new state replaced."""
         return self.alpha < 1 or self.noise > 0
 
     @property
-    def turns(self) -> Order:
+    def as_order(self) -> Order:
         return Order(self.order, self.seed if self.order == "random" else None)
 
     @property
@@ -55,7 +55,7 @@ class Updates(NamedTuple):
             self.noise if noise is None else as_probability(noise, "noise"),
             self.seed if seed is None else as_integer(seed, "the seed", 0),
         )
-        if is_rule_random or new.has_chances or new.order == "random":
+        if is_rule_random or new.has_alpha_or_noise or new.order == "random":
             return new._replace(seed=new_seed()) if new.seed is None else new
         # A loop over alpha or noise passes its seed even at the end where nothing is random.
         if seed is not None and alpha is None and noise is None:
@@ -71,7 +71,7 @@ class Updates(NamedTuple):
             return
         if self.order != "synchronous":
             raise LifeError(f"the order {self.order} needs {_FINITE_BOARD}")
-        if self.has_chances:
+        if self.has_alpha_or_noise:
             raise LifeError(f"{self.chances_in_words[0]} needs {_FINITE_BOARD}")
 
 

@@ -4,12 +4,12 @@ import errno
 import os
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from lifegame.errors import FileError
+from lifegame.errors import FileError, FormatError
 
 DRAFT_PREFIX = ".lifegame-"
 _RETRY_SECONDS = (0.02, 0.1, 0.3, 0.6)
@@ -52,6 +52,14 @@ def rename(draft: Path, target: Path) -> None:
             return
         time.sleep(pause)
     draft.replace(target)
+
+
+def check_destination(path: Path, endings: Sequence[str]) -> None:
+    """Raise a LifeError unless the file has one of these endings, and can be written."""
+    if path.suffix.lower() not in endings:
+        choices = ", ".join(endings)
+        raise FormatError(f"cannot tell what {path} should be: end it in one of {choices}")
+    check_writable(path)
 
 
 def check_writable(path: Path) -> None:

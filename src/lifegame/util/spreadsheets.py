@@ -1,6 +1,18 @@
-"""Keeping users' text from being taken for a formula."""
+"""CSV files, in which users' text is never taken for a formula."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable
+
+
+def as_csv(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    """The text of a CSV file. Pass any text of a user's through `as_text_field`."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows(rows)
+    return text.getvalue()
 
 
 def as_text_field(text: str) -> str:

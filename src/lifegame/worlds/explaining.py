@@ -18,7 +18,7 @@ _BYTES_PER_CELL = 60
 def explanation_of(
     setup: Setup, generation: int, read: Callable[[Rect], States], area: Rect
 ) -> Explanation:
-    """That of an area of the board. `read` gives the states of any area in this generation."""
+    """The fates and counts of an area's cells. `read` gives the states in any area."""
     board, rule = setup.dynamics.board, setup.dynamics.transition
     reach = rule.reach
     memory.require(_BYTES_PER_CELL * area.grown(reach).area, "explaining every cell")

@@ -130,6 +130,11 @@ class GraphWorld:
         return self._updates.seed
 
     @property
+    def is_deterministic(self) -> bool:
+        """Whether no randomness is involved, so that states that recur repeat from then on."""
+        return self._updates.as_order.seed is None and self._chance is None
+
+    @property
     def has_chance(self) -> bool:
         """Whether there is an alpha below 1, noise, or a rule with probabilities."""
         return self._chance is not None
@@ -168,7 +173,7 @@ class GraphWorld:
 
         `progress` is called with each generation that it reaches.
         """
-        is_plain = self._updates.turns.is_synchronous and not self._chance
+        is_plain = self._updates.as_order.is_synchronous and not self._chance
         stepped = self._stepped if is_plain else self._stepped_in_turn
         for _ in range(as_integer(generations, "the number of generations", 0)):
             self._state = stepped(self._state[0]), self.generation + 1
@@ -227,7 +232,7 @@ class GraphWorld:
         return graph_turns_kernel(self._table, plan)
 
     def _stepped_in_turn(self, source: States) -> States:
-        target, order = source.copy(), self._updates.turns
+        target, order = source.copy(), self._updates.as_order
         nodes = order.arranged(np.arange(len(source), dtype=np.int32), self.generation)
         arrays = source if order.is_synchronous else target, target, self._starts, self._neighbours
         inputs = chance_state(self._chance, self.generation) if self._chance else 0
@@ -269,7 +274,10 @@ class GraphWorld:
 
 
 def _for_degree(rule: RuleLike, states: int, degree: int) -> Rule:
-    """A function is tabulated as if for one neighbour of a large weight, to cover every count."""
+    """The Rule for a graph.
+
+    A function is tabulated with one neighbour of a large weight, so its table covers every count.
+    """
     if not callable(rule):
         return as_rule(rule)
     try:

@@ -229,7 +229,7 @@ class World:
         if state and not self._board.area and not self._accepted_area.covers(Rect(*cell, 1, 1)):
             self._edited().edit({cell: state})
             self._accepted_area = Rect(cell[0] - _NEAR, cell[1] - _NEAR, 2 * _NEAR, 2 * _NEAR)
-        if not self._edits:  # They must not land on an earlier generation.
+        if not self._edits:  # If a GPU fails, the edits must not be applied to an earlier backup.
             self._engine.back_up()
         self._edits[cell] = state
 

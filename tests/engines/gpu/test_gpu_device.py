@@ -89,7 +89,7 @@ class TestOnAnAdapter:
         world.advance(4)
         device()._device.destroy()
         with pytest.raises(
-            lg.EngineError, match=r"GPU was lost.*at generation 3, the last that is sure"
+            lg.EngineError, match=r"GPU was lost.*at generation 3, the last one copied"
         ):
             world.advance(5)
         assert (world.generation, world.snapshot()) == (3, reference(SOUP, 3))

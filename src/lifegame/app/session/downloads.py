@@ -16,6 +16,7 @@ from lifegame.export.options import MIN_FPS, Options
 from lifegame.export.page.document import page_of
 from lifegame.export.page.settings import MAX_FPS
 from lifegame.export.recording import recorded
+from lifegame.export.timing import LONGEST_LOOP
 from lifegame.formats.registry import WRITERS
 from lifegame.formats.writing import encoded
 from lifegame.patterns import Pattern
@@ -23,7 +24,7 @@ from lifegame.space.geometry import Rect
 from lifegame.worlds.world import World
 
 ENDINGS = (*WRITERS, *ENCODERS, "html")
-_CLIP_ROWS, _LONGEST_LOOP = 100, 500
+_CLIP_ROWS = 100
 
 
 class Download(NamedTuple):
@@ -114,7 +115,7 @@ def _lively_step(world: World, step: int) -> int | None:
     """About the screen's generations for each frame, but such that oscillators are seen to move."""
     if step == 1:
         return None
-    repeat = find_repeat(world, _LONGEST_LOOP)
+    repeat = find_repeat(world, LONGEST_LOOP)
     is_loop = repeat and repeat.start == world.generation and not (repeat.dx or repeat.dy)
     if is_loop:
         return 1

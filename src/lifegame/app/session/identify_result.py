@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from lifegame.analysis.clusters import name_of
 from lifegame.analysis.identity import Identity
-from lifegame.analysis.objects import name_of
 from lifegame.app.session.current import CurrentWorld
 from lifegame.errors import LifeError
 from lifegame.export.recording import notebook_picture

@@ -127,6 +127,10 @@ class Session:
         near = self.current.view.bounds.grown(self.world.rule.transition.reach)
         return self.viewport.area.intersection(self.world.board.span(near))
 
+    def note_work(self) -> None:
+        """Record that the user has made something, so the welcome is over and autosave keeps it."""
+        self.is_welcome, self.has_work = False, True
+
     def say(self, text: str, is_error: bool = False) -> None:
         """Show a toast, unless the text is empty."""
         if text:

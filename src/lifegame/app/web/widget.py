@@ -48,7 +48,7 @@ class Widget(anywidget.AnyWidget):
         self._next_frame_at = 0.0
         with host.session() as session:
             self._scenes = SceneBuilder(session)
-            # Until the page has said what it is, as most notebooks are.
+            # Most notebooks are light, so assume that until the page says otherwise.
             session.appearance = replace(session.appearance, is_screen_dark=False)
         host.program_listeners.append(self._send_frame)
         self.on_msg(self._on_message)

@@ -42,10 +42,10 @@ def write_kernel(circuits: Sequence[Circuit], cell_bytes: int, vector_bytes: int
         source, target, phase = generation.carried
         _write_stitching(code, source, source, stitches, stitch_count)
         for case in code.switch(phase, len(circuits)):
-            sweep = _Sweep(
+            writer = _GenerationWriter(
                 code, circuits[case], cell_bytes, vector_bytes, line_bytes, odd_layers, parameters
             )
-            sweep.write(source, target, vectors, rows)
+            writer.write(source, target, vectors, rows)
         with code.when(comparison.compare("!=", code.constant(None, POINTER))):
             write_comparison(code, target, comparison)
         generation.carried = [target, source, (phase + 1) & (len(circuits) - 1)]
@@ -78,7 +78,7 @@ def _write_stitching(
             repeat.carried = [target.at(target_step), source.at(source_step)]
 
 
-class _Sweep:
+class _GenerationWriter:
     """Writes one generation."""
 
     def __init__(
@@ -126,9 +126,9 @@ class _Sweep:
         simpler = copy(self)
         simpler._circuit = shortcut.circuit
         is_rare = scan.carried[0].has_bits()
-        for sweep, is_chosen in ((self, is_rare), (simpler, ~is_rare)):
+        for writer, is_chosen in ((self, is_rare), (simpler, ~is_rare)):
             with self._code.when(is_chosen):
-                sweep._write_column(source, target, height, parity)
+                writer._write_column(source, target, height, parity)
 
     def _write_rows(self, source: Value, target: Value, vectors: Value, rows: Value) -> None:
         """A rule on a line has nothing to carry down a column."""

@@ -1,1 +1,1 @@
-"""Where kernels run. So far there is one target: this machine's CPU."""
+"""Where kernels run: this CPU, WebAssembly, WGSL, and clauses for a SAT solver."""

@@ -266,7 +266,7 @@ class _ByteBitmap(ByteBoards):
 
 
 class ByteStepper:
-    """Steps a bitmap under a rule that has no circuit, or in an order that is not synchronous."""
+    """Steps a bitmap where no circuit can: under a large rule, with chance, or cell by cell."""
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup

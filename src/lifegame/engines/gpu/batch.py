@@ -8,7 +8,7 @@ from lifegame.compiler.plan import plan_for
 from lifegame.engines.gpu.device import device
 from lifegame.engines.gpu.engine import GpuEngine
 from lifegame.engines.gpu.fields import Field
-from lifegame.engines.gpu.repeats import RepeatWatch
+from lifegame.engines.gpu.repeats import PeriodFinder
 from lifegame.engines.gpu.stepper import Stepper
 from lifegame.engines.gpu.tuning import tune_if_worthwhile
 from lifegame.engines.profile import Setup
@@ -30,14 +30,14 @@ def advance(boards: States, setup: Setup, generations: int, start: int = 0) -> S
         group = boards[first : first + size]
         words = bits.pack(group.reshape(-1, area.width), setup.planes)
         field = Field(stepper.device, area, setup.planes, len(group), words)
-        field = _advanced(stepper, field, RepeatWatch(setup.dynamics), start, start + generations)
+        field = _advanced(stepper, field, PeriodFinder(setup.dynamics), start, start + generations)
         result[first : first + size] = bits.unpack(field.download(), area.width).reshape(
             group.shape
         )
     return result.reshape(shape)
 
 
-def _advanced(stepper: Stepper, field: Field, repeats: RepeatWatch, now: int, end: int) -> Field:
+def _advanced(stepper: Stepper, field: Field, repeats: PeriodFinder, now: int, end: int) -> Field:
     while left := (end - now) % repeats.period if repeats.period else end - now:
         tune_if_worthwhile(stepper, field.cells * left)
         generations = min(left, repeats.stride(stepper.affordable(field)))

@@ -101,9 +101,9 @@ class Device:
             self._device.queue.write_buffer(buffer, 0, np.ascontiguousarray(array).reshape(-1))
         return buffer
 
-    def download(self, buffer: Buffer, size: int | None = None) -> NDArray[np.uint32]:
+    def download(self, buffer: Buffer) -> NDArray[np.uint32]:
         with self._in_use():
-            return np.frombuffer(self._device.queue.read_buffer(buffer, 0, size), np.uint32)
+            return np.frombuffer(self._device.queue.read_buffer(buffer), np.uint32)
 
     def run(self, dispatches: Sequence[Dispatch]) -> None:
         """Run these in order, and wait until they are done. Together they must be short."""

@@ -23,7 +23,7 @@ from lifegame.engines.dense.window import Window, on_word_grid
 from lifegame.engines.gpu.device import device
 from lifegame.engines.gpu.fields import Field
 from lifegame.engines.gpu.profile import GpuProfile
-from lifegame.engines.gpu.repeats import RepeatWatch
+from lifegame.engines.gpu.repeats import PeriodFinder
 from lifegame.engines.gpu.stepper import Stepper
 from lifegame.engines.gpu.tuning import tune_if_worthwhile
 from lifegame.engines.profile import Setup, Workload
@@ -57,7 +57,7 @@ class GpuEngine(GpuProfile, Engine):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         device()  # If there is none, the error comes now.
-        self._board, self._repeats = setup.dynamics.board, RepeatWatch(setup.dynamics)
+        self._board, self._repeats = setup.dynamics.board, PeriodFinder(setup.dynamics)
         self._surveyed: tuple[int, tuple[int, Rect]] | None = None
         self._seconds_to_backup: float = _BACKUP_SECONDS
 
@@ -77,7 +77,7 @@ class GpuEngine(GpuProfile, Engine):
         return twin
 
     def load(self, cells: Cells, generation: int) -> None:
-        self._repeats, self._surveyed = RepeatWatch(self.setup.dynamics), None
+        self._repeats, self._surveyed = PeriodFinder(self.setup.dynamics), None
         self._state = _State(generation, None, cells, generation)
 
     @property
@@ -199,12 +199,12 @@ class GpuEngine(GpuProfile, Engine):
             yield
         except EngineFailedError as error:
             state = self._state
-            self._repeats, self._surveyed = RepeatWatch(self.setup.dynamics), None
+            self._repeats, self._surveyed = PeriodFinder(self.setup.dynamics), None
             self._state = _State(
                 state.backup_generation, None, state.backup, state.backup_generation
             )
             cause = str(error).partition(", so the world")[0]
-            where = f"generation {readable(self.generation)}, the last that is sure"
+            where = f"generation {readable(self.generation)}, the last one copied from the GPU"
             raise EngineFailedError(f"{cause}, so the world is at {where}") from None
 
 

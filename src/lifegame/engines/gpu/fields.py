@@ -58,7 +58,7 @@ class Field:
 
     @property
     def cells(self) -> int:
-        """How many there are room for."""
+        """The cells in all its boards, padding included."""
         return self.boards * self.area.height * self.words * WORD_CELLS
 
     def blank_copy(self) -> "Field":

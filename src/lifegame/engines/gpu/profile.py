@@ -32,7 +32,7 @@ class GpuProfile(Profile):
         if dynamics.edges not in (Edges.DEAD, Edges.WRAPPED):
             return f"runs on a torus, a box or the plane, not on {dynamics.board}: {advice}"
         if dynamics.chance or not dynamics.is_synchronous:
-            return f"runs no chance, and only the synchronous order: {advice}"
+            return f"cannot run chance, nor any order but the synchronous one: {advice}"
         if plan_for(dynamics).kind is not KernelKind.CIRCUIT:
             return f"cannot run this rule, which {why_no_circuit(dynamics.transition)}: {advice}"
         return None

@@ -11,7 +11,7 @@ _STRIDES = 960, 240, 48
 _LONG_JOB_RUNS = 20
 
 
-class RepeatWatch:
+class PeriodFinder:
     """Compares fields with a landmark, which is renewed each time that twice as many have been."""
 
     def __init__(self, dynamics: Dynamics) -> None:

@@ -17,7 +17,7 @@ _FIRST_GATES_PER_SECOND = 10**10
 _MAX_SPEED_UP = 8
 _MAX_DISPATCHES = 512
 _ENOUGH_THREADS = 1 << 16
-_MAX_SHADER_GATES = 300
+_USUAL_SHADER_GATES = 300
 
 
 class Tiling(NamedTuple):
@@ -30,9 +30,9 @@ class Tiling(NamedTuple):
 
 
 def usual_tiling(circuits: Sequence[Circuit], has_subgroups: bool) -> Tiling:
-    """A fair one: as deep as leaves a shader that is quick to compile."""
+    """The default tiling: the deepest whose shader compiles quickly."""
     words, gates = 2 if has_subgroups else 4, max(each.gates for each in circuits)
-    depth = next((each for each in (8, 4) if each * words * gates <= _MAX_SHADER_GATES), 2)
+    depth = next((each for each in (8, 4) if each * words * gates <= _USUAL_SHADER_GATES), 2)
     return Tiling(words, depth, has_subgroups)
 
 

@@ -25,7 +25,7 @@ from lifegame.util import clock
 _SECONDS_BEFORE_TUNING, _WORTH_TUNING_SECONDS = 0.5, 10
 _HARDWARE_SIDE, _SOFTWARE_SIDE = 32_768, 1024
 _GENERATIONS, _TRIAL_SECONDS = 32, 0.02
-_MAX_SHADER_GATES = 1000
+_MAX_TRIED_GATES = 1000
 _STRIP_ROWS = 64, 128, 512
 
 
@@ -89,7 +89,7 @@ def _candidates(device: Device, circuits: Sequence[Circuit]) -> list[Tiling]:
     return [usual_tiling(circuits, has_subgroups)] + [
         Tiling(words, depth, has_subgroups)
         for words, depth in shapes
-        if depth <= deepest and words * depth * gates <= _MAX_SHADER_GATES
+        if depth <= deepest and words * depth * gates <= _MAX_TRIED_GATES
     ]
 
 
@@ -114,6 +114,6 @@ def _speed_of(stepper: Stepper, soup: Field) -> float:
 
 
 def _path_for(device: Device, circuits: Sequence[Circuit]) -> Path:
-    """A new driver, rule or shader's text each gives another."""
+    """The cache file. It changes with the driver, the rule and the shader's text."""
     source = step_shader(circuits, Variant(3, len(circuits), True, True, True, True, False))
     return cache.path_for("gpu", sha256(source.encode()).hexdigest(), device.name)

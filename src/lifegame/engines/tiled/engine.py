@@ -82,7 +82,7 @@ class TiledEngine(TiledProfile, SparseEngine):
         """
         return self._roomy_tiles().watch(limit, self._effort, outlines, max_population)
 
-    def sweep(self, limit: int, origin: Point) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    def footprint(self, limit: int, origin: Point) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Step as `advance` does. Return the populations on the way, and every position that has
         held a cell, in the form that `points` has.
         """

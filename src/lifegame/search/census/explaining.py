@@ -1,6 +1,6 @@
 """Explaining a shape that is new to the census's driver: how it moves, and what its objects are.
 
-`analysis/objects.py` can explain any shape, but takes long over the two commonest sorts. Most new
+`analysis/clusters.py` can explain any shape, but takes long over the two commonest sorts. Most new
 shapes are known objects that lie close together, and those are matched piece by piece. A few do not
 repeat at all, which the tiled engine shows sooner.
 """
@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame.analysis.objects import cluster_of
+from lifegame.analysis.clusters import cluster_of
 from lifegame.analysis.orbits import Orbit
 from lifegame.patterns import Pattern
 from lifegame.rules.shapes import Shape, at_origin
@@ -37,7 +37,7 @@ _TO_MIDDLE = _ROW + 1
 _SHORT_PERIOD, _MAX_PERIOD = 4, 400
 
 
-class Explanation(NamedTuple):
+class ShapeFacts(NamedTuple):
     """What a shape is."""
 
     codes: tuple[str, ...]
@@ -46,7 +46,7 @@ class Explanation(NamedTuple):
     """The fields of its `workspace.Shape`. Any that are left out are 0."""
 
 
-_NOT_REPEATING = Explanation((), {"kind": UNSETTLED})
+_NOT_REPEATING = ShapeFacts((), {"kind": UNSETTLED})
 
 
 class ShapeExplainer:
@@ -57,18 +57,18 @@ class ShapeExplainer:
         self._codes_of_island = lru_cache(1 << 14)(self._codes_if_stationary)
         self._is_born = lru_cache(None)(self._next_state)
 
-    def explanation_of(self, key: NDArray[np.int64]) -> Explanation:
+    def explanation_of(self, key: NDArray[np.int64]) -> ShapeFacts:
         """The explanation of the shape with this key, as `Workspace.key` lays it out."""
         last, now = (int.from_bytes(key[first::2].tobytes(), "little") for first in (0, 1))
         width, height = int(key.max()).bit_length(), len(key) // 2
         if codes := self._codes_by_island(last, now):
             box = {"right": width - 1, "bottom": height - 1}
-            return Explanation(codes, {"kind": STATIONARY, **box})
+            return ShapeFacts(codes, {"kind": STATIONARY, **box})
         last_cells, cells = _cells_of(last), _cells_of(now)
         found = self._analysed(last_cells, cells, _SHORT_PERIOD)
         if found is _NOT_REPEATING and self._may_have_long_period(cells):
             found = self._analysed(last_cells, cells, _MAX_PERIOD)
-        return Explanation(found.codes, found.fields | {"width": width, "height": height})
+        return ShapeFacts(found.codes, found.fields | {"width": width, "height": height})
 
     def _codes_by_island(self, last: Bits, now: Bits) -> tuple[str, ...]:
         """The codes of a shape whose islands are stationary and leave each other alone, or none.
@@ -105,7 +105,7 @@ class ShapeExplainer:
         neighbours = [block >> _TO_MIDDLE + _ROW * dy + dx & 1 for dx, dy in phase.neighbourhood]
         return phase.next_state(0, neighbours)
 
-    def _analysed(self, last: Shape, now: Shape, max_period: int) -> Explanation:
+    def _analysed(self, last: Shape, now: Shape, max_period: int) -> ShapeFacts:
         if not now:
             return _NOT_REPEATING
         shape, x, y = at_origin(now, self._rule.transition)
@@ -119,7 +119,7 @@ class ShapeExplainer:
             fields["kind"] = STATIONARY
         elif is_on_orbit and moves and STRIDE % orbit.period == 0:
             fields |= _fields_of_ship(orbit)
-        return Explanation(tuple(each.code for each in cluster.objects), fields)
+        return ShapeFacts(tuple(each.code for each in cluster.objects), fields)
 
     def _may_have_long_period(self, cells: Shape) -> bool:
         """False if the cells are sure not to have a period from 3 to `_MAX_PERIOD`.

@@ -5,7 +5,7 @@ the shapes that Python has explained. The soup has settled if every shape repeat
 trajectories ever meet.
 """
 
-from lifegame.analysis.trajectories import time_within
+from lifegame.analysis.moving_boxes import time_within
 from lifegame.compiler.block_layout import TILE
 from lifegame.engines.native import Array, bit_count, lowest_bit
 from lifegame.engines.tiled.grid import BETWEEN, LINKS, blocks_of, row_of

@@ -1,6 +1,5 @@
 """Census: the result of a census, and the files that it can be saved as."""
 
-import csv
 import io
 import json
 from collections.abc import Iterator
@@ -8,8 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from lifegame.analysis.objects import name_of
-from lifegame.errors import FormatError
+from lifegame.analysis.clusters import name_of
 from lifegame.formats import parse, rle
 from lifegame.patterns import Pattern
 from lifegame.render.contact_sheet import Card, contact_sheet
@@ -18,6 +16,7 @@ from lifegame.search.census.soups import CensusSettings
 from lifegame.util import atomic
 from lifegame.util.integers import counted
 from lifegame.util.paths import FilePath, as_path
+from lifegame.util.spreadsheets import as_csv
 
 ENDINGS = (".json", ".csv", ".png")
 _MAX_CARDS = 400
@@ -135,13 +134,12 @@ class Census:
         return {"soup": soup, "rle": rle.body_of(self.soup(soup))}
 
     def _csv(self) -> str:
-        text, total = io.StringIO(), sum(self.objects.values())
-        rows = csv.writer(text)
-        rows.writerow(["apgcode", "name", "count", "share", "seed", "soup", "soup_rle"])
-        for code, name, count, soup in self.finds:
-            sample = self._sample(soup).values()
-            rows.writerow([code, name, count, f"{count / total:.6g}", self.settings.seed, *sample])
-        return text.getvalue()
+        total, seed = sum(self.objects.values()), self.settings.seed
+        rows = (
+            [code, name, count, f"{count / total:.6g}", seed, *self._sample(soup).values()]
+            for code, name, count, soup in self.finds
+        )
+        return as_csv(["apgcode", "name", "count", "share", "seed", "soup", "soup_rle"], rows)
 
 
 def finds_of(
@@ -156,12 +154,7 @@ def finds_of(
 
 def check_destination(path: FilePath) -> None:
     """Raise a LifeError unless a census can be saved in this file."""
-    path = as_path(path)
-    if path.suffix.lower() not in ENDINGS:
-        raise FormatError(
-            f"cannot tell what {path} should be: end it in one of {', '.join(ENDINGS)}"
-        )
-    atomic.check_writable(path)
+    atomic.check_destination(as_path(path), ENDINGS)
 
 
 def _card_of(find: Find, rule: Rule) -> Card:

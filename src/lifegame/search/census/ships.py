@@ -6,7 +6,7 @@ back, where it would be by then, as soon as any cell is near enough to reach it,
 proof. So the soup evolves exactly as it would have.
 """
 
-from lifegame.analysis.trajectories import time_within
+from lifegame.analysis.moving_boxes import time_within
 from lifegame.compiler.block_layout import RIM, TILE
 from lifegame.engines.native import bit_count, highest_bit, lowest_bit
 from lifegame.engines.tiled.grid import (

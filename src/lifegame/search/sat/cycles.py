@@ -10,7 +10,7 @@ from lifegame.compiler.targets.cnf.counting import clauses_to_count, count_of
 from lifegame.compiler.targets.cnf.formula import Model
 from lifegame.compiler.targets.cnf.regions import Grid, Region
 from lifegame.rules.shapes import Shape
-from lifegame.search.sat.layouts import Layout
+from lifegame.search.sat.layouts import SymmetricArea
 from lifegame.search.sat.space import Space
 from lifegame.space.geometry import Point
 
@@ -23,10 +23,10 @@ class Wanted(NamedTuple):
     max_cells: int | None
 
 
-class Cycle:
+class CycleFormula:
     """A formula whose solutions are the wanted patterns in one layout, of any number of objects."""
 
-    def __init__(self, space: Space, wanted: Wanted, layout: Layout, drawn: Shape) -> None:
+    def __init__(self, space: Space, wanted: Wanted, layout: SymmetricArea, drawn: Shape) -> None:
         self._space, self._wanted, self.layout = space, wanted, layout
         self.excluded: set[str] = set()
         """The codes of the objects that it rules out."""
@@ -46,7 +46,7 @@ class Cycle:
         self._add_options(box, drawn)
 
     @staticmethod
-    def require_room(space: Space, wanted: Wanted, layouts: list[Layout]) -> None:
+    def require_room(space: Space, wanted: Wanted, layouts: list[SymmetricArea]) -> None:
         """Raise TooLargeError unless the formulas for all these layouts would fit in memory."""
         cells = sum(each.area.area for each in layouts)
         counting = clauses_to_count(cells, wanted.max_cells + 1) if wanted.max_cells else 0

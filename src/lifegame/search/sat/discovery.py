@@ -8,8 +8,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 
+from lifegame.analysis.clusters import code_of
 from lifegame.analysis.identifying import identify
-from lifegame.analysis.objects import code_of
 from lifegame.analysis.orbits import Orbit, steppers_of
 from lifegame.analysis.separation import separated
 from lifegame.cells import convert
@@ -18,9 +18,9 @@ from lifegame.errors import LifeError, TooLargeError, quoted
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, RuleLike, as_rule
 from lifegame.search.sat.budget import Budget, OutOfTime, Progress
-from lifegame.search.sat.cycles import Cycle, Wanted
+from lifegame.search.sat.cycles import CycleFormula, Wanted
 from lifegame.search.sat.exclusions import exclude_object, exclude_part, exclude_solution
-from lifegame.search.sat.layouts import Layout, layouts_for
+from lifegame.search.sat.layouts import SymmetricArea, layouts_for
 from lifegame.search.sat.solvers import Solvers
 from lifegame.search.sat.space import Space, live_part
 from lifegame.space.boards.box import Box
@@ -114,15 +114,15 @@ class Discovery(Iterator[Pattern]):
         area, drawn = Rect(0, 0, box.width, box.height), live.bounds
         self._layouts = layouts_for(symmetry, area, space.rule, wanted.displacement, drawn)
         """Those of the whole box that are not exhausted."""
-        Cycle.require_room(space, wanted, self._layouts[:_LAYOUTS_AT_ONCE])
-        self._smaller: list[list[Layout]] = []
+        CycleFormula.require_room(space, wanted, self._layouts[:_LAYOUTS_AT_ONCE])
+        self._smaller: list[list[SymmetricArea]] = []
         for each in () if self._drawn else _smaller_areas(area):
             with suppress(LifeError):  # It may be too small for the symmetry.
                 self._smaller += [
                     layouts_for(symmetry, each, space.rule, wanted.displacement, drawn)
                 ]
-        self._cycles: dict[Layout, Cycle] = {}
-        self._last_solved: Layout | None = None
+        self._cycles: dict[SymmetricArea, CycleFormula] = {}
+        self._last_solved: SymmetricArea | None = None
         self._waiting: dict[str, Pattern] = {}
         """Those that are confirmed, and have not been given out yet."""
         self._judged: set[str] = set()
@@ -179,7 +179,8 @@ class Discovery(Iterator[Pattern]):
         self._smaller = [each for each in self._smaller if each]
         groups = *self._smaller[:1], self._layouts
         layouts = [layout for each in groups for layout in each[:_LAYOUTS_AT_ONCE]]
-        layouts.sort(key=lambda each: each != self._last_solved)  # It most likely has another.
+        # The one that was solved last comes first, since it probably has another solution.
+        layouts.sort(key=lambda each: each != self._last_solved)
         by_formula = {cycle.formula: cycle for cycle in map(self._cycle_for, layouts)}
         verdict = self._solvers.solve(list(by_formula))
         assert verdict
@@ -198,12 +199,12 @@ class Discovery(Iterator[Pattern]):
         if memory.available() < _SPARE_BYTES:
             raise TooLargeError(f"there is no memory for more than {len(self.found):,} objects")
 
-    def _cycle_for(self, layout: Layout) -> Cycle:
+    def _cycle_for(self, layout: SymmetricArea) -> CycleFormula:
         if layout not in self._cycles:
-            self._cycles[layout] = Cycle(self._space, self._wanted, layout, self._drawn)
+            self._cycles[layout] = CycleFormula(self._space, self._wanted, layout, self._drawn)
         return self._cycles[layout]
 
-    def _take(self, part: Orbit, whole: Orbit, cycle: Cycle) -> None:
+    def _take(self, part: Orbit, whole: Orbit, cycle: CycleFormula) -> None:
         """Keep a part of a solution if it is a new answer, and rule it out if it never will be."""
         code = code_of(part, self._space.rule)
         if code not in self._judged and part.period == whole.period:

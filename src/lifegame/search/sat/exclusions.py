@@ -15,7 +15,7 @@ from lifegame.cells.bits import planes_for
 from lifegame.compiler.targets.cnf.formula import Model, values_in
 from lifegame.compiler.targets.cnf.regions import Grid, Numbers
 from lifegame.rules.shapes import at_origin, bounds_of, turned
-from lifegame.search.sat.cycles import Cycle
+from lifegame.search.sat.cycles import CycleFormula
 from lifegame.search.sat.space import Space
 from lifegame.space.geometry import Rect
 
@@ -23,13 +23,13 @@ _MAX_LITERALS = 5000
 """For the shifts of one orientation and phase. An image that is left out costs only time."""
 
 
-def exclude_solution(cycle: Cycle, model: Model) -> None:
+def exclude_solution(cycle: CycleFormula, model: Model) -> None:
     """Rule out exactly this solution."""
     literals = cycle.grid_at(0).literals
     cycle.formula.require_any(np.where(values_in(model, literals), -literals, literals))
 
 
-def exclude_part(space: Space, cycle: Cycle, part: Orbit, whole: Orbit) -> None:
+def exclude_part(space: Space, cycle: CycleFormula, part: Orbit, whole: Orbit) -> None:
     """Rule out a part in this place and with these neighbours, if they do not depend on it."""
     rest = [
         {cell: state for cell, state in whole.at(time).items() if cell not in own}
@@ -41,7 +41,7 @@ def exclude_part(space: Space, cycle: Cycle, part: Orbit, whole: Orbit) -> None:
         _exclude(space, cycle, part, whole, np.zeros((1, 2), np.int64))
 
 
-def exclude_object(space: Space, cycle: Cycle, orbit: Orbit, whole: Orbit) -> None:
+def exclude_object(space: Space, cycle: CycleFormula, orbit: Orbit, whole: Orbit) -> None:
     """Rule out an object with nothing near it, in every place, orientation and phase.
 
     `whole` is a solution, which gives the period and the displacement.
@@ -76,7 +76,7 @@ def _shifts_within(space: Space, orbit: Orbit, area: Rect) -> Numbers:
     return np.array(list(islice(kept, most)), np.int64).reshape(-1, 2)
 
 
-def _exclude(space: Space, cycle: Cycle, part: Orbit, whole: Orbit, shifts: Numbers) -> None:
+def _exclude(space: Space, cycle: CycleFormula, part: Orbit, whole: Orbit, shifts: Numbers) -> None:
     """For each shift, add a clause that some cell near the part differs from that of the whole."""
     planes, differences = planes_for(space.rule.states), []
     for time, cells in enumerate(whole.phases):

@@ -24,7 +24,7 @@ _MAX_CELLS_WITH_DRAWING = 10_000
 _FAMILIES = ["C1", "C2", "C4", "D2", "D2_+", "D2_x", "D4", "D4_+", "D4_x", "D8"]
 
 
-class Layout(NamedTuple):
+class SymmetricArea(NamedTuple):
     """An area, and the turns and mirrors about its middle that leave an object in it unchanged."""
 
     area: Rect
@@ -48,7 +48,7 @@ class Layout(NamedTuple):
 
 def layouts_for(
     symmetry: str, box: Rect, rule: Transition, displacement: Point, drawn: Rect
-) -> list[Layout]:
+) -> list[SymmetricArea]:
     """Layouts that between them hold every such object, the largest first.
 
     An object can be slid to the middle, unless it must hold a drawing, which has the bounds
@@ -70,7 +70,7 @@ def layouts_for(
         for layout in _layouts_of(turned, box, slide)
     ]
     # Of those that turn and mirror cells alike, the largest holds the others.
-    largest: dict[object, Layout] = {}
+    largest: dict[object, SymmetricArea] = {}
     for layout in sorted(candidates, key=lambda each: -each.area.area):
         largest.setdefault(tuple((m, layout.image(m, 0, 0)) for m in layout.matrices), layout)
     found = [each for each in largest.values() if _suits_lattice(each, rule)]
@@ -95,7 +95,7 @@ def _orientations_of(symmetry: Symmetry) -> list[Symmetry]:
     return [symmetry, Symmetry(turned, rows, columns)]
 
 
-def _layouts_of(symmetry: Symmetry, box: Rect, slide: int | None) -> Iterator[Layout]:
+def _layouts_of(symmetry: Symmetry, box: Rect, slide: int | None) -> Iterator[SymmetricArea]:
     """The largest about each middle, leaving out those that sliding by so many cells can reach."""
     transforms, *shared = symmetry
     is_square = bool(set(transforms) & set("daq"))
@@ -113,10 +113,10 @@ def _layouts_of(symmetry: Symmetry, box: Rect, slide: int | None) -> Iterator[La
             width = height = 0 if (x + y) % 2 else min(width, height)
         if width > 0 and height > 0:
             area = Rect((x + 1 - width) // 2, (y + 1 - height) // 2, width, height)
-            yield Layout(area, tuple(_MATRICES[each] for each in transforms))
+            yield SymmetricArea(area, tuple(_MATRICES[each] for each in transforms))
 
 
-def _suits_lattice(layout: Layout, rule: Transition) -> bool:
+def _suits_lattice(layout: SymmetricArea, rule: Transition) -> bool:
     """Whether each of its maps is one of the lattice's own, with a shift that keeps the parity."""
 
     def is_own(matrix: Matrix) -> bool:

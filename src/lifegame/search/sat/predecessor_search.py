@@ -67,7 +67,7 @@ class PredecessorSearch(WideningSearch):
             self.found = step.found
 
     def margins(self) -> list[int]:
-        if whole := self._space.area_in_play:
+        if whole := self._space.board_to_search_whole:
             return [max(whole.size)]
         usual, area = _USUAL_MARGIN + self.generations, self._space.board.area
         if area and area.area <= _SMALL_BOARD:
@@ -122,7 +122,7 @@ class PredecessorSearch(WideningSearch):
         self.found, self.kind = pattern, "found"
 
     def _first_generation(self) -> int:
-        """That of the predecessor. Rather than go below 0, it keeps only the phase."""
+        """The predecessor's generation or, if that is below 0, the least with the same phase."""
         start, schedule = self._target.generation - self.generations, self._space.dynamics.schedule
         if start >= 0 or self._target.generation < 0:
             return start

@@ -24,7 +24,7 @@ Window = NDArray[np.intp]
 
 
 class Shrinker:
-    """Lowers the population of one grid of a formula. It adds only clauses that count."""
+    """Lowers the population of one grid of a formula. The clauses it adds rule nothing out."""
 
     def __init__(self, formula: Formula, grid: Grid, solvers: Solvers) -> None:
         self._formula, self._grid, self._solvers = formula, grid, solvers

@@ -66,7 +66,7 @@ class _Process:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path)))},
-            # Either keeps a terminal's Ctrl-C from it, on one kind of system.
+            # The terminal's Ctrl-C must not reach it. The first is for POSIX, the second Windows.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )

@@ -42,7 +42,7 @@ class Space:
         return 2 if self.dynamics.schedule.first_step else 0
 
     @property
-    def area_in_play(self) -> Rect | None:
+    def board_to_search_whole(self) -> Rect | None:
         """A finite board on which no cell stays dead by itself, so that no margin applies."""
         return self.board.area if self.dynamics.fills_space else None
 
@@ -67,7 +67,7 @@ class Space:
 
     def widened(self, region: Region, margin: int, generations: int) -> Region:
         """The cells within this margin of a region, if there is room for so many generations."""
-        if whole := self.area_in_play:
+        if whole := self.board_to_search_whole:
             self.require_room(whole.area, generations)
             return Region.of_area(whole)
         for _ in range(margin):

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from lifegame.engines.dense.comparison import Comparison
 from lifegame.engines.dense.groups import Group
 
-Cells = NDArray[Any]
+Packed = NDArray[Any]
 Cycles = tuple[NDArray[Any], NDArray[Any]]
 _FIRST_TRIAL, _TRIAL_GROWTH = 1024, 16
 _FIRST_WATCH, _LONGEST_STRIDE = 64, 32
@@ -39,7 +39,7 @@ class Runs:
     def __init__(
         self,
         group: Group,
-        start: Cells,
+        start: Packed,
         board_bits: Sequence[int],
         phases: int,
         first_phase: int,
@@ -75,11 +75,11 @@ class Runs:
             self.last = self._advanced(self.last, generation, steps)
 
     def _step(
-        self, cells: Cells, now: int, limit: int, comparison: Comparison | None
-    ) -> tuple[Cells, int]:
+        self, cells: Packed, now: int, limit: int, comparison: Comparison | None
+    ) -> tuple[Packed, int]:
         return self._group.advance(cells, self._first_phase + now, limit, comparison)
 
-    def _advanced(self, cells: Cells, generation: int, generations: int) -> Cells:
+    def _advanced(self, cells: Packed, generation: int, generations: int) -> Packed:
         end = generation + generations
         while generation < end:
             cells, done = self._step(cells, generation, end - generation, None)
@@ -131,7 +131,7 @@ class Runs:
                 stride //= 2
         return np.asarray(reached + is_before)
 
-    def _cells_at(self, generations: NDArray[Any]) -> Cells:
+    def _cells_at(self, generations: NDArray[Any]) -> Packed:
         """The cells in which each board is at a generation of its own."""
         result, cells, now = self._start, self._start, 0
         for goal in np.unique(generations).tolist():
@@ -142,10 +142,10 @@ class Runs:
             result = self._merged(generations == goal, cells, result)
         return result
 
-    def _differ(self, first: Cells, second: Cells) -> NDArray[np.bool_]:
+    def _differ(self, first: Packed, second: Packed) -> NDArray[np.bool_]:
         bits = np.bitwise_or.reduce((first ^ second).view(np.uint64), axis=None)
         return np.asarray(self._bits & bits != 0)
 
-    def _merged(self, is_chosen: NDArray[np.bool_], chosen: Cells, others: Cells) -> Cells:
+    def _merged(self, is_chosen: NDArray[np.bool_], chosen: Packed, others: Packed) -> Packed:
         mask = np.bitwise_or.reduce(self._bits[is_chosen])
         return np.asarray(others ^ ((chosen ^ others).view(np.uint64) & mask).view(others.dtype))

@@ -23,7 +23,7 @@ from lifegame.errors import EngineError
 from lifegame.rules import LIFE, Rule
 from lifegame.search.sweeps.cycles import trial_lengths
 from lifegame.search.sweeps.rule_lists import Entry
-from lifegame.search.sweeps.worker import Task
+from lifegame.search.sweeps.worker import SweepSettings
 from lifegame.space.geometry import Rect
 
 Numbers = NDArray[np.int64]
@@ -32,44 +32,49 @@ _HARDWARE_CELLS, _SOFTWARE_CELLS = 1 << 28, 1 << 21
 _MAX_BOARDS, _WATCHED_GENERATIONS = 1 << 16, 64
 
 
-def check_can_run(task: Task, entries: Sequence[Entry]) -> None:
+def check_can_run(settings: SweepSettings, entries: Sequence[Entry]) -> None:
     """Raise LifeError if there is no GPU, or it cannot run one of the rules on the board."""
     for rule in {each if isinstance(each, Rule) else LIFE for each in entries}:
         try:
-            GpuEngine.check_suits(Dynamics(rule.transition, task.board))
+            GpuEngine.check_suits(Dynamics(rule.transition, settings.board))
         except EngineError as error:
             raise error.within(rule.label) from None
     device()
 
 
-def measures_in_batches(task: Task, entries: Sequence[Entry]) -> Iterator[Numbers]:
+def measures_in_batches(settings: SweepSettings, entries: Sequence[Entry]) -> Iterator[Numbers]:
     """The rows that `measures_of` gives, for the rules in order."""
-    gpu, area = device(), Rect(0, 0, task.board.width, task.board.height)
+    gpu, area = device(), Rect(0, 0, settings.board.width, settings.board.height)
     cells = _HARDWARE_CELLS if gpu.is_hardware else _SOFTWARE_CELLS
     size = min(max(1, cells // area.area), Field.most_boards(gpu, area, 1), _MAX_BOARDS)
-    shared = Stepper(gpu, [lifelike_circuit()], task.board)
+    shared = Stepper(gpu, [lifelike_circuit()], settings.board)
     for is_lifelike, group in groupby(entries, key=lambda each: isinstance(each, int)):
         rules = list(group)
         for first in range(0, len(rules), size if is_lifelike else 1):
             if isinstance(rule := rules[first], Rule):
-                circuits = plan_for(Dynamics(rule.transition, task.board)).circuits
-                yield _Runs(task, Stepper(gpu, circuits, task.board), 1, None).measures()
+                circuits = plan_for(Dynamics(rule.transition, settings.board)).circuits
+                yield _Runs(settings, Stepper(gpu, circuits, settings.board), 1, None).measures()
             else:
                 batch = np.array(rules[first : first + size], np.uint32)
-                yield _Runs(task, shared, len(batch), gpu.upload(batch)).measures()
+                yield _Runs(settings, shared, len(batch), gpu.upload(batch)).measures()
 
 
 class _Runs:
     """The start on each of some boards."""
 
-    def __init__(self, task: Task, stepper: Stepper, boards: int, rules: Buffer | None) -> None:
-        self._task, self._stepper, self._boards, self._rules = task, stepper, boards, rules
-        planes, area = stepper.circuits[0].planes, Rect(0, 0, task.board.width, task.board.height)
-        words = np.tile(bits.pack(task.start, planes), (boards, 1, 1))
+    def __init__(
+        self, settings: SweepSettings, stepper: Stepper, boards: int, rules: Buffer | None
+    ) -> None:
+        self._settings, self._stepper, self._boards, self._rules = settings, stepper, boards, rules
+        planes, area = (
+            stepper.circuits[0].planes,
+            Rect(0, 0, settings.board.width, settings.board.height),
+        )
+        words = np.tile(bits.pack(settings.start, planes), (boards, 1, 1))
         self._start = Field(stepper.device, area, planes, boards, words)
 
     def measures(self) -> Numbers:
-        end = self._task.generations
+        end = self._settings.generations
         for trial in trial_lengths(end):
             periods, transients = self._cycles(self._advanced(self._start, 0, trial), trial)
             if periods.all():
@@ -94,7 +99,7 @@ class _Runs:
         return periods, transients
 
     def _advanced(self, field: Field, generation: int, generations: int) -> Field:
-        now = self._task.first_phase + generation
+        now = self._settings.first_phase + generation
         return self._stepper.advanced(field, now, generations, self._rules)
 
     def _each_at(self, generations: Numbers) -> Field:
@@ -122,7 +127,7 @@ class _Runs:
                 comparing = fields[0].comparing(fields[1], differs, (now - first) * self._boards)
                 stepper.add(comparing, other.cells)
                 for index, pair in enumerate(spares):
-                    phase = self._task.first_phase + now
+                    phase = self._settings.first_phase + now
                     stepper.add_pass(fields[index], pair[now % 2], phase, 1, self._rules)
                     fields[index] = pair[now % 2]
             stepper.finish()

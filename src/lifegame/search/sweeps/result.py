@@ -1,6 +1,5 @@
 """Sweep: the result of a sweep, and the files that it can be saved as."""
 
-import csv
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,14 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegame.errors import FormatError
 from lifegame.render.contact_sheet import Card, contact_sheet
 from lifegame.search.sweeps.rule_lists import RuleList
-from lifegame.search.sweeps.worker import Task, last_cells_of
+from lifegame.search.sweeps.worker import SweepSettings, last_cells_of
 from lifegame.util import atomic
 from lifegame.util.integers import counted
 from lifegame.util.paths import FilePath, as_path
-from lifegame.util.spreadsheets import as_text_field
+from lifegame.util.spreadsheets import as_csv, as_text_field
 
 _MAX_CARDS = 64
 
@@ -37,14 +35,14 @@ class Sweep:
     `pandas.DataFrame` takes it, with a row for each rule.
 
     Attributes:
-        task: The `start` as an array, the `board`, and the number of `generations`.
+        settings: The `start` as an array, the `board`, and the number of `generations`.
         rules: A sequence of the Rules. An array of indices or booleans picks some of them.
         population: For each rule, the cells that are not dead in the last generation.
         period: For each rule, the least period, or 0 if no generation has come up twice.
         transient: For each rule, the first generation of its cycle, or 0 if it has none.
     """
 
-    task: Task
+    settings: SweepSettings
     rules: RuleList
     population: NDArray[np.int64]
     period: NDArray[np.int64]
@@ -56,8 +54,8 @@ class Sweep:
 
     def to_dict(self) -> dict[str, Any]:
         """The result as a dictionary of plain values, as `lifegame sweep --json` prints it."""
-        task, rows = self.task, [row._asdict() for row in self]
-        return {"board": str(task.board), "generations": task.generations, "rules": rows}
+        settings, rows = self.settings, [row._asdict() for row in self]
+        return {"board": str(settings.board), "generations": settings.generations, "rules": rows}
 
     def save(self, path: FilePath) -> None:
         """Write a .csv with a row for each rule, or a .png of up to 64 rules side by side."""
@@ -84,7 +82,7 @@ class Sweep:
                 f"period {period:,}" if period else "no repeat",
             )
             for states, name, cells, period in zip(
-                last_cells_of(self.task, rules.entries),
+                last_cells_of(self.settings, rules.entries),
                 rules.spellings(),
                 self.population[shown].tolist(),
                 self.period[shown].tolist(),
@@ -97,19 +95,14 @@ class Sweep:
 
     @property
     def _title(self) -> str:
-        generations = counted(self.task.generations, "generation")
-        return f"{counted(len(self.rules), 'rule')} on {self.task.board}, after {generations}"
+        generations = counted(self.settings.generations, "generation")
+        return f"{counted(len(self.rules), 'rule')} on {self.settings.board}, after {generations}"
 
     def _csv(self) -> bytes:
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(Row._fields)
-        writer.writerows(row._replace(rule=as_text_field(row.rule)) for row in self)
-        return text.getvalue().encode()
+        rows = (row._replace(rule=as_text_field(row.rule)) for row in self)
+        return as_csv(Row._fields, rows).encode()
 
 
 def check_destination(path: FilePath) -> None:
     """Raise a LifeError unless a sweep can be saved in this file."""
-    if (path := as_path(path)).suffix.lower() not in (".csv", ".png"):
-        raise FormatError(f"cannot tell what {path} should be: end it in .csv or .png")
-    atomic.check_writable(path)
+    atomic.check_destination(as_path(path), (".csv", ".png"))

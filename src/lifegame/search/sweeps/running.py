@@ -18,7 +18,7 @@ from lifegame.rules import Rule, RuleFinder, RuleLike
 from lifegame.search import batches
 from lifegame.search.sweeps.result import Sweep
 from lifegame.search.sweeps.rule_lists import Entry, RuleList, rule_of, rules_for_sweep
-from lifegame.search.sweeps.worker import Task, measures_of
+from lifegame.search.sweeps.worker import SweepSettings, measures_of
 from lifegame.search.workers import Executor, executor_for
 from lifegame.space.boards import Board
 from lifegame.util import atomic, memory
@@ -64,7 +64,8 @@ def sweep(
         start: An array, a Pattern or a World.
         generations: How far to run it.
         board: A finite board. By default the pattern's own, or else a torus of its size.
-        sample: Run only so many of the rules, chosen at random by `seed`. With None, afresh.
+        sample: Run only so many of the rules, chosen at random by `seed`. With `seed=None`, each
+            call takes a different sample.
         engine: "gpu" runs it on a GPU, in this process. That needs the `gpu` extra.
         workers, scheduler, checkpoint: As for `census`.
         progress: Called with the number of rules that are done.
@@ -76,17 +77,19 @@ def sweep(
     >>> swept.rules[1], swept.period.tolist()
     (Rule('B36/S23'), [32, 32, 32, 32])
     """
-    listed, task = (
+    listed, settings = (
         rules_for_sweep(rules, RuleFinder(), sample, seed),
-        task_of(start, generations, board),
+        settings_of(start, generations, board),
     )
     path = None if checkpoint is None else as_path(checkpoint)
-    return run_sweep(task, listed, workers, scheduler, path, progress or (lambda _: None), engine)
+    return run_sweep(
+        settings, listed, workers, scheduler, path, progress or (lambda _: None), engine
+    )
 
 
-def task_of(
+def settings_of(
     start: World | Pattern | ArrayLike, generations: int, board: Board | str | None
-) -> Task:
+) -> SweepSettings:
     """A user's start, board and number of generations, checked."""
     if (generations := as_integer(generations, "the number of generations", 0)) > MAX_GENERATIONS:
         raise LifeError(f"the generations of a sweep are past the limit of {MAX_GENERATIONS:,}")
@@ -97,20 +100,25 @@ def task_of(
     pattern = Pattern(given.cells, size=given.size).replace(board=board or own_board).placed()
     if not (pattern.board and pattern.board.area):
         raise BoardError("a sweep needs a finite board, such as torus:64x64")
-    task = Task(pattern.to_numpy(), pattern.board, generations, given.generation % 2)
-    memory.require(task.working_bytes, f"a sweep on {task.board}")
-    return task
+    settings = SweepSettings(pattern.to_numpy(), pattern.board, generations, given.generation % 2)
+    memory.require(settings.working_bytes, f"a sweep on {settings.board}")
+    return settings
 
 
-def fingerprint(task: Task, rules: RuleList) -> str:
+def fingerprint(settings: SweepSettings, rules: RuleList) -> str:
     """A hash of all that decides the result."""
     sources = (each.transition.source for each in rules.entries if isinstance(each, Rule))
-    parts = str(task.board), f"{task.generations} {task.first_phase}", *rules.spellings(), *sources
-    return sha256(task.start.tobytes() + "\n".join(parts).encode()).hexdigest()
+    parts = (
+        str(settings.board),
+        f"{settings.generations} {settings.first_phase}",
+        *rules.spellings(),
+        *sources,
+    )
+    return sha256(settings.start.tobytes() + "\n".join(parts).encode()).hexdigest()
 
 
 def run_sweep(
-    task: Task,
+    settings: SweepSettings,
     rules: RuleList,
     workers: int | None,
     scheduler: Any,
@@ -119,15 +127,15 @@ def run_sweep(
     engine: str = "auto",
 ) -> Sweep:
     """Run a sweep with checked settings. `path` is its checkpoint; the rest is as in `sweep`."""
-    _check_rules(task, rules)
+    _check_rules(settings, rules)
     if is_on_gpu := wants_gpu(engine):
         from lifegame.search.sweeps import on_gpu
 
         if scheduler is not None or workers not in (None, 1):
             raise LifeError("a sweep on the GPU runs in this process, with no workers or scheduler")
-        on_gpu.check_can_run(task, rules.entries)
-    workers = batches.worker_count(workers, task.working_bytes)
-    identity = fingerprint(task, rules) if path else ""
+        on_gpu.check_can_run(settings, rules.entries)
+    workers = batches.worker_count(workers, settings.working_bytes)
+    identity = fingerprint(settings, rules) if path else ""
     parts = [_resumed(path, identity, len(rules)) if path else np.zeros((0, 3), np.int64)]
     progress(done := len(parts[0]))
 
@@ -138,23 +146,23 @@ def run_sweep(
 
     with executor_for(workers, scheduler) as executor, batches.checkpoints(path, write) as save:
         if is_on_gpu:
-            measures = on_gpu.measures_in_batches(task, rules.entries[done:])
+            measures = on_gpu.measures_in_batches(settings, rules.entries[done:])
         else:
-            measures = _measures(task, rules[done:], executor, scheduler is None)
+            measures = _measures(settings, rules[done:], executor, scheduler is None)
         for part in measures:
             parts.append(part)
             progress(done := done + len(part))
             save()
-    return Sweep(task, rules, *np.concatenate(parts).T.copy())
+    return Sweep(settings, rules, *np.concatenate(parts).T.copy())
 
 
-def _check_rules(task: Task, rules: RuleList) -> None:
+def _check_rules(settings: SweepSettings, rules: RuleList) -> None:
     """Raise, before any is run, if a rule does not suit the start or the board."""
-    top_state = int(task.start.max())
+    top_state = int(settings.start.max())
     lifelike = [each for each in rules.entries if not isinstance(each, Rule)][:1]
     for rule in [*map(rule_of, lifelike), *(e for e in rules.entries if isinstance(e, Rule))]:
         rule.check_state(top_state)
-        _ = Dynamics(rule.transition, task.board).schedule  # It raises for a board that is unfit.
+        _ = Dynamics(rule.transition, settings.board).schedule  # An unfit board raises.
 
 
 def _resumed(path: Path, identity: str, rules: int) -> NDArray[np.int64]:
@@ -167,7 +175,7 @@ def _resumed(path: Path, identity: str, rules: int) -> NDArray[np.int64]:
 
 
 def _measures(
-    task: Task, rules: RuleList, executor: Executor, may_run_here: bool
+    settings: SweepSettings, rules: RuleList, executor: Executor, may_run_here: bool
 ) -> Iterator[NDArray[np.int64]]:
     """The measures of the rules in order, a batch at a time."""
     if not rules:
@@ -175,10 +183,10 @@ def _measures(
     size = RULES_AT_ONCE if any(isinstance(each, int) for each in rules.entries) else 1
     groups = [rules.entries[first : first + size] for first in range(0, len(rules), size)]
     # The first group runs here, which also compiles the kernels once for all the workers.
-    trial, seconds = batches.timed(partial(measures_of, task), groups[0])
+    trial, seconds = batches.timed(partial(measures_of, settings), groups[0])
     yield trial
     yield from batches.results_in_order(
-        partial(_measures_of_groups, task),
+        partial(_measures_of_groups, settings),
         groups[1:],
         executor,
         may_run_here,
@@ -188,5 +196,7 @@ def _measures(
     )
 
 
-def _measures_of_groups(task: Task, groups: Sequence[list[Entry]]) -> NDArray[np.int64]:
-    return measures_of(task, [entry for group in groups for entry in group])
+def _measures_of_groups(
+    settings: SweepSettings, groups: Sequence[list[Entry]]
+) -> NDArray[np.int64]:
+    return measures_of(settings, [entry for group in groups for entry in group])

@@ -23,7 +23,7 @@ _SHARED_EFFORT = 2
 """How many times as long as a rule's own kernel the shared one takes for a cell."""
 
 
-class Task(NamedTuple):
+class SweepSettings(NamedTuple):
     """What is the same for every rule of a sweep."""
 
     start: States
@@ -38,49 +38,54 @@ class Task(NamedTuple):
         return self.start.size * (200 if self.start.size <= _MAX_SHARED_CELLS else 20)
 
 
-def measures_of(task: Task, entries: Sequence[Entry]) -> NDArray[np.int64]:
+def measures_of(settings: SweepSettings, entries: Sequence[Entry]) -> NDArray[np.int64]:
     """A row for each rule: its last population, its period and its transient."""
     measures = np.empty((len(entries), 3), np.int64)
-    for indices, runs, states in _runs(task, entries):
+    for indices, runs, states in _runs(settings, entries):
         populations = np.count_nonzero(states.reshape(len(states), -1), axis=1)
         measures[indices] = np.transpose([populations, *runs.cycles()])
     return measures
 
 
-def last_cells_of(task: Task, entries: Sequence[Entry]) -> list[States]:
+def last_cells_of(settings: SweepSettings, entries: Sequence[Entry]) -> list[States]:
     """What the start has become under each rule."""
     found: dict[int, States] = {}
-    for indices, _, states in _runs(task, entries):
+    for indices, _, states in _runs(settings, entries):
         found |= dict(zip(indices, states, strict=True))
     return [found[index] for index in range(len(entries))]
 
 
-def _runs(task: Task, entries: Sequence[Entry]) -> Iterator[tuple[list[int], Runs, States]]:
+def _runs(
+    settings: SweepSettings, entries: Sequence[Entry]
+) -> Iterator[tuple[list[int], Runs, States]]:
     """Groups of the rules, by index, each with its runs and their last states."""
-    for indices, group, start, board_bits, phases in _groups(task, entries):
-        runs = Runs(group, start, board_bits, phases, task.first_phase, task.generations)
+    for indices, group, start, board_bits, phases in _groups(settings, entries):
+        runs = Runs(group, start, board_bits, phases, settings.first_phase, settings.generations)
         yield indices, runs, group.unpacked(runs.last)[: len(indices)]
 
 
 def _groups(
-    task: Task, entries: Sequence[Entry]
+    settings: SweepSettings, entries: Sequence[Entry]
 ) -> Iterator[tuple[list[int], Group, NDArray[Any], list[int], int]]:
     """The indices of some rules, their group, its start, each rule's bits, and the phases."""
     shared = {index: each for index, each in enumerate(entries) if isinstance(each, int)}
-    if not _is_worth_sharing(task, len(shared)):
+    if not _is_worth_sharing(settings, len(shared)):
         shared = {}
-    order, setup = list(shared), Setup(Dynamics(LIFE.transition, task.board), threads=1)
+    order, setup = list(shared), Setup(Dynamics(LIFE.transition, settings.board), threads=1)
     for first in range(0, len(order), RULES_AT_ONCE):
         indices = order[first : first + RULES_AT_ONCE]
         many = ManyRules(setup, [shared[index] for index in indices])
-        yield indices, many, many.repeated(task.start), [1 << n for n in range(len(indices))], 1
+        yield indices, many, many.repeated(settings.start), [1 << n for n in range(len(indices))], 1
     for index in (index for index in range(len(entries)) if index not in shared):
-        dynamics = Dynamics(rule_of(entries[index]).transition, task.board)
+        dynamics = Dynamics(rule_of(entries[index]).transition, settings.board)
         one = OneBoard(Setup(dynamics, threads=1), 1)
-        yield [index], one, one.packed(task.start[None]), [ALL_BITS], dynamics.schedule.period
+        yield [index], one, one.packed(settings.start[None]), [ALL_BITS], dynamics.schedule.period
 
 
-def _is_worth_sharing(task: Task, rules: int) -> bool:
-    updates = task.start.size * task.generations
+def _is_worth_sharing(settings: SweepSettings, rules: int) -> bool:
+    updates = settings.start.size * settings.generations
     alone = rules * (_COMPILE_CELLS + updates)
-    return task.start.size <= _MAX_SHARED_CELLS and RULES_AT_ONCE * _SHARED_EFFORT * updates < alone
+    return (
+        settings.start.size <= _MAX_SHARED_CELLS
+        and RULES_AT_ONCE * _SHARED_EFFORT * updates < alone
+    )

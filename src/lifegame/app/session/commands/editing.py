@@ -121,7 +121,7 @@ def _made(
     if area.area <= _QUICK_CELLS:
         use(make())
         return None
-    session.is_welcome, session.has_work = False, True
+    session.note_work()
     session.soup_task = Task("Making the soup", lambda _: make(), use)
     return session.start_task(session.soup_task)
 

@@ -11,7 +11,7 @@ from lifegame.app.session.session import Session
 from lifegame.app.session.tasks import Task
 from lifegame.errors import LifeError
 from lifegame.patterns import Pattern
-from lifegame.util.integers import readable
+from lifegame.util.integers import counted
 from lifegame.worlds.world import World
 
 _RECENT_GENERATIONS = 50_000
@@ -64,7 +64,7 @@ def find_alike(session: Session) -> Task:
     def take(result: tuple[int, list[Pattern]]) -> None:
         total, copies = result
         session.outlined = field, [each.bounds for each in copies]
-        words = f"{readable(total)} {'copy' if total == 1 else 'copies'} with dead cells all round"
+        words = f"{counted(total, 'copy', 'copies')} with dead cells all round"
         session.say(f"Found {words}{', too many to outline' if total > len(copies) else ''}.")
 
     return session.start_task(Task("Finding copies", work, take))

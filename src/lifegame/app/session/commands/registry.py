@@ -29,7 +29,7 @@ def do(session: Session, name: str, /, **arguments: Any) -> Any:
     finally:
         session.version += 1
     if last_edit is not current.timeline.edit_for(current.timeline.last):
-        session.is_welcome, session.has_work = False, True
+        session.note_work()
     elif session.player.is_busy and not session.is_welcome:
         session.has_work = True
     return result

@@ -119,7 +119,7 @@ def _start(
         check_is_wanted()
         take(search)
         if session.current.view is not view:
-            session.is_welcome, session.has_work = False, True
+            session.note_work()
             if not (
                 view.is_diagram or session.viewport.area.covers(session.editor.selected().bounds)
             ):

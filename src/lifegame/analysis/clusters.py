@@ -9,9 +9,9 @@ from itertools import cycle, pairwise, product
 from typing import NamedTuple
 
 from lifegame import library
+from lifegame.analysis.moving_boxes import Trajectory, trajectory_of
 from lifegame.analysis.orbits import Orbit, orbit_of, shift_to, steppers_of
 from lifegame.analysis.separation import islands_of, separated
-from lifegame.analysis.trajectories import Trajectory, trajectory_of
 from lifegame.formats import apgcode, rle
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule, Transition
