@@ -256,3 +256,14 @@ def test_a_run_in_two_halves_keeps_its_order(command, order):
         "run", *start, "-g", 10, "-o", "-"
     )
     assert f"{order} order" in command("run", "half.rle", "-g", 0)[1]
+
+
+def test_an_option_that_takes_one_value_is_not_dropped_in_silence(command):
+    status, _, err = command("run", "glider", "-g", 1, "-o", "a.rle", "--output", "b.rle")
+    assert status == 2
+    assert "--output is given twice" in err
+
+
+def test_an_unknown_option_suggests_one_only_if_that_is_alike(command):
+    assert "did you mean --statistics?" in command("identify", "pulsar", "--heat")[2]
+    assert "did you mean" not in command("rules", "--alpha")[2]

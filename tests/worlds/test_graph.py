@@ -3,6 +3,7 @@ import pickle
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from support import GLIDER, soup_for
 
@@ -121,3 +122,14 @@ def test_a_rule_that_tells_its_neighbours_apart_is_refused():
     rule = lg.Rule.from_function(lambda state, around: 2 if 2 in around else state, 3, 4)
     with pytest.raises(lg.RuleError, match="more than a count"):
         lg.GraphWorld([(0, 1)], rule=rule)
+
+
+def test_pandas_gives_edges_by_rows_and_states_by_label():
+    edges = pd.DataFrame({"source": [0, 1], "target": [1, 2], "weight": [0.5, 2]})
+    world = lg.GraphWorld(edges, start=pd.Series({2: 1, 0: 0, 1: 0}))
+    assert (sorted(map(sorted, world.edges.tolist()))[-1], world.get(2), world.get(0)) == (
+        [1, 2],
+        1,
+        0,
+    )
+    assert lg.GraphWorld([("a", "b")], start=pd.Series([0, 1])).get("b") == 1

@@ -1,6 +1,6 @@
 """The parser of a command's arguments: argparse, with errors of one line."""
 
-from argparse import Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter, _AppendAction
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NoReturn
 
@@ -35,7 +35,7 @@ class Parser(ArgumentParser):
         after_options = words[words.index("--") :] if "--" in words else ()
         for word in unknown:
             if word.startswith("-") and word.strip("-") and word not in after_options:
-                raise unknown_name("option", word.partition("=")[0], self._options())
+                raise self._unknown_option(word.partition("=")[0])
         if unknown := [word for word in unknown if word != "--"]:
             raise UsageError(f"{quoted(unknown[0])} is one argument too many")
         return options
@@ -49,13 +49,23 @@ class Parser(ArgumentParser):
     def _options(self) -> dict[str, Action]:
         return {name: action for action in self._actions for name in action.option_strings}
 
+    def _unknown_option(self, name: str) -> UsageError:
+        """The error. It offers an option whose help has this word, or else one that looks alike."""
+        word, options = name.strip("-"), self._options()
+        mentions = [
+            each.option_strings[-1]
+            for each in options.values()
+            if len(word) > 3 and word in (each.help or "").replace(",", "").split()
+        ]
+        return unknown_name("option", name, options, mentions)
+
     def _with_values_joined(self, words: Sequence[str]) -> Iterator[str]:
         """The words, with `--area -1,-1,8,8` as `--area=-1,-1,8,8`.
 
         argparse would take a separate value that starts with a dash for another option.
         """
-        take_values = {name for name, action in self._options().items() if action.nargs != 0}
-        remaining = iter(words)
+        take_values = {name: each for name, each in self._options().items() if each.nargs != 0}
+        remaining, given = iter(words), dict[Action, str]()
         for word in remaining:
             name, equals, value = word.partition("=")
             if word == "--":
@@ -64,18 +74,25 @@ class Parser(ArgumentParser):
                 value = value if equals else next(remaining, "--")
                 if value == "--":
                     raise UsageError(f"{name} needs a value")
+                action = take_values[name]
+                if given.setdefault(action, value) != value and type(action) is not _AppendAction:
+                    raise UsageError(f"{name} is given twice, but here it takes one value")
                 yield f"{name}={value}"
             else:
                 yield word
 
 
-def unknown_name(kind: str, name: str, known: Iterable[str]) -> UsageError:
+def unknown_name(
+    kind: str, name: str, known: Iterable[str], related: Sequence[str] = ()
+) -> UsageError:
     """The error for a command or an option that does not exist, with the most similar that does."""
     from difflib import get_close_matches
 
     known = list(known)
     longer = [each for each in known if len(name) > 3 and each.startswith(name)]
-    near = longer or get_close_matches(name[:50], known, n=1)
+    by_word = {each.lstrip("-"): each for each in known}  # Dashes would make all options alike.
+    similar = [by_word[each] for each in get_close_matches(name[:50].lstrip("-"), by_word, n=1)]
+    near = longer or similar or related
     advice = f": did you mean {near[0]}?" if near else ""
     return UsageError(f"there is no {kind} {quoted(name)}{advice}")
 

@@ -78,5 +78,5 @@ class Updates(NamedTuple):
 def as_probability(value: Any, what: str) -> float:
     """The value as a float. Raises LifeError, which names `what`, unless it is from 0 to 1."""
     if not (isinstance(value, Real) and 0 <= float(value) <= 1):
-        raise LifeError(f"{what} must be from 0 to 1, not {quoted(value)}")
+        raise LifeError(f"{what} must be a number from 0 to 1, not {quoted(value)}")
     return float(value) + 0.0  # That makes -0.0 plain.

@@ -22,6 +22,8 @@ def read_graph(graph: Any, at_least: int) -> tuple[Sequence[Hashable], NDArray[A
         if len(graph.shape) != 2 or graph.shape[0] != graph.shape[1]:
             raise LifeError(f"a graph's matrix must be square, not of shape {graph.shape}")
         return range(graph.shape[0]), np.stack(graph.nonzero(), axis=1), True
+    if hasattr(graph, "itertuples"):  # A pandas table, whose first two columns are the ends.
+        graph = [row[:2] for row in graph.itertuples(index=False)]
     if isinstance(graph, Mapping):
         return *_numbered(graph, ((u, v) for u in graph for v in graph[u])), False
     try:
@@ -46,6 +48,12 @@ def read_graph(graph: Any, at_least: int) -> tuple[Sequence[Hashable], NDArray[A
             "an array of edges has two columns of node numbers; give a matrix as a SciPy sparse one"
         )
     return range(max(at_least, int(pairs.max()) + 1 if len(pairs) else 0)), pairs, False
+
+
+def by_node(states: Any, nodes: Sequence[Hashable]) -> dict[Hashable, Any] | None:
+    """A pandas Series as a mapping, if its labels are nodes, in whatever order."""
+    by_label = states.to_dict() if hasattr(states, "to_dict") else {}
+    return by_label if by_label and by_label.keys() <= set(nodes) else None
 
 
 def _numbered(nodes: Any, edges: Any) -> tuple[tuple[Hashable, ...], NDArray[Any]]:

@@ -23,7 +23,7 @@ from lifegame.space.updates import Updates
 from lifegame.util.addresses import address_of
 from lifegame.util.integers import as_integer, counted
 from lifegame.util.threads import in_parallel, thread_count
-from lifegame.worlds.adjacency import adjacency, as_positions, own_positions, read_graph
+from lifegame.worlds.adjacency import adjacency, as_positions, by_node, own_positions, read_graph
 
 _PART_NODES = 1 << 14
 _KERNELS = "_kernel", "_turns_kernel"
@@ -71,6 +71,8 @@ class GraphWorld:
         given = bits.as_states(bits.as_array(start)).reshape(-1) if is_array else None
         self._nodes, edges, is_directed = read_graph(graph, 0 if given is None else len(given))
         is_directed = is_directed if directed is None else directed
+        if by_label := by_node(start, self._nodes):
+            start, given = by_label, None
         self._starts, self._neighbours = adjacency(edges, len(self._nodes), is_directed)
         self._rule = _for_degree(rule, states, self._degree)
         self._take_settings(Updates(), order, alpha, noise, seed)
@@ -79,9 +81,8 @@ class GraphWorld:
         self._positions = own_positions(graph, self._nodes) if positions is None else positions
         self._threads = thread_count(threads)
         if given is not None and len(given) != len(self._nodes):
-            raise LifeError(
-                f"there are {len(given):,} states for {counted(len(self._nodes), 'node')}"
-            )
+            problem = f"there are {len(given):,} states for {counted(len(self._nodes), 'node')}"
+            raise LifeError(f"{problem}: to name the live nodes instead, give a set")
         self._rule.check_state(0 if given is None else int(given.max(initial=0)))
         self._state = np.zeros(len(self._nodes), np.uint8) if given is None else given.copy(), 0
         if isinstance(start, Mapping | set | frozenset):

@@ -336,7 +336,8 @@ class World:
 
     def __repr__(self) -> str:
         facts = f"generation {self.generation:,}, {counted(self.population, 'cell')}"
-        return f"<World: {facts}, {self._rule.label}, {self._board}, {self.engine} engine>"
+        how = ", ".join([self._rule.label, str(self._board), *updates_of(self._details).in_words])
+        return f"<World: {facts}, {how}, {self.engine} engine>"
 
     def _on_board(self, x: int, y: int) -> Point:
         cell = as_integer(x, "x"), as_integer(y, "y")
