@@ -224,3 +224,18 @@ def test_a_graph_has_no_objects_and_no_range_of_rules():
     for ask in (lg.objects, lambda graph: lg.identify(graph).rule_range()):
         with pytest.raises(lg.LifeError, match="a graph"):
             ask(ring)
+
+
+@pytest.mark.parametrize("part", ["B2A$BA.A$3.A$3.2A!", "2C$C.C$2.C$2.2C!"])
+def test_a_part_is_found_by_its_live_cells(part):
+    field = lg.pattern("eater", with_input=True).replace(rule="LifeHistory").advance(80)
+    marked = lg.parse(part, "LifeHistory")
+    assert lg.find(field, marked) == lg.find(field.replace(rule="Life"), marked)
+    assert lg.find(field, marked) == [lg.pattern("eater")]
+
+
+@pytest.mark.parametrize("name", ["eater 2", "eater 3", "eater 5"])
+def test_the_command_puts_another_eater_on_the_same_lane(name, command):
+    fed = lg.pattern("eater", with_input=True).rotate(90)
+    _, out, _ = command("find", lg.dumps(fed), "eater", "--replace", name, "-o", "-")
+    assert lg.parse(out).advance(200).canonical() == lg.pattern(name).canonical()

@@ -181,3 +181,8 @@ def test_notes_never_become_cells_or_settings(name, comment):
     for ending in ("rle", "cells"):
         back = lg.parse(lg.dumps(noted, ending))
         assert (back, back.generation) == (GLIDER, 0)
+
+
+def test_a_forums_tags_are_not_kept_as_comments():
+    post = "Look:\nCode: Select all\n[code]\nx = 3, y = 1\n3o!\n#C [[ ZOOM 8 ]]\n[/code] Thanks"
+    assert lg.parse(post).comments == ("Look:", "[[ ZOOM 8 ]]", "Thanks")

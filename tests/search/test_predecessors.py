@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from support import FAMILIES, GLIDER, WIDE_TABLE, random_rule, reference, seeds, soup_for
 
 import lifegame as lg
+from lifegame.analysis.live_cells import live_cells_of
 from lifegame.compiler.targets.cnf.step import has_clauses
 from lifegame.search.sat.budget import Budget
 from lifegame.search.sat.predecessor_search import PredecessorSearch
@@ -93,7 +94,7 @@ def test_what_has_a_past_gets_one(family, seed, board, generation):
     assume(all(map(has_clauses, start.dynamics.schedule.phases)))
     answer = lg.predecessor(target, steps, seconds=None)
     assert (answer.kind, answer.pattern.generation) == ("found", generation)
-    assert reference(answer.pattern, steps) == target
+    assert live_cells_of(reference(answer.pattern, steps)) == live_cells_of(target)
 
 
 @pytest.mark.parametrize("name", ["3", "5", "8x12"])
@@ -196,3 +197,20 @@ def test_what_is_too_large_is_refused_before_any_clause(monkeypatch):
     for pattern, generations in [(GLIDER, 10**12), (GLIDER.tile(10**5, 10**5, 5, 5), 1)]:
         with pytest.raises(lg.TooLargeError, match="of memory"):
             lg.predecessor(pattern, generations)
+
+
+@pytest.mark.parametrize("rule", ["LifeHistory", "LifeSuper", "QuadLife"])
+def test_trails_and_colours_need_no_past(rule):
+    marked = lg.parse(".A$2.C$3A!", rule).advance(5)
+    past = lg.predecessor(marked, 2).pattern
+    assert past.rule == marked.rule
+    assert past.advance(2).replace(rule="Life") == marked.replace(rule="Life")
+
+
+def test_a_wall_stays_where_it_is():
+    walled = lg.parse("x = 5, y = 1\n3A.F!", "LifeHistory")
+    later = lg.predecessor(walled).pattern.advance()
+    assert {cell: later.get(*cell) for cell in later if later.get(*cell) != 2} == {
+        **dict.fromkeys([(0, 0), (1, 0), (2, 0)], 1),
+        (4, 0): 6,
+    }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifegame.analysis.live_cells import live_cells_of
 from lifegame.analysis.repeats import find_repeat, small_orbit
 from lifegame.cells import algebra, convert
 from lifegame.cells.joining import joined
@@ -130,6 +131,7 @@ def _variants(
     """Each distinct shape of the part of which there are copies, by rising phase."""
     if not _checked(part):
         raise LifeError("there are no cells in the part to look for")
+    part = _without_marks(part, field.rule)
     rule, cells = _rule_for(field, part), field.cells
     if rule != (field.rule or rule):  # The field has marks or colours, and the part has none.
         cells = field.replace(rule=rule).cells
@@ -191,6 +193,15 @@ def _checked(part: Pattern) -> Pattern:
         limits = f"{MAX_PART_CELLS:,} cells and {MAX_PART_SIDE:,} a side"
         raise TooLargeError(f"a part is limited to {limits}; it comes after the pattern to look in")
     return part
+
+
+def _without_marks(part: Pattern, rule: Rule | None) -> Pattern:
+    """The part's live cells, if it has any: a trail that was selected with it is not looked for."""
+    rule = part.rule if part.rule and part.rule.transition.layer else rule
+    if not (rule and rule.transition.layer and part.cells.top_state < rule.states):
+        return part
+    live = live_cells_of(Pattern(part.cells, rule=rule))
+    return live if live.cells.top_state == 1 else part
 
 
 def _rule_for(field: Pattern, part: Pattern) -> Rule:

@@ -2,6 +2,7 @@
 
 from argparse import BooleanOptionalAction, Namespace
 
+from lifegame import library
 from lifegame.analysis.matching import MAX_LISTED, count, find, substitute
 from lifegame.cli.options import add_json, add_reading, add_rule
 from lifegame.cli.output import print_json, print_pattern, tell
@@ -41,7 +42,7 @@ def main(options: Namespace) -> int:
         raise LifeError("--replace needs -o FILE for the new pattern, or -o - to print it")
     check_output(options)
     field, part = starting_pattern(options), further_pattern(options.part, options)
-    new = None if options.replace is None else further_pattern(options.replace, options)
+    new = None if options.replace is None else _replacement(part, options)
     how = {name: getattr(options, name) for name in ("isolated", "orientations", "phases")}
     total = count(field, part, **how)
     if output is not None:
@@ -63,3 +64,19 @@ def main(options: Namespace) -> int:
     if boxes and total > _PRINTED:
         print(f"  ... {total - _PRINTED:,} more, which --json lists")
     return 0
+
+
+def _replacement(part: Pattern, options: Namespace) -> Pattern:
+    """NEW. A built-in eater or conduit is moved to take the same input as a built-in PART does."""
+    new = further_pattern(options.replace, options)
+    old_entry, new_entry = _entry_of(options.part, part), _entry_of(options.replace, new)
+    if not (old_entry and new_entry and old_entry.input == new_entry.input):
+        return new
+    (x, y), (new_x, new_y) = old_entry.input_at, new_entry.input_at
+    return new.shift(x - new_x, y - new_y)
+
+
+def _entry_of(argument: str, pattern: Pattern) -> library.Entry | None:
+    """The library's entry, unless the argument named a file or was a pattern's text."""
+    entry = library.find(argument)
+    return entry if entry and entry.pattern() == pattern else None

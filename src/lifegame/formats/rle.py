@@ -51,6 +51,7 @@ _NEXT_PATTERN = lazy.regex(
     re.IGNORECASE | re.MULTILINE,
 )
 _END = lazy.regex(r"^[^\S\n]*+#.*|!", re.MULTILINE)
+_FORUM_TAG = lazy.regex(r"\[/?code\]|Code: Select all", re.IGNORECASE)
 _POSITION = lazy.regex(rf"(-?{_NUMBER}),(-?{_NUMBER})")
 _RUN_SYMBOLS = "0123456789$ \t.boABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy"
 
@@ -156,8 +157,8 @@ def _read_head(text: str, header: Header) -> tuple[Size | None, Point | None, in
             return size, position, match.start() + start.end() + length
         elif line and not has_header and _looks_like_runs(line, body_line):
             return None, position, match.start()
-        elif line:  # A title, as in a forum post.
-            header.read_title(line, number)
+        elif title := _without_tags(line):  # As in a forum post.
+            header.read_title(title, number)
     raise FormatError("there are no cells")
 
 
@@ -231,8 +232,13 @@ def _body(text: str, start: int, header: Header) -> tuple[str, int | None]:
 
 def _read_tail(tail: str, header: Header) -> None:
     """Record the text after the '!' as comments."""
-    for line in filter(None, map(str.strip, tail.split("\n"))):
+    for line in filter(None, map(_without_tags, tail.split("\n"))):
         header.read_hash_comment(line if line.startswith("#") else f"#C {line}")
+
+
+def _without_tags(line: str) -> str:
+    """A line without a forum's code tags. As comments, they would break the next post."""
+    return _FORUM_TAG.sub("", line).strip()
 
 
 def _corner(header: Header, size: Size | None, position: Point | None) -> Point:

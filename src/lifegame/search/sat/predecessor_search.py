@@ -6,8 +6,10 @@ a time. It makes each step small first, since a crowded pattern seldom has a pas
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 
+from lifegame.analysis.live_cells import live_cells_of
 from lifegame.compiler.targets.cnf.formula import Formula, Model
 from lifegame.compiler.targets.cnf.regions import Grid
 from lifegame.errors import LifeError
@@ -39,14 +41,22 @@ class PredecessorSearch(WideningSearch):
         super().__init__(solvers)
         self.generations = as_integer(generations, "the number of generations", 1)
         self._widest = None if margin is None else as_integer(margin, "the margin", 0)
-        self._target, self._others = target.placed(), others or Pattern()
         (target.rule or LIFE).check_state(target.cells.top_state)
+        # Most patterns with a trail have no exact past, since the trail would have to fit too.
+        self._target = live_cells_of(target.placed())
+        self._others = live_cells_of(others or Pattern())
+        self._given_rule = target.rule
         self._space = Space(self._target, solvers.budget)
         self._space.require_room(max(1, target.population), self.generations)
         self._start = self._first_generation()
         self._last = self._space.grid_of(self._target)
         self._earliest_step: PredecessorSearch | None = None
         """The one that gave the predecessor, if that was found one generation at a time."""
+
+    @property
+    def predecessor(self) -> Pattern | None:
+        """What has been found, under the target's own rule."""
+        return None if self.found is None else replace(self.found, rule=self._given_rule)
 
     def decide(self) -> None:
         if self.generations == 1:

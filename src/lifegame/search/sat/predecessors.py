@@ -93,7 +93,8 @@ def predecessor(
 ) -> Predecessor:
     """Find a pattern that becomes exactly this one, or prove that there is none.
 
-    It needs the `sat` extra.
+    It needs the `sat` extra. Under History, Super and the coloured Lifes, only the live cells and
+    any walls count.
 
     Args:
         pattern: A Pattern, a World or an array. Every cell that it lacks must end up dead.
@@ -121,7 +122,7 @@ def predecessor(
     try:
         search.run(shrinking_seconds=math.inf if small else 0)
     except KeyboardInterrupt as interrupt:
-        best = "" if search.found is None else f"\n{dumps(search.found)}"
+        best = "" if search.predecessor is None else f"\n{dumps(search.predecessor)}"
         interrupt.add_note(f"{answer_of(search)}{best}")
         raise
     return answer_of(search)
@@ -130,4 +131,4 @@ def predecessor(
 def answer_of(search: PredecessorSearch) -> Predecessor:
     """What a search knows so far."""
     facts = search.generations, search.margin, search.seconds, search.is_smallest
-    return Predecessor(search.kind, search.found, *facts, search.is_out_of_time)
+    return Predecessor(search.kind, search.predecessor, *facts, search.is_out_of_time)

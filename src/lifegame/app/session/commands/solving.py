@@ -1,6 +1,7 @@
 """The commands that ask a SAT solver for other cells: a past, or a still life."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -43,7 +44,7 @@ def find_past(session: Session, generations: int = 1) -> Task:
     def take(search: WideningSearch) -> None:
         back = f"{counted(generations, 'generation')} back"
         if search.found is not None:
-            session.editor.replace_selected(search.found)
+            session.editor.replace_selected(replace(search.found, rule=part.rule))
             steps = "once" if generations == 1 else f"{generations} times"
             session.say(f"Found a past, {back}. Step {steps} to see it become what you had.")
         elif search.kind == "none" and others:
