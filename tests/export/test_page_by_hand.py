@@ -103,6 +103,41 @@ def test_an_edit_in_an_odd_generation_by_the_keyboard(open_page):
     assert reader.cells == edited.advance(5)
 
 
+def test_the_keyboard_draws_only_in_view_and_not_with_the_pan_tool(open_page):
+    reader = open_page(GLIDER)
+    for key in ["ArrowDown", *["Control+ArrowRight"] * 20, "Shift+ArrowRight"]:
+        reader.page.keyboard.press(key)
+    assert reader.cells == GLIDER
+    for key in ["h", "Enter", "Shift+ArrowRight"]:
+        reader.page.keyboard.press(key)
+    assert reader.cells == GLIDER
+
+
+def test_reset_returns_to_the_whole_of_a_stroke_by_keys_in_a_running_world(open_page):
+    reader = open_page(lg.World(), fps=60)
+    for key in ["ArrowDown", "Space"]:
+        reader.page.keyboard.press(key)
+    reader.page.keyboard.down("Shift")
+    for _ in range(4):
+        reader.page.keyboard.press("ArrowRight")
+        reader.page.wait_for_timeout(100)
+    reader.page.keyboard.up("Shift")
+    reader.shows(population="12")  # Five in a row become four blinkers.
+    reader.press("Reset")
+    assert reader.cells.population == 5
+
+
+def test_zooming_far_out_ends_a_stroke(open_page):
+    reader = open_page(GLIDER, cell_size=20)
+    reader.page.mouse.move(*reader.point(100, 0))
+    reader.page.mouse.down()
+    for _ in range(12):
+        reader.page.keyboard.press("-")
+    reader.page.mouse.move(*reader.point(200, 0))
+    reader.page.mouse.up()
+    assert reader.cells.population == 6
+
+
 @pytest.mark.parametrize("rule", ["B3/S23", "B2/S34H", "B4/S345L"])
 def test_a_tap_colours_the_cell_under_the_finger(open_page, rule):
     reader = open_page(lg.World(rule=rule), PHONE, theme="light")

@@ -6,7 +6,7 @@ import { cellsOf, snapshotOf } from "./world.js";
 
 /** @import { Pixel } from "../types.js" */
 /** @import { Parts } from "./main.js" */
-/** @import { Area, Cells, Snapshot } from "./types.js" */
+/** @import { Area, Cell, Cells, Snapshot } from "./types.js" */
 
 const DENSITY = 0.25;
 const LARGEST_SOUP = 512;
@@ -23,6 +23,14 @@ export function commandsOf({ settings, history, player, camera, pen, say }) {
   function pan({ dx, dy }) {
     camera.takenOver().pan(dx, dy);
     camera.isFollowing = false;
+  }
+
+  /** Start a stroke, unless the tool pans here. A running world waits until it ends. @param {Cell} cell */
+  function beginStroke(cell) {
+    if (pen.tool === "pan") return;
+    if (viewport.isFar) return say("Zoom in to draw.");
+    pen.press(cell, player.isRunning);
+    player.hold("drawing", true);
   }
 
   function release() {
@@ -54,8 +62,7 @@ export function commandsOf({ settings, history, player, camera, pen, say }) {
     const { rule, bounds, diagram } = history.world;
     const [x, y] = viewport.pixelOf(bounds.x + bounds.width / 2, bounds.y + bounds.height / 2);
     const isOff = x < 0 || x > viewport.width || y < 0 || y > viewport.height;
-    const isSpeck =
-      viewport.cellsPerSquare > 1 && bounds.width * viewport.scale < viewport.width / 8;
+    const isSpeck = viewport.isFar && bounds.width * viewport.scale < viewport.width / 8;
     const isLost = bounds.width && (isSpeck || (isOff && bounds.width < viewport.area.width));
     if (diagram) camera.isFollowing = true;
     if (rule.has_diagram !== before.has_diagram || (isLost && !diagram)) camera.fit(history.world);
@@ -68,6 +75,7 @@ export function commandsOf({ settings, history, player, camera, pen, say }) {
       player.run();
     },
     step() {
+      release();
       player.stop();
       history.world.checkRoom();
       history.advance(1);
@@ -93,7 +101,7 @@ export function commandsOf({ settings, history, player, camera, pen, say }) {
           if (state) visit(area.x + (at % area.width), top + Math.floor(at / area.width), state);
         }),
       );
-      if (viewport.cellsPerSquare > 1) camera.fit(history.world);
+      if (viewport.isFar) camera.fit(history.world);
     },
     open({ text }) {
       const snapshot = readRle(text, history.world.rule, settings);
@@ -122,11 +130,8 @@ export function commandsOf({ settings, history, player, camera, pen, say }) {
     },
     press({ at }) {
       pen.cursor = null;
-      const isFar = viewport.cellsPerSquare > 1;
-      if (pen.tool !== "pan" && isFar) say("Zoom in to draw.");
-      if (pen.tool === "pan" || isFar) return (grip = at);
-      pen.press(viewport.cellAt(at), player.isRunning);
-      player.hold("drawing", true);
+      if (pen.tool === "pan" || viewport.isFar) grip = at;
+      beginStroke(viewport.cellAt(at));
     },
     drag(/** @type {{path: Pixel[]}} */ { path }) {
       for (const at of path) {
@@ -146,12 +151,13 @@ export function commandsOf({ settings, history, player, camera, pen, say }) {
       release();
     },
     move_cursor({ dx, dy, is_pressed }) {
-      if (is_pressed && pen.cursor && !pen.isDown) pen.press(pen.cursor, player.isRunning);
+      const cell = pen.cursorInView;
+      if (is_pressed && cell && !pen.isDown) beginStroke(cell);
       if (!is_pressed) release();
       pen.drag(pen.moveCursor(dx, dy));
     },
     click_cursor() {
-      pen.press(pen.moveCursor(0, 0), player.isRunning);
+      beginStroke(pen.moveCursor(0, 0));
       release();
     },
 

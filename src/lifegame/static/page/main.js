@@ -154,7 +154,7 @@ function sayLinkIsBroken(error) {
 /** Update what has no data- attribute, and return the status for the rest. @param {Parts} parts */
 function showStatus({ settings, history, player, camera, pen }) {
   const { world } = history;
-  const isFar = camera.viewport.cellsPerSquare > 1;
+  const { isFar } = camera.viewport;
   find("#run").classList.toggle("running", player.isRunning);
   setText(find("#run span"), player.isRunning ? "Stop" : "Run");
   find("#speed").value = player.notch;

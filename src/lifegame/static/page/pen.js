@@ -28,10 +28,18 @@ export class Pen {
     return this.#stroke !== null;
   }
 
+  /** The keyboard's cell, or null if it is not on the canvas. */
+  get cursorInView() {
+    const { viewport } = this.#camera;
+    if (!this.cursor) return null;
+    const [x, y] = viewport.pixelOf(this.cursor[0] + 0.5, this.cursor[1] + 0.5);
+    return x > 0 && x < viewport.width && y > 0 && y < viewport.height ? this.cursor : null;
+  }
+
   /** The outlines of the cells that a click or Enter would change. @returns {Mark[]} */
   get marks() {
     const [{ viewport }, { diagram, generation }] = [this.#camera, this.#history.world];
-    const pointed = this.tool === "pan" || viewport.cellsPerSquare > 1 ? null : this.pointed;
+    const pointed = this.tool === "pan" || viewport.isFar ? null : this.pointed;
     /** @type {[Mark["kind"], Cell | null][]} */
     const cells = [
       ["pointer", pointed],
@@ -64,6 +72,8 @@ export class Pen {
   drag(cell) {
     const [stroke, { world }] = [this.#stroke, this.#history];
     if (!stroke) return;
+    // After zooming out, a short move could cross billions of cells.
+    if (this.#camera.viewport.isFar) return this.release();
     const [[x, y], end] = [stroke.last, this.#inWorld(cell)];
     const [dx, dy] = [end[0] - x, end[1] - y];
     const steps = Math.max(Math.abs(dx), Math.abs(dy), 1);
@@ -95,14 +105,10 @@ export class Pen {
   /** Move the cursor, which starts in the middle, and keep it in view. @param {number} dx @param {number} dy */
   moveCursor(dx, dy) {
     const viewport = this.#camera.takenOver();
-    const isInView = (/** @type {Cell} */ [x, y]) => {
-      const [across, down] = viewport.pixelOf(x + 0.5, y + 0.5);
-      return across > 0 && across < viewport.width && down > 0 && down < viewport.height;
-    };
-    if (!this.cursor || !isInView(this.cursor))
-      return (this.cursor = viewport.cellAt([viewport.width / 2, viewport.height / 2]));
-    this.cursor = [this.cursor[0] + dx, this.cursor[1] + dy];
-    if (!isInView(this.cursor)) viewport.centre(...this.cursor);
+    const from = this.cursorInView;
+    if (!from) return (this.cursor = viewport.cellAt([viewport.width / 2, viewport.height / 2]));
+    this.cursor = [from[0] + dx, from[1] + dy];
+    if (!this.cursorInView) viewport.centre(...this.cursor);
     return this.cursor;
   }
 

@@ -27,6 +27,11 @@ export class Viewport {
     return 2 ** Math.max(0, Math.round(-this.level));
   }
 
+  /** Whether it is zoomed out too far to show single cells. */
+  get isFar() {
+    return this.cellsPerSquare > 1;
+  }
+
   /** A square's width, in whole pixels so that its edges are sharp. */
   get square() {
     return Math.round(this.dot * 2 ** Math.max(this.level, 0));
