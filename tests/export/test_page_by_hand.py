@@ -138,6 +138,17 @@ def test_zooming_far_out_ends_a_stroke(open_page):
     assert reader.cells.population == 6
 
 
+def test_the_canvas_keeps_its_size_on_a_denser_screen(open_page):
+    page = open_page(GLIDER).page
+    before = page.locator("#canvas").bounding_box()
+    metrics = page.viewport_size | {"deviceScaleFactor": 2, "mobile": False}
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Emulation.setDeviceMetricsOverride", metrics)
+    page.emulate_media(color_scheme="dark")  # Only now does Chromium test its media queries again.
+    expect(page.locator("#canvas")).to_have_attribute("width", str(round(2 * before["width"])))
+    assert page.locator("#canvas").bounding_box() == pytest.approx(before, abs=1)
+
+
 @pytest.mark.parametrize("rule", ["B3/S23", "B2/S34H", "B4/S345L"])
 def test_a_tap_colours_the_cell_under_the_finger(open_page, rule):
     reader = open_page(lg.World(rule=rule), PHONE, theme="light")

@@ -16,6 +16,7 @@ import { offerChoices, wireMenus } from "./menus.js";
 import { wirePanels } from "./panels.js";
 import { Picture } from "./picture.js";
 import { followPointer } from "./pointer.js";
+import { darkScreen, devicePixels, watchSize } from "./screen.js";
 import { wireSolve } from "./solve.js";
 import { wireTasks } from "./tasks.js";
 import { wireTransportBar } from "./transport-bar.js";
@@ -55,8 +56,7 @@ export function mount(parent, html, transport) {
   const canvasArea = { width: 0, height: 0, margins: [1, 1] };
   const connection = new Connection(transport, {
     screen() {
-      const pixels = (/** @type {number} */ side) =>
-        Math.min(Math.ceil(side * devicePixelRatio), LARGEST_SIDE);
+      const pixels = (/** @type {number} */ side) => devicePixels(side, LARGEST_SIDE);
       const [width, height] = [pixels(canvasArea.width), pixels(canvasArea.height)];
       /** @type {[number, number]} */
       const margins = [pixels(canvasArea.margins[0]), pixels(canvasArea.margins[1])];
@@ -124,18 +124,14 @@ export function mount(parent, html, transport) {
     app.send({ do: "quit" });
   };
 
-  new ResizeObserver(([{ contentRect }]) => {
+  watchSize(app.find("#canvas-area"), ({ width, height }) => {
     const { offsetWidth, offsetHeight } = app.find(".tools");
     const margins =
       offsetWidth < offsetHeight ? [offsetWidth + TOOLS_GAP, 1] : [1, offsetHeight + TOOLS_GAP];
-    Object.assign(canvasArea, { width: contentRect.width, height: contentRect.height, margins });
+    Object.assign(canvasArea, { width, height, margins });
     connection.onNudge();
-  }).observe(app.find("#canvas-area"));
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => connection.onNudge());
-  (function watchDensity() {
-    const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
-    query.addEventListener("change", () => (connection.onNudge(), watchDensity()), { once: true });
-  })();
+  });
+  darkScreen.addEventListener("change", () => connection.onNudge());
 
   transport.connect(connection);
   if (!app.isEmbedded) {

@@ -1,6 +1,7 @@
 // Makes a table of shortcuts work, and lists it in the help.
 
 import { make } from "./dom.js";
+import { hasMouse } from "./screen.js";
 
 /** @import { App, Command } from "./types.js" */
 /** @typedef {Command | ((app: App, event: KeyboardEvent) => unknown) | null} Action With null, the row is only listed in the help. */
@@ -40,10 +41,9 @@ export function wireShortcuts(app, shortcuts, gestures) {
   });
   const touches = gestures.map(([how, what]) => make("p", {}, what, make("kbd", {}, how)));
   const touch = make("section", {}, make("h3", {}, "Touch"), ...touches);
-  const hasMouse = matchMedia("(hover: hover)").matches;
   app
     .find("#shortcuts")
-    .replaceChildren(...(hasMouse ? [...sections, touch] : [touch, ...sections]));
+    .replaceChildren(...(hasMouse() ? [...sections, touch] : [touch, ...sections]));
   for (const button of app.root.querySelectorAll("button")) {
     const name = button.ariaLabel ?? button.querySelector("span")?.textContent;
     const key = all.findLast(([, what]) => what === name && name !== "Pan")?.[0][0];

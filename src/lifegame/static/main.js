@@ -1,6 +1,7 @@
 // The page in a browser tab or a window, where a WebSocket carries the messages.
 
 import { mount } from "./app.js";
+import { darkScreen } from "./screen.js";
 
 const RETRY_MS = [100, 500, 1000, 3000];
 
@@ -12,7 +13,7 @@ function overSocket() {
   return {
     isEmbedded: false,
     maxBytes: 2 ** 27,
-    prefersDark: () => matchMedia("(prefers-color-scheme: dark)").matches,
+    prefersDark: () => darkScreen.matches,
     connect(listener) {
       socket = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")));
       socket.binaryType = "arraybuffer";

@@ -2,11 +2,12 @@
 
 import { colourDot, make, onChange, sentence, setText, showText } from "./dom.js";
 import { colourOf } from "./picture.js";
+import { hasMouse } from "./screen.js";
 
 /** @import { App, EncodedScene, Status } from "./types.js" */
 
 const WHY_GAP = 14;
-const CLICK = matchMedia("(hover: hover)").matches ? "Click" : "Tap";
+const CLICK = hasMouse() ? "Click" : "Tap";
 const DOUBLE_CLICK = `Double-${CLICK.toLowerCase()}`;
 
 /** @param {App} app */

@@ -2,6 +2,7 @@
 
 import { addIcons } from "./icons.js";
 import { make, sentence, showText } from "./dom.js";
+import { hasMouse } from "./screen.js";
 
 /** @import { App, Command } from "./types.js" */
 
@@ -22,7 +23,7 @@ export function showPanel(app, name) {
   for (const problem of panel.querySelectorAll(".problem")) showText(problem, "");
   panel.dispatchEvent(new Event("open"));
   // On a phone, focusing a text field would bring up a keyboard that covers the choices.
-  const wantsText = matchMedia("(hover: hover)").matches || name === "go";
+  const wantsText = hasMouse() || name === "go";
   /** @type {HTMLInputElement | null} */
   const field = wantsText ? panel.querySelector(":scope > input, .inline input") : null;
   (field ?? panel).focus({ preventScroll: true });

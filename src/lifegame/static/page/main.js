@@ -7,6 +7,7 @@ import { addIcons } from "../icons.js";
 import { showPanel, wirePanels } from "../panels.js";
 import { Picture } from "../picture.js";
 import { followPointer } from "../pointer.js";
+import { darkScreen, devicePixels, watchSize } from "../screen.js";
 import { Camera } from "./camera.js";
 import { commandsOf } from "./commands.js";
 import { History } from "./history.js";
@@ -31,7 +32,6 @@ const STEPPING_PER_DRAWING = 8;
 const root = /** @type {HTMLElement} */ (document.querySelector(".app"));
 const find = (/** @type {string} */ selector) => /** @type {any} */ (root.querySelector(selector));
 const say = toastIn(root);
-const darkScreen = matchMedia("(prefers-color-scheme: dark)");
 
 /** @param {Settings} settings */
 export async function start(settings) {
@@ -109,12 +109,10 @@ export async function start(settings) {
   find("#speed").oninput = () => app.send({ do: "speed", notch: find("#speed").valueAsNumber });
   if (app.isEmbedded) letFingersScroll(app);
 
-  new ResizeObserver(([{ contentRect }]) => {
-    const pixels = (/** @type {number} */ side) =>
-      Math.min(Math.ceil(side * devicePixelRatio), LARGEST_SIDE);
-    camera.resize(pixels(contentRect.width), pixels(contentRect.height));
+  watchSize(find("#canvas-area"), ({ width, height }) => {
+    camera.resize(devicePixels(width, LARGEST_SIDE), devicePixels(height, LARGEST_SIDE));
     drawSoon();
-  }).observe(find("#canvas-area"));
+  });
   // From inside a frame too, this sees whether the outermost page has scrolled past it.
   new IntersectionObserver((entries) =>
     player.hold("outOfView", !entries.at(-1)?.isIntersecting),
