@@ -2,26 +2,29 @@
 
 import { bind } from "./bindings.js";
 import { wireBoardPanel } from "./board-panel.js";
+import { wireColoursPanel } from "./colours-panel.js";
+import { Connection } from "./connection.js";
 import { make, showText, toastIn } from "./dom.js";
 import { offerEarlierWork, wireEarlierWork } from "./earlier-work.js";
-import { download, wireFiles } from "./files.js";
+import { wireFiles } from "./files.js";
+import { wireGoPanel } from "./go-panel.js";
 import { addIcons } from "./icons.js";
 import { wireIdentify } from "./identify.js";
 import { wireKeys } from "./keys.js";
 import { wireLibrary } from "./library.js";
-import { Connection } from "./connection.js";
 import { wireOverlays } from "./overlays.js";
 import { wireOverview } from "./overview.js";
-import { offerChoices, wireMenus } from "./menus.js";
 import { wirePanels } from "./panels.js";
 import { Picture } from "./picture.js";
 import { followPointer } from "./pointer.js";
+import { wireRulePanel } from "./rule-panel.js";
+import { download, wireSavePanel } from "./save-panel.js";
 import { darkScreen, devicePixels, watchSize } from "./screen.js";
 import { wireSolve } from "./solve.js";
 import { wireTasks } from "./tasks.js";
 import { wireTransportBar } from "./transport-bar.js";
 
-/** @import { App, EncodedScene, Transport } from "./types.js" */
+/** @import { App, Choices, EncodedScene, Transport } from "./types.js" */
 
 const LARGEST_SIDE = 16_384;
 const TOOLS_GAP = 20;
@@ -34,7 +37,9 @@ export function mount(parent, html, transport) {
   addIcons(root);
 
   /** @type {Parameters<App["onStatus"]>[0][]} */
-  const listeners = [];
+  const statusListeners = [];
+  /** Those that are still waiting for the choices. @type {((choices: Choices) => void)[]} */
+  const choiceListeners = [];
   /** @type {{scene: EncodedScene, blocks: Uint8Array[]} | null} */
   let latest = null;
   let offlineText = "lifegame is not answering. Trying again…";
@@ -48,7 +53,8 @@ export function mount(parent, html, transport) {
     ask: (command, data) => connection.ask(command, data),
     send: (command, data) =>
       connection.ask(command, data).catch((error) => app.say(error.message, true)),
-    onStatus: (listener) => listeners.push(listener),
+    onChoices: (listener) => choiceListeners.push(listener),
+    onStatus: (listener) => statusListeners.push(listener),
     say: toastIn(root),
   };
 
@@ -80,7 +86,7 @@ export function mount(parent, html, transport) {
       const { theme } = scene.status;
       root.classList.toggle("dark", theme === "auto" ? transport.prefersDark() : theme !== "light");
       picture.draw();
-      for (const listener of listeners) listener(scene.status, scene, blocks);
+      for (const listener of statusListeners) listener(scene.status, scene, blocks);
     },
     setWaiting(isWaiting) {
       const text = "Python is busy. If its kernel was restarted, run the cell again.";
@@ -88,16 +94,15 @@ export function mount(parent, html, transport) {
     },
     setOnline(isOnline) {
       showText(app.find("#offline"), isOnline ? "" : offlineText);
-      if (isOnline)
-        app.ask({ do: "choices" }).then(
-          (choices) => {
-            offerChoices(app, choices);
-            offerBoards(choices.boards);
-          },
-          () => {},
-        );
+      if (isOnline && choiceListeners.length) fillMenus();
     },
   });
+
+  /** If the connection drops first, this is tried again when it is back. */
+  async function fillMenus() {
+    const choices = await app.ask({ do: "choices" }).catch(() => null);
+    if (choices) for (const fill of choiceListeners.splice(0)) fill(choices);
+  }
 
   const parts = [
     bind,
@@ -107,7 +112,11 @@ export function mount(parent, html, transport) {
     wireOverview,
     wireTasks,
     wirePanels,
-    wireMenus,
+    wireRulePanel,
+    wireBoardPanel,
+    wireColoursPanel,
+    wireGoPanel,
+    wireSavePanel,
     wireLibrary,
     wireIdentify,
     wireSolve,
@@ -116,7 +125,6 @@ export function mount(parent, html, transport) {
     wireKeys,
   ];
   for (const wire of parts) wire(app);
-  const offerBoards = wireBoardPanel(app);
   app.find("#quit").hidden = app.isEmbedded;
   app.find("#quit").onclick = () => {
     offlineText = "lifegame has ended. You can close this page.";

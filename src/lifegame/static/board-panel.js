@@ -1,14 +1,11 @@
 // The Board panel. Its shapes come from the server, so a new kind of board needs no change here.
 
 import { onChange } from "./dom.js";
-import { onSubmit, revealWorld } from "./panels.js";
+import { onSubmit } from "./panels.js";
 
 /** @import { App, BoardChoice } from "./types.js" */
 
-/**
- * Returns the function that fills the menu of shapes.
- * @param {App} app
- */
+/** @param {App} app */
 export function wireBoardPanel(app) {
   const form = /** @type {HTMLFormElement} */ (app.find("#board-form"));
   const names = ["kind", "width", "height", "order", "alpha", "noise"];
@@ -59,22 +56,17 @@ export function wireBoardPanel(app) {
   );
   // The form cannot show a shift or a twist, so a change of order alone keeps the board's own text.
   const text = () => (app.status && spelling() === filledSpelling ? app.status.board : spelling());
-  onSubmit(
-    app,
-    "#board-form",
-    () => ({
-      do: "board",
-      text: text(),
-      order: order.value,
-      alpha: +alpha.value,
-      noise: +noise.value,
-    }),
-    () => revealWorld(app),
-  );
+  onSubmit(app, "#board-form", () => ({
+    do: "board",
+    text: text(),
+    order: order.value,
+    alpha: +alpha.value,
+    noise: +noise.value,
+  }));
 
-  return (/** @type {BoardChoice[]} */ offered) => {
-    if (shapes.length) return; // After a reconnection, the user's choice in the menu stays.
-    shapes = offered;
-    kind.replaceChildren(...shapes.map((shape) => new Option(shape.label, shape.kind)));
-  };
+  app.onChoices(({ boards, orders }) => {
+    shapes = boards;
+    kind.append(...boards.map((shape) => new Option(shape.label, shape.kind)));
+    order.append(...orders.map((name) => new Option(name)));
+  });
 }

@@ -1,8 +1,7 @@
-// Patterns in and out: files, drops, the clipboard and downloads.
+// Opening patterns from files, drops and the clipboard, and copying them to the clipboard.
 
 import { copyText } from "./clipboard.js";
-import { make } from "./dom.js";
-import { revealWorld, showPanel } from "./panels.js";
+import { showPanel } from "./panels.js";
 
 /** @import { App } from "./types.js" */
 
@@ -16,32 +15,8 @@ export function wireFiles(app) {
     chooser.value = "";
   };
 
-  const form = /** @type {HTMLFormElement} */ (app.find("#save-form"));
-  // Enter in a field would otherwise submit the form with its first format.
-  form.onkeydown = (event) => event.key !== "Enter" || event.target instanceof HTMLButtonElement;
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    const fields = new FormData(form);
-    const ending = event.submitter?.getAttribute("value") ?? "";
-    const isClip = !event.submitter?.hasAttribute("formnovalidate");
-    app.send({
-      do: "save",
-      ending,
-      frames: isClip ? Number(fields.get("frames")) || null : null,
-      view: fields.has("view"),
-    });
-    revealWorld(app);
-  };
-
   wireDrop(app);
   wireClipboard(app);
-}
-
-/** @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */
-export function download(name, bytes) {
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  make("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** @param {App} app @param {"copy" | "cut"} how */
@@ -97,7 +72,7 @@ function wireClipboard(app) {
   document.addEventListener(
     "paste",
     (event) => {
-      const isOurs = app.isEmbedded ? app.root.matches(":focus-within") : true;
+      const isOurs = !app.isEmbedded || app.root.matches(":focus-within");
       const isTyping = app.root.querySelector("input:not([type=range], [type=checkbox]):focus");
       const isRuleFile = /^@RULE\s/m.test(event.clipboardData?.getData("text/plain") ?? "");
       if (!isOurs || (isTyping && !isRuleFile)) return;

@@ -59,9 +59,9 @@ export function wirePanels(app) {
 /**
  * Send a command when a form is submitted. An error shows in the form; otherwise `then` is called.
  * @param {App} app @param {string} selector
- * @param {(fields: Record<string, FormDataEntryValue>) => Command} commandOf @param {() => void} then
+ * @param {(fields: Record<string, FormDataEntryValue>) => Command} commandOf @param {() => void} [then]
  */
-export function onSubmit(app, selector, commandOf, then) {
+export function onSubmit(app, selector, commandOf, then = () => revealWorld(app)) {
   const form = /** @type {HTMLFormElement} */ (app.find(selector));
   form.onsubmit = async (event) => {
     event.preventDefault();

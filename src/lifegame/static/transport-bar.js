@@ -32,6 +32,7 @@ export function wireTransportBar(app) {
     await app.send({ do: "speed", notch: speed.valueAsNumber });
     speedsUnderWay--;
   };
+  app.onChoices(({ speeds }) => (speed.max = `${speeds - 1}`));
   app.find("#random").onclick = () => {
     if (density.reportValidity()) app.send({ do: "random", density: density.valueAsNumber });
   };

@@ -1,6 +1,7 @@
 // The types that the page's scripts share. Those of the server's messages are generated.
 
 import type {
+  Choices,
   Commands,
   EncodedScene,
   Refusal,
@@ -53,5 +54,7 @@ export interface App {
   ): Promise<Results[Name] | undefined>;
   /** Show a toast. */
   say(text: string, isError?: boolean): void;
+  /** The listener is called once, when the server has said what the menus offer. */
+  onChoices(listener: (choices: Choices) => void): void;
   onStatus(listener: (status: Status, scene: EncodedScene, blocks: Uint8Array[]) => void): void;
 }

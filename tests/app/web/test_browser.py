@@ -259,6 +259,24 @@ def test_a_reload_or_a_dropped_connection_returns_to_the_same_world(open_app):
     tab.shows(population="3", offline="")
 
 
+@pytest.mark.slow
+def test_the_board_panel_keeps_its_order_through_a_dropped_connection(open_app):
+    tab = open_app(lg.World(GLIDER, board="torus:9x9", order="in-place"))
+    tab.page.add_init_script(
+        "WebSocket = class extends WebSocket { constructor(to) { window.last = super(to); } }"
+    )
+    tab.page.reload()
+    tab.press("Board torus:\u200b9x9")
+    tab.page.get_by_label("Width").fill("12")
+    with tab.page.expect_websocket():
+        tab.page.evaluate("last.close()")
+    tab.press("Step")
+    tab.shows(generation="1")
+    tab.press("Apply")
+    tab.until(lambda: tab.world.board == lg.Torus(12, 9))
+    assert tab.world.order == "in-place"
+
+
 def test_earlier_work_is_offered(open_app):
     first = open_app(lg.World())
     first.drag((0, 0), (6, 0))
