@@ -1,6 +1,7 @@
-// Connects the data- attributes of app.html to commands and to the fields of the status.
+// Connects the data- attributes of app.html and page.html to commands and to the fields of the status.
 
 import { setAttribute, setText } from "./dom.js";
+import { focusWorld } from "./panels.js";
 
 /** @import { App, Status } from "./types.js" */
 
@@ -14,6 +15,11 @@ const BINDINGS = {
   enabled: (element, status, test) => element.toggleAttribute("disabled", !holds(status, test)),
   pressed: (element, status, test) =>
     setAttribute(element, "aria-pressed", `${holds(status, test)}`),
+  running(button, status, test) {
+    const isRunning = holds(status, test);
+    button.classList.toggle("running", isRunning);
+    setText(/** @type {Element} */ (button.querySelector("span")), isRunning ? "Stop" : "Run");
+  },
   value(element, status, name) {
     // What the user is typing is replaced only when the value itself changes.
     const input = /** @type {HTMLInputElement} */ (element);
@@ -48,7 +54,7 @@ export function bind(app) {
     if (name) app.send({ do: name, ...JSON.parse(given ?? "{}") });
     // After a click with the mouse, Space should run the world, and not press the button again.
     const opensMore = button?.closest("form, dialog, [data-panel], #show-help, #show-exact");
-    if (button && event.detail && !opensMore) app.find("#canvas").focus({ preventScroll: true });
+    if (button && event.detail && !opensMore) focusWorld(app);
   });
   app.onStatus((status) => {
     for (const [kind, apply] of Object.entries(BINDINGS)) {

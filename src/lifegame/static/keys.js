@@ -2,7 +2,7 @@
 
 import { toClipboard } from "./files.js";
 import { arrowsWith, moveCursor, panByKey, wireShortcuts } from "./keyboard.js";
-import { showPanel } from "./panels.js";
+import { focusWorld, showPanel } from "./panels.js";
 
 /** @import { App } from "./types.js" */
 /** @import { Action, Shortcuts } from "./keyboard.js" */
@@ -82,7 +82,7 @@ export function wireKeys(app) {
   wireShortcuts(app, SHORTCUTS, GESTURES);
   app.find("#show-help").onclick = () => showHelp(app);
   const help = /** @type {HTMLDialogElement} */ (app.find("#help"));
-  help.onclose = () => app.find("#canvas").focus({ preventScroll: true });
+  help.onclose = () => focusWorld(app);
 }
 
 /** @param {App} app */

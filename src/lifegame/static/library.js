@@ -1,7 +1,7 @@
 // The panel of built-in patterns.
 
 import { make, sentence, thumbnailOf } from "./dom.js";
-import { revealWorld } from "./panels.js";
+import { focusWorld, revealWorld } from "./panels.js";
 
 /** @import { App, LibraryEntry } from "./types.js" */
 
@@ -45,7 +45,7 @@ export function wireLibrary(app) {
   search.onkeydown = (event) => {
     if (event.key !== "Enter") return;
     list.querySelector("button")?.click();
-    app.find("#canvas").focus({ preventScroll: true });
+    focusWorld(app);
   };
   app.find("aside#patterns").addEventListener("open", async () => {
     if (cards.length) return;
@@ -59,9 +59,9 @@ export function wireLibrary(app) {
 /** A click makes it the stamp, and a double click opens it alone. @param {App} app @param {LibraryEntry} entry */
 function cardFor(app, { name, facts, description, thumbnail }) {
   const picture = thumbnailOf(thumbnail);
-  const onclick = async (/** @type {MouseEvent} */ event) => {
+  const onclick = (/** @type {MouseEvent} */ event) => {
     revealWorld(app);
-    await app.send({ do: "choose", name, alone: event.detail > 1 });
+    app.send({ do: "choose", name, alone: event.detail > 1 });
   };
   return make("button", { title: `${sentence(description)} (${facts})`, onclick }, picture, name);
 }

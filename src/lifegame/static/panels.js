@@ -16,7 +16,7 @@ export function showPanel(app, name) {
     const hadFocus = panel.matches(":focus-within");
     panel.hidden = panel.id !== name;
     opener.ariaExpanded = `${!panel.hidden}`;
-    if (hadFocus && !name) app.find("#canvas").focus({ preventScroll: true });
+    if (hadFocus && !name) focusWorld(app);
   }
   if (!name) return;
   const panel = app.find(`aside#${name}`);
@@ -28,6 +28,11 @@ export function showPanel(app, name) {
   const field = wantsText ? panel.querySelector(":scope > input, .inline input") : null;
   (field ?? panel).focus({ preventScroll: true });
   field?.select();
+}
+
+/** Give the keyboard to the canvas. @param {App} app */
+export function focusWorld(app) {
+  app.find("#canvas").focus({ preventScroll: true });
 }
 
 /** Close the open panel if it covers the world, as it does on a small screen. @param {App} app */
@@ -65,11 +70,20 @@ export function onSubmit(app, selector, commandOf, then = () => revealWorld(app)
   const form = /** @type {HTMLFormElement} */ (app.find(selector));
   form.onsubmit = async (event) => {
     event.preventDefault();
-    const problem = await app.ask(commandOf(Object.fromEntries(new FormData(form)))).then(
-      () => "",
-      (error) => sentence(error.message),
-    );
-    showText(app.find(`${selector} .problem`), problem);
-    if (!problem) then();
+    const command = commandOf(Object.fromEntries(new FormData(form)));
+    if (await tryCommand(app, command, app.find(`${selector} .problem`))) then();
   };
+}
+
+/**
+ * Send a command, and resolve to whether it worked. If it did not, `problem` shows why.
+ * @param {App} app @param {Command} command @param {Element} problem
+ */
+export async function tryCommand(app, command, problem) {
+  const text = await app.ask(command).then(
+    () => "",
+    (error) => sentence(error.message),
+  );
+  showText(problem, text);
+  return !text;
 }

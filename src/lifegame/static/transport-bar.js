@@ -1,4 +1,4 @@
-// Run, speed, Random and the timeline, whose background is the population chart.
+// Speed, Random and the timeline, whose background is the population chart.
 
 import { onChange, setAttribute, setText } from "./dom.js";
 
@@ -18,7 +18,6 @@ const HUNDREDTHS = {
 
 /** @param {App} app */
 export function wireTransportBar(app) {
-  const run = app.find("#run");
   const [speed, scrub, density] = ["#speed", "#scrub", "#density"].map(
     (id) => /** @type {HTMLInputElement} */ (app.find(id)),
   );
@@ -26,7 +25,6 @@ export function wireTransportBar(app) {
   let speedsUnderWay = 0;
   let chartedAt = 0;
 
-  run.onclick = () => app.send({ do: "run_or_stop" });
   speed.oninput = async () => {
     speedsUnderWay++;
     await app.send({ do: "speed", notch: speed.valueAsNumber });
@@ -65,8 +63,6 @@ export function wireTransportBar(app) {
 
   app.onStatus((status) => {
     const { lines, edits, now, first, last, peak } = status.timeline;
-    run.classList.toggle("running", status.is_running);
-    setText(app.find("#run span"), status.is_running ? "Stop" : "Run");
     if (!speedsUnderWay) speed.valueAsNumber = status.speed;
     setAttribute(speed, "aria-valuetext", status.speed_label);
     if (!isScrubbing && status.target === null) scrub.valueAsNumber = now;

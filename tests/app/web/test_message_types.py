@@ -17,7 +17,8 @@ def test_the_pages_types_are_up_to_date():
 
 
 def test_the_html_binds_only_to_fields_of_the_status():
-    fields = set(re.findall(r'data-(?:text|wrapped|shown|enabled|pressed|value)="!?(\w+)', HTML))
+    kinds = "text|wrapped|shown|enabled|pressed|running|value"
+    fields = set(re.findall(rf'data-(?:{kinds})="!?(\w+)', HTML))
     assert len(fields) > 15
     assert fields <= set(Status.__annotations__)
 

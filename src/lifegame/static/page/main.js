@@ -2,7 +2,7 @@
 // sends commands to commands.js here, and not to Python.
 
 import { bind } from "../bindings.js";
-import { sentence, setText, showText, toastIn } from "../dom.js";
+import { showText, toastIn } from "../dom.js";
 import { addIcons } from "../icons.js";
 import { showPanel, wirePanels } from "../panels.js";
 import { Picture } from "../picture.js";
@@ -153,23 +153,17 @@ function sayLinkIsBroken(error) {
 function showStatus({ settings, history, player, camera, pen }) {
   const { world } = history;
   const { isFar } = camera.viewport;
-  find("#run").classList.toggle("running", player.isRunning);
-  setText(find("#run span"), player.isRunning ? "Stop" : "Run");
   find("#speed").value = player.notch;
   find("#speed").ariaValueText = player.label;
   find("#canvas").className = isFar ? "pan" : pen.tool;
-  const invitation = settings.shelf.length
-    ? "draw some cells, or choose a pattern"
-    : "draw some cells";
-  showText(
-    find("#hint"),
-    world.population || world.generation ? "" : sentence(`${invitation}, and press Run.`),
-  );
+  const hint = `Draw some cells${settings.shelf.length ? ", or choose a pattern" : ""}, and press Run.`;
+  showText(find("#hint"), world.population || world.generation ? "" : hint);
   return {
     generation: world.generation.toLocaleString("en"),
     population: world.population.toLocaleString("en"),
     rule_name: world.rule.name,
     speed_label: player.label,
+    is_running: player.isRunning,
     tool: pen.tool,
     can_reset: history.canReset,
     can_undo: history.canUndo,

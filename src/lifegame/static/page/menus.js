@@ -1,7 +1,7 @@
 // The panels for the rule, the shelf of patterns and the pattern's own text, and the states to draw.
 
 import { listed, make, onChange, sentence, setText, showText, thumbnailOf } from "../dom.js";
-import { revealWorld } from "../panels.js";
+import { revealWorld, tryCommand } from "../panels.js";
 import { readRle } from "./rle-reading.js";
 import { cellsOf, extentOf } from "./world.js";
 
@@ -33,19 +33,16 @@ function wireRules(app, { settings: { rule: own, named_rules }, history }) {
 
   /** @param {string} text */
   async function choose(text) {
-    const problem = await app.ask({ do: "rule", text }).then(
-      () => "",
-      (error) => sentence(error.message),
-    );
-    showText(app.find("aside#rule .problem"), problem);
-    if (problem) return;
+    if (!(await tryCommand(app, { do: "rule", text }, app.find("aside#rule .problem")))) return;
     field.value = history.world.rule.spelling;
     revealWorld(app);
   }
 
   // No form is used, since a frame's sandbox may forbid them.
   app.find("#set-rule").onclick = () => choose(field.value);
-  field.onkeydown = (event) => void (event.key === "Enter" && choose(field.value));
+  field.onkeydown = (event) => {
+    if (event.key === "Enter") choose(field.value);
+  };
   app
     .find("aside#rule")
     .addEventListener("open", () => (field.value = history.world.rule.spelling));
