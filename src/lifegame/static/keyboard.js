@@ -46,7 +46,7 @@ export function wireShortcuts(app, shortcuts, gestures) {
     .replaceChildren(...(hasMouse() ? [...sections, touch] : [touch, ...sections]));
   for (const button of app.root.querySelectorAll("button")) {
     const name = button.ariaLabel ?? button.querySelector("span")?.textContent;
-    const key = all.findLast(([, what]) => what === name && name !== "Pan")?.[0][0];
+    const key = all.find(([, what]) => what === name)?.[0][0];
     if (name) button.title ||= key ? `${name} (${shown(key)})` : name;
   }
   app.find("#run").title = "Run or stop (Space)";

@@ -326,6 +326,7 @@ def test_every_control_has_a_name_and_the_help_lists_the_keys(open_app):
     tab.page.keyboard.press("Escape")
     tab.page.keyboard.press("Tab")
     assert tab.page.evaluate("getComputedStyle(document.activeElement).outlineStyle") == "solid"
+    expect(tab.page.get_by_role("button", name="Pan")).to_have_attribute("title", "Pan (H)")
     tab.page.keyboard.press("?")
     expect(tab.page.get_by_role("dialog")).to_contain_text("Run or stop")
     tab.press("Quit lifegame")
