@@ -9,7 +9,7 @@
  */
 function addressOf(files, name, made = new Map()) {
   const source = (files[name] ?? "").replace(
-    /^(import .* from )"\.\/([\w.-]+)";$/gm,
+    /^(import \{[^}]*\} from )"\.\/([\w.-]+)";$/gm,
     (_, start, other) => `${start}"${made.get(other) ?? addressOf(files, other, made)}";`,
   );
   const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
