@@ -63,11 +63,7 @@ export function wireOverlays(app) {
     showChoice(status.choice ?? []);
     showText(app.find("#hint"), hintFor(status));
     showWhy(app, scene);
-    app.find("#canvas").className = status.has_stamp
-      ? "stamp"
-      : isPanning(status)
-        ? "pan"
-        : status.tool;
+    app.find("#canvas").className = cursorFor(status);
     // A toast from before this page was opened is not shown.
     const { number = 0, text = "", is_error = false } = status.toast ?? {};
     if (lastToast >= 0 && number !== lastToast) {
@@ -78,9 +74,10 @@ export function wireOverlays(app) {
   });
 }
 
-/** @param {Status} status */
-function isPanning({ tool, is_far }) {
-  return tool === "pan" || (is_far && (tool === "draw" || tool === "erase"));
+/** The canvas's class, by which frame.css chooses the mouse's cursor. @param {Status} status */
+function cursorFor({ has_stamp, tool, is_far }) {
+  if (has_stamp) return "stamp";
+  return is_far && (tool === "draw" || tool === "erase") ? "pan" : tool;
 }
 
 /** @param {Status} status */

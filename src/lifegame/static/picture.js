@@ -185,7 +185,7 @@ function drawMark(context, path, { fill, stroke, width = 1, dash }, dot) {
   context.restore();
 }
 
-/** The lines cross the whole canvas. Off the board they vanish, since it has their colour there. @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {Pixel} size @param {number} cells Between two lines. */
+/** The lines cross the whole canvas, whose background beyond the board has their colour. @param {CanvasRenderingContext2D} context @param {LatticeGeometry} lattice @param {Pixel} size @param {number} cells Between two lines. */
 function drawGrid(context, { square, dot, origin }, [width, height], cells) {
   if (square < SMALLEST_LINED_SQUARE * dot) return;
   const line = Math.round(dot / 2 + square / 96);

@@ -118,7 +118,7 @@ export function followPointer(app) {
   canvas.addEventListener("wheel", onWheel, { passive: false });
 }
 
-/** A browser's own event does not come from a finger that may pan. @param {{at: Pixel, time: number}[]} presses @param {Pixel} end */
+/** Used in place of the dblclick event, which browsers do not all send for taps on the canvas. @param {{at: Pixel, time: number}[]} presses @param {Pixel} end */
 function isDoubleClick([first, second], end) {
   const isNear = (/** @type {Pixel} */ at) => spreadOf([at, end]) < CLICK_SLOP * devicePixelRatio;
   return (

@@ -11,7 +11,7 @@ const LINE_MARGIN = 100;
 
 export class Camera {
   #board;
-  /** What to do again when the canvas changes size, unless the reader has moved since. @type {(() => void) | null} */
+  /** Sets the view again when the canvas changes size. It is null once the reader has moved. @type {(() => void) | null} */
   #framing = null;
 
   /** @param {World} world @param {Settings} settings */
@@ -56,10 +56,9 @@ export class Camera {
     });
   }
 
-  /** The viewport, for the reader to move or to draw in. It then stays as they leave it. */
-  takenOver() {
+  /** The reader has moved the view or drawn in it, so a change of size must no longer fit it again. */
+  stopFraming() {
     this.#framing = null;
-    return this.viewport;
   }
 
   /** Keep up with the world, if it is being followed. @param {World} world */

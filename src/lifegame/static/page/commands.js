@@ -1,4 +1,4 @@
-// All that a reader can ask. Those for the pointer and the keys are named as the app's are.
+// The page's commands. Those that the pointer and the keys send have the same names as the app's.
 
 import { readRle } from "./rle-reading.js";
 import { ruleNamed } from "./rules.js";
@@ -21,7 +21,8 @@ export function commandsOf({ settings, history, player, camera, pen, say }) {
 
   /** @param {{dx: number, dy: number}} move */
   function pan({ dx, dy }) {
-    camera.takenOver().pan(dx, dy);
+    camera.stopFraming();
+    viewport.pan(dx, dy);
     camera.isFollowing = false;
   }
 
@@ -61,11 +62,13 @@ export function commandsOf({ settings, history, player, camera, pen, say }) {
     change();
     const { rule, bounds, diagram } = history.world;
     const [x, y] = viewport.pixelOf(bounds.x + bounds.width / 2, bounds.y + bounds.height / 2);
-    const isOff = x < 0 || x > viewport.width || y < 0 || y > viewport.height;
-    const isSpeck = viewport.isFar && bounds.width * viewport.scale < viewport.width / 8;
-    const isLost = bounds.width && (isSpeck || (isOff && bounds.width < viewport.area.width));
+    const isOutOfView = x < 0 || x > viewport.width || y < 0 || y > viewport.height;
+    const isTiny = viewport.isFar && bounds.width * viewport.scale < viewport.width / 8;
+    const isHardToSee =
+      bounds.width && (isTiny || (isOutOfView && bounds.width < viewport.area.width));
     if (diagram) camera.isFollowing = true;
-    if (rule.has_diagram !== before.has_diagram || (isLost && !diagram)) camera.fit(history.world);
+    if (rule.has_diagram !== before.has_diagram || (isHardToSee && !diagram))
+      camera.fit(history.world);
   }
 
   return {
@@ -162,7 +165,10 @@ export function commandsOf({ settings, history, player, camera, pen, say }) {
     },
 
     pan,
-    zoom: ({ levels, at }) => camera.takenOver().zoom(levels, at),
+    zoom({ levels, at }) {
+      camera.stopFraming();
+      viewport.zoom(levels, at);
+    },
     zoom_to_cells({ at }) {
       pan({ dx: viewport.width / 2 - at[0], dy: viewport.height / 2 - at[1] });
       viewport.zoom(Math.max(1, DRAWING_LEVEL - viewport.level));

@@ -38,7 +38,7 @@ export class History {
   /** Call this before changing the world's cells, once for all that one Undo should take back. */
   beginEdit() {
     const most = this.#settings.limits.cells;
-    // A world that has run to a great size is not worth keeping: its last edit can run again.
+    // If the world has grown very large, keep only its last edit, from which it can be run again.
     const isLarge = this.world.population > most / 4;
     const world = (isLarge && this.#lastEdit) || this.world.snapshot();
     this.#earlier = [
@@ -46,7 +46,7 @@ export class History {
       { world, lastEdit: this.#lastEdit },
     ];
     this.#lastEdit = null;
-    // The largest go first, so that a drawing outlasts any soup.
+    // Over the limit, the largest worlds are dropped first, so that small drawings are kept.
     const sizes = () => this.#earlier.map((each) => each.world.cells.length / 3);
     while (sizes().reduce((sum, size) => sum + size, 0) > 2 * most)
       this.#earlier.splice(sizes().indexOf(Math.max(...sizes())), 1);

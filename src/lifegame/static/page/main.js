@@ -26,7 +26,7 @@ import { linkedWorld, wireSharing } from "./sharing.js";
 
 const LARGEST_SIDE = 8192;
 const WIDE_PAGE = 900;
-/** At the top speed, stepping gets so many times as long as drawing takes. */
+/** At the top speed, stepping gets this many times the time that drawing takes. */
 const STEPPING_PER_DRAWING = 8;
 
 const root = /** @type {HTMLElement} */ (document.querySelector(".app"));
@@ -51,7 +51,7 @@ export async function start(settings) {
   const [commands, picture] = [commandsOf(parts), new Picture(find("#canvas"))];
   /** @type {Function[]} */
   const listeners = [];
-  let [isDrawWanted, restUntil] = [false, 0];
+  let [isDrawWanted, nextDrawAt] = [false, 0];
 
   // The app's parts use only what this has of an App.
   const app = /** @type {App} */ (
@@ -61,7 +61,7 @@ export async function start(settings) {
       say,
       isEmbedded: window.top !== window,
       async ask(/** @type {{do: string}} */ command) {
-        restUntil = 0;
+        nextDrawAt = 0;
         if (["reset", "undo", "clear", "open"].includes(command.do)) find("#toast").hidden = true;
         drawSoon();
         commands[command.do](command);
@@ -80,25 +80,25 @@ export async function start(settings) {
   function draw() {
     const began = performance.now();
     isDrawWanted = false;
-    if (player.isRunning && player.isFastest && began < restUntil) return drawSoon();
+    if (player.isRunning && player.isFastest && began < nextDrawAt) return drawSoon();
     const { world } = history;
     const isDark = settings.is_dark ?? darkScreen.matches;
     root.classList.toggle("dark", isDark);
     if (camera.viewport.width && camera.viewport.height) {
       camera.keepUp(world);
-      const look = {
+      const appearance = {
         board: settings.board.area,
         isDark,
         hasGrid: settings.has_grid,
         marks: pen.marks,
       };
-      picture.take(...sceneOf(world, camera.viewport, look));
+      picture.take(...sceneOf(world, camera.viewport, appearance));
       picture.draw();
     }
     if (player.isRunning) player.stopIfFails(() => world.checkRoom());
     app.status = /** @type {any} */ (showStatus(parts));
     for (const listener of listeners) listener(app.status);
-    restUntil = performance.now() + STEPPING_PER_DRAWING * (performance.now() - began);
+    nextDrawAt = performance.now() + STEPPING_PER_DRAWING * (performance.now() - began);
   }
 
   addIcons(root);

@@ -23,7 +23,7 @@ export class Memory {
   bytes = new Uint8Array(this.#memory.buffer);
   words = new Int32Array(this.#memory.buffer);
 
-  /** The address of so many new bytes, all 0. They follow on from the last. @param {number} size */
+  /** The address of so many new bytes, all 0. They come straight after those allocated before. @param {number} size */
   allocate(size) {
     const address = this.#end;
     const end = address + Math.ceil(size / ALIGNMENT) * ALIGNMENT;

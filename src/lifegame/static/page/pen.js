@@ -52,7 +52,7 @@ export class Pen {
   }
 
   /**
-   * Start a stroke. One that starts on its own state erases, unless that cell is only passing by.
+   * Start a stroke. In a stopped world, one that starts on a cell of the pen's state erases.
    * @param {Cell} cell @param {boolean} isRunning
    */
   press(cell, isRunning) {
@@ -64,7 +64,7 @@ export class Pen {
       state: this.tool === "erase" || isSet ? 0 : state,
       hasEdited: false,
     };
-    this.#camera.takenOver();
+    this.#camera.stopFraming();
     this.drag(cell);
   }
 
@@ -104,7 +104,8 @@ export class Pen {
 
   /** Move the cursor, which starts in the middle, and keep it in view. @param {number} dx @param {number} dy */
   moveCursor(dx, dy) {
-    const viewport = this.#camera.takenOver();
+    const { viewport } = this.#camera;
+    this.#camera.stopFraming();
     const from = this.cursorInView;
     if (!from) return (this.cursor = viewport.cellAt([viewport.width / 2, viewport.height / 2]));
     this.cursor = [from[0] + dx, from[1] + dy];

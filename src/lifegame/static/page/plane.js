@@ -36,7 +36,7 @@ export class Plane {
   #round = 1;
   #current = 0;
   #isAhead = false;
-  #tidyAt = FEW_TILES;
+  #rebuildAt = FEW_TILES;
   #lastFound = 0;
 
   /**
@@ -67,9 +67,9 @@ export class Plane {
       } else if (!this.#awake.length && goal - this.generation > 1) {
         this.generation = goal - ((goal - this.generation) % 2);
       } else {
-        // What slept through a first round of another rule may not sleep through the next.
-        if (this.#rows.length > this.#tidyAt || (this.#firstKernel && this.generation === 2))
-          this.#tidy();
+        // The first round may have had a kernel of its own, and then every tile must be woken.
+        if (this.#rows.length > this.#rebuildAt || (this.#firstKernel && this.generation === 2))
+          this.#rebuild();
         if (this.#rows.length > this.#maxTiles) throw new Error(OUTGROWN);
         this.#stepTiles();
         this.generation = this.generation + 1;
@@ -88,7 +88,7 @@ export class Plane {
 
   /** @param {number} x @param {number} y @param {number} state */
   set(x, y, state) {
-    if (this.#isAhead) this.#tidy();
+    if (this.#isAhead) this.#rebuild();
     const { tile, rim, planes, word_of_row } = this.#layout;
     this.#wakeAround(x, y, x, y);
     const [column, row] = [Math.floor(x / tile), Math.floor(y / tile)];
@@ -146,7 +146,7 @@ export class Plane {
   }
 
   /** Start afresh from the cells that show. That drops blank tiles, and wakes all the others. */
-  #tidy() {
+  #rebuild() {
     const { tile, rim, word_of_row } = this.#layout;
     const inside = new Int32Array(PLANE_WORDS);
     for (let row = rim; row < rim + tile; row++)
@@ -174,7 +174,7 @@ export class Plane {
       this.#wakeAround(left + first, top, left + last, top + tile - 1);
       this.#memory.words.set(block, this.#shownBlock(this.#find(column, row)));
     }
-    this.#tidyAt = Math.max(FEW_TILES, 2 * this.#rows.length);
+    this.#rebuildAt = Math.max(FEW_TILES, 2 * this.#rows.length);
   }
 
   /**

@@ -12,7 +12,7 @@ const [SLICE_MS, FASTEST_SLICE_MS] = [12, 25];
 
 export class Player {
   isRunning = false;
-  /** While either is true, it stays ready to run but does nothing. */
+  /** While either is true, a running player takes no steps. */
   #isHeld = { outOfView: false, drawing: false };
   #isWaiting = false;
   #dueAt = 0;
@@ -95,12 +95,12 @@ export class Player {
     if (!this.#shouldStep) return;
     const [{ step, per_second }, now] = [this.speed, performance.now()];
     const interval = 1000 / per_second;
-    // Frames come a little early or late. Time that is lost beyond that is not made up.
+    // Catch up after a frame that is a little late, but not after a long pause.
     if (now - this.#dueAt > 100 + interval) this.#dueAt = now;
     const due = Math.max(Math.floor((now + 4 - this.#dueAt) / interval) + 1, 0);
     this.stopIfFails(() => {
       if (this.isFastest) return void this.#advanceWithin(step, FASTEST_SLICE_MS);
-      // A long step takes several turns, so that a run keeps to its multiples.
+      // A long step may take several turns. It is finished first, so generations stay multiples of it.
       const wanted = this.#unfinished || due * step;
       if (!this.#unfinished) this.#dueAt += due * interval;
       this.#unfinished = (wanted - this.#advanceWithin(wanted, SLICE_MS)) % step;
@@ -114,7 +114,7 @@ export class Player {
     let [done, spent] = [0, 0];
     while (done < wanted && spent < milliseconds) {
       const affordable = Math.floor((done * (milliseconds - spent)) / (spent + 0.1));
-      // A step at most doubles the work done, since a pattern may grow and slow down.
+      // Each call at most doubles the generations done, since a pattern may grow and slow down.
       const generations = Math.max(1, Math.min(wanted - done, affordable, done));
       this.#advance(generations);
       [done, spent] = [done + generations, performance.now() - began];

@@ -1,5 +1,6 @@
 // Reading plain RLE: a paste, a link, or the page's own pattern.
 
+import { stateOf } from "./rle-symbols.js";
 import { ruleNamed } from "./rules.js";
 import { extentOf, snapshotOf } from "./world.js";
 
@@ -9,10 +10,9 @@ import { extentOf, snapshotOf } from "./world.js";
 const HEADER =
   /^[^#\n]*?\bx\s*=\s*\d+\s*,\s*y\s*=\s*(?<rows>\d+)(?: *, *rule *= *(?<rule>.*?)(?= +[\dbo.A-X$ ]+!|$))?/im;
 const NOT_RLE = "it is not RLE, in which a glider is bo$2bo$3o!";
-/** History and Super have the odd states for live cells, and from this one on some that act. */
+/** In History and Super, odd states are alive. States from this one on change how cells evolve. */
 const FIRST_WALL = 6;
 const RUN = /(\d*)([p-y](?=[A-X]))?([^\d])/g;
-const LETTERS = 24;
 
 /**
  * The world that a text describes. Throws an error that names the fault if it is not RLE.
@@ -141,12 +141,4 @@ function placed(cells, [left, top], rule, generation) {
   return snapshotOf(rule, generation, (visit) =>
     cells((x, y, state) => visit(left + x, top + y, state)),
   );
-}
-
-/** @param {string | undefined} prefix @param {string} letter */
-function stateOf(prefix, letter) {
-  if (letter === "b" || letter === ".") return 0;
-  if (letter === "o") return 1;
-  if (letter < "A" || letter > "X") throw new Error(`"${letter}" has no meaning in RLE`);
-  return (prefix ? LETTERS * (prefix.charCodeAt(0) - 111) : 0) + letter.charCodeAt(0) - 64;
 }

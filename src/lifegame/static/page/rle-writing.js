@@ -1,10 +1,10 @@
 // Writing plain RLE, for the clipboard and for links.
 
+import { symbolOf } from "./rle-symbols.js";
 import { cellsOf, extentOf } from "./world.js";
 
-/** @import { Rule, Settings, Snapshot } from "./types.js" */
+/** @import { Settings, Snapshot } from "./types.js" */
 
-const LETTERS = 24;
 const LINE_LENGTH = 70;
 
 /** RLE with the position, the generation and the rule. @param {Snapshot} snapshot @param {Settings} settings */
@@ -28,7 +28,10 @@ export function writeRle(snapshot, { board }) {
     if (!more) return;
     if (next !== symbol) {
       const run = count > 1 ? count + symbol : symbol;
-      if (line.length + run.length >= LINE_LENGTH) (lines.push(line), (line = ""));
+      if (line.length + run.length >= LINE_LENGTH) {
+        lines.push(line);
+        line = "";
+      }
       [line, symbol, count] = [line + run, next, 0];
     }
     count += more;
@@ -36,8 +39,8 @@ export function writeRle(snapshot, { board }) {
   let [x, y] = [left, top];
   for (const at of order) {
     add("$", cells[at + 1] - y);
-    add(symbolOf(0, rule), cells[at] - (cells[at + 1] > y ? left : x));
-    add(symbolOf(cells[at + 2], rule), 1);
+    add(symbolOf(0, rule.states), cells[at] - (cells[at + 1] > y ? left : x));
+    add(symbolOf(cells[at + 2], rule.states), 1);
     x = cells[at] + 1;
     y = cells[at + 1];
   }
@@ -51,12 +54,4 @@ export function writeRle(snapshot, { board }) {
     ...lines,
     `${line}!\n`,
   ].join("\n");
-}
-
-/** @param {number} state @param {Rule} rule */
-function symbolOf(state, { states }) {
-  if (states === 2) return state ? "o" : "b";
-  if (!state) return ".";
-  const [prefix, letter] = [Math.floor((state - 1) / LETTERS), (state - 1) % LETTERS];
-  return (prefix ? String.fromCharCode(111 + prefix) : "") + String.fromCharCode(65 + letter);
 }

@@ -7,7 +7,7 @@
 
 /**
  * @param {World} world @param {Viewport} viewport
- * @param {{board: Area | null, isDark: boolean, hasGrid: boolean, marks: Mark[]}} look
+ * @param {{board: Area | null, isDark: boolean, hasGrid: boolean, marks: Mark[]}} appearance
  * @returns {[import("../picture.js").Scene, Uint8Array[]]}
  */
 export function sceneOf(world, viewport, { board, isDark, hasGrid, marks }) {

@@ -97,7 +97,7 @@ export function cellsOf({ cells }) {
 
 /** The number of cells, and the smallest area round them. @param {Cells} cells */
 export function extentOf(cells) {
-  // In a typed array, these numbers are not each put on the heap.
+  // A typed array is quicker here than variables, whose numbers would each be allocated.
   const edges = Float64Array.of(Infinity, Infinity, -Infinity, -Infinity);
   let population = 0;
   cells((x, y) => {
