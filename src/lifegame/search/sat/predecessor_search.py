@@ -90,6 +90,9 @@ class PredecessorSearch(WideningSearch):
         near = space.widened(self._last.region, margin, self.generations)
         free, affected = space.clear_of(near, self._others), space.with_neighbours(near)
         grids = [Grid.unknown(formula, free, space.rule.states) for _ in range(self.generations)]
+        if view := space.rule.live_view(set()):  # Beside walls, marks are possible but of no use.
+            for state in sorted(set(range(space.rule.states)) - set(view.states)):
+                grids[0].forbid(formula, state)
         for generation, (before, after) in enumerate(pairwise([*grids, self._last]), self._start):
             space.add_step(formula, generation, before, after, affected)
         return Attempt(margin, formula, grids[0], is_complete=len(free) == len(affected))

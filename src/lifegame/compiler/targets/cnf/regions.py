@@ -98,6 +98,11 @@ class Grid(NamedTuple):
         """Require that this grid agrees with another throughout that one's region."""
         formula.require_equal(self.at(part.region.xs, part.region.ys), part.literals)
 
+    def forbid(self, formula: Formula, state: int) -> None:
+        """Require that no cell has this state."""
+        is_set = state >> np.arange(self.literals.shape[1]) & 1
+        formula.add_rows(np.where(is_set, -self.literals, self.literals))
+
     def shift(self, dx: int, dy: int) -> "Grid":
         return Grid(Region(self.region.xs + dx, self.region.ys + dy), self.literals)
 
