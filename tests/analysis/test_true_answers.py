@@ -338,3 +338,20 @@ def test_a_world_keeps_its_order_under_another_rule_or_board():
         first = reference(GLIDER, found.lifespan, **settings)
         assert (found.ship, found.population) == (None, first.population)
         assert reference(first, found.period or 1) == first
+
+
+@pytest.mark.parametrize("name", ["Gosper glider gun", "space rake", "pufferfish"])
+def test_a_source_is_the_same_after_a_long_jump(name):
+    start = lg.pattern(name).shift(10**6, 0)
+    young, old = lg.identify(start), lg.identify(start.advance(10**12))
+    assert old.kind == "grows"
+    assert (old.period, old.displacement, old.rate) == (
+        young.period,
+        young.displacement,
+        young.rate,
+    )
+
+
+def test_one_of_two_far_guns_is_not_given_as_the_whole_growth():
+    guns = lg.pattern("Gosper glider gun") | lg.pattern("period-22 glider gun").shift(10**5, 0)
+    assert lg.identify(guns.advance(10**7), generations=1500).kind == "undecided"

@@ -196,25 +196,63 @@ def growth_of(
     """
     if HashLifeProfile.why_unsuitable(world.dynamics):
         return None
-    if world.population > _MAX_CELLS or not is_listable(world):
+    if not is_small_enough(world):
         return None
     periodic = _first_periodic(world, lag, 4 * len(populations), check)
-    source = periodic.source() if periodic else None
-    if not (periodic and source):
+    return _confirmed_growth(periodic, periodic.world, degree, check) if periodic else None
+
+
+def is_small_enough(world: World) -> bool:
+    """Whether all its patches can be compared."""
+    return world.population <= _MAX_CELLS and is_listable(world)
+
+
+def growth_from_part(
+    whole: World, part: World, lag: int, degree: int, check: Callable[[], None]
+) -> Growth | None:
+    """The growth of a world that is too large to compare, if a part of it causes all that growth.
+
+    The part runs alone, and shows the source. The whole must then do just what that predicts.
+    """
+    periodic = _first_periodic(part, lag, lag * _LAG_MULTIPLES[-1], check)
+    if not periodic:
+        return None
+    later = copy(whole).advance(
+        periodic.world.generation - whole.generation, progress=lambda _: check()
+    )
+    return _confirmed_growth(periodic, later, degree, check)
+
+
+def _confirmed_growth(
+    periodic: _PeriodicRegions, world: World, degree: int, check: Callable[[], None]
+) -> Growth | None:
+    """The growth of `world`, which is that of the regions or else a larger one that holds it."""
+    if not (source := periodic.source()):
         return None
     cycle, (cell, (dx, dy), period) = periodic.cycle, source
     # The polynomial is measured again, because it may have changed since those populations, as
     # when an eater gets its first glider. This is the one that is confirmed and reported.
-    probe, counts = copy(periodic.world), [periodic.world.population]
-    counts += [probe.advance(cycle).population for _ in range(degree)]
-    differences = [int(np.diff(counts, order)[0]) for order in range(degree + 1)]
+    differences = _population_differences(world, cycle, degree)
     if differences[-1] <= 0:
         return None
-    checked_to = _confirmed_generation(periodic.world, cycle, differences, cell, (dx, dy), check)
+    if world is not periodic.world:
+        patch = Rect(*cell, 1, 1).grown(_PATCH_REACH)
+        is_in_whole = np.array_equal(world.to_numpy(patch), periodic.world.to_numpy(patch))
+        own = _population_differences(periodic.world, cycle, degree)
+        if not is_in_whole or own[-1] != differences[-1]:
+            return None
+    checked_to = _confirmed_generation(world, cycle, differences, cell, (dx, dy), check)
     if not checked_to:
         return None
     rate = Fraction(differences[1], cycle) if degree == 1 else None
     return Growth(period, (dx * period // cycle, dy * period // cycle), rate, checked_to)
+
+
+def _population_differences(world: World, cycle: int, degree: int) -> list[int]:
+    """The population, and its finite differences from cycle to cycle."""
+    probe, counts = copy(world), [world.population]
+    counts += [probe.advance(cycle).population for _ in range(degree)]
+    return [int(np.diff(counts, order)[0]) for order in range(degree + 1)]
 
 
 def _first_periodic(

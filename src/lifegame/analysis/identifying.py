@@ -15,8 +15,9 @@ from numpy.typing import ArrayLike
 from lifegame.analysis.ash import ash_of
 from lifegame.analysis.describing import LEAST_WINDOW, LONGEST_WINDOW, Describer
 from lifegame.analysis.graphs import graph_identity
-from lifegame.analysis.growth import growth_of
+from lifegame.analysis.growth import Growth, growth_of, is_small_enough
 from lifegame.analysis.identity import Identity
+from lifegame.analysis.large_growth import large_growth_of
 from lifegame.analysis.leaps import LeapSearch
 from lifegame.analysis.live_cells import live_world
 from lifegame.analysis.points import MAX_CELLS, Numbers
@@ -122,6 +123,7 @@ class Identifier:
         self._began, self._ash_attempts = time.monotonic(), 0
         self._describer = Describer(self._start, start.rule, self._check)
         self._leaps: LeapSearch | None = None
+        self._fits_tried: set[tuple[int, int]] = set()
 
     def result(self, may_pass_budget: bool = False) -> Identity:
         """Run the search, and return what it found.
@@ -228,7 +230,7 @@ class Identifier:
             window = min(max(2 * lag, LEAST_WINDOW) * self._ash_attempts, LONGEST_WINDOW)
             if ash := ash_of(world, window, self._check):
                 describer.describe_ash(world, ash, populations)
-        elif growth := growth_of(world, populations, lag, degree, self._check):
+        elif growth := self._growth(populations, lag, degree):
             describer.found = describer.identity(
                 "grows",
                 growth.checked_to,
@@ -237,6 +239,14 @@ class Identifier:
                 growth="linear" if degree == 1 else "quadratic",
                 rate=growth.rate,
             )
+
+    def _growth(self, populations: Numbers, lag: int, degree: int) -> Growth | None:
+        if is_small_enough(self._start) or is_small_enough(self._world):
+            return growth_of(self._world, populations, lag, degree, self._check)
+        if (lag, degree) in self._fits_tried:  # A pattern this old will look the same next time.
+            return None
+        self._fits_tried.add((lag, degree))
+        return large_growth_of(self._world, lag, degree, self._check)
 
     def _leap(self, seconds: float, stepped: int, population: int) -> None:
         """Let the leaps go on until they have had so many seconds in all."""

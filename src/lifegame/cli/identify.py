@@ -118,7 +118,9 @@ def print_identity(found: Identity) -> None:
     if found.apgcode and len(found.apgcode) <= _LONGEST_CODE:
         print(f"apgcode {found.apgcode}")
     if found.kind == "undecided":
-        print("lifegame identify looks further with --generations or --seconds")
+        print(
+            "lifegame identify looks further with --generations or --seconds, or closer with --area"
+        )
     if found.lifespan is not None and found.objects is None:
         print("its objects could not be listed within the limits")
     if found.has_parts:
