@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
-from support import FAMILIES, GLIDER, random_rule, seeds, soup_for
+from support import FAMILIES, GLIDER, random_rule, reference, seeds, soup_for
 
 import lifegame as lg
 from lifegame.search import batches
@@ -105,7 +105,7 @@ def test_ranges_and_samples():
         ((["Star Wars", "Life"], 2 * SOUP, 9), "B3/S23 has no state 2"),
         ((["Life", "BBM"], SOUP[1:], 9), "even sides"),
         ((lambda state, count: {0: 0.5, 1: 0.5}, SOUP, 9), "probabilities"),
-        (("Life", GLIDER.replace(board="torus", alpha=0.5), 9), "alpha 0.5"),
+        (("Life", GLIDER.replace(board="torus", order="in-place"), 9), "in-place order"),
         (("Life", SOUP, 10**12), "limit"),
     ],
 )
@@ -125,7 +125,7 @@ def test_it_goes_on_from_a_checkpoint(tmp_path):
         lg.sweep(*job, checkpoint=path, progress=interrupt)
     assert list(lg.sweep(*job, checkpoint=path, progress=seen.append)) == list(lg.sweep(*job))
     assert 64 < seen[0] < seen[-1] == 1024
-    with pytest.raises(lg.LifeError, match="other rules, cells, board or generations"):
+    with pytest.raises(lg.LifeError, match="other rules, cells, board, generations"):
         lg.sweep(*job[:2], 51, checkpoint=path)
     with pytest.raises(lg.FormatError, match="not a census's checkpoint"):
         lg.census(10, checkpoint=path)
@@ -166,3 +166,17 @@ def test_a_start_in_an_odd_generation(rule):
     (row,) = swept = lg.sweep(rule, world, 41)
     assert row[1:] == naive(lambda *_: world.advance().to_numpy(), world.to_numpy(), 41, 2)
     assert len(swept.rules[pd.DataFrame(swept).period >= 0]) == 1
+
+
+def test_with_chance_each_rule_runs_as_a_world_would(command):
+    start = lg.Pattern.random(12, 10, seed=2).replace(board="torus", generation=7)
+    rules, chance = ["Life", "HighLife", "Brian's Brain"], {"alpha": 0.8, "noise": 0.05, "seed": 3}
+    expected = [reference(start, 9, rule=rule, **chance).population for rule in rules]
+    swept = lg.sweep(rules, start, 9, **chance, checkpoint="swept.json")
+    assert (swept.population.tolist(), swept.period.any()) == (expected, False)
+    assert lg.sweep(rules, start.replace(**chance), 9).population.tolist() == expected
+    with pytest.raises(lg.LifeError, match="or chance"):
+        lg.sweep(rules, start, 9, **chance | {"seed": 4}, checkpoint="swept.json")
+    options = [f"--{name}={value}" for name, value in chance.items()]
+    _, out, _ = command("sweep", *rules, "--start", lg.dumps(start), "-g", 9, *options, "--json")
+    assert [row["population"] for row in json.loads(out)["rules"]] == expected

@@ -62,6 +62,12 @@ def add_updates(parser: Parser, action: str = "store") -> None:
     """Add --order, --alpha and --noise. With the action "append", they may be repeated."""
     add = parser.section("rule")
     add("--order", action=action, metavar="NAME", help=f"One of {', '.join(ORDER_NAMES)}.")
+    add_chance(parser, action)
+
+
+def add_chance(parser: Parser, action: str = "store") -> None:
+    """Add --alpha and --noise."""
+    add = parser.section("rule")
     add("--alpha", action=action, type=float, metavar="P", help="A cell's chance to take its turn.")
     add("--noise", action=action, type=float, metavar="P", help="The chance of a wrong new state.")
 

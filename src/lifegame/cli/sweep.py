@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from lifegame.cli.options import add_json, add_reading
+from lifegame.cli.options import add_chance, add_json, add_reading
 from lifegame.cli.output import plain, print_json
 from lifegame.cli.parser import Parser
 from lifegame.cli.saving import check_distinct, save_each
@@ -37,10 +37,9 @@ def add_arguments(parser: Parser) -> None:
     add = parser.section("pattern")
     add("--start", dest="source", metavar="PATTERN", help=f"By default a soup, on {_USUAL_BOARD}.")
     add("--random", type=float, metavar="DENSITY", help=f"The soup's density ({_USUAL_DENSITY}).")
-    add(
-        "--seed", type=int, default=1, metavar="N", help="Of the soup and the sample (%(default)s)."
-    )
+    add("--seed", type=int, default=1, metavar="N", help="Of all that is random (%(default)s).")
     add_reading(parser)
+    add_chance(parser)
     add_running(parser)
     parser.section("running")(
         "--engine", default="auto", metavar="NAME", help="auto, dense or gpu."
@@ -57,7 +56,8 @@ def main(options: Namespace) -> int:
     finder = RuleFinder(as_folders(options.rules_dir))
     rules = rules_for_sweep(options.rules, finder, sample, options.seed)
     generations = parse_count(options.generations, "the number of generations")
-    settings = settings_of(start := _start(options), generations, start.board)
+    start, chance = _start(options), (options.alpha, options.noise, options.seed)
+    settings = settings_of(start, generations, start.board, *chance)
     for output in outputs:
         check_destination(output)
     check_distinct(filter(None, [checkpoint, *outputs]))
@@ -97,8 +97,9 @@ def _start(options: Namespace) -> Pattern:
 
 def _print_table(result: "Sweep", start_name: str) -> None:
     settings, count = result.settings, len(result.rules)
+    how = ", ".join([str(settings.board), *settings.updates.in_words])
     length = counted(settings.generations, "generation")
-    title = f"{counted(count, 'rule')} on {settings.board}, for {length}"
+    title = f"{counted(count, 'rule')} on {how}, for {length}"
     print(plain(f"{title}: {start_name}" if start_name else title, sys.stdout))
     period, is_empty = result.period, result.population == 0
     fates = {
@@ -107,7 +108,7 @@ def _print_table(result: "Sweep", start_name: str) -> None:
         "oscillate": period > 1,
         "have not repeated": period == 0,
     }
-    for words, is_so in fates.items():
+    for words, is_so in fates.items() if settings.updates.seed is None else ():
         print(f"{is_so.sum():10,}  {is_so.mean():6.1%}  {words}")
     print(f"\n{'population':>10}  {'period':>8}  {'transient':>9}  rule")
     for rule, population, own_period, transient in islice(result, _LISTED_RULES):

@@ -55,7 +55,9 @@ class Sweep:
     def to_dict(self) -> dict[str, Any]:
         """The result as a dictionary of plain values, as `lifegame sweep --json` prints it."""
         settings, rows = self.settings, [row._asdict() for row in self]
-        return {"board": str(settings.board), "generations": settings.generations, "rules": rows}
+        chance = {} if settings.updates.seed is None else settings.updates._asdict()
+        facts = {"board": str(settings.board), "generations": settings.generations}
+        return facts | chance | {"rules": rows}
 
     def save(self, path: FilePath) -> None:
         """Write a .csv with a row for each rule, or a .png of up to 64 rules side by side."""
@@ -96,7 +98,8 @@ class Sweep:
     @property
     def _title(self) -> str:
         generations = counted(self.settings.generations, "generation")
-        return f"{counted(len(self.rules), 'rule')} on {self.settings.board}, after {generations}"
+        how = ", ".join([str(self.settings.board), *self.settings.updates.in_words])
+        return f"{counted(len(self.rules), 'rule')} on {how}, after {generations}"
 
     def _csv(self) -> bytes:
         rows = (row._replace(rule=as_text_field(row.rule)) for row in self)

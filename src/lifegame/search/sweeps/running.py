@@ -25,6 +25,7 @@ from lifegame.util import atomic, memory
 from lifegame.util.integers import as_integer
 from lifegame.util.paths import FilePath, as_path
 from lifegame.worlds.arrays import wants_gpu
+from lifegame.worlds.graph import GraphWorld
 from lifegame.worlds.world import World, as_pattern
 
 MAX_GENERATIONS = 10**9
@@ -48,6 +49,8 @@ def sweep(
     generations: int,
     board: Board | str | None = None,
     *,
+    alpha: float | None = None,
+    noise: float | None = None,
     sample: int | None = None,
     seed: int | None = 1,
     engine: str = "auto",
@@ -64,8 +67,11 @@ def sweep(
         start: An array, a Pattern or a World.
         generations: How far to run it.
         board: A finite board. By default the pattern's own, or else a torus of its size.
-        sample: Run only so many of the rules, chosen at random by `seed`. With `seed=None`, each
-            call takes a different sample.
+        alpha, noise: As for a World, and by default the pattern's own. Every rule gets the same
+            random numbers. Nothing then repeats, so all periods are 0.
+        sample: Run only so many of the rules, chosen at random.
+        seed: Fixes the sample and the chance, unless the pattern brings its own chance and seed.
+            With None, each call differs.
         engine: "gpu" runs it on a GPU, in this process. That needs the `gpu` extra.
         workers, scheduler, checkpoint: As for `census`.
         progress: Called with the number of rules that are done.
@@ -77,10 +83,8 @@ def sweep(
     >>> swept.rules[1], swept.period.tolist()
     (Rule('B36/S23'), [32, 32, 32, 32])
     """
-    listed, settings = (
-        rules_for_sweep(rules, RuleFinder(), sample, seed),
-        settings_of(start, generations, board),
-    )
+    listed = rules_for_sweep(rules, RuleFinder(), sample, seed)
+    settings = settings_of(start, generations, board, alpha, noise, seed)
     path = None if checkpoint is None else as_path(checkpoint)
     return run_sweep(
         settings, listed, workers, scheduler, path, progress or (lambda _: None), engine
@@ -88,19 +92,30 @@ def sweep(
 
 
 def settings_of(
-    start: World | Pattern | ArrayLike, generations: int, board: Board | str | None
+    start: World | Pattern | ArrayLike,
+    generations: int,
+    board: Board | str | None,
+    alpha: float | None,
+    noise: float | None,
+    seed: int | None,
 ) -> SweepSettings:
     """A user's start, board and number of generations, checked."""
     if (generations := as_integer(generations, "the number of generations", 0)) > MAX_GENERATIONS:
         raise LifeError(f"the generations of a sweep are past the limit of {MAX_GENERATIONS:,}")
+    if isinstance(start, GraphWorld):
+        raise LifeError("a sweep runs on a board: for a graph, loop over world.replace(rule=rule)")
     given = start.snapshot() if isinstance(start, World) else as_pattern(start)
-    if updates := updates_of(given).in_words:
-        raise LifeError(f"a sweep updates all cells at once, so it cannot follow the {updates[0]}")
+    if given.order != "synchronous":
+        raise LifeError(f"a sweep updates all cells at once, and not in the {given.order} order")
+    own = updates_of(given)
+    updates = own._replace(seed=seed if own.seed is None else own.seed)
+    updates = updates.changed(False, alpha=alpha, noise=noise)
     own_board = given.board if given.board and given.board.area else "torus"
     pattern = Pattern(given.cells, size=given.size).replace(board=board or own_board).placed()
     if not (pattern.board and pattern.board.area):
         raise BoardError("a sweep needs a finite board, such as torus:64x64")
-    settings = SweepSettings(pattern.to_numpy(), pattern.board, generations, given.generation % 2)
+    cells = pattern.to_numpy()
+    settings = SweepSettings(cells, pattern.board, generations, given.generation, updates)
     memory.require(settings.working_bytes, f"a sweep on {settings.board}")
     return settings
 
@@ -108,12 +123,10 @@ def settings_of(
 def fingerprint(settings: SweepSettings, rules: RuleList) -> str:
     """A hash of all that decides the result."""
     sources = (each.transition.source for each in rules.entries if isinstance(each, Rule))
-    parts = (
-        str(settings.board),
-        f"{settings.generations} {settings.first_phase}",
-        *rules.spellings(),
-        *sources,
-    )
+    when = f"{settings.generations} {settings.first_phase}"
+    if settings.updates.seed is not None:
+        when += f" {settings.generation} {tuple(settings.updates)}"
+    parts = str(settings.board), when, *rules.spellings(), *sources
     return sha256(settings.start.tobytes() + "\n".join(parts).encode()).hexdigest()
 
 
@@ -133,6 +146,8 @@ def run_sweep(
 
         if scheduler is not None or workers not in (None, 1):
             raise LifeError("a sweep on the GPU runs in this process, with no workers or scheduler")
+        if settings.updates.seed is not None:
+            raise LifeError("a sweep on the GPU takes no alpha or noise")
         on_gpu.check_can_run(settings, rules.entries)
     workers = batches.worker_count(workers, settings.working_bytes)
     identity = fingerprint(settings, rules) if path else ""
@@ -162,14 +177,15 @@ def _check_rules(settings: SweepSettings, rules: RuleList) -> None:
     lifelike = [each for each in rules.entries if not isinstance(each, Rule)][:1]
     for rule in [*map(rule_of, lifelike), *(e for e in rules.entries if isinstance(e, Rule))]:
         rule.check_state(top_state)
-        _ = Dynamics(rule.transition, settings.board).schedule  # An unfit board raises.
+        dynamics = Dynamics.of(rule.transition, settings.board, settings.updates)
+        _ = dynamics.schedule  # It raises if they do not suit each other.
 
 
 def _resumed(path: Path, identity: str, rules: int) -> NDArray[np.int64]:
     earlier = batches.read_checkpoint(path, Checkpoint)
     atomic.check_writable(path)
     if earlier and (earlier.fingerprint != identity or len(earlier.measures) > rules):
-        problem = f"{path} is from a sweep with other rules, cells, board or generations"
+        problem = f"{path} is from a sweep with other rules, cells, board, generations or chance"
         raise LifeError(f"{problem}: use another file")
     return np.array(earlier.measures if earlier else [], np.int64).reshape(-1, 3)
 
@@ -180,7 +196,8 @@ def _measures(
     """The measures of the rules in order, a batch at a time."""
     if not rules:
         return
-    size = RULES_AT_ONCE if any(isinstance(each, int) for each in rules.entries) else 1
+    can_share = settings.updates.seed is None and any(isinstance(e, int) for e in rules.entries)
+    size = RULES_AT_ONCE if can_share else 1
     groups = [rules.entries[first : first + size] for first in range(0, len(rules), size)]
     # The first group runs here, which also compiles the kernels once for all the workers.
     trial, seconds = batches.timed(partial(measures_of, settings), groups[0])

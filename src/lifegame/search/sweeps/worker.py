@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from lifegame.cells.bits import States
 from lifegame.dynamics import Dynamics
+from lifegame.engines.dense import batch
 from lifegame.engines.dense.comparison import ALL_BITS
 from lifegame.engines.dense.groups import RULES_AT_ONCE, Group, ManyRules, OneBoard
 from lifegame.engines.profile import Setup
@@ -15,6 +16,7 @@ from lifegame.rules import LIFE
 from lifegame.search.sweeps.cycles import Runs
 from lifegame.search.sweeps.rule_lists import Entry, rule_of
 from lifegame.space.boards import Board
+from lifegame.space.updates import Updates
 
 _MAX_SHARED_CELLS = 1 << 22
 _COMPILE_CELLS = 5 * 10**8
@@ -29,8 +31,14 @@ class SweepSettings(NamedTuple):
     start: States
     board: Board
     generations: int
-    first_phase: int = 0
-    """Whether the start is in an odd generation, which matters to a rule with two phases."""
+    generation: int = 0
+    """The start's own, which matters to chance and to a rule with two phases."""
+    updates: Updates = Updates()
+    """The alpha, the noise and their seed. With a seed, no cycle is looked for."""
+
+    @property
+    def first_phase(self) -> int:
+        return self.generation % 2
 
     @property
     def working_bytes(self) -> int:
@@ -40,7 +48,10 @@ class SweepSettings(NamedTuple):
 
 def measures_of(settings: SweepSettings, entries: Sequence[Entry]) -> NDArray[np.int64]:
     """A row for each rule: its last population, its period and its transient."""
-    measures = np.empty((len(entries), 3), np.int64)
+    measures = np.zeros((len(entries), 3), np.int64)
+    if settings.updates.seed is not None:
+        measures[:, 0] = [np.count_nonzero(_run_by_chance(settings, each)) for each in entries]
+        return measures
     for indices, runs, states in _runs(settings, entries):
         populations = np.count_nonzero(states.reshape(len(states), -1), axis=1)
         measures[indices] = np.transpose([populations, *runs.cycles()])
@@ -49,10 +60,19 @@ def measures_of(settings: SweepSettings, entries: Sequence[Entry]) -> NDArray[np
 
 def last_cells_of(settings: SweepSettings, entries: Sequence[Entry]) -> list[States]:
     """What the start has become under each rule."""
+    if settings.updates.seed is not None:
+        return [_run_by_chance(settings, each) for each in entries]
     found: dict[int, States] = {}
     for indices, _, states in _runs(settings, entries):
         found |= dict(zip(indices, states, strict=True))
     return [found[index] for index in range(len(entries))]
+
+
+def _run_by_chance(settings: SweepSettings, entry: Entry) -> States:
+    dynamics = Dynamics.of(rule_of(entry).transition, settings.board, settings.updates)
+    setup, generations = Setup(dynamics, threads=1), settings.generations
+    last: States = batch.advance(settings.start[None], setup, generations, settings.generation)[0]
+    return last
 
 
 def _runs(
