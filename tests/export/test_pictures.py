@@ -156,7 +156,7 @@ def test_ages_and_fates():
     world = lg.World(lg.parse("OO...O\nOO...."), board="box")
     frames, _ = decoded(lg.record(world, frames=3, mode="age", cell_size=1))
     assert codes(frames[2], LIGHT.ages, 1)[0].tolist() == [3, 3, 0, 0, 0, AGES + 2]
-    frame = decoded(lg.record(world := soup(width=60), frames=1, mode="fate", cell_size=6))[0][0]
+    frame = decoded(lg.record(world := soup(width=80), frames=1, mode="fate", cell_size=6))[0][0]
     assert np.array_equal(codes(frame[: 17 * 6], LIGHT.by_code("fate"), 6), world.explain().fates)
 
 

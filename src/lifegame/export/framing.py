@@ -17,6 +17,7 @@ from lifegame.render.camera import (
 )
 from lifegame.render.layout import CellLayout, Page, PagePlan, Panel
 from lifegame.render.tilings import SquareTiling
+from lifegame.rules.fates import Fate
 from lifegame.space.geometry import Point, Rect, Size
 from lifegame.space.lattices import SQUARE, Lattice
 from lifegame.util import memory
@@ -24,7 +25,12 @@ from lifegame.worlds.world import World
 
 _USUAL_SIZE, _USUAL_PANELS_SIZE = (800, 600), (1040, 860)
 _TINY_CELL, _ENLARGEMENT = 3, 1.6
-_PIXELS_PER_TEXT_SCALE = 800
+_PIXELS_PER_TEXT_SCALE, _WIDTH_FOR_LONG_KEY = 800, 700
+_LONG_FATE_NAMES: dict[int, str] = {
+    Fate.BORN: "will be born",
+    Fate.ISOLATED: "dies: isolated",
+    Fate.CROWDED: "dies: crowded",
+}
 
 
 class Framing:
@@ -46,7 +52,12 @@ class Framing:
         self._worlds, self._options, self._is_diagram = worlds, options, is_diagram
         self._usual_size = usual_size or usual_size_for(panels)
         self._progress = progress
-        self._plan = plan_of(panels, options, fate_key(worlds) if options.mode == "fate" else ())
+        self._plan = plan_of(panels, options)
+        if options.mode == "fate":
+            size, key = options.largest_size, fate_key(worlds)
+            if not size or size[0] >= _WIDTH_FOR_LONG_KEY * self._plan.scale:
+                key = [(fate, _LONG_FATE_NAMES.get(fate, name)) for fate, name in key]
+            self._plan = self._plan._replace(key=key)
 
     def usual_step(self) -> int:
         """The generations between frames if the user gives none.

@@ -129,7 +129,8 @@ class Page(ABC, Generic[Drawing]):
         ]
         self._caption_top = top + natural[1] - plan.text_height
         self._key_top = self._caption_top - plan.caption_height
-        self._text_left = self._cell_areas[0].x if plan.gap else GAP
+        # Text starts under the cells' left edge, if it then has room.
+        self._text_left = max(GAP, min(self._cell_areas[0].x, self.size[0] - self.text_width + GAP))
         # The page is tinted where it could otherwise be mistaken for dead cells.
         is_tinted = len(plan.panels) > 1 or (has_edges and self.size != natural)
         schemes = [panel.scheme for panel in plan.panels]

@@ -11,7 +11,7 @@ def import_extra(module: str, extra: str, purpose: str) -> Any:
     try:
         return import_module(module)
     except ImportError:
-        command = f'pip install ".[{extra}]"'
-        raise LifeError(
-            f"{purpose} needs the {extra} extra: run {command} in lifegame's checkout"
-        ) from None
+        in_checkout = f"""pip install ".[{extra}]" in lifegame's checkout"""
+        by_address = f'pip install "lifegame[{extra}] @ git+URL" with its repository\'s address'
+        cure = f"run {in_checkout}, or {by_address}"
+        raise LifeError(f"{purpose} needs the {extra} extra: {cure}") from None
