@@ -179,3 +179,13 @@ def test_hashlife_stops_counting_at_a_limit_of_records():
     engine.load(world.snapshot().cells, 0)
     assert engine.populations(100, 10, max_records=500) is None
     assert engine.generation < 1000
+
+
+def test_hashlife_takes_an_easy_jump_at_once_and_a_hard_one_in_parts():
+    easy, hard = [], []
+    lg.World(lg.pattern("block"), engine="hashlife").advance(2**30, progress=easy.append)
+    soup = lg.Pattern.random(64, 64, seed=1)
+    world = lg.World(soup, engine="hashlife").advance(2**12, progress=hard.append)
+    assert easy == [2**30]
+    assert hard[0] == 0 < hard[1] < 100
+    assert world.snapshot() == lg.World(soup, engine="tiled").advance(2**12).snapshot()

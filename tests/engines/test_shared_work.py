@@ -49,7 +49,8 @@ def test_any_number_of_threads_follows_dense(engine, rule, count, steps, memory,
         assert world.advance(step).snapshot() == dense.advance(step).snapshot()
 
 
-def test_threads_that_race_to_make_a_node_make_it_once():
+def test_threads_that_race_to_make_a_node_make_it_once(monkeypatch):
+    monkeypatch.setattr("lifegame.engines.hashlife.engine._QUICK_FACTOR", 1)  # Drop no jump.
     soup = lg.Pattern.random(400, 400, seed=1)
     alone, shared = (lg.World(soup, engine="hashlife", threads=n).advance(2048) for n in (1, 4))
     assert shared.snapshot() == alone.snapshot()

@@ -18,6 +18,7 @@ from lifegame.engines.hashlife.store import Nodes, Store
 from lifegame.engines.profile import Setup
 
 _MAX_THREADS = 8
+_QUICK_FACTOR = 1 << 40
 
 
 class _Tree(NamedTuple):
@@ -47,6 +48,8 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
         # Jumps start small and double, so that there is progress to show and to keep. That costs
         # little: a long jump begins with the same work as one of half its length.
         self._stride = self._kernel_jump
+        self._is_quick = True
+        """Whether every jump so far has ended in one call. While so, far longer ones are tried."""
         self._survivors = 0
 
     @property
@@ -66,7 +69,8 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
             self._collect_garbage()
             return
         if not (tree.jump and tree.jump.generations <= limit):
-            next_jump = limit % self._kernel_jump or min(limit & -limit, self._stride)
+            longest = self._stride * (_QUICK_FACTOR if self._is_quick else 1)
+            next_jump = limit % self._kernel_jump or min(limit & -limit, longest)
             self._tree = tree = _ready_for(tree._replace(jump=None), next_jump, self._sideways)
         self._work_on_jump(tree)
 
@@ -90,12 +94,17 @@ class HashLifeEngine(HashLifeProfile, SparseEngine):
         store, root, level, x, y, generation, jump = tree
         assert jump
         phase = generation % self.setup.dynamics.schedule.period
-        result = jump.go_on(store, root, phase, min(store.make_room(1), self._capacity()))
+        room, is_trial = min(store.make_room(1), self._capacity()), jump.generations > self._stride
+        result = jump.go_on(store, root, phase, room, is_brief=is_trial)
         if result != driver.UNFINISHED:
             quarter, later = 1 << level - 2, generation + jump.generations
             self._tree = _Tree(store, result, level - 1, x + quarter, y + quarter, later)
-            if jump.generations == self._stride:
+            if jump.generations >= self._stride:
                 self._stride *= 2
+        elif self._is_quick:
+            self._is_quick = False
+            if is_trial:  # What it has learnt is kept, and serves the shorter jumps.
+                self._tree = tree._replace(jump=None)
 
     def _capacity(self) -> int:
         """The records that the budget allows, but always enough for the pattern itself."""

@@ -15,6 +15,7 @@ from lifegame.util.threads import with_helpers
 
 _FIRST_EFFORT, _EFFORT = 10_000, 60_000
 """The steps of one call, at first and at most. The first takes about a millisecond."""
+_BRIEF_EFFORT = 5000
 _CALLS_ALONE = 2
 """A jump that ends within so many would lose more by waking threads than it gains."""
 
@@ -32,12 +33,12 @@ class Jump:
         self._must_return = isolated_zeros(1)
         self._stacks = [self._new_stack(0)]
 
-    def go_on(self, store: Store, root: int, phase: int, limit: int) -> int:
-        """Work for some milliseconds, as `driver.run` does."""
+    def go_on(self, store: Store, root: int, phase: int, limit: int, is_brief: bool) -> int:
+        """Work for some milliseconds, as `driver.run` does, or for a fraction of one."""
         code = driver.jump_code(self.generations * self._sideways, phase, store.leaves.level)
         # Calls grow longer as the jump goes on, so that a short trial of the engine can end soon.
         self._calls += 1
-        effort = min(self._calls * _FIRST_EFFORT, _EFFORT)
+        effort = _BRIEF_EFFORT if is_brief else min(self._calls * _FIRST_EFFORT, _EFFORT)
         threads = store.threads if self._calls > _CALLS_ALONE else 1
         self._stacks += map(self._new_stack, range(len(self._stacks), threads))
         self._must_return[0] = 0
