@@ -146,3 +146,11 @@ def test_a_long_jump_is_no_promise_of_more_when_single_steps_follow():
 def test_many_calls_of_medium_length_reach_hashlife():
     world = lg.World(GUN)
     assert "hashlife" in (world.advance(100).engine for _ in range(1000))
+
+
+def test_a_quiet_world_is_sampled_in_tiles_and_spared_a_trial_of_hashlife():
+    lg.World(engine="tiled")
+    quiet, seen = lg.pattern("pulsar") | lg.pattern("block").tile(3, 2, 32, 32).shift(30, 0), set()
+    world = lg.World(quiet, threads=1)
+    assert world.advance(9000, progress=lambda _: seen.add(world.engine)).snapshot() == quiet
+    assert seen == {"tiled"}

@@ -26,6 +26,7 @@ _LEAST_FIRST_JOB_SECONDS, _LEAST_LATER_JOB_SECONDS = 0.001, 0.006
 """A shorter job is not worth a trial: before the world's first step, and after it."""
 _MIN_TRIAL_SECONDS = 0.002
 _WORTH_MOVING = 1.15
+SAMPLE_GENERATIONS, _MOST_SAMPLE_SECONDS = 512, 3e-4
 # The gain that is worth a wait: for an engine to be loaded, or for its driver to be compiled too.
 # A compile takes over a second, but every later job gains from it too.
 _WAIT_SECONDS = {"loaded": 0.0003, "cached": 0.006, "cold": 0.2}
@@ -80,6 +81,19 @@ def choose(now: Situation) -> str:
     least_job = _LEAST_LATER_JOB_SECONDS if now.current else _LEAST_FIRST_JOB_SECONDS
     is_long_job = total(best) > wait(learner) + least_job
     return learner if can_afford and is_long_call and is_long_job else best
+
+
+def engine_to_sample(now: Situation) -> str | None:
+    """A stepping engine in which a world that has not started can be measured almost for nothing.
+
+    Until then all its tiles are taken to be busy, which favours the learning engine.
+    """
+    paces = paces_of(now.costs)
+    best = min(paces, key=paces.__getitem__, default=None)
+    if now.current or not best or now.readiness[best] != "loaded":
+        return None
+    seconds = now.costs[best].to_load + paces[best] * SAMPLE_GENERATIONS
+    return best if seconds < _MOST_SAMPLE_SECONDS and now.left > SAMPLE_GENERATIONS else None
 
 
 def _allowance(now: Situation, seconds_left: float, is_on_trial: bool) -> float:

@@ -103,11 +103,14 @@ class AutoEngine(Engine):
         return twin
 
     def advance(self, limit: int) -> None:
-        self._timing.head_for(self.generation + limit, limit)
+        start = self.generation
+        self._timing.head_for(start + limit, limit)
         try:
             if self._is_review_due(limit):
                 self._review(limit)
-            began, start = work_time(), self.generation
+                if self.generation != start:
+                    return
+            began = work_time()
             self._engine.advance(limit)
             self._account(work_time() - began, self.generation - start)
         except (TooLargeError, EngineError) as error:
@@ -184,16 +187,27 @@ class AutoEngine(Engine):
             # If the world has grown since the last one, stepping would have been slower too.
             growth = max(0, self._best_pace - old_pace)
             timing.add_lag(-growth / 2 * min(timing.generations_since_review(), LARGE))
-        self._move_to(self._choice(limit))
-        timing.plan_next_review(limit, seconds)
+        name = self._choice(limit)
+        is_learner = self._estimates.costs[name].per_generation is None
+        sampler = choice.engine_to_sample(self._situation(limit)) if is_learner else None
+        self._move_to(sampler or name)
+        if not sampler:
+            timing.plan_next_review(limit, seconds)
+            return
+        # The sample counts busy tiles, and is too short to be timed. The next call reviews it.
+        self._engine.advance(choice.SAMPLE_GENERATIONS)
 
     def _estimate(self, workload: Workload) -> None:
         workload = self._activity.completed(workload.on(self.setup.dynamics.board))
         self._estimates.update(workload, self._current, self._timing.take_sample())
 
     def _choice(self, limit: int) -> str:
+        name = choice.choose(self._situation(limit))
+        return self._choice(limit) if self._estimates.finds_uncached(name) else name
+
+    def _situation(self, limit: int) -> choice.Situation:
         estimates, timing = self._estimates, self._timing
-        situation = choice.Situation(
+        return choice.Situation(
             current=self._current.name if self._current else None,
             costs=estimates.costs,
             readiness={name: estimates.readiness(name) for name in estimates.costs},
@@ -204,8 +218,6 @@ class AutoEngine(Engine):
             is_settling=self._activity.is_settling,
             under_way=self._engine.generations_under_way,
         )
-        name = choice.choose(situation)
-        return self._choice(limit) if estimates.finds_uncached(name) else name
 
     def _move_to(self, name: str) -> None:
         if self._current and name == self._current.name:
