@@ -10,7 +10,7 @@ from lifegame.cli.options import engine_settings
 from lifegame.errors import FileError, LifeError, quoted
 from lifegame.formats.reading import (
     choose_rule,
-    is_catagolue_address,
+    is_pattern_address,
     load,
     parse,
     reading_in,
@@ -112,7 +112,7 @@ def _read(text: str, options: Namespace) -> Pattern:
         return reading_in(sys.stdin.buffer, "standard input", finder, **how).announced()
     if os.path.isfile(text):  # noqa: PTH113 - Path.is_file raises for long text.
         return load(text, rules_dir=rules_dir, **how)
-    if is_catagolue_address(text):
+    if is_pattern_address(text):
         return parse(text, rules_dir=rules_dir, **how)
     refuse_address(text)
     # On Windows, a path such as C:\new.rle holds what looks like a typed line break.

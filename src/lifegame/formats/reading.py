@@ -10,7 +10,13 @@ import webencodings
 from lifegame.errors import FileError, FormatError, LifeError, LifeWarning, TooLargeError, quoted
 from lifegame.formats import archives, embedding, golly
 from lifegame.formats.header import Header, Note
-from lifegame.formats.registry import BINARY_READERS, CATAGOLUE_READER, IMAGE_READER, TEXT_READERS
+from lifegame.formats.registry import (
+    BINARY_READERS,
+    CATAGOLUE_READER,
+    IMAGE_READER,
+    PAGE_READER,
+    TEXT_READERS,
+)
 from lifegame.patterns import Pattern
 from lifegame.rules import Folders, Rule, RuleFinder, RuleLike, as_folders
 from lifegame.space.boards import split_board
@@ -24,6 +30,7 @@ FORMATS = tuple(name for reader in (*TEXT_READERS, *BINARY_READERS) for name in 
 # File endings that `format=` accepts too. Those that map to None can hold several formats.
 _FORMAT_OF_ENDING = {"mc": "macrocell", "cells": "picture"} | dict.fromkeys(["txt", "csv", "json"])
 _ADDRESS = lazy.regex(r"\s*+(?:(?:https?|ftp)://|www\.)\S++\s*+", re.IGNORECASE)
+_SHOWN_OF_ADDRESS = 60
 
 
 class Reading(NamedTuple):
@@ -73,7 +80,8 @@ def load(
     """The Pattern in the file at `path`. The file's content decides how it is read.
 
     The formats are RLE, macrocell, plaintext, Life 1.05 and 1.06, MCell, apgcode, NumPy's .npy,
-    images, and typed pictures, tables, positions and JSON. A file may be gzipped, or in a zip.
+    images, lifegame's own web pages and their links, and typed pictures, tables, positions and
+    JSON. A file may be gzipped, or in a zip.
 
     - `rule` replaces the file's own rule, even one that is unknown.
     - `rules_dir` is a folder, or a list of folders, of Golly rule files. A rule file is looked for
@@ -100,7 +108,7 @@ def reading_at(
     loaded: tuple[Rule, ...] = (),
 ) -> Reading:
     """Read a file as `load` does, but return the notes. It may name one of the `loaded` rules."""
-    if isinstance(path, str) and is_catagolue_address(path):
+    if isinstance(path, str) and is_pattern_address(path):
         return reading_of(path, RuleFinder(as_folders(rules_dir)), rule, format, pick)
     if isinstance(path, str):
         refuse_address(path)
@@ -149,18 +157,25 @@ def choose_rule(rule: RuleLike | None, finder: RuleFinder) -> Pattern:
     return Pattern(rule=None if spelling is None else finder.chosen(spelling), board=board)
 
 
-def is_catagolue_address(text: str) -> bool:
+def is_pattern_address(text: str) -> bool:
     """Whether the text is a web address that holds its pattern, and so needs no download."""
-    return CATAGOLUE_READER.recognises(text)
+    return CATAGOLUE_READER.recognises(text) or _is_page_link(text)
 
 
 def refuse_address(text: str) -> None:
     """Raise FileError if the text is a web address, since lifegame downloads nothing."""
     if _ADDRESS.fullmatch(text):
+        address = text.strip()
+        if len(address) > _SHOWN_OF_ADDRESS:
+            address = f"{address[:_SHOWN_OF_ADDRESS]}..."
         raise FileError(
-            f"{quoted(text.strip())} is a web address, and lifegame downloads nothing: "
+            f"{address!r} is a web address, and lifegame downloads nothing: "
             "save the file or copy its text, and give that"
         )
+
+
+def _is_page_link(text: str) -> bool:
+    return "#rle=" in text and bool(lazy.imported("formats.page.is_link")(text))
 
 
 def _header_for(
@@ -211,7 +226,9 @@ def _files_carried_by(data: bytes) -> list[str]:
 
 def _from_text(text: str, header: Header) -> Pattern:
     text = text.removeprefix("\ufeff").rstrip("\x1a")  # DOS ended a text with Ctrl-Z.
-    if not is_catagolue_address(text):
+    if _is_page_link(text):
+        text = lazy.imported("formats.page.rle_in")(text)
+    if not CATAGOLUE_READER.recognises(text):
         refuse_address(text)
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
@@ -225,6 +242,8 @@ def _from_text(text: str, header: Header) -> Pattern:
             "this is a rule, not a pattern" if embedded else "there is no pattern: it is empty"
         )
     if markup := re.match(r"\s*+<(?:!doctype|html|\?xml|svg).*", text, re.IGNORECASE):
+        if not header.format and PAGE_READER.recognises(text):
+            return PAGE_READER.read(text, header)
         raise FormatError(
             f"not a pattern but a web page or a drawing: {quoted(markup[0].strip(), 40)}", 1
         )

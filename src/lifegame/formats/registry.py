@@ -63,6 +63,7 @@ IMAGE_READER = Reader(
 )
 BINARY_READERS = (Reader("npy", ("npy",), (b"\x93NUMPY",)), IMAGE_READER)
 CATAGOLUE_READER = Reader("catagolue", ("catagolue",), ("catagolue.",))
+PAGE_READER = Reader("page", (), ('<meta name="generator" content="lifegame"',))
 # Readers are tried in order, from the most distinctive signature to the least. The grid reader
 # needs no signature, so it comes last.
 TEXT_READERS = (

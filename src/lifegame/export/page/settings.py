@@ -49,12 +49,10 @@ def settings_of(pattern: Pattern, is_line: bool, steps: int, options: Options) -
         "name": pattern.name,
         "author": pattern.author,
         "about": without_script(pattern.comments),
-        "start": {
-            "body": rle.body_of(moved_to(pattern, 0, 0)),
-            "corner": pattern.bounds[:2],
-            "generation": pattern.generation,
-            "steps": steps,
-        },
+        "start": _cells(pattern) | {"steps": steps},
+        # These two are only for `formats/page.py`, which reads the pattern back.
+        "comments": pattern.comments,
+        "after_steps": _cells(pattern.advance(steps)) if steps else None,
         "rule": own,
         "lifelike": _rule(LIFE, theme, colormap) | {"engine": lifelike_engine_for(board)},
         "named_rules": [
@@ -79,6 +77,14 @@ def settings_of(pattern: Pattern, is_line: bool, steps: int, options: Options) -
         "view": _view(pattern, options, script),
         "speed": _speed(options, script),
         "starts_running": script.starts_running,
+    }
+
+
+def _cells(pattern: Pattern) -> Json:
+    return {
+        "body": rle.body_of(moved_to(pattern, 0, 0)),
+        "corner": pattern.bounds[:2],
+        "generation": pattern.generation,
     }
 
 
