@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
-from support import GLIDER, GUN, PHONE
+from support import GLIDER, GUN, PHONE, WIDE_TABLE
 
 import lifegame as lg
 
@@ -35,6 +35,12 @@ class Reader:
     def point(self, dx=0, dy=0):
         box = self.page.locator("#canvas").bounding_box()
         return box["x"] + box["width"] // 2 + dx, box["y"] + box["height"] // 2 + dy
+
+    def link(self, what):
+        self.page.evaluate("document.getElementById('toast').textContent = ''")
+        self.press(f"Copy a link to {what}")
+        self.shows(toast=re.compile("Copied the link"))
+        return self.page.evaluate("navigator.clipboard.readText()")
 
     def paste(self, text):
         self.page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
@@ -166,9 +172,7 @@ def test_a_link_holds_the_drawing_and_a_broken_one_keeps_the_world(open_page):
     reader.shows(population="5")
     reader.press("Step")
     reader.press("Share")
-    reader.press("Copy a link to this")
-    reader.shows(toast="Copied the link.")
-    link = reader.page.evaluate("navigator.clipboard.readText()")
+    link = reader.link("this generation")
     friend = open_page(link)
     friend.shows(generation="1")
     assert (friend.cells, friend.cells.rule) == (GLIDER.advance(), lg.Rule("HighLife"))
@@ -178,6 +182,39 @@ def test_a_link_holds_the_drawing_and_a_broken_one_keeps_the_world(open_page):
     friend.page.goto(link[:-5])
     friend.shows(toast=re.compile("damaged or cut short"), population="5")
     open_page(link[:-5]).shows(toast=re.compile("damaged or cut short"), population="36")
+
+
+def test_share_stops_the_world_and_offers_the_drawing_that_it_ran_from(open_page):
+    reader = open_page(GUN, fps=60)
+    reader.press("Step")
+    reader.press("Share")
+    expect(reader.page.locator("#copy-drawing")).to_be_hidden()
+    reader.press("Close")
+    reader.page.mouse.click(*reader.point(0, 150))
+    drawn = reader.cells
+    reader.press("Run")
+    reader.shows(generation=re.compile(r"\d\d"))
+    reader.press("Share")
+    reader.shows(run="Run")
+    later = lg.parse(reader.link("this generation"))
+    assert (later, later.generation) == (drawn.advance(later.generation - 1), reader.generation)
+    link = reader.link("my drawing")
+    assert (lg.parse(link), lg.parse(link).generation) == (drawn, 1)
+    teacher = open_page(link)
+    teacher.press("Step")
+    teacher.press("Reset")
+    assert teacher.cells == drawn != GUN.advance()
+
+
+def test_a_link_from_a_disk_has_a_warning_and_lifegame_opens_it(open_page):
+    for start in (lg.parse(WIDE_TABLE), GLIDER.shift(3, 4).replace(board="klein:21x20")):
+        reader = open_page(start)
+        reader.press("Share")
+        expect(reader.page.get_by_text("will not open in someone else's browser")).to_be_visible()
+        read = lg.parse(link := reader.link("this"))
+        reader.shows(toast=re.compile("On another computer, open it in lifegame"))
+        assert (read, read.rule, read.board) == (start, start.rule, start.board)
+        open_page(link).shows(population=str(start.population), toast="")
 
 
 def test_a_broken_paste_gives_its_cause_and_keeps_the_world(open_page):

@@ -77,6 +77,7 @@ export function commandsOf({ settings, history, player, camera, pen, say }) {
       history.world.checkRoom();
       player.run();
     },
+    stop: () => player.stop(),
     step() {
       release();
       player.stop();

@@ -35,6 +35,12 @@ export class History {
     return this.#lastEdit !== this.#start || this.world.generation !== this.#start.generation;
   }
 
+  /** The reader's latest edit, if the world has run on from it. */
+  get drawing() {
+    const edit = this.#lastEdit;
+    return edit && edit !== this.#start && edit.generation !== this.world.generation ? edit : null;
+  }
+
   /** Call this before changing the world's cells, once for all that one Undo should take back. */
   beginEdit() {
     const most = this.#settings.limits.cells;
@@ -68,8 +74,7 @@ export class History {
 
   /** Go back to the latest edit, and from there to the start. */
   reset() {
-    const hasRun = this.#lastEdit && this.#lastEdit.generation !== this.world.generation;
-    if (this.canReset) this.replace((hasRun && this.#lastEdit) || this.#start);
+    if (this.canReset) this.replace(this.drawing ?? this.#start);
   }
 
   undo() {

@@ -1,7 +1,7 @@
 // Patterns in and out: RLE on the clipboard, and links that hold a drawing.
 
 import { copyText } from "../clipboard.js";
-import { showText } from "../dom.js";
+import { setText, showText } from "../dom.js";
 import { revealWorld } from "../panels.js";
 import { compressed, decompressed } from "./compression.js";
 import { readRle } from "./rle-reading.js";
@@ -9,7 +9,7 @@ import { writeRle } from "./rle-writing.js";
 
 /** @import { App } from "../types.js" */
 /** @import { Parts } from "./main.js" */
-/** @import { Settings } from "./types.js" */
+/** @import { Settings, Snapshot } from "./types.js" */
 
 const LINK_MARK = "#rle=";
 /** Browsers take addresses of a megabyte or two. */
@@ -33,6 +33,9 @@ function textIn(link) {
 export function wireSharing(app, { settings, history }) {
   const box = /** @type {HTMLTextAreaElement} */ (app.find("#text"));
   const problem = app.find("aside#share .problem");
+  // A page inside a notebook has no address of its own.
+  const hasAddress = /^(https?|file):$/.test(location.protocol);
+  const isOnDisk = location.protocol === "file:";
 
   /** The box has the text too, in case the browser refuses. @param {string} text @param {string} what */
   async function copy(text, what) {
@@ -56,18 +59,37 @@ export function wireSharing(app, { settings, history }) {
     }
   }
 
-  app.find("#copy").onclick = () => {
-    const { source } = history.world.rule;
-    copy(writeRle(history.world.snapshot(), settings) + (source && `\n${source}`), "the pattern");
-  };
-  // A page inside a notebook has no address of its own.
-  app.find("#links").hidden = !/^(https?|file):$/.test(location.protocol);
-  app.find("#copy-link").onclick = async () => {
-    const fragment = await compressed(writeRle(history.world.snapshot(), settings));
+  /** RLE, and the rule's file if it has one. @param {Snapshot} snapshot */
+  function fileOf(snapshot) {
+    const { source } = snapshot.rule;
+    return writeRle(snapshot, settings) + (source && `\n${source}`);
+  }
+
+  /** @param {Snapshot} snapshot */
+  async function copyLink(snapshot) {
+    let fragment = await compressed(fileOf(snapshot));
+    // Only lifegame needs the rule's file, since the page has its own rule.
+    if (fragment.length > MAX_LINK_LENGTH && snapshot.rule.source)
+      fragment = await compressed(writeRle(snapshot, settings));
     if (fragment.length > MAX_LINK_LENGTH)
       return showText(problem, "This is too large for a link. Copy it as RLE instead.");
-    copy(location.href.split("#")[0] + LINK_MARK + fragment, "the link");
-  };
+    const what = isOnDisk ? "the link. On another computer, open it in lifegame" : "the link";
+    copy(location.href.split("#")[0] + LINK_MARK + fragment, what);
+  }
+
+  // What is copied must be what the reader last saw, and on a phone the panel covers the world.
+  app
+    .find("aside#share")
+    .addEventListener("open", () => app.send(/** @type {any} */ ({ do: "stop" })));
+  app.find("#copy").onclick = () => copy(fileOf(history.world.snapshot()), "the pattern");
+  app.find("#on-disk").hidden = !isOnDisk;
+  app.find("#copy-link").hidden = !hasAddress;
+  app.find("#copy-link").onclick = () => copyLink(history.world.snapshot());
+  app.find("#copy-drawing").onclick = () => copyLink(history.drawing ?? history.world.snapshot());
+  app.onStatus(() => {
+    app.find("#copy-drawing").hidden = !(hasAddress && history.drawing);
+    setText(app.find("#copy-link"), `Copy a link to this${history.drawing ? " generation" : ""}`);
+  });
   app.find("#open-text").onclick = async () => {
     showText(problem, await open(box.value));
     if (problem.hidden) revealWorld(app);
