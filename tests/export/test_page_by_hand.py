@@ -265,6 +265,21 @@ def test_a_drawing_outlasts_a_large_run_in_the_undo_history(open_page, monkeypat
     assert reader.cells == lg.parse("3o!")
 
 
+def test_follow_turns_on_when_the_cells_leave_but_not_when_the_reader_does(open_page):
+    reader = open_page(GLIDER, cell_size=32, fps=60)
+    follow = reader.page.get_by_role("button", name="Follow")
+    reader.press("Run")
+    expect(follow).to_have_attribute("aria-pressed", "true")
+    reader.press("Pan")
+    reader.page.mouse.move(*reader.point(-500, 0))
+    reader.page.mouse.down()
+    reader.page.mouse.move(*reader.point(500, 0))
+    reader.page.mouse.up()
+    later = reader.generation + 30
+    reader.page.wait_for_function(f"+generation.textContent.replace(',', '') > {later}")
+    expect(follow).to_have_attribute("aria-pressed", "false")
+
+
 def test_a_line_keeps_its_diagram(open_page):
     reader = open_page(lg.pattern("rule 30 cone"), start=40)
     reader.shows(generation="40")

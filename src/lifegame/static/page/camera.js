@@ -13,6 +13,8 @@ export class Camera {
   #board;
   /** Sets the view again when the canvas changes size. It is null once the reader has moved. @type {(() => void) | null} */
   #framing = null;
+  /** The view in the last picture, or "" if that showed no cells. */
+  #viewOfCells = "";
 
   /** @param {World} world @param {Settings} settings */
   constructor(world, { board }) {
@@ -61,12 +63,24 @@ export class Camera {
     this.#framing = null;
   }
 
-  /** Keep up with the world, if it is being followed. @param {World} world */
-  keepUp({ rule, diagram, bounds }) {
+  /**
+   * Call this after each picture. If the cells have left a view that did not move, it follows them.
+   * @param {boolean} areCellsSeen @param {boolean} areCellsRunning
+   */
+  followIfLeft(areCellsSeen, areCellsRunning) {
+    const { across, down, level } = this.viewport;
+    const view = `${across},${down},${level}`;
+    if (areCellsRunning && !areCellsSeen && view === this.#viewOfCells) this.isFollowing = true;
+    this.#viewOfCells = areCellsSeen ? view : "";
+  }
+
+  /** Keep up with the world, if it is being followed. @param {World} world @param {boolean} isDrawing */
+  keepUp({ rule, diagram, bounds }, isDrawing) {
     this.viewport.lattice = rule.lattice;
     if (!this.isFollowing) return;
     if (diagram) this.viewport.showLastRow(diagram.extent);
-    else if (bounds.width) this.viewport.follow(bounds);
+    // Following during a stroke would move the cells from under the pointer.
+    else if (bounds.width && !isDrawing) this.viewport.follow(bounds);
   }
 
   /** @param {() => void} framing */

@@ -85,14 +85,17 @@ export async function start(settings) {
     const isDark = settings.is_dark ?? darkScreen.matches;
     root.classList.toggle("dark", isDark);
     if (camera.viewport.width && camera.viewport.height) {
-      camera.keepUp(world);
+      camera.keepUp(world, pen.isDown);
       const appearance = {
         board: settings.board.area,
         isDark,
         hasGrid: settings.has_grid,
         marks: pen.marks,
       };
-      picture.take(...sceneOf(world, camera.viewport, appearance));
+      const [scene, [codes]] = sceneOf(world, camera.viewport, appearance);
+      const areCellsRunning = player.isRunning && !pen.isDown && world.population > 0;
+      camera.followIfLeft(codes.some(Boolean), areCellsRunning);
+      picture.take(scene, [codes]);
       picture.draw();
     }
     if (player.isRunning) player.stopIfFails(() => world.checkRoom());
