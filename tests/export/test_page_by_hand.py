@@ -120,7 +120,8 @@ def test_the_keyboard_draws_only_in_view_and_not_with_the_pan_tool(open_page):
 
 
 def test_reset_returns_to_the_whole_of_a_stroke_by_keys_in_a_running_world(open_page):
-    reader = open_page(lg.World(), fps=60)
+    # The block keeps the world running, out of the stroke's way.
+    reader = open_page(lg.pattern("block"), viewport=(10, 10, 30, 30), fps=60)
     for key in ["ArrowDown", "Space"]:
         reader.page.keyboard.press(key)
     reader.page.keyboard.down("Shift")
@@ -128,9 +129,9 @@ def test_reset_returns_to_the_whole_of_a_stroke_by_keys_in_a_running_world(open_
         reader.page.keyboard.press("ArrowRight")
         reader.page.wait_for_timeout(100)
     reader.page.keyboard.up("Shift")
-    reader.shows(population="12")  # Five in a row become four blinkers.
+    reader.shows(population="16")  # Five in a row become four blinkers.
     reader.press("Reset")
-    assert reader.cells.population == 5
+    assert reader.cells.population == 9
 
 
 def test_zooming_far_out_ends_a_stroke(open_page):
@@ -278,6 +279,28 @@ def test_follow_turns_on_when_the_cells_leave_but_not_when_the_reader_does(open_
     later = reader.generation + 30
     reader.page.wait_for_function(f"+generation.textContent.replace(',', '') > {later}")
     expect(follow).to_have_attribute("aria-pressed", "false")
+
+
+def test_a_world_that_has_died_stops_so_that_clicks_stay(open_page):
+    reader = open_page(lg.parse("2o!"))
+    reader.press("Run")
+    reader.shows(hint=re.compile("No cells are left"), run="Run")
+    died_at = reader.generation
+    reader.press("Run")
+    reader.page.mouse.click(*reader.point())
+    reader.page.wait_for_timeout(300)
+    reader.shows(population="1", generation=str(died_at), hint="")
+
+
+@pytest.mark.parametrize("is_typed", [False, True])
+def test_an_empty_world_runs_if_empty_space_comes_alive(open_page, is_typed):
+    reader = open_page(lg.World(rule="Life" if is_typed else "B0/S", board="torus:8x8"))
+    if is_typed:
+        reader.page.keyboard.press("u")
+        reader.page.locator("#rule-text").fill("B0/S")
+        reader.press("Use")
+    reader.press("Run")
+    reader.shows(generation=re.compile(r"\d\d"), run="Stop")
 
 
 def test_a_line_keeps_its_diagram(open_page):

@@ -42,6 +42,7 @@ def settings_of(pattern: Pattern, is_line: bool, steps: int, options: Options) -
     own = _rule(rule, theme, colormap) | {
         "engine": engine_for(dynamics),
         "has_diagram": is_line,
+        "fills_space": dynamics.fills_space,
         "backgrounds": [dynamics.background(generation) for generation in (2, 1)],
     }
     has_fixed_colours = theme or colormap or rule.transition.colours
@@ -108,6 +109,7 @@ def _rule(rule: Rule, theme: str | None, colormap: str | None) -> Json:
             for screen in ("light", "dark")
         },
         "has_diagram": False,
+        "fills_space": False,
         "backgrounds": [0, 0],
     }
 

@@ -75,7 +75,7 @@ export function commandsOf({ settings, history, player, camera, pen, say }) {
     run_or_stop() {
       if (player.isRunning) return player.stop();
       history.world.checkRoom();
-      player.run();
+      if (!history.world.staysEmpty) player.run();
     },
     stop: () => player.stop(),
     step() {

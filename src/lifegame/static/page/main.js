@@ -22,6 +22,7 @@ import { linkedWorld, wireSharing } from "./sharing.js";
 
 /** @import { App } from "../types.js" */
 /** @import { Settings } from "./types.js" */
+/** @import { World } from "./world.js" */
 /** @typedef {{settings: Settings, history: History, player: Player, camera: Camera, pen: Pen, say: App["say"]}} Parts */
 
 const LARGEST_SIDE = 8192;
@@ -98,6 +99,8 @@ export async function start(settings) {
       picture.take(scene, [codes]);
       picture.draw();
     }
+    // If it ran on, each cell that the reader then clicked would die at once.
+    if (world.staysEmpty && !pen.isDown) player.stop();
     if (player.isRunning) player.stopIfFails(() => world.checkRoom());
     app.status = /** @type {any} */ (showStatus(parts));
     for (const listener of listeners) listener(app.status);
@@ -152,6 +155,14 @@ function sayLinkIsBroken(error) {
   return null;
 }
 
+/** What to do with an empty world, or "". @param {World} world @param {Settings} settings */
+function hintFor(world, { shelf }) {
+  if (world.generation)
+    return world.staysEmpty ? "No cells are left. Draw some, or press Reset." : "";
+  if (world.population) return "";
+  return `Draw some cells${shelf.length ? ", or choose a pattern" : ""}, and press Run.`;
+}
+
 /** Update what has no data- attribute, and return the status for the rest. @param {Parts} parts */
 function showStatus({ settings, history, player, camera, pen }) {
   const { world } = history;
@@ -159,8 +170,7 @@ function showStatus({ settings, history, player, camera, pen }) {
   find("#speed").value = player.notch;
   find("#speed").ariaValueText = player.label;
   find("#canvas").className = isFar ? "pan" : pen.tool;
-  const hint = `Draw some cells${settings.shelf.length ? ", or choose a pattern" : ""}, and press Run.`;
-  showText(find("#hint"), world.population || world.generation ? "" : hint);
+  showText(find("#hint"), hintFor(world, settings));
   return {
     generation: world.generation.toLocaleString("en"),
     population: world.population.toLocaleString("en"),

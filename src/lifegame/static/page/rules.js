@@ -30,7 +30,7 @@ export function ruleNamed(text, { rule: own, lifelike, named_rules }) {
   if (spelling === own.spelling) return own;
   const name = named_rules.find((each) => each.spelling === spelling)?.name ?? spelling;
   const bits = [birth, survival].flatMap((counts) => COUNTS.map((n) => counts.includes(n)));
-  return { ...lifelike, name, spelling, bits };
+  return { ...lifelike, name, spelling, bits, fills_space: bits[0] };
 }
 
 /**

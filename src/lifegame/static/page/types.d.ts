@@ -81,6 +81,8 @@ export interface Rule {
   engine: PlaneLayout | SlicedLayout | ByteLayout;
   /** Whether the world is one row, which is shown under the generations before it. */
   has_diagram: boolean;
+  /** Whether empty space comes alive, as it does under B0. */
+  fills_space: boolean;
   /** The state of an endless line's far ends, in even and in odd generations after 0. */
   backgrounds: number[];
   /** For a rule that the reader typed: the bits of its births, and then of its survivals. */

@@ -39,6 +39,11 @@ export class World {
     return (this.#extent ??= extentOf(this.cells)).bounds;
   }
 
+  /** Whether it has no cells, and will have none however long it runs. */
+  get staysEmpty() {
+    return !this.population && !this.rule.fills_space;
+  }
+
   /** @type {Cells} */
   cells = (visit) => this.#engine.forEach(visit);
 
