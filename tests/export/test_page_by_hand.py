@@ -339,6 +339,18 @@ def test_a_patterns_text_stays_text(open_page):
     assert (reader.page.title(), reader.page.locator("img").count()) == (nasty, 0)
 
 
+def test_about_says_what_the_rule_is(open_page):
+    reader = open_page(lg.World(rule="Brian's Brain"))
+    reader.shows(explanation=re.compile("in one of 3 states.*cells fire, rest and recover"))
+    for rule, words in [
+        ("Life", "alive if it has exactly 3 live neighbours, and .* has 2 or 3 live neighbours"),
+        ("B1/S", "exactly 1 live neighbour, and no live cell stays alive"),
+        ("B/S018", "no cell is born, and .* has 0, 1 or 8 live neighbours"),
+    ]:
+        reader.paste(f"x = 1, y = 1, rule = {rule}\no!")
+        reader.shows(explanation=re.compile(words))
+
+
 def test_the_playground_has_a_shelf(open_page):
     reader = open_page(lg.World())
     reader.press("pulsar")

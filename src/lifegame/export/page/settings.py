@@ -91,9 +91,11 @@ def _cells(pattern: Pattern) -> Json:
 
 def _rule(rule: Rule, theme: str | None, colormap: str | None) -> Json:
     transition, lattice = rule.transition, rule.transition.lattice
+    name = rule_name(str(rule)) or rule.label
     is_free = not (theme or transition.colours)
     return {
-        "name": rule_name(str(rule)) or rule.label,
+        "name": name,
+        "description": next((each.description for each in FAMOUS if each.name == name), ""),
         "spelling": str(rule),
         "source": transition.source,
         "states": rule.states,
@@ -101,8 +103,8 @@ def _rule(rule: Rule, theme: str | None, colormap: str | None) -> Json:
         "is_alive": list(map(transition.is_alive, range(rule.states))),
         "counts_parity_from_corner": transition.counts_parity_from_corner,
         "lattice": {
-            name: getattr(lattice, name)
-            for name in ("lean", "row_height", "corners", "has_triangles", "has_blocks")
+            field: getattr(lattice, field)
+            for field in ("lean", "row_height", "corners", "has_triangles", "has_blocks")
         },
         "colours": {
             screen: _colours(scheme_for(transition, screen if is_free else theme, colormap))

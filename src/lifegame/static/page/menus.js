@@ -3,6 +3,7 @@
 import { listed, make, onChange, sentence, setText, showText, thumbnailOf } from "../dom.js";
 import { revealWorld, tryCommand } from "../panels.js";
 import { readRle } from "./rle-reading.js";
+import { ruleInWords } from "./rule-words.js";
 import { cellsOf, extentOf } from "./world.js";
 
 /** @import { App } from "../types.js" */
@@ -20,6 +21,7 @@ export function wireMenus(app, parts) {
   showText(app.find("#author"), author && `By ${author}`);
   showText(app.find("#comments"), about);
   setText(app.find("#board"), board.name);
+  app.onStatus(() => setText(app.find("#explanation"), ruleInWords(parts.history.world.rule)));
   wireRules(app, parts);
   wireStates(app, parts);
   app.find("[data-panel=patterns]").hidden = !shelf.length;

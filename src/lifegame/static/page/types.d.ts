@@ -70,6 +70,8 @@ export interface ByteLayout {
 export interface Rule {
   name: string;
   spelling: string;
+  /** A few words on a famous rule. About shows them if it is not Life-like. */
+  description: string;
   /** The text of its rule file, if it has one. */
   source: string;
   states: number;
