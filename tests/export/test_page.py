@@ -79,6 +79,14 @@ def test_with_no_pattern_the_command_makes_a_playground(command):
     assert "give a PATTERN" in command("render", "-o", "a.gif")[2]
 
 
+def test_a_title_names_the_page(command):
+    for pattern in (["glider"], []):
+        assert command("render", *pattern, "-o", "a.html", "--title", "Week <1>") == (0, "", "")
+        assert "<title>Week &lt;1&gt;</title>" in Path("a.html").read_text("utf-8")
+        assert settings_in("a.html")["name"] == "Week <1>"
+    assert "is for a web page" in command("render", "glider", "-o", "a.png", "--title", "A")[2]
+
+
 def test_the_app_saves_a_page_at_its_own_speed():
     driver = SessionDriver(GUN)
     driver.step()

@@ -17,7 +17,7 @@ from lifegame.cli.options import (
 from lifegame.cli.output import progress_bar, tell
 from lifegame.cli.parser import Parser
 from lifegame.cli.start import check_seed_has_use, chosen_rule, starting_pattern
-from lifegame.errors import BoardError
+from lifegame.errors import BoardError, LifeError
 from lifegame.rules import Rule
 from lifegame.space.boards import Board
 from lifegame.util.integers import parse_count
@@ -51,6 +51,7 @@ def add_arguments(parser: Parser) -> None:
     add("--follow", action="store_true", help="Travel with the pattern.")
     add("--grid", action=BooleanOptionalAction, help="Lines between the cells.")
     add("--caption", action="store_true", help="Write generation=N below.")
+    add("--title", metavar="TEXT", help="A web page's title.")
 
     add = parser.section("colour")
     add("--mode", default="state", metavar="NAME", help="Colour by state, age or fate.")
@@ -72,14 +73,18 @@ def main(options: Namespace) -> int:
     options.rule = rules[0] if rules else None  # The pattern is read under the first panel's rule.
     orders = [name.lower() for name in _split(options.order)]
     updates = {"order": orders, "alpha": options.alpha or [], "noise": options.noise or []}
+    makes_page = is_page(Path(options.output))
+    if options.title is not None and not makes_page:
+        raise LifeError("--title is for a web page, whose name ends in .html")
+    title = {} if options.title is None else {"name": options.title}
     world: World | GraphWorld
     if has_graph(options):
         world = graph_world(options, options.rule)
-    elif options.source is None and options.random is None and is_page(Path(options.output)):
+    elif options.source is None and options.random is None and makes_page:
         empty = chosen_rule(options.rule, options.rules_dir).replace(board=options.board)
-        world = World(empty, **engine_settings(options))
+        world = World(empty.replace(**title), **engine_settings(options))
     else:
-        world = World(starting_pattern(options), **engine_settings(options))
+        world = World(starting_pattern(options).replace(**title), **engine_settings(options))
     is_random = "random" in orders or options.alpha or options.noise or world.seed is not None
     check_seed_has_use(options, bool(is_random))
     frames, step, size, viewport = options.frames, options.step, options.size, options.viewport
