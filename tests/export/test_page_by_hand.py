@@ -329,7 +329,7 @@ def test_a_blog_scrolls_past_a_frame_and_a_swipe_does_not_draw(open_page, tmp_pa
             touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
             page.wait_for_timeout(30)
         page.wait_for_function(f"scrollY > {40 * swipes}")
-    reader.shows(population="36")
+    reader.shows(population="36", toast="Tap Draw first, to draw here.")
 
 
 def test_a_patterns_text_stays_text(open_page):

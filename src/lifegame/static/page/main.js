@@ -146,7 +146,11 @@ function letFingersScroll(app) {
   root.classList.add("scrolls");
   root.addEventListener("click", () => root.classList.remove("scrolls"));
   window.addEventListener("blur", () => root.classList.add("scrolls"));
-  root.addEventListener("pointercancel", () => app.send({ do: "take_back" }), true);
+  const giveWay = () => {
+    app.send({ do: "take_back" });
+    if (root.classList.contains("scrolls")) say("Tap Draw first, to draw here.");
+  };
+  root.addEventListener("pointercancel", giveWay, true);
 }
 
 /** @param {Error} error */
