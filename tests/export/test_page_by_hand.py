@@ -208,7 +208,7 @@ def test_share_stops_the_world_and_offers_the_drawing_that_it_ran_from(open_page
 
 
 def test_a_link_from_a_disk_has_a_warning_and_lifegame_opens_it(open_page):
-    for start in (lg.parse(WIDE_TABLE), GLIDER.shift(3, 4).replace(board="klein:21x20")):
+    for start in (lg.parse(WIDE_TABLE), GLIDER.shift(3, 4).replace(rule="Life:K21*,20")):
         reader = open_page(start)
         reader.press("Share")
         expect(reader.page.get_by_text("will not open in someone else's browser")).to_be_visible()
@@ -276,9 +276,17 @@ def test_follow_turns_on_when_the_cells_leave_but_not_when_the_reader_does(open_
     reader.page.mouse.down()
     reader.page.mouse.move(*reader.point(500, 0))
     reader.page.mouse.up()
-    later = reader.generation + 30
-    reader.page.wait_for_function(f"+generation.textContent.replace(',', '') > {later}")
+    is_past = "(later) => +generation.textContent.replace(',', '') > later"
+    reader.page.wait_for_function(is_past, arg=reader.generation + 30)
     expect(follow).to_have_attribute("aria-pressed", "false")
+
+
+def test_following_does_not_move_a_stopped_world_between_clicks(open_page):
+    reader = open_page(GLIDER, follow=True)
+    for population in ("6", "5"):
+        reader.page.mouse.click(*reader.point(400, 0))
+        reader.shows(population=population)
+        reader.page.wait_for_timeout(100)
 
 
 def test_a_world_that_has_died_stops_so_that_clicks_stay(open_page):

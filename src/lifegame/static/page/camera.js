@@ -15,6 +15,7 @@ export class Camera {
   #framing = null;
   /** The view in the last picture, or "" if that showed no cells. */
   #viewOfCells = "";
+  /** @type {number | null} */ #followedGeneration = null;
 
   /** @param {World} world @param {Settings} settings */
   constructor(world, { board }) {
@@ -27,6 +28,7 @@ export class Camera {
   resize(width, height) {
     Object.assign(this.viewport, { width, height, dot: Math.max(1, Math.round(devicePixelRatio)) });
     if (width && height) this.#framing?.();
+    this.#followedGeneration = null;
   }
 
   /** Show a finite board, or else all the cells. @param {World} world */
@@ -75,12 +77,14 @@ export class Camera {
   }
 
   /** Keep up with the world, if it is being followed. @param {World} world @param {boolean} isDrawing */
-  keepUp({ rule, diagram, bounds }, isDrawing) {
+  keepUp({ rule, diagram, bounds, generation }, isDrawing) {
     this.viewport.lattice = rule.lattice;
+    // Following an edit would move the cells from under the pointer.
+    const isNew = generation !== this.#followedGeneration && !isDrawing;
+    this.#followedGeneration = this.isFollowing ? generation : null;
     if (!this.isFollowing) return;
     if (diagram) this.viewport.showLastRow(diagram.extent);
-    // Following during a stroke would move the cells from under the pointer.
-    else if (bounds.width && !isDrawing) this.viewport.follow(bounds);
+    else if (bounds.width && isNew) this.viewport.follow(bounds);
   }
 
   /** @param {() => void} framing */
