@@ -294,6 +294,8 @@ def test_a_world_that_has_died_stops_so_that_clicks_stay(open_page):
     reader.press("Run")
     reader.shows(hint=re.compile("No cells are left"), run="Run")
     died_at = reader.generation
+    reader.paste("Hello")
+    expect(reader.page.locator("#hint")).to_be_hidden()  # The message takes its place.
     reader.press("Run")
     reader.page.mouse.click(*reader.point())
     reader.page.wait_for_timeout(300)
