@@ -157,7 +157,8 @@ ACTIONS = {
     "clear": lambda driver: driver.clear(),
     "random": lambda driver: driver.random(seed=1),
     "jump": lambda driver: driver.go_to(generation="+17"),
-    "run": lambda driver: (driver.run(), driver.wait(0.2), driver.stop()),
+    # The player is asked directly, since the command does nothing in an empty world.
+    "run": lambda driver: (driver.session.player.run(), driver.wait(0.2), driver.stop()),
     "draw": lambda driver: driver.stroke(driver.session.viewport.middle),
     "load": lambda driver: driver.choose(name="butterfly", alone=True),
     "rule": lambda driver: driver.rule(text="B36/S23" if driver.world.rule.states > 2 else "/2/3"),

@@ -6,6 +6,8 @@ from lifegame.analysis.ash import Ash
 from lifegame.app.session.current import CurrentWorld
 from lifegame.patterns import Pattern
 
+DIED = "Everything has died. Reset goes back."
+
 
 class Notice(NamedTuple):
     """A fact about a run that is true from `generation` on, until the world is edited."""
@@ -31,6 +33,12 @@ class Notices:
         if notice is None or self._last_edit is not current.last_edit:
             return None
         return notice if notice.generation <= current.view.generation else None
+
+    @property
+    def has_died(self) -> bool:
+        """Whether nothing on the screen lives or can be born. A History rule's trail may remain."""
+        notice = self.applicable
+        return self._current.view.stays_empty or bool(notice and notice.text == DIED)
 
     def add(self, last_edit: Pattern, notice: Notice) -> None:
         """Record a notice about the run that began with `last_edit`.

@@ -2,6 +2,7 @@
 
 from lifegame.app.session.current import CurrentWorld
 from lifegame.app.session.jobs import Job
+from lifegame.app.session.notices import Notices
 from lifegame.app.session.pace import Pace
 from lifegame.app.session.speeds import Speed
 from lifegame.app.session.stepper import Stepper
@@ -20,9 +21,14 @@ class Player:
     """Decides which generation to show next. `stepper` computes it, and `pace` times it."""
 
     def __init__(
-        self, current: CurrentWorld, history: History, stepper: Stepper, pace: Pace
+        self,
+        current: CurrentWorld,
+        history: History,
+        notices: Notices,
+        stepper: Stepper,
+        pace: Pace,
     ) -> None:
-        self._current, self._history = current, history
+        self._current, self._history, self._notices = current, history, notices
         self.stepper, self.pace = stepper, pace
         self.is_running = self.is_backwards = False
         self.is_editing = False
@@ -38,6 +44,12 @@ class Player:
     def is_busy(self) -> bool:
         """Whether it is running or on its way to a target."""
         return self.is_running or self.target is not None
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the world has died, and no later edit on the timeline brings it back."""
+        current = self._current
+        return self._notices.has_died and not current.timeline.edits_after(current.view.generation)
 
     @property
     def slow_target(self) -> int | None:
@@ -107,12 +119,14 @@ class Player:
         return self.pace.seconds_until_due() if self._next and not self.is_editing else None
 
     def tick(self) -> None:
-        """Show the waiting frame, if it is due."""
+        """Show the waiting frame, if it is due. A run stops when it is over."""
         if self._next and not self.is_editing and not self.pace.seconds_until_due():
             view, self._next = self._next, None
             self.pace.count_frame(view.generation)
             self._current.keep_drawing()
             self._show(view)
+            if self.is_over:
+                self.stop()
 
     def next_job(self, viewport: Viewport, needs_past: bool) -> Job | None:
         """The job that computes the next frame, if one is needed now.

@@ -4,12 +4,11 @@ from collections import deque
 
 from lifegame.analysis.identifying import Identifier
 from lifegame.analysis.repeats import RepeatFinder
-from lifegame.app.session.notices import Notice
+from lifegame.app.session.notices import DIED, Notice
 from lifegame.app.session.world_view import WorldView
 
 _REMEMBERED, _LONGEST_LAG = 24, 12
 _MAX_CELLS = 20_000
-_DIED = "Everything has died. Reset goes back."
 _GENERATIONS, _SECONDS = 2000, 0.15
 
 
@@ -32,8 +31,8 @@ class RepeatWatcher:
 
     def _notice(self, view: WorldView) -> Notice | None:
         world, population = view.world, view.population
-        if not (population or world.dynamics.fills_space or world.noise):
-            return Notice(view.generation, _DIED)
+        if view.stays_empty:
+            return Notice(view.generation, DIED)
         if world.dynamics.chance:
             return None
         if not self._repeats:
@@ -47,7 +46,7 @@ class RepeatWatcher:
             self._next_try = self._observed * 3 // 2  # Each try delays a frame, so they get rarer.
             found = Identifier(world, _GENERATIONS, _SECONDS).result()
             if found.kind == "dies" and found.lifespan == 0:  # Only its trail is left.
-                return Notice(view.generation, _DIED)
+                return Notice(view.generation, DIED)
             if found.lifespan is not None and found.kind != "dies":
                 text = _in_words(found.period, found.displacement, found.speed)
                 return Notice(view.generation + found.lifespan, text, found.ash)

@@ -85,7 +85,7 @@ class Session:
         self.current = current = CurrentWorld(world, self._on_show)
         self.history, self.notices = History(current), Notices(current)
         stepper = Stepper(current, self.notices, clock)
-        self.player = Player(current, self.history, stepper, Pace(clock))
+        self.player = Player(current, self.history, self.notices, stepper, Pace(clock))
         self.changes = Changes(current, self.history, self.player)
         self.navigator = Navigator(current, self.player)
         self.pointer = Pointer(self.navigator)

@@ -42,6 +42,11 @@ class WorldView:
         """The generations that give the cells their ages. None until ages are asked for."""
         self._raster: tuple[tuple[Rect, int], Raster] | None = None
 
+    @property
+    def stays_empty(self) -> bool:
+        """Whether there are no cells, and neither the rule nor noise can make any."""
+        return not (self.population or self.world.dynamics.fills_space or self.world.noise)
+
     @cached_property
     def pattern(self) -> Pattern:
         """The world's snapshot. It is the same object each time."""

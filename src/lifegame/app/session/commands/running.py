@@ -13,8 +13,11 @@ from lifegame.util.integers import parse_count
 
 @command
 def run(session: Session) -> None:
-    """Start running."""
-    session.player.run()
+    """Start running, unless nothing could happen."""
+    if session.player.is_over:
+        session.say("Nothing is alive, so there is nothing to run. Draw some cells first.")
+    else:
+        session.player.run()
 
 
 @command

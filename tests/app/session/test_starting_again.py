@@ -1,0 +1,57 @@
+"""What happens when a world dies, or is given another rule."""
+
+import pytest
+from session_driver import SessionDriver
+from support import GLIDER, R_PENTOMINO
+
+import lifegame as lg
+
+LONE_CELL = lg.Pattern.from_cells([(0, 0)])
+
+
+@pytest.mark.parametrize("rule", ["Life", "LifeHistory", "Brian's Brain"])
+def test_a_run_stops_when_everything_has_died(rule):
+    driver = SessionDriver(LONE_CELL, rule=rule)
+    driver.run()
+    driver.wait(4)
+    assert (driver.status["is_running"], driver.status["notice"][:19]) == (
+        False,
+        "Everything has died",
+    )
+    driver.stroke((5, 5))
+    driver.wait(1)
+    assert driver.world.get(5, 5) == 1
+
+
+def test_run_says_that_an_empty_world_has_nothing_to_run_but_a_jump_goes_on():
+    driver = SessionDriver()
+    driver.run_or_stop()
+    assert (driver.status["is_running"], driver.status["can_undo"]) == (False, False)
+    assert "nothing to run" in driver.status["toast"]["text"]
+    driver.go_to(generation="1000")
+    assert driver.world.generation == 1000
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"rule": "B0/S"},
+        {"rule": "B0/S", "board": "torus:8x8"},
+        {"noise": 1e-9, "board": "torus:8x8"},
+    ],
+)
+def test_an_empty_world_runs_if_cells_can_be_born_in_it(settings):
+    driver = SessionDriver(**settings)
+    driver.run()
+    driver.wait(1)
+    assert driver.status["is_running"]
+
+
+def test_a_run_goes_on_through_death_to_a_later_edit():
+    driver = SessionDriver(LONE_CELL)
+    driver.go_to(generation="5")
+    driver.stroke((0, 0), (2, 0))
+    driver.go_to(generation="2")
+    driver.run()
+    driver.wait(1)
+    assert (driver.status["is_running"], driver.world.population) == (True, 3)
