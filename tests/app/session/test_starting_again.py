@@ -55,3 +55,18 @@ def test_a_run_goes_on_through_death_to_a_later_edit():
     driver.run()
     driver.wait(1)
     assert (driver.status["is_running"], driver.world.population) == (True, 3)
+
+
+def test_a_pattern_brings_its_rule_to_an_empty_world_and_says_so():
+    driver = SessionDriver(GLIDER)
+    driver.choose(name="fireball")
+    assert "needs the rule Day & Night" in driver.status["toast"]["text"]
+    driver.choose(name="Gosper glider gun")
+    assert driver.status["rule_name"] == "Day & Night"
+    assert "is for Life." in driver.status["toast"]["text"]
+    driver.clear()
+    driver.board(text="torus:60x40")
+    driver.choose(name="Gosper glider gun")
+    assert "The rule is now Life" in driver.status["toast"]["text"]
+    assert (driver.status["rule_name"], driver.status["board"]) == ("Life", "torus:60x40")
+    assert driver.status["has_stamp"]

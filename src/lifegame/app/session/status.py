@@ -151,8 +151,8 @@ def status_of(session: Session, scheme: Scheme, why: WhyText | None) -> Status:
         "exact_generation": f"{view.generation:,}",
         "exact_population": f"{view.population:,}",
         "rule": world.rule.label,
-        "rule_name": _name_of(world.rule),
-        "rule_title": "The Game of Life" if world.rule == LIFE else _name_of(world.rule),
+        "rule_name": name_of_rule(world.rule),
+        "rule_title": "The Game of Life" if world.rule == LIFE else name_of_rule(world.rule),
         "rule_help": _rule_help(world.rule),
         "board": str(world.board),
         "is_line": view.is_diagram,
@@ -211,12 +211,13 @@ def status_of(session: Session, scheme: Scheme, why: WhyText | None) -> Status:
     }
 
 
-def _name_of(rule: Rule) -> str:
+def name_of_rule(rule: Rule) -> str:
+    """What a screen calls a rule: its name if it has one, or else its spelling."""
     return rule_name(str(rule)) or rule.label
 
 
 def _rule_help(rule: Rule) -> str:
-    transition, name = rule.transition, _name_of(rule)
+    transition, name = rule.transition, name_of_rule(rule)
     neighbours = counted(len(transition.neighbourhood), "neighbour")
     known = [each.description for each in NAMED_RULES if each.name == name and rule != LIFE]
     sentences = [f"{each[0].upper()}{each[1:]}." for each in known]

@@ -5,6 +5,7 @@ from lifegame.app.session import conversions, downloads
 from lifegame.app.session.commands.registry import Proportion, Text, command
 from lifegame.app.session.editor import OUT_OF_STEP
 from lifegame.app.session.session import Session
+from lifegame.app.session.status import name_of_rule
 from lifegame.app.session.tasks import Task
 from lifegame.app.session.world_view import Rows, view_of
 from lifegame.patterns import Pattern
@@ -34,30 +35,42 @@ def open_pattern(session: Session, pattern: Pattern, keeps_rule: bool = True) ->
     A pattern that names no rule takes the current rule, if that has enough states. Without
     `keeps_rule`, only a pattern of more than two states does so, and any other opens as Life.
     """
-    top_state = pattern.cells.top_state
+    top_state, old_rule = pattern.cells.top_state, session.world.rule
     if not pattern.rule and top_state < session.world.rule.states and (keeps_rule or top_state > 1):
         pattern = pattern.replace(rule=session.world.rule)
     session.begin(session.current.world_of(pattern))
     session.player.stop()
     session.board_before_line = None
+    if pattern.rule not in (None, old_rule):
+        _say_new_rule(session)
 
 
 def use_as_stamp(session: Session, pattern: Pattern, is_own: bool = False) -> None:
     """Make the pattern the stamp if it suits the current rule, and otherwise open it alone.
 
     Life's patterns suit any rule, since many rules share them. So does one that `is_own`, which
-    means that it was copied in this app.
+    means that it was copied in this app. In an empty world, Life's patterns bring their rule.
     """
     rule = session.world.rule
     if (is_own or pattern.rule in (None, LIFE, rule)) and pattern.cells.top_state < rule.states:
         session.editor.set_stamp(pattern)
-        if pattern.rule not in (None, rule):
-            session.say(f"This pattern is for {pattern.rule}. Open alone switches to that rule.")
+        if pattern.rule == LIFE != rule and not (is_own or session.current.view.population):
+            change_rule(session, LIFE)
+            session.editor.set_stamp(pattern)  # A new rule drops the stamp.
+            _say_new_rule(session)
+        elif pattern.rule and pattern.rule != rule:
+            name = name_of_rule(pattern.rule)
+            session.say(f"This pattern is for {name}. Open alone switches to that rule.")
         elif not session.editor.is_in_step(pattern):
             session.say(OUT_OF_STEP)
     else:
         open_pattern(session, pattern)
-        session.say(f"That pattern needs the rule {session.world.rule}, so it opened alone.")
+        name = name_of_rule(session.world.rule)
+        session.say(f"That pattern needs the rule {name}, so it opened alone. Undo goes back.")
+
+
+def _say_new_rule(session: Session) -> None:
+    session.say(f"The rule is now {name_of_rule(session.world.rule)}, which this pattern is for.")
 
 
 @command
