@@ -70,3 +70,33 @@ def test_a_pattern_brings_its_rule_to_an_empty_world_and_says_so():
     assert "The rule is now Life" in driver.status["toast"]["text"]
     assert (driver.status["rule_name"], driver.status["board"]) == ("Life", "torus:60x40")
     assert driver.status["has_stamp"]
+
+
+@pytest.mark.parametrize("rules", [["Maze"], ["Maze", "Seeds"], ["B0/S", "LifeHistory"]])
+def test_one_more_reset_puts_the_drawing_under_the_present_rule(rules):
+    driver = SessionDriver(GLIDER)
+    driver.go_to(generation="8")
+    driver.stroke((10, 0), (10, 9))
+    drawing = set(driver.cells)
+    for rule in rules:
+        driver.go_to(generation="+10")
+        driver.rule(text=rule)
+    at_change = driver.cells
+    driver.go_to(generation="+10")
+    driver.reset()
+    assert (driver.cells, driver.status["can_reset"]) == (at_change, True)
+    assert "Reset again" in driver.status["toast"]["text"]
+    driver.reset()
+    assert (set(driver.cells), driver.world.rule) == (drawing, lg.Rule(rules[-1]))
+    assert not driver.status["can_reset"]
+    driver.undo()
+    assert (driver.cells, driver.status["can_reset"]) == (at_change, True)
+
+
+def test_a_drawing_made_at_the_change_of_rule_is_where_reset_ends():
+    driver = SessionDriver(R_PENTOMINO)
+    driver.go_to(generation="10")
+    driver.rule(text="Maze")
+    driver.stroke((9, 9))
+    driver.rule(text="Seeds")
+    assert not driver.status["can_reset"]

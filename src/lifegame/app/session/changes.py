@@ -1,5 +1,7 @@
 """Changes: every way in which the world on the screen is replaced, other than by stepping."""
 
+from dataclasses import replace
+
 from lifegame.app.session.current import CurrentWorld
 from lifegame.app.session.player import Player
 from lifegame.app.session.timeline import Timeline
@@ -66,7 +68,7 @@ class Changes:
         self._history.remember()
         current.keep_drawing()
         if target is timeline.start and timeline.keyframes[0].pattern is not target:
-            timeline = Timeline.of(timeline.start)
+            timeline = replace(Timeline.of(timeline.start), before_rule=timeline.before_rule)
         self._player.jump(view_of(world, current.view.rows), timeline)
 
     def undo(self) -> None:

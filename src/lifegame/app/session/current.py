@@ -38,9 +38,17 @@ class CurrentWorld:
 
     @property
     def is_at_start(self) -> bool:
-        """Whether the view is what Reset leads to in the end."""
+        """Whether the view is the start of its timeline."""
         start = self.timeline.start
         return self.view.generation == start.generation and self.last_edit is start
+
+    @property
+    def origin(self) -> Pattern | None:
+        """The edit that ran to give the view, even under an earlier rule. An edit has none."""
+        edit, timeline = self.last_edit, self.timeline
+        if edit is timeline.start and timeline.before_rule:
+            return timeline.before_rule
+        return edit if edit.generation < self.view.generation else None
 
     @property
     def is_reversible(self) -> bool:

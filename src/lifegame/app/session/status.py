@@ -169,7 +169,7 @@ def status_of(session: Session, scheme: Scheme, why: WhyText | None) -> Status:
         "can_back": view.generation > current.timeline.first or current.is_reversible,
         "is_reversible": current.is_reversible,
         "is_backwards": player.is_backwards,
-        "can_reset": not current.is_at_start,
+        "can_reset": not current.is_at_start or bool(current.timeline.before_rule),
         "can_undo": bool(session.history.past),
         "can_redo": bool(session.history.future),
         "tool": editor.tool,

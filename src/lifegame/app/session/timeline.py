@@ -34,6 +34,8 @@ class Timeline:
     last: int
     samples: tuple[tuple[int, int], ...]
     """Generations and their populations, for the chart."""
+    before_rule: Pattern | None = None
+    """If it began with a change of rule during a run, the edit which that run came from."""
 
     @classmethod
     def of(cls, start: Pattern) -> "Timeline":
@@ -111,7 +113,7 @@ class Timeline:
     def _until(self, generation: int) -> "Timeline":
         keyframes = tuple(key for key in self.keyframes if key.pattern.generation <= generation)
         samples = tuple(each for each in self.samples if each[0] <= generation)
-        return Timeline(self.start, keyframes, generation, samples)
+        return replace(self, keyframes=keyframes, last=generation, samples=samples)
 
 
 def _thinned(keyframes: list[Keyframe], now: int) -> tuple[Keyframe, ...]:

@@ -91,6 +91,8 @@ def _parts(state: UndoState, counted: dict[int, int]) -> list[tuple[object, int]
     floating = (state.selection and state.selection.floating) or ()
     keyframes = (each.pattern for each in timeline.keyframes)
     patterns = state.pattern, timeline.start, *keyframes, *floating
+    if timeline.before_rule:
+        patterns += (timeline.before_rule,)
     trees = {each.cells for each in patterns if id(each.cells) not in counted}
     rows = [row.cells for row in state.rows if id(row.cells) not in counted]
     return [(part, part.nbytes) for part in trees] + [(part, part.nbytes) for part in rows]

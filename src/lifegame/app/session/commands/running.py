@@ -6,8 +6,10 @@ from typing import Annotated
 from pydantic import Field
 
 from lifegame.app.session.commands.registry import Proportion, Text, command
+from lifegame.app.session.commands.worlds import start_again_from
 from lifegame.app.session.session import Session
 from lifegame.app.session.speeds import SPEEDS
+from lifegame.app.session.status import name_of_rule
 from lifegame.util.integers import parse_count
 
 
@@ -58,8 +60,20 @@ def back(session: Session) -> None:
 
 @command
 def reset(session: Session) -> None:
-    """Go back to the latest edit, and from there to where this rule and board began."""
-    session.changes.reset()
+    """Go back to the latest edit, and from there to where this rule and board began.
+
+    If the rule was changed during a run, a further Reset puts that run's start under this rule.
+    """
+    current, before_rule = session.current, session.current.timeline.before_rule
+    if before_rule and current.is_at_start:
+        start_again_from(session, before_rule)
+    else:
+        session.changes.reset()
+        if before_rule and current.is_at_start:
+            name = name_of_rule(session.world.rule)
+            session.say(
+                f"The rule changed here. Reset again puts your starting cells under {name}."
+            )
     session.navigator.find_cells()
     session.identified = None
 

@@ -1,5 +1,7 @@
 """Commands that choose another pattern, rule or board, and that save."""
 
+from dataclasses import replace
+
 from lifegame import library
 from lifegame.app.session import conversions, downloads
 from lifegame.app.session.commands.registry import Proportion, Text, command
@@ -93,9 +95,20 @@ def change_rule(session: Session, new: Rule, suffix: Board | None = None) -> Non
         old.rule.transition.source,
     )
     if (pattern.rule, pattern.board) != (old.rule, old.board) or is_edited:
+        current, origin = session.current, session.current.origin
         _go_on_with(session, pattern, f"{note} {board_note}".strip())
+        if pattern.board == old.board and old.is_line == session.world.is_line:
+            current.timeline = replace(current.timeline, before_rule=origin)
         if not old.is_line:
             session.board_before_line = old.board
+
+
+def start_again_from(session: Session, pattern: Pattern) -> None:
+    """Begin a timeline with cells that were made under another rule, and keep the present rule."""
+    pattern, note = conversions.with_rule(pattern, session.world.rule, session.world.board)
+    session.begin(session.current.world_of(pattern), keeps_viewport=True)
+    session.player.stop()
+    session.say(note)
 
 
 @command
