@@ -15,6 +15,22 @@ from lifegame.patterns import Pattern
 from lifegame.rules.names import key_of, rule_name, spelling_of
 from lifegame.space.geometry import Size
 
+KINDS = {
+    "spaceship": "travels across the world",
+    "gun": "fires spaceships for ever",
+    "oscillator": "repeats in one place",
+    "methuselah": "starts small, and takes long to settle",
+    "puffer": "travels, and leaves a trail",
+    "growth": "starts small, and never stops growing",
+    "breeder": "grows faster and faster",
+    "replicator": "makes copies of itself",
+    "showpiece": "shows what another rule can do",
+    "reflector": "turns a glider that hits it",
+    "conduit": "passes a signal on",
+    "still life": "never changes",
+}
+"""What a pattern of each kind does. Those that move by themselves come first."""
+
 
 class Entry(NamedTuple):
     """One built-in pattern, as `patterns.toml` describes it."""
@@ -80,6 +96,13 @@ def speed(moves: tuple[int, int], period: int) -> str:
 def entries() -> tuple[Entry, ...]:
     """All the built-in patterns, in the order of `patterns.toml`."""
     return tuple(_entries_in(_text_of("patterns.toml")))
+
+
+def entries_by_kind() -> list[Entry]:
+    """All the built-in patterns, in the order of `KINDS`, and Life's first within a kind."""
+    return sorted(
+        entries(), key=lambda entry: (list(KINDS).index(entry.kind), entry.rule != "Life")
+    )
 
 
 def _entries_in(text: str) -> list[Entry]:

@@ -16,7 +16,7 @@ FAMOUS = [
     NamedRule(
         "Life",
         "B3/S23",
-        "Conway's rule: soups settle into ash and gliders",
+        "Conway's rule: shapes that rest, blink or fly",
         ("Conway", "Conway's Life", "Game of Life"),
     ),
     NamedRule("HighLife", "B36/S23", "like Life, with a small pattern that copies itself"),

@@ -26,8 +26,12 @@ export function wireLibrary(app) {
         ),
     );
     // Someone who types a name wants that pattern first, and not all that mention it.
-    const headingOf = (/** @type {LibraryEntry} */ { name, aliases, kind }) =>
-      !wanted ? kind : plain(`${name}|${aliases}`).includes(wanted) ? "by name" : "by description";
+    const headingOf = (/** @type {LibraryEntry} */ { name, aliases, heading }) =>
+      !wanted
+        ? heading
+        : plain(`${name}|${aliases}`).includes(wanted)
+          ? "by name"
+          : "by description";
     const rank = (/** @type {LibraryEntry} */ entry) =>
       plain(entry.name) === wanted ? 0 : headingOf(entry) === "by description" ? 2 : 1;
     matches.sort((a, b) => rank(a.entry) - rank(b.entry));
@@ -57,13 +61,16 @@ export function wireLibrary(app) {
 }
 
 /** A click makes it the stamp, and a double click opens it alone. @param {App} app @param {LibraryEntry} entry */
-function cardFor(app, { name, facts, description, thumbnail }) {
+function cardFor(app, { name, rule, facts, description, thumbnail }) {
   const picture = thumbnailOf(thumbnail);
   const onclick = (/** @type {MouseEvent} */ event) => {
     revealWorld(app);
     app.send({ do: "choose", name, alone: event.detail > 1 });
   };
-  return make("button", { title: `${sentence(description)} (${facts})`, onclick }, picture, name);
+  const title = `${sentence(description)} (${facts})`;
+  const card = make("button", { title, onclick }, picture, name);
+  if (rule) card.append(make("small", {}, `in ${rule}`));
+  return card;
 }
 
 /** @param {string} text */

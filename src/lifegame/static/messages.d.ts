@@ -308,7 +308,10 @@ export interface SaveListing {
 /** A built-in pattern in the Patterns panel. */
 export interface LibraryEntry {
   name: string;
-  kind: string;
+  /** Its kind, and what that means. */
+  heading: string;
+  /** The name of its rule, or "" for Life. */
+  rule: string;
   facts: string;
   period: number | null;
   description: string;
@@ -399,7 +402,7 @@ export interface Commands {
   restore: { do: "restore"; key: string };
   /** Change the rule, and the board too if the text has a suffix such as :T50,40. */
   rule: { do: "rule"; text: string };
-  /** Start running. */
+  /** Start running, unless nothing could happen. */
   run: { do: "run" };
   /** Start running backwards under a reversible rule, or stop if it is doing so. */
   run_backwards: { do: "run_backwards" };

@@ -116,7 +116,17 @@ def test_search_goes_by_the_exact_period(open_app):
         tab.page.get_by_label("Search the patterns").fill(text)
         names = [entry.name for entry in library.entries() if entry.period == period]
         cards = tab.page.locator("#pattern-list button")
-        tab.until(lambda: sorted(cards.all_inner_texts()) == sorted(names) != [])  # noqa: B023
+        script = "(cards) => cards.map((card) => card.childNodes[1].textContent)"
+        tab.until(lambda: sorted(cards.evaluate_all(script)) == sorted(names) != [])  # noqa: B023
+
+
+def test_the_patterns_open_on_what_moves_and_show_a_rule_that_is_not_life(open_app):
+    tab = open_app()
+    tab.press("Patterns")
+    expect(tab.page.locator("#pattern-list h3").first).to_contain_text("spaceship: travels")
+    cards = tab.page.locator("#pattern-list button")
+    expect(cards.first).to_have_text("glider")
+    expect(cards.filter(has_text="fireball")).to_contain_text("in Day & Night")
 
 
 def test_wireworlds_states_have_names(open_app):

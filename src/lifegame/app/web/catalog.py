@@ -69,7 +69,10 @@ class LibraryEntry(TypedDict):
     """A built-in pattern in the Patterns panel."""
 
     name: str
-    kind: str
+    heading: str
+    """Its kind, and what that means."""
+    rule: str
+    """The name of its rule, or "" for Life."""
     facts: str
     period: int | None
     description: str
@@ -123,14 +126,15 @@ def patterns() -> list[LibraryEntry]:
     return [
         {
             "name": entry.name,
-            "kind": entry.kind,
+            "heading": f"{entry.kind}: {library.KINDS[entry.kind]}",
+            "rule": "" if entry.rule == "Life" else entry.rule,
             "facts": entry.facts,
             "period": entry.period,
             "description": entry.description,
             "aliases": " ".join(entry.aliases),
             "thumbnail": _thumbnail(_shades_of_entry(entry)),
         }
-        for entry in library.entries()
+        for entry in library.entries_by_kind()
     ]
 
 
