@@ -8,11 +8,16 @@ import { showPanel } from "./panels.js";
 /** @param {App} app */
 export function wireEarlierWork(app) {
   const [list, more] = [app.find("#earlier"), app.find("#more-earlier")];
+  const onlyDrawings = /** @type {HTMLInputElement} */ (app.find("#only-drawings"));
 
   /** @param {number} first */
   async function showFrom(first) {
     more.hidden = true;
-    const listing = await app.send({ do: "earlier_work", first });
+    const listing = await app.send({
+      do: "earlier_work",
+      first,
+      only_drawings: onlyDrawings.checked,
+    });
     const buttons = (listing?.saves ?? []).map((saved) => buttonFor(app, saved));
     if (first) list.append(...buttons);
     else list.replaceChildren(...buttons);
@@ -24,6 +29,7 @@ export function wireEarlierWork(app) {
   }
 
   app.find("aside#open").addEventListener("open", () => showFrom(0));
+  onlyDrawings.onchange = () => showFrom(0);
   more.onclick = () => showFrom(list.children.length);
   new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && more.click()).observe(more);
 }

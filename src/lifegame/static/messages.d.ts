@@ -351,7 +351,7 @@ export interface Commands {
   /** Move the pointer along a path, whether or not it is pressed. */
   drag: { do: "drag"; path: [number, number][] };
   /** Part of the list of autosaves, which has the newest first. */
-  earlier_work: { do: "earlier_work"; first?: number; count?: number };
+  earlier_work: { do: "earlier_work"; first?: number; count?: number; only_drawings?: boolean };
   /** End a stroke or a drag, and leave the stamp as it is. */
   end_drag: { do: "end_drag" };
   /** Outline the isolated copies of the selected cells, in any orientation and phase. */

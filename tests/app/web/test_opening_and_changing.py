@@ -107,6 +107,19 @@ def test_earlier_work_has_a_picture_a_generation_and_a_time(open_app):
     expect(tab.page.locator("#earlier button")).to_have_text(texts)
 
 
+def test_earlier_work_can_list_only_drawings_and_points_from_a_run_to_its_start(open_app):
+    drawing = lg.World(lg.Pattern(GLIDER.cells)).snapshot()
+    documents = [Document(drawing, drawing, True), Document(drawing.advance(8), drawing, False)]
+    assert Saver().save(documents, None) == ""
+    tab = open_app()
+    tab.press("Restore")
+    expect(tab.page.locator("#toast")).to_contain_text("This is generation 8. Reset goes back")
+    tab.press("Open")
+    expect(tab.page.locator("#earlier button")).to_have_count(2)
+    tab.page.get_by_label("Only my drawings").check()
+    expect(tab.page.locator("#earlier b")).to_have_text([re.compile("^Drawing")])
+
+
 def test_search_goes_by_the_exact_period(open_app):
     from lifegame import library
 

@@ -60,8 +60,11 @@ def preview_of(saved: SavedFile) -> Pattern | None:
     return None
 
 
-def restore(saved: SavedFile, session: Session) -> None:
-    """Open a saved state with its start. If either file is damaged, the other still opens."""
+def restore(saved: SavedFile, session: Session, label: str = "") -> None:
+    """Open a saved state with its start, and show the label.
+
+    If either file is damaged, the other still opens.
+    """
     patterns, problems = [], []
     for file in [saved, *(all_saved(saved.start)[:1] if saved.start else [])]:
         try:
@@ -77,3 +80,8 @@ def restore(saved: SavedFile, session: Session) -> None:
     if problems:
         opened = f"Only generation {short(state.generation)} could be opened"
         session.say(f"{opened}: {problems[0]}", is_error=True)
+    elif session.current.is_at_start:
+        session.say(label)
+    else:
+        label = label or f"This is generation {short(state.generation)}."
+        session.say(f"{label} Reset goes back to the cells that it started from.")

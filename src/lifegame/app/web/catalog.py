@@ -138,9 +138,11 @@ def patterns() -> list[LibraryEntry]:
     ]
 
 
-def earlier_work(first: int, count: int) -> SaveListing:
+def earlier_work(first: int, count: int, only_drawings: bool = False) -> SaveListing:
     """Up to `count` autosaves from number `first` on, and never more than `MAX_LISTED_SAVES`."""
-    saves = restoring.earlier_work()[first:]
+    saves = [each for each in restoring.earlier_work() if each.is_drawn or not only_drawings][
+        first:
+    ]
     listed = saves[: min(count, MAX_LISTED_SAVES)]
     return {"saves": list(map(_described, listed)), "has_more": len(saves) > len(listed)}
 

@@ -23,10 +23,13 @@ def patterns(host: Host) -> list[catalog.LibraryEntry]:
 
 
 def earlier_work(
-    host: Host, first: NonNegativeInt = 0, count: NonNegativeInt = catalog.MAX_LISTED_SAVES
+    host: Host,
+    first: NonNegativeInt = 0,
+    count: NonNegativeInt = catalog.MAX_LISTED_SAVES,
+    only_drawings: bool = False,
 ) -> catalog.SaveListing:
     """Part of the list of autosaves, which has the newest first."""
-    return catalog.earlier_work(first, count)
+    return catalog.earlier_work(first, count, only_drawings)
 
 
 def restore(host: Host, key: str) -> None:
