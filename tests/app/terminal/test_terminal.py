@@ -128,6 +128,9 @@ def test_earlier_work_goes_back_past_a_damaged_file_and_a_failure_stays_in_view(
         for population in (0, 3, 1):  # The damage has made that file the newest.
             await pilot.press("o")
             assert console.world.population == population
+        with console.host.session() as session:
+            assert session.toast["text"].startswith("Restored your drawing")
+            assert "(1 x 1, Life, generation 0)" in session.toast["text"]
         shutil.rmtree(data_folder)
         data_folder.write_text("in the way")
         await pilot.press("m")
@@ -135,6 +138,18 @@ def test_earlier_work_goes_back_past_a_damaged_file_and_a_failure_stays_in_view(
         await console.until(lambda: banner.display and "Autosave is failing" in banner.content)
         data_folder.unlink()
         await console.until(lambda: not banner.display)
+
+    play(lg.World(), script)
+
+
+def test_names_are_listed_as_they_are_typed_and_tab_takes_the_first():
+    async def script(console, pilot):
+        await pilot.press("p")
+        assert pilot.app.screen.query_one("#names").content.startswith("glider, ")
+        await pilot.press(*"gosp")
+        assert pilot.app.screen.query_one("#names").content == "Gosper glider gun"
+        await pilot.press("tab", "enter", "u", *"high", "tab", "enter")
+        assert (console.world.population, console.world.rule) == (36, lg.Rule("HighLife"))
 
     play(lg.World(), script)
 

@@ -1,7 +1,7 @@
 """TerminalApp: the full-screen app in a terminal."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
@@ -15,6 +15,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Footer, Static
 
+from lifegame import library
 from lifegame.app.hosting import restoring
 from lifegame.app.hosting.host import Host
 from lifegame.app.hosting.store import SavedFile
@@ -29,6 +30,7 @@ from lifegame.app.terminal.glyphs import DOTS_ACROSS, DOTS_DOWN, lines_of
 from lifegame.errors import FileError, LifeError, printable
 from lifegame.formats.reading import reading_at
 from lifegame.rules import Rule
+from lifegame.rules.names import NAMED_RULES
 from lifegame.space.boards import as_board
 from lifegame.util import atomic
 from lifegame.util.integers import parse_count
@@ -210,8 +212,9 @@ class TerminalApp(App[None]):
 
     def action_rule(self) -> None:
         """Ask for a rule, and change to it."""
-        question = "Which rule? Such as B36/S23, Brian's Brain or rule 30."
-        self._ask(question, "", lambda text: self._do("rule", text=text))
+        question = "Which rule? Such as B36/S23, or a name. Tab completes."
+        names = [rule.name for rule in NAMED_RULES]
+        self._ask(question, "", lambda text: self._do("rule", text=text), names)
 
     def action_board(self) -> None:
         """Ask for a board, and change to it."""
@@ -230,8 +233,9 @@ class TerminalApp(App[None]):
 
     def action_pattern(self) -> None:
         """Ask for a built-in pattern, and open it."""
-        question = "Which built-in pattern? Such as acorn or pulsar."
-        self._ask(question, "", lambda text: self._do("choose", name=text, alone=True))
+        question = "Which built-in pattern? Tab completes."
+        names = [entry.name for entry in library.entries_by_kind()]
+        self._ask(question, "", lambda text: self._do("choose", name=text, alone=True), names)
 
     def action_restore(self) -> None:
         """Open the latest autosave. Each further press opens an older one."""
@@ -243,8 +247,7 @@ class TerminalApp(App[None]):
                 session.say("There is no earlier work.")
                 return
             try:
-                session.say(f"Your work of {time.ctime(saved.time)}. Press o for earlier work.")
-                restoring.restore(saved, session)
+                restoring.restore(saved, session, f"{_label_of(saved)} Press o for earlier work.")
             except LifeError as error:
                 session.say(f"{error}. Press o for earlier work.", is_error=True)
 
@@ -281,8 +284,14 @@ class TerminalApp(App[None]):
         task = self._do("save", ending=path.suffix[1:].lower())
         self._host.start(task, lambda download: self._host.save_download(download, path))
 
-    def _ask(self, question: str, suggestion: str, act: Callable[[str], object]) -> None:
-        self.push_screen(Prompt(question, suggestion, act))
+    def _ask(
+        self,
+        question: str,
+        suggestion: str,
+        act: Callable[[str], object],
+        names: Sequence[str] = (),
+    ) -> None:
+        self.push_screen(Prompt(question, suggestion, act, names))
 
     def _do(self, command: str, /, **arguments: Any) -> Any:
         with self._host.session() as session:
@@ -313,6 +322,13 @@ def _status_line(scene: Scene) -> Text:
     counts = ("  gen ", "dim"), (status["generation"], "bold"), ("  cells ", "dim")
     rest = printable("  " + " \N{MIDDLE DOT} ".join(filter(None, facts)))
     return Text.assemble(state, *counts, (status["population"], "bold"), rest)
+
+
+def _label_of(saved: SavedFile) -> str:
+    name, details = restoring.summary_of(saved)
+    what = "your drawing" if saved.is_drawn else f'"{name}"' if name else "your world"
+    when = time.strftime("%d %b %H:%M", time.localtime(saved.time))
+    return f"Restored {what} from {when} ({details})."
 
 
 def _dot_of(event: events.MouseEvent) -> Pixel:
