@@ -82,7 +82,8 @@ export function onSubmit(app, selector, commandOf, then = () => revealWorld(app)
 export async function tryCommand(app, command, problem) {
   const text = await app.ask(command).then(
     () => "",
-    (error) => sentence(error.message),
+    // A lost connection has no message of its own.
+    (error) => sentence(error.message) || "The connection was lost. Try again.",
   );
   showText(problem, text);
   return !text;

@@ -1,7 +1,7 @@
 // The Rule panel: a field for any rule, over a list of the named ones.
 
-import { listed, make, sentence, showText } from "./dom.js";
-import { onSubmit, revealWorld } from "./panels.js";
+import { listed, make, sentence } from "./dom.js";
+import { onSubmit, revealWorld, tryCommand } from "./panels.js";
 
 /** @import { App, RuleChoice } from "./types.js" */
 
@@ -27,9 +27,8 @@ function buttonFor(app, { name, spelling, description }) {
   const isSpelled = spelling !== name && spelling.length <= LONGEST_SPELLING;
   title.append(name, make("small", {}, isSpelled ? spelling : ""));
   const button = listed(title, sentence(description), async () => {
-    showText(app.find("#rule-form .problem"), "");
-    await app.send({ do: "rule", text: name });
-    revealWorld(app);
+    const problem = app.find("#rule-form .problem");
+    if (await tryCommand(app, { do: "rule", text: name }, problem)) revealWorld(app);
   });
   button.dataset.pressed = `rule_name=${name}`;
   return button;

@@ -175,3 +175,19 @@ def test_a_triangle_is_drawn_the_way_it_points(open_app, cell):
     (x, y), down = tab.viewport.pixel_of(cell[0] + 0.5, cell[1] + 0.5), sum(cell) % 2 == 0
     near_base = x + 0.6 * tab.viewport.square, y + (-0.7 if down else 0.7) * tab.viewport.square
     assert tab.colour_at(near_base) == tab.colour_of(cell)
+
+
+def test_a_form_stays_open_if_the_connection_drops_as_it_is_sent(open_app):
+    tab = open_app(lg.World(GLIDER))
+    tab.keys("g")
+    tab.page.keyboard.type("100")
+    tab.page.evaluate("""() => {
+        const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (bytes) {
+            if (new TextDecoder().decode(bytes).includes("go_to")) this.close();
+            else send.call(this, bytes);
+        };
+    }""")
+    tab.keys("Enter")
+    expect(tab.page.locator("#go-form .problem")).to_contain_text("The connection was lost")
+    expect(tab.page.locator("#go-form input")).to_be_visible()
