@@ -94,8 +94,25 @@ def test_a_signal_ends_the_app_with_its_work_saved(page, data_folder, command, n
     with running(*command) as (process, address):
         draw_cells(page, address, 3)
         process.send_signal(number := getattr(signal, name))
-        assert (process.communicate(timeout=30)[1], process.returncode) == ("", 128 + number)
+        errors = process.communicate(timeout=30)[1]
+        assert re.fullmatch(
+            r"lifegame: your work is kept.*\n" if command is LIFEGAME else "", errors
+        )
+        assert process.returncode == 128 + number
     assert [lg.load(path).population for path in data_folder.iterdir()] == [3]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="it sends a signal")
+def test_ctrl_c_says_that_work_is_kept_and_tells_the_page(page):
+    with running(*LIFEGAME) as (process, address):
+        draw_cells(page, address, 3)
+        process.send_signal(signal.SIGINT)
+        output, errors = process.communicate(timeout=30)
+        assert (output, errors.count("\n"), process.returncode) == ("", 1, 0)
+        assert "your work is kept" in errors
+        page.wait_for_timeout(300)  # It has tried to connect again by now.
+        expect(page.locator("#offline")).to_contain_text("has ended")
 
 
 @pytest.mark.slow

@@ -4,6 +4,7 @@ from argparse import BooleanOptionalAction, Namespace
 from typing import TYPE_CHECKING
 
 from lifegame.cli.options import add_world
+from lifegame.cli.output import tell
 from lifegame.cli.parser import Parser
 from lifegame.cli.start import app_world
 from lifegame.rules import RuleFinder, as_folders
@@ -34,4 +35,6 @@ def main(options: Namespace) -> int:
     place: Place = "auto" if browser is None else "browser" if browser else "address"
     host = Host(app_world(options), finder=RuleFinder(as_folders(options.rules_dir)))
     launch(host, place, options.port)
+    if host.autosave.has_kept_work:
+        tell("your work is kept: to get it back, run `lifegame` and press Restore")
     return 1 if host.autosave.problem else 0

@@ -61,6 +61,8 @@ def _full_screen(world: World | None, finder: RuleFinder, is_pattern_on_stdin: b
             os.dup2(keys.fileno(), sys.stdin.fileno())
     with Host(world, is_running=bool(world and world.population), finder=finder) as host:
         TerminalApp(host).run()
+    if host.autosave.has_kept_work:
+        tell("your work is kept: to get it back, run `lifegame play` and press o")
     return 1 if host.autosave.problem else 0
 
 

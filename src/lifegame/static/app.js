@@ -28,6 +28,7 @@ import { wireTransportBar } from "./transport-bar.js";
 
 const LARGEST_SIDE = 16_384;
 const TOOLS_GAP = 20;
+const ENDED = "lifegame has ended. You can close this page.";
 
 /** @param {ParentNode} parent @param {string} html @param {Transport} transport */
 export function mount(parent, html, transport) {
@@ -92,7 +93,8 @@ export function mount(parent, html, transport) {
       const text = "Python is busy. If its kernel was restarted, run the cell again.";
       showText(app.find("#waiting"), isWaiting ? text : "");
     },
-    setOnline(isOnline) {
+    setOnline(isOnline, hasEnded) {
+      if (hasEnded) offlineText = ENDED;
       showText(app.find("#offline"), isOnline ? "" : offlineText);
       if (isOnline && choiceListeners.length) fillMenus();
     },
@@ -127,7 +129,7 @@ export function mount(parent, html, transport) {
   for (const wire of parts) wire(app);
   app.find("#quit").hidden = app.isEmbedded;
   app.find("#quit").onclick = () => {
-    offlineText = "lifegame has ended. You can close this page.";
+    offlineText = ENDED;
     /** @type {HTMLDialogElement} */ (app.find("#help")).close();
     app.send({ do: "quit" });
   };

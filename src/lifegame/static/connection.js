@@ -24,7 +24,8 @@ export class Connection {
   /**
    * @param {Transport} transport
    * @param {{screen(): Screen | null, take(scene: EncodedScene | Reply, blocks: Uint8Array<ArrayBuffer>[]): void,
-   *   draw(): void, setOnline(isOnline: boolean): void, setWaiting(isWaiting: boolean): void}} page
+   *   draw(): void, setOnline(isOnline: boolean, hasEnded?: boolean): void,
+   *   setWaiting(isWaiting: boolean): void}} page
    */
   constructor(transport, page) {
     this.#transport = transport;
@@ -55,12 +56,12 @@ export class Connection {
     this.#sendIfReady();
   }
 
-  onClose() {
+  onClose(hasEnded = false) {
     const lost = [...(this.#underWay ?? []), ...this.#waiting.splice(0)];
     for (const { reject } of lost.flatMap((each) => each.promises)) reject(new Error(""));
     this.#isOpen = false;
     this.#underWay = null;
-    this.#page.setOnline(false);
+    this.#page.setOnline(false, hasEnded);
   }
 
   onNudge() {

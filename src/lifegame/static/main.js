@@ -4,6 +4,8 @@ import { mount } from "./app.js";
 import { darkScreen } from "./screen.js";
 
 const RETRY_MS = [100, 500, 1000, 3000];
+/** The code with which the server closes its sockets as it shuts down. */
+const SHUTTING_DOWN = 1012;
 
 /** @returns {import("./types.js").Transport} */
 function overSocket() {
@@ -21,8 +23,8 @@ function overSocket() {
         failures = 0;
         listener.onOpen();
       };
-      socket.onclose = () => {
-        listener.onClose();
+      socket.onclose = ({ code }) => {
+        listener.onClose(code === SHUTTING_DOWN);
         setTimeout(() => this.connect(listener), RETRY_MS[failures++] ?? RETRY_MS.at(-1));
       };
       socket.onmessage = ({ data }) => {

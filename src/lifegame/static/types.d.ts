@@ -21,7 +21,8 @@ export type Named<Name extends keyof Commands> = { do: Name } & Commands[Name];
 /** What a transport tells the page. */
 export interface Listener {
   onOpen(): void;
-  onClose(): void;
+  /** `hasEnded` is true if the app is known to have ended. */
+  onClose(hasEnded?: boolean): void;
   onNudge(): void;
   /** A scene that was not asked for, and so may have been made for a screen of another size. */
   onScene(scene: EncodedScene, blocks: Uint8Array<ArrayBuffer>[]): void;

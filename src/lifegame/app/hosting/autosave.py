@@ -33,6 +33,8 @@ class Saver:
         self._files: list[tuple[Pattern, SavedFile]] = []
         """The files written and not yet replaced, so that no pattern is written twice."""
         self._is_tidy = False
+        self.has_kept = False
+        """Whether any of this app's work is in a lasting file."""
 
     def save(self, to_keep: list[Document], shown: Document | None, is_last: bool = False) -> str:
         """Write lasting files for `to_keep`, and provisional ones for `shown`.
@@ -77,6 +79,7 @@ class Saver:
             saved = store.keep(saved._replace(is_drawn=is_drawn or saved.is_drawn))
             self._files.append((pattern, saved))
             self._is_tidy = False
+        self.has_kept |= is_lasting
         return saved
 
     def _drop_all_but(self, current: list[SavedFile]) -> None:
@@ -124,6 +127,11 @@ class Autosave:
         runner.listen(self._changed.set)
         self._thread = threading.Thread(target=self._work, name="lifegame-autosave", daemon=True)
         self._thread.start()
+
+    @property
+    def has_kept_work(self) -> bool:
+        """Once it is closed: whether there was work, and all of it is on disk."""
+        return self._saver.has_kept and not self.problem
 
     def close(self) -> None:
         """Save for the last time, and end the thread."""
