@@ -56,7 +56,8 @@ def use_as_stamp(session: Session, pattern: Pattern, is_own: bool = False) -> No
     rule = session.world.rule
     if (is_own or pattern.rule in (None, LIFE, rule)) and pattern.cells.top_state < rule.states:
         session.editor.set_stamp(pattern)
-        if pattern.rule == LIFE != rule and not (is_own or session.current.view.population):
+        is_empty = not session.current.view.population
+        if is_empty and not is_own and pattern.rule == LIFE and not _acts_like_life(rule):
             change_rule(session, LIFE)
             session.editor.set_stamp(pattern)  # A new rule drops the stamp.
             _say_new_rule(session)
@@ -69,6 +70,12 @@ def use_as_stamp(session: Session, pattern: Pattern, is_own: bool = False) -> No
         open_pattern(session, pattern)
         name = name_of_rule(session.world.rule)
         session.say(f"That pattern needs the rule {name}, so it opened alone. Undo goes back.")
+
+
+def _acts_like_life(rule: Rule) -> bool:
+    """Whether it is Life, or Life with trails or colours."""
+    live = rule.transition.live_view({1})
+    return (Rule(live.rule) if live else rule) == LIFE
 
 
 def _say_new_rule(session: Session) -> None:
