@@ -124,6 +124,8 @@ export interface Status {
   generation: string;
   /** Large numbers are shortened, as in 1.234e12. */
   population: string;
+  /** It says so if trails and marks are counted too. */
+  population_label: string;
   exact_generation: string;
   exact_population: string;
   rule: string;

@@ -92,3 +92,23 @@ def test_stopping_and_stepping_is_not_taken_for_a_repeat(frames):
         driver.stop()
         driver.step()
     assert driver.status["notice"] == ""
+
+
+@pytest.mark.parametrize(
+    ("rule", "counter", "figure"),
+    [
+        ("LifeHistory", "Cells of all states", "live cells"),
+        ("QuadLife", "Population", "population"),
+    ],
+)
+def test_the_counter_and_identify_say_whether_they_count_trails(rule, counter, figure):
+    driver = SessionDriver(GLIDER, rule=rule)
+    driver.go_to(generation="8")
+    assert dict(identified(driver)["figures"])[figure] == "5"
+    assert driver.status["population_label"] == counter
+
+
+def test_a_fitted_pattern_keeps_clear_of_the_bar_of_states():
+    driver = SessionDriver(GLIDER)
+    driver.paste(data=b"x = 1, y = 80, rule = LifeHistory\nA79$A!")
+    assert driver.session.viewport.pixel_of(0, driver.world.bounds.y)[1] >= 80

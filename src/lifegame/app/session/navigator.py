@@ -1,5 +1,7 @@
 """Navigator: moves the viewport, as the user asks and as the cells move."""
 
+from dataclasses import replace
+
 from lifegame.app.session.current import CurrentWorld
 from lifegame.app.session.nearest import nearest_cell
 from lifegame.app.session.player import Player
@@ -88,6 +90,8 @@ class Navigator:
         """Adjust to a new view. If a run has carried every cell out of sight, start following."""
         view = self._current.view
         self.viewport = self.viewport.on_lattice(view.world.rule.transition.lattice)
+        if (has_states := view.world.rule.states > 2) != self.viewport.has_states:
+            self.viewport = replace(self.viewport, has_states=has_states)
         are_cells_seen = self._are_cells_seen()
         have_left = self._were_cells_seen and view.population and not are_cells_seen
         if have_left and self._player.is_running and self._last_viewport == self.viewport:

@@ -62,6 +62,8 @@ class Status(TypedDict):
     generation: str
     population: str
     """Large numbers are shortened, as in 1.234e12."""
+    population_label: str
+    """It says so if trails and marks are counted too."""
     exact_generation: str
     exact_population: str
     rule: str
@@ -148,6 +150,7 @@ def status_of(session: Session, scheme: Scheme, why: WhyText | None) -> Status:
     return {
         "generation": short(view.generation, _COUNTER_DIGITS),
         "population": short(view.population, _COUNTER_DIGITS),
+        "population_label": "Cells of all states" if _has_marks(world.rule) else "Population",
         "exact_generation": f"{view.generation:,}",
         "exact_population": f"{view.population:,}",
         "rule": world.rule.label,
@@ -216,6 +219,11 @@ def name_of_rule(rule: Rule) -> str:
     return rule_name(str(rule)) or rule.label
 
 
+def _has_marks(rule: Rule) -> bool:
+    live = rule.transition.live_view(set())
+    return live is not None and 0 in live.states[1:]
+
+
 def _rule_help(rule: Rule) -> str:
     transition, name = rule.transition, name_of_rule(rule)
     neighbours = counted(len(transition.neighbourhood), "neighbour")
@@ -258,6 +266,9 @@ def _identity(session: Session) -> IdentityText | None:
         scope = f"The selection of generation {short(result.generation)}, alone on the plane."
     elif later := session.current.timeline.edits_after(result.last_edit.generation):
         scope = f"Without the edit at generation {short(min(later))}, which lies ahead."
+    figures = list(result.figures)
+    if _has_marks(session.world.rule) and found.pattern and found.pattern.cells.top_state == 1:
+        figures = [("live cells" if name == "population" else name, text) for name, text in figures]
     objects = found.listed_objects()[:_MAX_OBJECTS] if found.has_parts else []
     return {
         "title": found.name or "",
@@ -265,7 +276,7 @@ def _identity(session: Session) -> IdentityText | None:
         "headline": found.headline,
         "apgcode": found.apgcode if len(found.apgcode or "") <= _MAX_CODE else None,
         "settles_at": str(result.settles_at) if result.settles_at and not scope else None,
-        "figures": list(result.figures),
+        "figures": figures,
         "period_map": result.period_map,
         "objects": [
             (short(count), name or label_of(code, found.rule)) for count, code, name in objects

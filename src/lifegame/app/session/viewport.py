@@ -22,6 +22,7 @@ _CLOSEST, _CLOSEST_FIT, _CLOSEST_COARSE_FIT = 7, log2(24), 2
 _HALF = Fraction(1, 2)
 _FOLLOW_SLACK = 3
 _CHARACTER_HEIGHT = 4
+_BAR_DOTS = 80  # The bar of states, and an object's name under it.
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Viewport:
     lattice: Lattice = SQUARE
     is_coarse: bool = False
     """Whether the screen is made of characters. Squares are then powers of two, to align."""
+    has_states: bool = False
+    """Whether the rule has states to choose from, which a page shows in a bar over the world."""
 
     @cached_property
     def zoom(self) -> int:
@@ -214,9 +217,11 @@ class Viewport:
 
     def _level_for(self, area: Rect, share: float) -> float:
         across, down = area.width + area.height * self.lean, area.height * self.row_height
+        is_under_bar = self.has_states and not self.is_coarse
+        margins = self.margins[0], self.margins[1] + (_BAR_DOTS * self.dot if is_under_bar else 0)
         width, height = (
             max(min(floor(side * share), side - 2 * margin), side // 2, 1)
-            for side, margin in zip((self.width, self.height), self.margins, strict=True)
+            for side, margin in zip((self.width, self.height), margins, strict=True)
         )
         scale = min(width / across, height / down)
         if scale >= self.dot:
