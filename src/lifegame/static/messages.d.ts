@@ -155,6 +155,8 @@ export interface Status {
   /** Whether it is running backwards. */
   is_backwards: boolean;
   can_reset: boolean;
+  /** Whether generations have passed since the latest edit. */
+  has_run: boolean;
   can_undo: boolean;
   can_redo: boolean;
   tool: "draw" | "erase" | "pan" | "select" | "why";

@@ -145,3 +145,16 @@ def test_why_and_help_speak_of_the_rule_in_use(open_app):
     tab.page.keyboard.type("Hex Life\n")
     tab.press("Help")
     tab.shows(**{"help-title": "Hex Life", "rule-help": re.compile("has 6 neighbours.* 3 or 4")})
+
+
+def test_save_says_where_a_clip_starts_and_a_low_screen_shows_gif_and_quit(open_app):
+    tab = open_app(lg.World(lg.pattern("glider")), viewport={"width": 1280, "height": 720})
+    tab.go_to(54)
+    tab.press("Save")
+    gif = tab.page.locator("button[value=gif]")
+    expect(gif).to_contain_text("From generation 54")
+    expect(gif).to_be_in_viewport(ratio=1)
+    expect(tab.page.get_by_text("press Reset first")).to_be_visible()
+    tab.press("Help")
+    expect(tab.page.locator("#quit")).to_be_in_viewport(ratio=1)
+    expect(tab.page.locator("#quit")).not_to_be_focused()

@@ -93,6 +93,8 @@ class Status(TypedDict):
     is_backwards: bool
     """Whether it is running backwards."""
     can_reset: bool
+    has_run: bool
+    """Whether generations have passed since the latest edit."""
     can_undo: bool
     can_redo: bool
     tool: Tool
@@ -173,6 +175,7 @@ def status_of(session: Session, scheme: Scheme, why: WhyText | None) -> Status:
         "is_reversible": current.is_reversible,
         "is_backwards": player.is_backwards,
         "can_reset": not current.is_at_start or bool(current.timeline.before_rule),
+        "has_run": view.generation > current.last_edit.generation,
         "can_undo": bool(session.history.past),
         "can_redo": bool(session.history.future),
         "tool": editor.tool,
