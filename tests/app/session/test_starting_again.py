@@ -36,6 +36,7 @@ def test_run_says_that_an_empty_world_has_nothing_to_run_but_a_jump_goes_on():
     "settings",
     [
         {"rule": "B0/S"},
+        {"rule": "Species/C=2/P=0.999999,0.000001/0to2=0..8", "board": "torus:8x8"},
         {"rule": "B0/S", "board": "torus:8x8"},
         {"noise": 1e-9, "board": "torus:8x8"},
     ],
