@@ -18,7 +18,7 @@ RULES = {
 REFUSALS = {
     "find": {"triangular": "under a triangular rule", "margolus": "under a Margolus rule"},
     "chance": {"margolus": "changes whole blocks"},
-    "predecessor": {"coloured": "too large a table", "wide": "has range 2"},
+    "predecessor": {"wide": "has range 2"},
     "discover": {"wide": "has range 2"},
     "page": {"wide": "has range 2: a GIF or a video"},
     "gpu": {"coloured": "too large a table", "wide": "has range 2"},
@@ -34,12 +34,17 @@ def on_torus(rule):
     return soup(rule, 6).replace(board="torus")
 
 
+def alive(pattern):
+    """The pattern without trails or colours."""
+    is_marked = str(pattern.rule) in ("LifeHistory", "QuadLife")
+    return pattern.replace(rule="Life") if is_marked else pattern
+
+
 def check_identify(rule):
     start = on_torus(rule)
     found = lg.identify(start)
     settled = start.advance(found.lifespan)
-    live = {"rule": "Life"} if rule in ("LifeHistory", "QuadLife") else {}
-    assert settled.advance(found.period or 1).replace(**live) == settled.replace(**live)
+    assert alive(settled.advance(found.period or 1)) == alive(settled)
 
 
 def check_find(rule):
@@ -74,7 +79,7 @@ def check_sweep(rule):
 
 def check_predecessor(rule):
     child = soup(rule, 4).advance(2)
-    assert reference(lg.predecessor(child, workers=1).pattern, 1) == child
+    assert alive(reference(lg.predecessor(child, workers=1).pattern, 1)) == alive(child)
 
 
 def check_discover(rule):

@@ -72,4 +72,5 @@ def printable(text: str) -> str:
 def quoted(text: object, limit: int = 60) -> str:
     """The `repr` of a user's input, cut to `limit` characters, for use in a message."""
     shown = repr(text)
-    return shown if len(shown) <= limit else f"{shown[: limit - 3]}..."
+    end = f"...{shown[-1]}" if isinstance(text, str) else "..."  # A quote is still closed.
+    return shown if len(shown) <= limit else shown[: limit - len(end)] + end

@@ -177,7 +177,7 @@ def test_a_map_of_periods_follows_its_options_or_refuses_them(tmp_path):
     assert lg.record(figures, tmp_path / "map.png", size=(640, 200)).size == (640, 200)
     colours = [{}, {"colormap": "viridis"}, {"theme": ["dark"]}]
     assert len({lg.record(figures, tmp_path / "map.png", **each).data for each in colours}) == 3
-    for name, value in {"mode": "age", "rule": "HighLife", "caption": True}.items(tmp_path):
+    for name, value in {"mode": "age", "rule": "HighLife", "caption": True}.items():
         with pytest.raises(lg.LifeError, match=f"takes no {name}"):
             lg.record(figures, tmp_path / "map.png", **{name: value})
 

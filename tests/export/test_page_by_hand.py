@@ -146,7 +146,9 @@ def test_zooming_far_out_ends_a_stroke(open_page):
 
 
 def test_the_canvas_keeps_its_size_on_a_denser_screen(open_page):
-    page = open_page(GLIDER).page
+    reader = open_page(GLIDER)
+    reader.shows(population="5")  # The canvas has its size once it has been drawn.
+    page = reader.page
     before = page.locator("#canvas").bounding_box()
     metrics = page.viewport_size | {"deviceScaleFactor": 2, "mobile": False}
     devtools = page.context.new_cdp_session(page)

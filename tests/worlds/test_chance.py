@@ -109,7 +109,7 @@ def test_a_random_rule_has_one_spelling_and_a_certain_mapping_is_no_chance():
     ("answer", "problem"),
     [
         ({0: 0.5, 1: 0.4}, "add up to 0.9, and not to 1"),
-        ({0: 1.5, 1: -0.5}, "state 0 must be from 0 to 1, not 1.5"),
+        ({0: 1.5, 1: -0.5}, "state 0 must be a number from 0 to 1, not 1.5"),
         ({0: float("nan")}, "from 0 to 1"),
         ({0: 0.5, 2: 0.5}, "2 is no state"),
         ({}, "add up to 0"),
@@ -123,8 +123,8 @@ def test_a_bad_mapping_is_refused_naming_the_case(answer, problem):
 @pytest.mark.parametrize(
     ("settings", "problem"),
     [
-        ({"alpha": 1.5, "board": "torus"}, "alpha must be from 0 to 1, not 1.5"),
-        ({"noise": "0.1", "board": "torus"}, "noise must be from 0 to 1"),
+        ({"alpha": 1.5, "board": "torus"}, "alpha must be a number from 0 to 1, not 1.5"),
+        ({"noise": "0.1", "board": "torus"}, "noise must be a number from 0 to 1"),
         ({"alpha": 0.5}, "alpha 0.5 needs a finite board"),
         ({"rule": VOTER}, "needs a finite board"),
         ({"rule": "BBM", "board": "torus:4x4", "noise": 0.1}, "no alpha or noise"),

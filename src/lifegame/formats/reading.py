@@ -30,7 +30,6 @@ FORMATS = tuple(name for reader in (*TEXT_READERS, *BINARY_READERS) for name in 
 # File endings that `format=` accepts too. Those that map to None can hold several formats.
 _FORMAT_OF_ENDING = {"mc": "macrocell", "cells": "picture"} | dict.fromkeys(["txt", "csv", "json"])
 _ADDRESS = lazy.regex(r"\s*+(?:(?:https?|ftp)://|www\.)\S++\s*+", re.IGNORECASE)
-_SHOWN_OF_ADDRESS = 60
 
 
 class Reading(NamedTuple):
@@ -165,11 +164,8 @@ def is_pattern_address(text: str) -> bool:
 def refuse_address(text: str) -> None:
     """Raise FileError if the text is a web address, since lifegame downloads nothing."""
     if _ADDRESS.fullmatch(text):
-        address = text.strip()
-        if len(address) > _SHOWN_OF_ADDRESS:
-            address = f"{address[:_SHOWN_OF_ADDRESS]}..."
         raise FileError(
-            f"{address!r} is a web address, and lifegame downloads nothing: "
+            f"{quoted(text.strip())} is a web address, and lifegame downloads nothing: "
             "save the file or copy its text, and give that"
         )
 

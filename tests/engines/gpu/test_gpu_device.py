@@ -50,7 +50,7 @@ def test_with_no_extra_or_no_adapter_the_error_names_the_cure(monkeypatch):
     [
         ({"board": "klein:9x9"}, "not on klein"),
         ({"board": "fixed:9x9"}, "not on fixed"),
-        ({"board": "torus:9x9", "noise": 0.1}, "no chance"),
+        ({"board": "torus:9x9", "noise": 0.1}, "cannot run chance"),
         ({"rule": "Bosco"}, "has range 5"),
     ],
 )
