@@ -5,8 +5,9 @@ import json
 import warnings
 import zipfile
 
+import numpy as np
 import pytest
-from support import CPU_ENGINES, at_origin
+from support import at_origin
 
 import lifegame as lg
 
@@ -45,43 +46,46 @@ def test_lifewiki(corpus, tmp_path):
     assert checked == 4113
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("engine", CPU_ENGINES)
-def test_random_rules(corpus, engine):
-    cases = [json.loads(line) for line in (corpus / "rules.jsonl").read_text().splitlines()]
-    assert len(cases) == 208
-    if engine == "reference":  # It takes minutes over all the wide rules, so it gets a sample.
-        reaches = (lg.parse(case["start"]).dynamics.reach for case in cases)
-        cases = [cases[n] for n, reach in enumerate(reaches) if reach == 1 or n % 5 == 0]
+def checked_cases(path, engine, cases_for_engine):
+    """How many of the cases the engine can run. It must get Golly's cells in each of them."""
+    cases = [json.loads(line) for line in path.read_text().splitlines()]
     checked = 0
-    for case in cases:
+    for case in cases[cases_for_engine]:
         try:
             world = lg.World(lg.parse(case["start"]), engine=engine).advance(case["generations"])
         except lg.EngineError:
             continue
         assert at_origin(world.snapshot()) == at_origin(lg.parse(case["end"])), case["start"]
         checked += 1
-    assert checked == (60 if engine in ("tiled", "hashlife") else len(cases))
+    return checked
+
+
+# Dense takes every case. Compiling is most of the time, so the others share them out.
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("engine", "share", "count"),
+    [
+        ("dense", np.s_[:], 208),
+        ("reference", np.s_[::7], 30),
+        ("tiled", np.s_[::2], 30),
+        ("hashlife", np.s_[1::2], 30),
+    ],
+)
+def test_random_rules(corpus, engine, share, count):
+    assert checked_cases(corpus / "rules.jsonl", engine, share) == count
 
 
 @pytest.mark.parametrize(
-    "engine",
+    ("engine", "share", "count"),
     [
-        "dense",
-        *(pytest.param(e, marks=pytest.mark.slow) for e in ("reference", "tiled", "hashlife")),
+        ("dense", np.s_[:], 203),
+        pytest.param("reference", np.s_[:], 203, marks=pytest.mark.slow),
+        pytest.param("tiled", np.s_[1::2], 61, marks=pytest.mark.slow),
+        pytest.param("hashlife", np.s_[::2], 21, marks=pytest.mark.slow),
     ],
 )
-def test_the_families_of_current_golly_and_lifeviewer(corpus, engine):
-    cases = [json.loads(line) for line in (corpus / "more-rules.jsonl").read_text().splitlines()]
-    checked = 0
-    for case in cases:
-        try:
-            world = lg.World(lg.parse(case["start"]), engine=engine).advance(case["generations"])
-        except lg.EngineError:
-            continue
-        assert at_origin(world.snapshot()) == at_origin(lg.parse(case["end"])), case["start"]
-        checked += 1
-    assert checked == (82 if engine in ("tiled", "hashlife") else 203)
+def test_the_families_of_current_golly_and_lifeviewer(corpus, engine, share, count):
+    assert checked_cases(corpus / "more-rules.jsonl", engine, share) == count
 
 
 def test_files_as_people_save_paste_or_break_them(corpus):

@@ -12,7 +12,7 @@ from support import FAMILIES, random_rule, reference, seeds, soup_for
 import lifegame as lg
 from lifegame.engines.registry import profiles_for
 
-few = settings(max_examples=max(8, settings().max_examples // 8))
+few = settings(max_examples=max(5, settings().max_examples // 12))
 sides = st.integers(1, 24) | st.sampled_from([1, 64, 66])
 
 

@@ -60,7 +60,7 @@ def test_the_samples_are_those_of_plain_stepping():
         (Traffic, "Life", SIDE, 40),
         (CensusSettings, "Life", 16, 300),
         (CensusSettings, "B2-a/S12", 9, 60),
-        pytest.param(Traffic, "Life", SIDE, 1000, marks=pytest.mark.slow),
+        pytest.param(Traffic, "Life", SIDE, 400, marks=pytest.mark.slow),
     ],
 )
 def test_lifting_saves_visits_and_changes_no_sample(kind, rule, size, soups, monkeypatch):

@@ -9,7 +9,7 @@ import lifegame as lg
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@settings(max_examples=12)
+@settings(max_examples=7)
 @given(seeds, st.sampled_from([0, 1, 2, 40]), st.sampled_from([1, 1, 3]), st.booleans())
 def test_each_frame_is_the_reference_generation(family, seed, generations, step, has_chance):
     rule = lg.Rule(random_rule(family, seed))

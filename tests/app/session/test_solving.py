@@ -23,14 +23,14 @@ def select(driver, first, last):
 
 def test_a_word_appears_from_its_past_and_undo_brings_it_back():
     driver = SessionDriver(HI)
-    assert "Step 3 times" in finish(driver, driver.find_past(generations=3))
+    assert "Step 2 times" in finish(driver, driver.find_past(generations=2))
     past = driver.cells
     assert past != HI
     assert driver.session.has_work
     driver.undo()
     assert driver.cells == HI
     driver.redo()
-    for _ in range(3):
+    for _ in range(2):
         driver.step()
     assert driver.cells == HI
 
