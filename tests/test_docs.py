@@ -21,6 +21,7 @@ def examples(page, languages):
 def command_lines(page):
     """Those that can be typed as they stand, and so have no PATTERN or [--option] in them."""
     lines = "".join(examples(page, "sh|console")).replace("\\\n", "").splitlines()
+    lines += re.findall("<br>`(.*?)`", page.read_text("utf-8"))  # Those in the README's table.
     typed = [
         line.removeprefix("$ ") for line in lines if not re.search(r"PATTERN|\[|  lifegame", line)
     ]
