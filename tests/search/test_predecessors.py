@@ -3,7 +3,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from support import FAMILIES, GLIDER, WIDE_TABLE, random_rule, reference, seeds, soup_for
 
@@ -83,6 +83,8 @@ def test_brute_force_over_other_boards_agrees(board):
 
 @settings(max_examples=FEWER)
 @given(st.sampled_from(FAMILIES), seeds, st.sampled_from(BOARDS.split()), st.integers(0, 3))
+@example("investigator", 2, "sphere:6", 2)
+@example("super", 1, "torus:8x6", 0)
 def test_what_has_a_past_gets_one(family, seed, board, generation):
     rule = lg.Rule(random_rule(family, seed, fills_space=seed % 4 == 0))
     soup = lg.Pattern.from_numpy(soup_for(rule, 4, 3, seed))

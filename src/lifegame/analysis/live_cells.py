@@ -16,7 +16,7 @@ def live_world(world: World) -> World:
     if not world.rule.transition.live_view(set()):
         return world
     whole = world.snapshot()
-    if not (view := _view_of(whole)):
+    if not (view := live_view_of(whole)):
         return world
     live = World(_seen_in(view, whole), **world.settings)
     if view.rule.states > 2:
@@ -29,11 +29,12 @@ def live_world(world: World) -> World:
 
 def live_cells_of(pattern: Pattern) -> Pattern:
     """Just the live cells and any walls, under the simpler rule that they follow."""
-    view = _view_of(pattern)
+    view = live_view_of(pattern)
     return _seen_in(view, pattern) if view else pattern
 
 
-def _view_of(pattern: Pattern) -> LiveView | None:
+def live_view_of(pattern: Pattern) -> LiveView | None:
+    """The simpler rule that tells which of these cells live, if there is one."""
     rule = (pattern.rule or LIFE).transition
     if not rule.live_view(set()):
         return None

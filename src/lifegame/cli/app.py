@@ -3,6 +3,7 @@
 import os
 import sys
 import warnings
+from contextlib import suppress
 from importlib import import_module
 
 import lifegame
@@ -62,7 +63,8 @@ def run_command(arguments: list[str]) -> int:
     except OSError as error:  # Files have their own errors, so this is a standard stream.
         if not isinstance(error, BrokenPipeError):  # A reader such as `head` has seen enough.
             tell(f"error: cannot read the input or write the output: {error.strerror}")
-        sys.stdout = None  # Otherwise Python tries to flush the stream again at exit.
+        with suppress(OSError):  # Otherwise Python tries to flush the stream again at exit.
+            sys.stdout.close()
     except MemoryError:
         tell(f"error: {OUT_OF_MEMORY}")
     return 1

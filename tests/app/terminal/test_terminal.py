@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from support import GLIDER, reference
+from textual.events import MouseDown, MouseMove
 
 import lifegame as lg
 from lifegame.app.hosting.autosave import Saver
@@ -107,7 +108,8 @@ def test_the_right_button_drags_the_picture_and_draws_nothing():
     async def script(console, pilot):
         await console.until(lambda: console.picture == ["████"])
         before = console.lines
-        await pilot.mouse_down(Canvas, (10, 5), button=3)
+        # In Textual 6.2, `mouse_down` presses only the left button.
+        await pilot._post_mouse_events([MouseMove, MouseDown], Canvas, (10, 5), button=3)
         await pilot.hover(Canvas, (16, 5))
         await pilot.mouse_up(Canvas, (16, 5))
         await pilot.hover(Canvas, (30, 5))

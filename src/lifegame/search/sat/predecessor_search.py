@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
-from lifegame.analysis.live_cells import live_cells_of
+from lifegame.analysis.live_cells import live_cells_of, live_view_of
 from lifegame.compiler.targets.cnf.formula import Formula, Model
 from lifegame.compiler.targets.cnf.regions import Grid
 from lifegame.errors import LifeError
@@ -90,7 +90,7 @@ class PredecessorSearch(WideningSearch):
         near = space.widened(self._last.region, margin, self.generations)
         free, affected = space.clear_of(near, self._others), space.with_neighbours(near)
         grids = [Grid.unknown(formula, free, space.rule.states) for _ in range(self.generations)]
-        if view := space.rule.live_view(set()):  # Beside walls, marks are possible but of no use.
+        if view := live_view_of(self._target):  # Beside walls, marks are possible but of no use.
             for state in sorted(set(range(space.rule.states)) - set(view.states)):
                 grids[0].forbid(formula, state)
         for generation, (before, after) in enumerate(pairwise([*grids, self._last]), self._start):
