@@ -158,6 +158,13 @@ class Dynamics:
         return self.transition.in_uniform_space(1) or generation % 2
 
 
+def shift_keeping_parity(
+    rule: Transition, area: Rect, dx: int, dy: int, generations: int = 0
+) -> Point | None:
+    """What `Dynamics.shift_near` gives on the plane, where no edge is in the way."""
+    return Dynamics(rule).shift_near(area, dx, dy, generations)
+
+
 def chance_of(transition: Transition, updates: Updates) -> "Chance | None":
     """What decides each cell's state by chance, or None if nothing does."""
     if not (updates.has_alpha_or_noise or transition.distributions):

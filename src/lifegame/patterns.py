@@ -11,7 +11,7 @@ from lifegame.cells import algebra, bits, convert
 from lifegame.cells.bits import States
 from lifegame.cells.quadtree import EMPTY, Cells
 from lifegame.cells.text import draw
-from lifegame.dynamics import Dynamics
+from lifegame.dynamics import Dynamics, shift_keeping_parity
 from lifegame.errors import BoardError, LifeError, TooLargeError, quoted
 from lifegame.rules import LIFE, Rule, RuleLike, as_rule
 from lifegame.rules.shapes import canonical_form
@@ -485,7 +485,7 @@ class Pattern:
     def _at_same_corner(self, cells: Cells) -> "Pattern":
         """This pattern with other cells, moved so that the top-left corner of `bounds` is kept."""
         dx, dy = self.bounds.x - cells.bounds.x, self.bounds.y - cells.bounds.y
-        shift = Dynamics(self.dynamics.transition).shift_near(cells.bounds, dx, dy)
+        shift = shift_keeping_parity(self.dynamics.transition, cells.bounds, dx, dy)
         assert shift
         return replace(self, cells=cells.shift(*shift))
 

@@ -202,3 +202,9 @@ def test_the_wrong_part_is_shown(typed, message):
 def test_any_text_gives_a_rule_or_a_life_error(text):
     with contextlib.suppress(lg.LifeError):
         assert lg.Rule(str(rule := lg.Rule(text))) == rule
+
+
+def test_only_a_life_like_rule_gives_its_counts():
+    assert lg.Rule("HighLife").transition.lifelike_counts == ({3, 6}, {2, 3})
+    others = "B2/S34H B2/S13HT B2/S1V B45/S34L 23/3/3 B2-a/S12 Bugs LifeHistory Critters Factorio"
+    assert not any(lg.Rule(each).transition.lifelike_counts for each in others.split())

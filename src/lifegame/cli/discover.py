@@ -13,7 +13,7 @@ from lifegame.cli.parser import Parser
 from lifegame.cli.saving import check_output, save_result
 from lifegame.cli.searching import SolverProgress, add_solving
 from lifegame.cli.start import chosen_rule, further_pattern
-from lifegame.dynamics import Dynamics
+from lifegame.dynamics import shift_keeping_parity
 from lifegame.errors import LifeError
 from lifegame.formats import dumps
 from lifegame.patterns import Pattern
@@ -117,7 +117,7 @@ def _centred(drawing: Pattern, width: int, height: int) -> Pattern:
     frame = drawing.frame
     area = frame if frame.width <= width and frame.height <= height else drawing.bounds
     dx, dy = (width - area.width) // 2 - area.x, (height - area.height) // 2 - area.y
-    shift = Dynamics(drawing.dynamics.transition).shift_near(area, dx, dy)
+    shift = shift_keeping_parity(drawing.dynamics.transition, area, dx, dy)
     assert shift
     return drawing.shift(*shift)
 

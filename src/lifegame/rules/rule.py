@@ -276,3 +276,10 @@ def _unknown_rule_error(text: str, stems: list[str], hint: str) -> RuleError:
 
 
 LIFE = Rule(CONWAYS)
+
+
+def name_of_rule(rule: Rule) -> str:
+    """What a screen calls a rule: its name if it has one, or else its spelling."""
+    from lifegame.rules.names import rule_name
+
+    return rule_name(str(rule)) or rule.label

@@ -185,6 +185,11 @@ class Transition(ABC):
         """Whether all states past 0 are alive alike, and differ only in colour."""
         return False
 
+    @property
+    def lifelike_counts(self) -> tuple[Set[int], Set[int]] | None:
+        """The counts for birth and for survival, if they alone set it apart from Life."""
+        return None
+
     def live_view(self, present: Set[int]) -> LiveView | None:
         """A pattern of these states without its trails, marks or colours; None if it has none."""
         return None

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from lifegame.cells import algebra
 from lifegame.cells.bits import States
 from lifegame.cells.raster import Raster
-from lifegame.dynamics import Dynamics
+from lifegame.dynamics import Dynamics, shift_keeping_parity
 from lifegame.engines.auto.engine import engine_for
 from lifegame.engines.base import Engine
 from lifegame.engines.profile import Setup
@@ -347,7 +347,7 @@ class World:
 
     def _check_parity(self, x: int, y: int, later: int) -> None:
         """Raise LifeError if cells would evolve differently when moved so, and started so late."""
-        shift = Dynamics(self._rule.transition).shift_near(Rect(0, 0, 1, 1), x, y, later)
+        shift = shift_keeping_parity(self._rule.transition, Rect(0, 0, 1, 1), x, y, later)
         if shift != (x, y):
             cure = f"paste it at {shift}" if shift else "advance one of the two by a generation"
             raise LifeError(f"the pattern would lose its parity, and evolve differently: {cure}")

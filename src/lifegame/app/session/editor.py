@@ -14,7 +14,7 @@ from lifegame.app.session.pointer import Pointer
 from lifegame.app.session.selection import Floating, Selection
 from lifegame.app.session.strokes import Stroke
 from lifegame.app.session.world_view import WorldView
-from lifegame.dynamics import Dynamics
+from lifegame.dynamics import shift_keeping_parity
 from lifegame.errors import BoardError, LifeError
 from lifegame.patterns import Pattern, moved_to
 from lifegame.space.geometry import Point, Rect
@@ -119,11 +119,9 @@ class Editor:
 
     def is_in_step(self, pattern: Pattern) -> bool:
         """Whether there is any place in the world where the pattern goes on as it would have."""
-        dynamics, later = (
-            Dynamics(self._view.world.rule.transition),
-            self._view.generation - pattern.generation,
-        )
-        return bool(dynamics.shift_near(pattern.bounds, 0, 0, later))
+        later = self._view.generation - pattern.generation
+        rule = self._view.world.rule.transition
+        return bool(shift_keeping_parity(rule, pattern.bounds, 0, 0, later))
 
     def put_stamp(self, keeps: bool) -> None:
         """Add the stamp's cells at the pointer. They are selected, unless it `keeps` the stamp."""

@@ -13,7 +13,8 @@ from lifegame.export.panels import fate_key
 from lifegame.render.ages import AGE_KEY
 from lifegame.render.colours import Scheme
 from lifegame.rules import LIFE, Rule
-from lifegame.rules.names import NAMED_RULES, rule_name
+from lifegame.rules.names import NAMED_RULES
+from lifegame.rules.rule import name_of_rule
 from lifegame.util.integers import counted, short
 
 _MAX_ABOUT, _MAX_CODE, _MAX_OBJECTS, _MAX_STATE_NAME = 4000, 300, 100, 24
@@ -215,11 +216,6 @@ def status_of(session: Session, scheme: Scheme, why: WhyText | None) -> Status:
         ],
         "why": why,
     }
-
-
-def name_of_rule(rule: Rule) -> str:
-    """What a screen calls a rule: its name if it has one, or else its spelling."""
-    return rule_name(str(rule)) or rule.label
 
 
 def _has_marks(rule: Rule) -> bool:

@@ -3,9 +3,8 @@
 from lifegame.engines.auto.choice import Readiness
 from lifegame.engines.profile import LARGE, MAX_DEFAULT_BUDGET, Cost, Profile, Setup, Workload
 from lifegame.engines.registry import is_imported, profiles_for
-from lifegame.util import clock
+from lifegame.util import clock, memory
 
-_SMALL_BYTES = 1 << 27  # For less than this, it is not worth asking how much memory is free.
 _WORTH_MEASURING_SECONDS = 10
 _LEAST_SLOWNESS, _MOST_SLOWNESS = 0.25, 20
 
@@ -38,7 +37,7 @@ class Estimates:
         # What slows one engine may or may not slow one that is unmeasured, so guess halfway.
         guess = min(self._slowness.values(), default=1) ** 0.5
         budget: float = self._setup.memory or MAX_DEFAULT_BUDGET
-        if any(_SMALL_BYTES <= cost.memory <= budget for cost in costs.values()):
+        if any(memory.ALWAYS_FITS <= cost.memory <= budget for cost in costs.values()):
             budget = self._setup.memory_budget()
         costs = {name: cost for name, cost in costs.items() if name not in self._ruled_out}
         # If none is within the budget, the one that needs the least memory may still try.

@@ -14,11 +14,10 @@ from lifegame.patterns import Pattern, moved_to
 from lifegame.render.colours import Scheme, scheme_for
 from lifegame.rules import LIFE, Rule
 from lifegame.rules.named_rules import FAMOUS
-from lifegame.rules.names import rule_name
+from lifegame.rules.rule import name_of_rule
 from lifegame.space.boards import Board, Plane
 
 _USUAL_FPS, MAX_FPS = 15, 60
-_LIFELIKE_SYMBOLS = frozenset("BS/012345678")
 _SHELF = [
     *["glider", "lightweight spaceship", "copperhead", "Gosper glider gun", "Simkin glider gun"],
     *["blinker", "pulsar", "pentadecathlon", "Kok's galaxy", "queen bee shuttle"],
@@ -59,7 +58,7 @@ def settings_of(pattern: Pattern, is_line: bool, steps: int, options: Options) -
         "named_rules": [
             {"name": each.name, "spelling": each.spelling, "description": each.description}
             for each in FAMOUS
-            if _is_lifelike(each.spelling)
+            if Rule(each.spelling).transition.lifelike_counts
         ],
         "board": {
             "name": str(board),
@@ -91,7 +90,7 @@ def _cells(pattern: Pattern) -> Json:
 
 def _rule(rule: Rule, theme: str | None, colormap: str | None) -> Json:
     transition, lattice = rule.transition, rule.transition.lattice
-    name = rule_name(str(rule)) or rule.label
+    name = name_of_rule(rule)
     is_free = not (theme or transition.colours)
     return {
         "name": name,
@@ -156,9 +155,3 @@ def _shelf(rule: Rule, board: Board) -> list[dict[str, Any]]:
             shelf.append({"name": entry.name, "about": entry.description, "is_own": is_own})
             shelf[-1]["rle"] = f"{header}\n{entry.cells}"
     return sorted(shelf, key=lambda each: -1 if each["is_own"] else _SHELF.index(each["name"]))
-
-
-def _is_lifelike(spelling: str) -> bool:
-    return (
-        spelling.startswith("B") and set(spelling) <= _LIFELIKE_SYMBOLS and spelling.count("/") == 1
-    )

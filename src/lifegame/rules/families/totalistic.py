@@ -75,6 +75,11 @@ class Totalistic(Counting):
         return True
 
     @property
+    def lifelike_counts(self) -> tuple[frozenset[int], frozenset[int]] | None:
+        is_lifelike = self == Totalistic(self.birth, self.survival)
+        return (self.birth, self.survival) if is_lifelike else None
+
+    @property
     def has_dying_states(self) -> bool:
         return self.states > 2
 

@@ -11,7 +11,6 @@ import numpy as np
 from lifegame.compiler.lifelike import COUNTS, RULE_BITS
 from lifegame.errors import LifeError, RuleError, quoted
 from lifegame.rules import Rule, RuleFinder, RuleLike
-from lifegame.rules.families.totalistic import Totalistic
 from lifegame.util import lazy
 from lifegame.util.integers import as_integer
 
@@ -103,10 +102,8 @@ def _entry_of(given: RuleLike, finder: RuleFinder) -> Entry:
     rule = finder.chosen(given)
     if rule.transition.distributions:
         raise RuleError("a sweep looks for repeats, so it cannot take a rule with probabilities")
-    own = rule.transition
-    if type(own) is Totalistic and (own.states, own.shape, own.radius) == (2, "M", 1):
-        return _bits_of(own.birth, own.survival)
-    return rule
+    counts = rule.transition.lifelike_counts
+    return _bits_of(*counts) if counts else rule
 
 
 def _bits_of(birth: Iterable[int], survival: Iterable[int]) -> int:

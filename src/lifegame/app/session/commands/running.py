@@ -9,7 +9,7 @@ from lifegame.app.session.commands.registry import Proportion, Text, command
 from lifegame.app.session.commands.worlds import start_again_from
 from lifegame.app.session.session import Session
 from lifegame.app.session.speeds import SPEEDS
-from lifegame.app.session.status import name_of_rule
+from lifegame.rules.rule import name_of_rule
 from lifegame.util.integers import parse_count
 
 

@@ -7,11 +7,11 @@ from lifegame.app.session import conversions, downloads
 from lifegame.app.session.commands.registry import Proportion, Text, command
 from lifegame.app.session.editor import OUT_OF_STEP
 from lifegame.app.session.session import Session
-from lifegame.app.session.status import name_of_rule
 from lifegame.app.session.tasks import Task
 from lifegame.app.session.world_view import Rows, view_of
 from lifegame.patterns import Pattern
 from lifegame.rules import LIFE, Rule
+from lifegame.rules.rule import name_of_rule
 from lifegame.space.boards import Board, as_board, split_board
 
 
