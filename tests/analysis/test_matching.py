@@ -239,3 +239,8 @@ def test_the_command_puts_another_eater_on_the_same_lane(name, command):
     fed = lg.pattern("eater", with_input=True).rotate(90)
     _, out, _ = command("find", lg.dumps(fed), "eater", "--replace", name, "-o", "-")
     assert lg.parse(out).advance(200).canonical() == lg.pattern(name).canonical()
+
+
+def test_the_command_shortens_a_huge_number_of_copies(command):
+    lg.save(lg.pattern("block").tile(10**18, 10**18, dx=4, dy=4), "field.mc")
+    assert command("find", "field.mc", "block")[1] == "about 10^36 copies\n"

@@ -125,6 +125,11 @@ def substitute(
     return field.replace(cells=result)
 
 
+def copies_in_words(total: int) -> str:
+    """Such as "2 copies". A huge number is shortened."""
+    return f"{readable(total)} {'copy' if total == 1 else 'copies'}"
+
+
 def _variants(
     field: Pattern, part: Pattern, isolated: bool, orientations: bool, phases: bool
 ) -> Iterator[Variant]:

@@ -3,7 +3,7 @@
 from argparse import BooleanOptionalAction, Namespace
 
 from lifegame import library
-from lifegame.analysis.matching import MAX_LISTED, count, find, substitute
+from lifegame.analysis.matching import MAX_LISTED, copies_in_words, count, find, substitute
 from lifegame.cli.options import add_json, add_reading, add_rule
 from lifegame.cli.output import print_json, print_pattern, tell
 from lifegame.cli.parser import Parser
@@ -11,7 +11,6 @@ from lifegame.cli.saving import check_output, save_result
 from lifegame.cli.start import further_pattern, starting_pattern
 from lifegame.errors import LifeError
 from lifegame.patterns import Pattern
-from lifegame.util.integers import counted
 
 USAGE = "PATTERN PART [--replace NEW] [-o FILE] [OPTIONS]"
 EXAMPLE = '"gosper glider gun" block'
@@ -49,7 +48,7 @@ def main(options: Namespace) -> int:
         result = substitute(field, part, Pattern() if new is None else new, **how)
         result = field - result if new is None else result
         print_pattern(result) if output == "-" else save_result(result, output)
-    summary = counted(total, "copy", "copies")
+    summary = copies_in_words(total)
     if output is not None and not options.json:
         tell(f"{summary} {'found' if new is None else 'replaced'}")
         return 0

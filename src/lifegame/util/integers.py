@@ -68,9 +68,9 @@ def short(number: int, most_digits: int = 15) -> str:
     return f"{sign}{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
+def counted(number: int, noun: str) -> str:
     """The number followed by the noun, such as '1 cell' or '1,200 cells'."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
 def _power(base: int, exponent: int, what: str) -> int:

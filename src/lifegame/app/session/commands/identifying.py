@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from lifegame.analysis.identifying import identify as identified
-from lifegame.analysis.matching import count, find
+from lifegame.analysis.matching import copies_in_words, count, find
 from lifegame.app.session.commands.registry import command
 from lifegame.app.session.identify_result import IdentifyResult, details_of
 from lifegame.app.session.notices import Notice
@@ -11,7 +11,6 @@ from lifegame.app.session.session import Session
 from lifegame.app.session.tasks import Task
 from lifegame.errors import LifeError
 from lifegame.patterns import Pattern
-from lifegame.util.integers import counted
 from lifegame.worlds.world import World
 
 _RECENT_GENERATIONS = 50_000
@@ -64,7 +63,7 @@ def find_alike(session: Session) -> Task:
     def take(result: tuple[int, list[Pattern]]) -> None:
         total, copies = result
         session.outlined = field, [each.bounds for each in copies]
-        words = f"{counted(total, 'copy', 'copies')} with dead cells all round"
+        words = f"{copies_in_words(total)} with dead cells all round"
         session.say(f"Found {words}{', too many to outline' if total > len(copies) else ''}.")
 
     return session.start_task(Task("Finding copies", work, take))
