@@ -50,7 +50,7 @@ class Parser(ArgumentParser):
         return {name: action for action in self._actions for name in action.option_strings}
 
     def _unknown_option(self, name: str) -> UsageError:
-        """The error. It offers an option whose help has this word, or else one that looks alike."""
+        """The error. It offers an option that looks alike, or else one whose help has this word."""
         word, options = name.strip("-"), self._options()
         mentions = [
             each.option_strings[-1]

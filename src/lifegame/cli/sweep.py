@@ -97,9 +97,8 @@ def _start(options: Namespace) -> Pattern:
 
 def _print_table(result: "Sweep", start_name: str) -> None:
     settings, count = result.settings, len(result.rules)
-    how = ", ".join([str(settings.board), *settings.updates.in_words])
     length = counted(settings.generations, "generation")
-    title = f"{counted(count, 'rule')} on {how}, for {length}"
+    title = f"{counted(count, 'rule')} on {settings.in_words}, for {length}"
     print(plain(f"{title}: {start_name}" if start_name else title, sys.stdout))
     period, is_empty = result.period, result.population == 0
     fates = {
@@ -108,7 +107,7 @@ def _print_table(result: "Sweep", start_name: str) -> None:
         "oscillate": period > 1,
         "have not repeated": period == 0,
     }
-    for words, is_so in fates.items() if settings.updates.seed is None else ():
+    for words, is_so in () if settings.has_chance else fates.items():
         print(f"{is_so.sum():10,}  {is_so.mean():6.1%}  {words}")
     print(f"\n{'population':>10}  {'period':>8}  {'transient':>9}  rule")
     for rule, population, own_period, transient in islice(result, _LISTED_RULES):

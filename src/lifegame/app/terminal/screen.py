@@ -1,7 +1,7 @@
 """TerminalApp: the full-screen app in a terminal."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
@@ -203,18 +203,18 @@ class TerminalApp(App[None]):
             generations = parse_count(text, "the number of generations")
             self._host.start(self._do("find_past", generations=generations), lambda _: None)
 
-        self._ask("Find a past how many generations back?", "1", start)
+        self.push_screen(Prompt("Find a past how many generations back?", "1", start))
 
     def action_go_to(self) -> None:
         """Ask for a generation, and go to it."""
         question = "Go to which generation? Such as 1000, 1e12 or +100."
-        self._ask(question, "", lambda text: self._do("go_to", generation=text))
+        self.push_screen(Prompt(question, "", lambda text: self._do("go_to", generation=text)))
 
     def action_rule(self) -> None:
         """Ask for a rule, and change to it."""
         question = "Which rule? Such as B36/S23, or a name. Tab completes."
         names = [rule.name for rule in NAMED_RULES]
-        self._ask(question, "", lambda text: self._do("rule", text=text), names)
+        self.push_screen(Prompt(question, "", lambda text: self._do("rule", text=text), names))
 
     def action_board(self) -> None:
         """Ask for a board, and change to it."""
@@ -225,17 +225,23 @@ class TerminalApp(App[None]):
         def change(text: str) -> None:
             self._do("board", text=text, **(updates if as_board(text).area else {}))
 
-        self._ask("Which board? Such as plane, torus:80x40 or box:50x50.", str(world.board), change)
+        self.push_screen(
+            Prompt(
+                "Which board? Such as plane, torus:80x40 or box:50x50.", str(world.board), change
+            )
+        )
 
     def action_open(self) -> None:
         """Ask for the name of a pattern file or a rule file, and open it."""
-        self._ask("Open which file?", "", self._open)
+        self.push_screen(Prompt("Open which file?", "", self._open))
 
     def action_pattern(self) -> None:
         """Ask for a built-in pattern, and open it."""
         question = "Which built-in pattern? Tab completes."
         names = [entry.name for entry in library.entries_by_kind()]
-        self._ask(question, "", lambda text: self._do("choose", name=text, alone=True), names)
+        self.push_screen(
+            Prompt(question, "", lambda text: self._do("choose", name=text, alone=True), names)
+        )
 
     def action_restore(self) -> None:
         """Open the latest autosave. Each further press opens an older one."""
@@ -256,7 +262,9 @@ class TerminalApp(App[None]):
         with self._host.session() as session:
             suggestion = f"{file_stem(session.current.view.pattern)}.rle"
         self._to_replace = Path()
-        self._ask("Save as what? Such as .rle, .mc, .png, .gif or .mp4.", suggestion, self._save)
+        self.push_screen(
+            Prompt("Save as what? Such as .rle, .mc, .png, .gif or .mp4.", suggestion, self._save)
+        )
 
     def _open(self, name: str) -> None:
         path = as_path(name.strip())
@@ -283,15 +291,6 @@ class TerminalApp(App[None]):
 
         task = self._do("save", ending=path.suffix[1:].lower())
         self._host.start(task, lambda download: self._host.save_download(download, path))
-
-    def _ask(
-        self,
-        question: str,
-        suggestion: str,
-        act: Callable[[str], object],
-        names: Sequence[str] = (),
-    ) -> None:
-        self.push_screen(Prompt(question, suggestion, act, names))
 
     def _do(self, command: str, /, **arguments: Any) -> Any:
         with self._host.session() as session:

@@ -61,7 +61,7 @@ class Cell(Record):
 
 
 class MovingBox(Record):
-    """The fields of an `analysis.trajectories.Trajectory`."""
+    """The fields of an `analysis.moving_boxes.Trajectory`."""
 
     left: float
     top: float

@@ -55,7 +55,7 @@ class Sweep:
     def to_dict(self) -> dict[str, Any]:
         """The result as a dictionary of plain values, as `lifegame sweep --json` prints it."""
         settings, rows = self.settings, [row._asdict() for row in self]
-        chance = {} if settings.updates.seed is None else settings.updates._asdict()
+        chance = settings.updates._asdict() if settings.has_chance else {}
         facts = {"board": str(settings.board), "generations": settings.generations}
         return facts | chance | {"rules": rows}
 
@@ -98,8 +98,9 @@ class Sweep:
     @property
     def _title(self) -> str:
         generations = counted(self.settings.generations, "generation")
-        how = ", ".join([str(self.settings.board), *self.settings.updates.in_words])
-        return f"{counted(len(self.rules), 'rule')} on {how}, after {generations}"
+        return (
+            f"{counted(len(self.rules), 'rule')} on {self.settings.in_words}, after {generations}"
+        )
 
     def _csv(self) -> bytes:
         rows = (row._replace(rule=as_text_field(row.rule)) for row in self)

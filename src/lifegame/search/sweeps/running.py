@@ -124,7 +124,7 @@ def fingerprint(settings: SweepSettings, rules: RuleList) -> str:
     """A hash of all that decides the result."""
     sources = (each.transition.source for each in rules.entries if isinstance(each, Rule))
     when = f"{settings.generations} {settings.first_phase}"
-    if settings.updates.seed is not None:
+    if settings.has_chance:
         when += f" {settings.generation} {tuple(settings.updates)}"
     parts = str(settings.board), when, *rules.spellings(), *sources
     return sha256(settings.start.tobytes() + "\n".join(parts).encode()).hexdigest()
@@ -146,7 +146,7 @@ def run_sweep(
 
         if scheduler is not None or workers not in (None, 1):
             raise LifeError("a sweep on the GPU runs in this process, with no workers or scheduler")
-        if settings.updates.seed is not None:
+        if settings.has_chance:
             raise LifeError("a sweep on the GPU takes no alpha or noise")
         on_gpu.check_can_run(settings, rules.entries)
     workers = batches.worker_count(workers, settings.working_bytes)
@@ -196,7 +196,7 @@ def _measures(
     """The measures of the rules in order, a batch at a time."""
     if not rules:
         return
-    can_share = settings.updates.seed is None and any(isinstance(e, int) for e in rules.entries)
+    can_share = not settings.has_chance and any(isinstance(e, int) for e in rules.entries)
     size = RULES_AT_ONCE if can_share else 1
     groups = [rules.entries[first : first + size] for first in range(0, len(rules), size)]
     # The first group runs here, which also compiles the kernels once for all the workers.

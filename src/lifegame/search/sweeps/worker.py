@@ -34,7 +34,17 @@ class SweepSettings(NamedTuple):
     generation: int = 0
     """The start's own, which matters to chance and to a rule with two phases."""
     updates: Updates = Updates()
-    """The alpha, the noise and their seed. With a seed, no cycle is looked for."""
+    """The alpha, the noise and their seed."""
+
+    @property
+    def has_chance(self) -> bool:
+        """If so, the rules are run one by one, and no cycle is looked for."""
+        return self.updates.has_alpha_or_noise
+
+    @property
+    def in_words(self) -> str:
+        """The board and any chance, such as "torus:64x64, noise 0.01"."""
+        return ", ".join([str(self.board), *self.updates.in_words])
 
     @property
     def first_phase(self) -> int:
@@ -49,7 +59,7 @@ class SweepSettings(NamedTuple):
 def measures_of(settings: SweepSettings, entries: Sequence[Entry]) -> NDArray[np.int64]:
     """A row for each rule: its last population, its period and its transient."""
     measures = np.zeros((len(entries), 3), np.int64)
-    if settings.updates.seed is not None:
+    if settings.has_chance:
         measures[:, 0] = [np.count_nonzero(_run_by_chance(settings, each)) for each in entries]
         return measures
     for indices, runs, states in _runs(settings, entries):
@@ -60,7 +70,7 @@ def measures_of(settings: SweepSettings, entries: Sequence[Entry]) -> NDArray[np
 
 def last_cells_of(settings: SweepSettings, entries: Sequence[Entry]) -> list[States]:
     """What the start has become under each rule."""
-    if settings.updates.seed is not None:
+    if settings.has_chance:
         return [_run_by_chance(settings, each) for each in entries]
     found: dict[int, States] = {}
     for indices, _, states in _runs(settings, entries):

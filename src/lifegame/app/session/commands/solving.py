@@ -1,7 +1,7 @@
 """The commands that ask a SAT solver for other cells: a past, or a still life."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from lifegame.space.geometry import Rect
 from lifegame.util.integers import counted
 from lifegame.worlds.world import World
 
+Search = TypeVar("Search", bound=WideningSearch)
 _SECONDS, _SHRINKING_SECONDS = 60, 1
 _SELECT_MORE = "If there are cells near the selection, select them too."
 _MAX_GENERATIONS = 100
@@ -33,7 +34,7 @@ def find_past(session: Session, generations: int = 1) -> Task:
         raise LifeError(f"go back from 1 to {_MAX_GENERATIONS} generations")
     part, others = _cells_to_change(session)
 
-    def search_with(solvers: Solvers, check: Callable[[], None]) -> WideningSearch:
+    def search_with(solvers: Solvers, check: Callable[[], None]) -> PredecessorSearch:
         in_the_way, world = others, World(others)
         for _ in range(generations if others else 0):
             in_the_way |= world.advance(progress=lambda _: check()).snapshot()
@@ -41,10 +42,10 @@ def find_past(session: Session, generations: int = 1) -> Task:
         target = part.replace(generation=part.generation + generations)
         return PredecessorSearch(target, generations, None, solvers, in_the_way)
 
-    def take(search: WideningSearch) -> None:
+    def take(search: PredecessorSearch) -> None:
         back = f"{counted(generations, 'generation')} back"
-        if search.found is not None:
-            session.editor.replace_selected(replace(search.found, rule=part.rule))
+        if (past := search.predecessor) is not None:
+            session.editor.replace_selected(past)
             steps = "once" if generations == 1 else f"{generations} times"
             session.say(f"Found a past, {back}. Step {steps} to see it become what you had.")
         elif search.kind == "none" and others:
@@ -95,8 +96,8 @@ def _cells_to_change(session: Session) -> tuple[Pattern, Pattern]:
 def _start(
     session: Session,
     label: str,
-    search_with: Callable[[Solvers, Callable[[], None]], WideningSearch],
-    take: Callable[[WideningSearch], None],
+    search_with: Callable[[Solvers, Callable[[], None]], Search],
+    take: Callable[[Search], None],
 ) -> Task:
     """Stop the world, and start a search that lasts only while its cells stay on the screen."""
     session.player.stop()
@@ -106,7 +107,7 @@ def _start(
         if session.current.view is not view or session.editor.selection != selection:
             raise LifeError("the world or the selection has changed, so the search is given up")
 
-    def work(report: Callable[[float], None]) -> WideningSearch:
+    def work(report: Callable[[float], None]) -> Search:
         def progress(share: float) -> None:
             report(share)
             check_is_wanted()
@@ -116,7 +117,7 @@ def _start(
         search.run(_SHRINKING_SECONDS)
         return search
 
-    def then(search: WideningSearch) -> None:
+    def then(search: Search) -> None:
         check_is_wanted()
         take(search)
         if session.current.view is not view:
